@@ -1,0 +1,25 @@
+import type { Budgets } from "./budget.js";
+import type { Domain } from "./domain.js";
+import type { Task } from "./task.js";
+import type { World } from "./world.js";
+
+/** Whose conversation and grading rules apply. */
+export type Protocol = "tausim" | "tau2";
+
+/** A domain with its seed rows, policy and tasks loaded and checked. */
+export interface Dataset {
+  /** The domain's name, or the variant that was asked for. */
+  name: string;
+  domain: Domain;
+  protocol: Protocol;
+  world: World;
+  policy: string;
+  soloPolicy: string;
+  /** Simulator guidelines that come with the data and replace the built-in ones. */
+  guidelines?: { plain: string; withTools: string };
+  /** Every task of every split, parents before their branches. */
+  tasks: readonly Task[];
+  budgets: Budgets;
+  /** Covers seed rows, policy and tasks. */
+  fingerprint: string;
+}

@@ -1,0 +1,45 @@
+import type { ToolCall } from "../base/calls.js";
+import type { Json } from "../base/json.js";
+import type { Usage } from "../base/usage.js";
+
+export type Party = "agent" | "user";
+
+/** Text for the other party, or tool calls. Text beside calls stays with its author. */
+export interface PartyMessage {
+  role: Party;
+  content: string | null;
+  /** Absent, never empty, on a text message. */
+  toolCalls?: ToolCall[];
+  /** The author's private memory. It comes back in the author's view, so it survives a resume or a fork. */
+  memo?: Json;
+  /** Remarks for whoever reads the record, such as a truncated reply. No party sees them. */
+  notes?: string[];
+  usage?: Usage;
+}
+
+export interface ToolMessage {
+  role: "tool";
+  caller: Party;
+  callId: string;
+  name: string;
+  content: string;
+  error: boolean;
+}
+
+export type Message = PartyMessage | ToolMessage;
+
+/** A message that the other party hears. */
+export type Utterance = PartyMessage & { content: string; toolCalls?: undefined };
+
+export function isUtterance(message: Message, party?: Party): message is Utterance {
+  return (
+    message.role !== "tool" &&
+    !message.toolCalls &&
+    message.content !== null &&
+    (party ?? message.role) === message.role
+  );
+}
+
+export function otherParty(party: Party): Party {
+  return party === "agent" ? "user" : "agent";
+}

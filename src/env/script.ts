@@ -1,0 +1,41 @@
+import { z } from "zod";
+
+const text = z.string().min(1);
+
+const factsSchema = z
+  .record(text, z.union([text, z.strictObject({ answer: text, askedAs: z.array(text) })]))
+  .describe(
+    'What the customer says when asked for a fact, by its plain name ("email", "order id"). ' +
+      "`askedAs` adds other words that an agent might use for it.",
+  );
+
+const lineSchema = z.strictObject({
+  say: text,
+  on: z
+    .enum(["done", "confirmation", "refusal", "turn"])
+    .default("done")
+    .describe(
+      "When the line is due. done: the agent asks for nothing more. confirmation: in place of the next yes. " +
+        "refusal: the agent declines. turn: at the next turn, whatever the agent said. " +
+        "A confirmation or refusal line is also said once the agent is done, so no request is ever left unsaid.",
+    ),
+  facts: factsSchema.optional().describe("Facts that hold from this line on."),
+});
+
+export const scriptSchema = z.strictObject({
+  lines: z
+    .array(
+      z
+        .union([text, lineSchema])
+        .transform((line) => (typeof line === "string" ? lineSchema.parse({ say: line }) : line)),
+    )
+    .min(1)
+    .describe(
+      "Said in order. The first opens the conversation, and the customer hangs up after the last is dealt with.",
+    ),
+  facts: factsSchema.default({}),
+  declines: z.array(text).default([]).describe("Words that make the customer say no to a proposal that holds them."),
+});
+
+export type Script = z.output<typeof scriptSchema>;
+export type ScriptInput = z.input<typeof scriptSchema>;

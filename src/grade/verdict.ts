@@ -1,0 +1,71 @@
+import type { Operation } from "fast-json-patch";
+import type { Json, JsonObject } from "../base/json.js";
+import type { Usage } from "../base/usage.js";
+import type { CheckKind } from "../env/task.js";
+import type { EndedEpisode } from "../sim/episode.js";
+
+export const STATUSES = ["passed", "failed", "paused", "ungraded", "lost"] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** One row that differs. A side is null where the row does not exist. */
+export interface RowDifference {
+  table: string;
+  key: string;
+  expected: JsonObject | null;
+  actual: JsonObject | null;
+}
+
+export interface Check {
+  kind: CheckKind;
+  /** What was checked. It is the same in every trial of a task. */
+  name: string;
+  /** Null when a judge was needed and gave no answer. */
+  passed: boolean | null;
+  /** False for a check that is only reported. */
+  counts: boolean;
+  detail?: string;
+  /** Positions of the messages concerned. */
+  messages?: number[];
+  /** State checks: RFC 6902 operations from the expected rows to the actual ones, at /table/primary key/column. */
+  patch?: Operation[];
+  rows?: RowDifference[];
+  /** Questions: what the judge said, and whether that was read from an imported file. */
+  judged?: { answer: "yes" | "no"; by: "judge" | "recording" };
+}
+
+export interface Finding {
+  rule: string;
+  /** The position of the message concerned. */
+  message: number;
+  detail: string;
+  /** The wording was unclear and no judge settled it. Such a finding never fails an episode. */
+  unsure?: boolean;
+  /** A judge confirmed what the rules were unsure of. */
+  judged?: boolean;
+}
+
+export interface Verdict {
+  status: Status;
+  checks: Check[];
+  findings: Finding[];
+  /** What judging and labelling the episode consumed. */
+  judgeUsage?: Usage;
+}
+
+/** What an imported file said about an episode. */
+export interface Recorded {
+  /** Null when the file holds no reward. */
+  passed: boolean | null;
+  /** False when the verdict is the recorded one, because the calls could not be run here. */
+  replayed: boolean;
+  /** Calls that fail here but did not there, or the reverse. */
+  errorFlagMismatches: number;
+  /** The source's own fields, kept so that an export loses nothing. */
+  source?: Json;
+}
+
+/** An episode as run files store it and `export --format jsonl` writes it. */
+export interface EpisodeRecord extends EndedEpisode, Verdict {
+  startedAt: string;
+  recorded?: Recorded;
+}

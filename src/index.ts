@@ -1,0 +1,12 @@
+export type { ToolCall, ToolSpec } from "./base/calls.js";
+export { InputError } from "./base/errors.js";
+export type { Json, JsonObject } from "./base/json.js";
+export type { Random } from "./base/random.js";
+export type { ConductRule, Domain, Generated, PlantedFault, SeedRows, Tau2Mapping } from "./env/domain.js";
+export { defineDomain } from "./env/domain.js";
+export type { Message } from "./env/message.js";
+export type { Participant, Reply, View } from "./env/participant.js";
+export type { ScriptInput } from "./env/script.js";
+export type { Action, TaskInput } from "./env/task.js";
+export type { Context, Db, Tool } from "./env/tool.js";
+export { defineFunction, defineTool, prepared, ToolError } from "./env/tool.js";
