@@ -24,6 +24,8 @@ export interface ToolMessage {
   name: string;
   content: string;
   error: boolean;
+  /** The budget's allowlist kept the call from running. */
+  blocked?: true;
 }
 
 export type Message = PartyMessage | ToolMessage;

@@ -77,11 +77,13 @@ const nodeShape = {
     .describe("The share of trials in which each kind of check must hold for a gate to pass. The default is 1."),
 };
 
-const branchSchema = z.strictObject({
+const nodeSchema = z.strictObject(nodeShape);
+type Branch = z.output<typeof nodeSchema> & { branches?: Branch[] };
+type BranchInput = z.input<typeof nodeSchema> & { branches?: BranchInput[] };
+
+const branchSchema: z.ZodType<Branch, BranchInput> = z.strictObject({
   ...nodeShape,
-  get branches() {
-    return z.array(branchSchema).optional();
-  },
+  branches: z.lazy(() => z.array(branchSchema)).optional(),
 });
 
 export const taskSchema = z.strictObject({
