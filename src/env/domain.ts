@@ -84,6 +84,8 @@ export interface Domain<S extends Schema = Schema> {
   unordered?: readonly SQLiteColumn[];
   /** Key columns whose values in new rows grading ignores, there and wherever foreign keys refer to them. */
   generatedIds?: readonly SQLiteColumn[];
+  /** Tables and columns left out of the state check, for state that assertions judge instead. */
+  uncompared?: readonly (SQLiteTable | SQLiteColumn)[];
   conduct?: Conduct;
   prompts?: {
     greeting?: string;
