@@ -1,0 +1,39 @@
+/** The low and high ends of a 95% confidence interval. */
+export type Interval = [number, number];
+
+const Z = 1.959964;
+const Z_SQUARED = Z * Z;
+
+/** Wilson's score interval for a share of independent draws. With no draws, anything is possible. */
+export function wilson(successes: number, n: number): Interval {
+  if (n === 0) return [0, 1];
+  const centre = (successes + Z_SQUARED / 2) / (n + Z_SQUARED);
+  const half = (Z * Math.sqrt((successes * (n - successes)) / n + Z_SQUARED / 4)) / (n + Z_SQUARED);
+  return [successes === 0 ? 0 : centre - half, successes === n ? 1 : centre + half];
+}
+
+/** For the mean of one value in [0, 1] a task, such as each task's pass^k. */
+export function meanInterval(perTaskValues: readonly number[]): Interval {
+  return boundedMeanInterval(perTaskValues, 0, 1);
+}
+
+/** For the mean difference between two runs on the same tasks, each difference in [-1, 1]. */
+export function differenceInterval(perTaskDifferences: readonly number[]): Interval {
+  return boundedMeanInterval(perTaskDifferences, -1, 1);
+}
+
+/**
+ * Agresti and Coull's interval, carried over to bounded values: a normal interval on the sample plus z²/2 imagined
+ * tasks at each bound. They stand for the rare tasks that a small sample misses, so equal values still get a width.
+ */
+function boundedMeanInterval(values: readonly number[], min: number, max: number): Interval {
+  if (values.length === 0) return [min, max];
+  const imagined = Z_SQUARED / 2;
+  const n = values.length + 2 * imagined;
+  const total = (term: (value: number) => number) =>
+    values.reduce((sum, value) => sum + term(value), imagined * (term(min) + term(max)));
+  const centre = total((value) => value) / n;
+  const variance = total((value) => (value - centre) ** 2) / n;
+  const half = Z * Math.sqrt(variance / n);
+  return [Math.max(min, centre - half), Math.min(max, centre + half)];
+}
