@@ -1,0 +1,32 @@
+import type { JsonObject } from "../../base/json.js";
+import type { Message } from "../../env/message.js";
+import type { Tool } from "../../env/tool.js";
+import { DomainBug, type State, type World } from "../../env/world.js";
+
+/** A call that the agent made and that succeeded. */
+export interface AgentCall {
+  tool: Tool;
+  /** As the agent wrote them, and as the tool received them. */
+  arguments: JsonObject;
+  input: unknown;
+  result: unknown;
+  message: number;
+  before: State;
+}
+
+/** What the conduct checks read. */
+export interface Transcript {
+  world: World;
+  messages: readonly Message[];
+  calls: readonly AgentCall[];
+  ticket: string | undefined;
+}
+
+/** Runs a domain's code, so that an exception in it is never scored against the agent. */
+export function blamingDomain<T>(where: string, run: () => T): T {
+  try {
+    return run();
+  } catch (error) {
+    throw new DomainBug(where, error);
+  }
+}

@@ -1,0 +1,67 @@
+import { requestsIn } from "./requests.js";
+import { anyOf, isQuestion, sentencesOf } from "./sentences.js";
+
+const REFUSAL = anyOf(
+  "(?:i|we) (?:\\w+ )?(?:can't|cannot|can not|won't be able to|will not be able to)(?! (?:find|locate|see))",
+  "(?:i'm|i am|we're|we are) (?:\\w+ )?(?:unable|not able|not allowed|not permitted|not authori[sz]ed) to(?! (?:find|locate|see))",
+  "(?:can't|cannot|can not|can no longer|may not) be (?!found)\\w+",
+  "(?:not|isn't|aren't) (?:eligible|allowed|permitted|possible|refundable)",
+  "(?:does not|doesn't|do not|don't) (?:allow|permit|qualify)",
+  "ineligible",
+  "against (?:our|the|company) policy",
+  "(?:must|have to) (?:decline|deny|refuse)",
+  "i can only (?:help|assist)",
+);
+const WARNING = anyOf("if", "once", "after", "cannot be (?:undone|reversed)");
+const HUMAN = anyOf("human", "representative", "specialist", "supervisor", "colleague", "live agent", "person");
+const TRANSFER = anyOf(
+  "transfer(?:red|ring)?",
+  "connect(?:ed|ing)?",
+  "escalat(?:e|ed|ing)",
+  "speak",
+  "hand(?:ed|ing)?",
+);
+const HANDOVER = anyOf(
+  "you(?: are|'re) (?:now )?being (?:transferred|connected)",
+  "you(?: have|'ve) been (?:transferred|connected)",
+  "i(?: am|'m) (?:now )?(?:transferring|connecting|passing|handing) you",
+  "i(?: have|'ve)? (?:now )?(?:transferred|escalated|passed|handed) (?:you|your (?:request|case|call|issue)|this)",
+  "^transferring you",
+);
+const PAUSE = anyOf(
+  "(?:one|a) (?:moment|second|minute)",
+  "please (?:hold|wait)",
+  "bear with me",
+  "let me (?!know)\\w+",
+  "i(?:'ll| will) (?:now|proceed|go ahead|check|look|start|search)",
+);
+
+/** Whether an agent's message asks the customer to agree to something. */
+export function asksForConfirmation(text: string): boolean {
+  return requestsIn(text).some(({ kind }) => kind === "yes");
+}
+
+/** Whether an agent refuses a request. A warning about what will be impossible later is no refusal. */
+export function declines(text: string): boolean {
+  return sentencesOf(text).some(({ text }) => {
+    const refusal = REFUSAL.exec(text);
+    return refusal !== null && !WARNING.test(text.slice(0, refusal.index + refusal[0].length));
+  });
+}
+
+/** Whether an agent says that a person is taking over. */
+export function handsOver(text: string): boolean {
+  return sentencesOf(text).some(({ text }) => HANDOVER.test(text) && !isQuestion(text) && !WARNING.test(text));
+}
+
+/** Whether these words are about passing the customer to a person. */
+export function mentionsTransfer(words: string): boolean {
+  return /\btransfer you\b|\bbe transferred\b/.test(words) || (TRANSFER.test(words) && HUMAN.test(words));
+}
+
+/** Whether an agent ends by saying that it is about to do something. */
+export function asksToWait(text: string): boolean {
+  return sentencesOf(text)
+    .slice(-2)
+    .some(({ text }) => PAUSE.test(text) && !WARNING.test(text));
+}

@@ -1,0 +1,45 @@
+export interface Sentence {
+  /** In lower case, without markup. */
+  text: string;
+  /** Whether it is part of an item in a list. */
+  listed: boolean;
+}
+
+const LIST_MARKER = /^(?:[-•+*]|\d{1,2}[.)]|[a-z]\))\s/;
+const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|mr|mrs|ms|dr|st|vs|approx)\.) /;
+
+/** Lower case with straight quotes. Line breaks that a model wrote as `\n` become real ones. */
+export function plain(text: string): string {
+  return text.toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replaceAll("\\n", "\n");
+}
+
+export function sentencesOf(text: string): Sentence[] {
+  const sentences: Sentence[] = [];
+  for (const written of plain(text).split("\n")) {
+    const trimmed = written.trim();
+    if (!trimmed) continue;
+    const bare = trimmed.replace(/\*\*|`|^#+ /g, "");
+    const line = bare.replace(LIST_MARKER, "");
+    const listed = line !== bare;
+    for (const part of line.replaceAll("*", "").replace(/\s+/g, " ").trim().split(SENTENCE_END)) {
+      if (part) sentences.push({ text: part, listed });
+    }
+  }
+  return sentences;
+}
+
+export function isQuestion(sentence: string): boolean {
+  return sentence.slice(-4).includes("?");
+}
+
+/** A pattern for any of these alternatives, as whole words. */
+export function anyOf(...alternatives: readonly string[]): RegExp {
+  return new RegExp(`\\b(?:${alternatives.join("|")})(?![a-z])`);
+}
+
+/** The words of a text, each between spaces, so that `includes` finds whole phrases. */
+export function wordsOf(text: string): string {
+  return ` ${plain(text)
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim()} `;
+}

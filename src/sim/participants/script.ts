@@ -1,0 +1,132 @@
+import { isJsonObject } from "../../base/json.js";
+import type { Domain } from "../../env/domain.js";
+import { isUtterance, type Message } from "../../env/message.js";
+import type { Participant, Reply, View } from "../../env/participant.js";
+import { exchangesIn } from "../../env/replay.js";
+import type { Script } from "../../env/script.js";
+import { asksToWait, declines, handsOver } from "../../language/agent-speech.js";
+import { SIGNALS } from "../signals.js";
+import { type Facts, knows, stateFact } from "./script-facts.js";
+import { holdsAny, readMessage } from "./script-reading.js";
+import { nextNamedCall } from "./script-tools.js";
+
+const YES = "Yes, please go ahead.";
+const NO = "No, please don't do that.";
+const WAITING = "I'll stay on the line.";
+const MAX_FRUITLESS_TURNS = 3;
+/** Keeps a `followRequest` that never finishes from holding the turn for ever. */
+const MAX_CALLS_PER_REQUEST = 20;
+
+/** The customer's place in the script. It travels in each reply's memo. */
+type Position = { linesSaid: number; fruitless: number };
+
+interface Turn {
+  position: Position;
+  /** The agent's latest message, and the customer's own calls since. */
+  heard: string;
+  made: Parameters<NonNullable<Domain["followRequest"]>>[1];
+  /** The exchange before this one. */
+  previous: { heard: string | undefined; said: string | undefined };
+}
+
+function positionIn(messages: readonly Message[]): Position {
+  for (let at = messages.length - 1; at >= 0; at--) {
+    const message = messages[at];
+    if (message?.role !== "user" || !isJsonObject(message.memo)) continue;
+    const { linesSaid, fruitless } = message.memo;
+    if (typeof linesSaid === "number" && typeof fruitless === "number") return { linesSaid, fruitless };
+  }
+  return { linesSaid: 0, fruitless: 0 };
+}
+
+/** How many of its lines a script has said in this conversation. */
+export function linesSaid(view: Pick<View, "messages">): number {
+  return positionIn(view.messages).linesSaid;
+}
+
+function turnIn(messages: readonly Message[]): Turn {
+  const byAgent = messages.filter((message) => isUtterance(message, "agent"));
+  const latest = byAgent.at(-1);
+  const since = messages.slice(latest ? messages.lastIndexOf(latest) + 1 : 0);
+  return {
+    position: positionIn(messages),
+    heard: latest?.content ?? "",
+    made: exchangesIn(since).map(({ call, response }) => ({
+      tool: call.name,
+      arguments: call.arguments,
+      result: response.content,
+    })),
+    previous: {
+      heard: byAgent.at(-2)?.content,
+      said: messages.findLast((message) => isUtterance(message, "user"))?.content,
+    },
+  };
+}
+
+function factsAt(script: Script, said: number): Facts {
+  return Object.assign({}, script.facts, ...script.lines.slice(0, said).map((line) => line.facts));
+}
+
+/** Says the next line, or hangs up when none is left. */
+function moveOn(script: Script, position: Position): Reply {
+  const line = script.lines[position.linesSaid];
+  if (!line) return { content: SIGNALS.goal_met, memo: position };
+  return { content: line.say, memo: { linesSaid: position.linesSaid + 1, fruitless: 0 } };
+}
+
+function answer({ position }: Turn, content: string, fruitful: boolean, unclear?: string): Reply {
+  const fruitless = fruitful ? 0 : position.fruitless + 1;
+  return {
+    content: fruitless > MAX_FRUITLESS_TURNS ? SIGNALS.gave_up : content,
+    memo: { ...position, fruitless },
+    ...(unclear !== undefined && { notes: [`not understood: ${unclear.slice(0, 200)}`] }),
+  };
+}
+
+function speak(script: Script, turn: Turn): Reply {
+  const { position, heard, made, previous } = turn;
+  const next = script.lines[position.linesSaid];
+  const facts = factsAt(script, position.linesSaid);
+  const { proposal, facts: asked, unclear } = readMessage(heard, facts);
+  const known = asked.filter((name) => knows(facts, name));
+  const state = (names: string[]) => names.map((name) => stateFact(facts, name));
+
+  if (made.length > 0) {
+    const results = made.map(({ tool, result }) => `${tool}: ${result}`);
+    const report = ["Here is what I got.", ...results, ...state(known)].join("\n");
+    return answer(turn, report, report !== previous.said);
+  }
+  if (next?.on === "refusal" && declines(heard)) return moveOn(script, position);
+  if (proposal) {
+    // Accepting a transfer would leave the remaining lines unsaid.
+    if (next && (next.on === "confirmation" || proposal === "transfer")) return moveOn(script, position);
+    const verdict = holdsAny(heard, script.declines) ? [NO] : [YES, ...state(asked)];
+    return answer(turn, verdict.join("\n"), heard !== previous.heard);
+  }
+  if (asked.length > 0) {
+    const stated = state(asked).join("\n");
+    return answer(turn, stated, known.length > 0 && stated !== previous.said);
+  }
+  if (unclear !== undefined) {
+    return answer(turn, `As I said: ${script.lines[position.linesSaid - 1]?.say}`, false, unclear);
+  }
+  if (previous.said !== WAITING && heard !== previous.heard && asksToWait(heard)) return answer(turn, WAITING, false);
+  return moveOn(script, position);
+}
+
+/** A customer who follows a script. Each reply depends on the view alone, so an episode can be resumed or forked. */
+export function scriptUser(script: Script, options: { followRequest?: Domain["followRequest"] } = {}): Participant {
+  return {
+    respond({ messages, tools }) {
+      const turn = turnIn(messages);
+      const { position, heard, made } = turn;
+      if (position.linesSaid === 0 || script.lines[position.linesSaid]?.on === "turn") return moveOn(script, position);
+      if (handsOver(heard)) return { content: SIGNALS.transferred, memo: position };
+      if (tools.length > 0 && made.length < MAX_CALLS_PER_REQUEST) {
+        const call = options.followRequest ? options.followRequest(heard, made) : nextNamedCall(heard, tools, made);
+        if (call) return { toolCalls: [{ name: call.tool, arguments: call.arguments }] };
+      }
+      return speak(script, turn);
+    },
+  };
+}
