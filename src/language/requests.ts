@@ -55,7 +55,7 @@ const FACT = [
   "do you (?:\\w+ ){0,2}(?:have|know|remember|recall)",
   "(?<=^|[,:;—–-] ?|\\b(?:and|also|so|to|for|on|from|with) )(?:what|which|why|when|where|who|how)(?=.{0,300}\\?)",
 ];
-const CUE = new RegExp(`\\b(?:(${YES.join("|")})|(${OFFER.join("|")})|(${FACT.join("|")}))(?![a-z]{2}(?<! ..))`, "g");
+const CUE = new RegExp(`\\b(?:(${YES.join("|")})|(${OFFER.join("|")})|(${FACT.join("|")}))\\b`, "g");
 const OPEN_WORD = anyOf("what", "which", "how", "where", "when");
 const GOES_AHEAD = anyOf("proceed", "go ahead", "confirm", "yes");
 const INTRODUCES_LIST = /:$|\bfollowing\b/;
