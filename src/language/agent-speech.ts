@@ -12,6 +12,8 @@ const REFUSAL = anyOf(
   "(?:must|have to) (?:decline|deny|refuse)",
   "i can only (?:help|assist)",
 );
+const LOOK_UP = /^.{0,40}\b(?:me to|shall i|should i) (?:check|look|search|find|show|list)\b/;
+const PICK = anyOf("which", "choose", "select", "how you", "confirm");
 const WARNING = anyOf("if", "once", "after", "cannot be (?:undone|reversed)");
 const HUMAN = anyOf("human", "representative", "specialist", "supervisor", "colleague", "live agent", "person");
 const TRANSFER = anyOf(
@@ -39,6 +41,13 @@ const PAUSE = anyOf(
 /** Whether an agent's message asks the customer to agree to something. */
 export function asksForConfirmation(text: string): boolean {
   return requestsIn(text).some(({ kind }) => kind === "yes");
+}
+
+/** How plainly an agent puts an action to the customer. An offer or a choice is `loose`; a look-up is no action. */
+export function proposalIn(text: string): "clear" | "loose" | "none" {
+  const requests = requestsIn(text).filter(({ text }) => !LOOK_UP.test(text));
+  if (requests.some(({ kind }) => kind === "yes")) return "clear";
+  return requests.some(({ kind, text }) => kind !== "fact" || PICK.test(text)) ? "loose" : "none";
 }
 
 /** Whether an agent refuses a request. A warning about what will be impossible later is no refusal. */

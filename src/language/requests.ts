@@ -6,79 +6,99 @@ import { anyOf, isQuestion, type Sentence, sentencesOf } from "./sentences.js";
  * - `offer`: the same, put so softly that it can go unanswered ("If you like, I can…")
  * - `choice`: one of several alternatives
  * - `fact`: information
+ * - `more`: whether the present request is complete ("Any other items before I submit this?")
  * - `other`: a question of any other form
  */
 export interface Request {
-  kind: "yes" | "offer" | "choice" | "fact" | "other";
-  /** The words that ask, with the list that they introduce. */
+  kind: "yes" | "offer" | "choice" | "fact" | "more" | "other";
+  /** The words that ask, with the list that they introduce or the sentence that they point back to. */
   text: string;
 }
 
 const WANT = "(?:'d| would)? (?:still )?(?:like|want|wish|prefer|agree|are (?:ready|okay|ok|happy|sure))";
-
-const CLOSING = anyOf(
-  "anything else",
-  "something else",
-  "(?:what|how) else",
-  "any(?:thing)? (?:other|further|more|additional) (?:questions?|requests?|help|assistance|concerns?|issues?)",
-  "(?:further|additional|more) (?:help|assistance)",
-  "any questions",
-  "(?:how|what) (?:can|may) i (?:help|assist|do for)",
-  "will that be all",
-);
+const APPROVAL = "your (?:\\w+ )?(?:confirmation|approval|consent|permission|go-ahead)(?! (?:number|code|email))";
 
 const YES = [
   "would you (?:still |also )?(?:like|prefer|want|be (?:ok|okay|interested|willing))",
-  "do you (?:still |also )?(?:want|wish|confirm|agree|approve|accept|authori[sz]e|consent)",
+  "do you (?:still |also )?(?:want|wish|prefer|confirm|agree|approve|accept|authori[sz]e|consent)",
   "(?:shall|should) (?:i|we)",
   "(?:may|can) (?:i|we) (?:go ahead|proceed|continue)",
-  "(?:is|are) (?:that|this|these|everything|all|the above)(?: \\w+){0,3} (?:correct|right|ok|okay|alright|acceptable|fine)",
+  "(?:is|are) (?:that|this|these|everything|all|the above)(?: \\w+){0,4} (?:correct|right|ok|okay|alright|acceptable|fine|you (?:want|meant?))",
   "(?:does|do|would) (?:that|this|these|everything)(?: \\w+){0,2} (?:work|look|sound)",
   "are you (?:sure|ready|ok|okay|happy)",
   "(?:reply|respond|say|type|answer|confirm)(?: with)?(?: an?)? \\W?yes",
   "yes ?(?:/|or) ?no",
-  "(?:need|provide|give|have|await)(?: me)? your (?:\\w+ )?(?:confirmation|approval|consent|permission|go-ahead)(?! (?:number|code|email))",
-  "(?:please|you|kindly|to|and|just) (?:\\w+ly |also )?confirm(?= (?:if|that|whether|you|to|so|by|with|this|these|all|everything|before|and|the (?:above|details|following|cancellation|change|exchange|return|booking|update))\\b|[.?!:,]|$)",
+  `(?:(?:i|you|please) (?:\\w+ )?)?(?:need|provide|give|have|await)(?: me)? ${APPROVAL}`,
+  "(?:please|kindly|(?:can|could|would|will) you|need you to|and) (?:\\w+ly |also |just )?confirm(?= (?:if|that|whether|you|to|so|by|with|this|these|all|everything|before|and|the (?:above|details|following|cancellation|change|exchange|return|booking|update))s?\\b|[.?!:,]|$| \\()",
   "^confirm(?=\\?| (?:if|that|you|to)\\b)",
   "(?:ok|okay|ready|want me) to \\w+(?=.{0,200}\\?)",
   "^proceed(?=.{0,200}\\?)",
-  `let me know if you${WANT} (?:me )?to (?:proceed|go ahead)`,
+  `let me know if you${WANT} (?:me to|to (?:proceed|go ahead))`,
+  `if you${WANT} (?:me )?to (?:proceed|go ahead)(?=.{0,200}(?:let me know|confirm))`,
 ];
-const OFFER = [`let me know (?:if|whether) you${WANT}`, `if you${WANT}, i can`];
+const OFFER = [
+  `let me know (?:if|whether) you${WANT}`,
+  `if you${WANT}, i can`,
+  "(?:once|after|when|if) you (?:confirm|approve|agree|choose|select)",
+];
 const FACT = [
-  "(?:please|you|kindly|and|also) (?:\\w+ )?(?:provide|share|specify|supply|enter|give me|tell me|send me|state|clarify|indicate|choose|select|list)",
+  "(?:please|you|kindly|and|also)(?: can)? (?:\\w+ )?(?:provide|share|specify|supply|enter|give me|tell me|send me|clarify|indicate|choose|select)",
   "^(?:provide|share|specify|tell me|give me)",
-  "(?:please|you|kindly|to|and|also) (?:confirm|verify|double-check) (?=your|the|which|what)",
-  "let me know(?= (?:the|your|which|what|how many|where|when|why)\\b|:)",
-  "(?:i|we)(?:'ll| will|'d| would)? (?:\\w+ )?(?:need|require)(?= (?:your|the|a|an|some|either|to know|to (?:verify|authenticate|identify|collect|gather))\\b|:)",
+  "(?:please|you|kindly|and|also) (?:confirm|verify|double-check|state|list)(?= (?:your|the|which|what|how)\\b)",
+  "let me know(?= (?:the|your|which|what|where|why|how (?:many|much|you))\\b|:)",
+  "(?:i|we)(?:'ll| will|'d| would)? (?:\\w+ )?(?:need|require)(?= (?:your|the|a|an|some|either|to (?:know|verify|confirm|authenticate|identify|collect|gather))\\b|:)",
   "(?:may|can|could) i (?:please )?(?:have|get|ask|know)",
   "do you (?:\\w+ ){0,2}(?:have|know|remember|recall)",
   "(?<=^|[,:;—–-] ?|\\b(?:and|also|so|to|for|on|from|with) )(?:what|which|why|when|where|who|how)(?=.{0,300}\\?)",
 ];
 const CUE = new RegExp(`\\b(?:(${YES.join("|")})|(${OFFER.join("|")})|(${FACT.join("|")}))\\b`, "g");
-const OPEN_WORD = anyOf("what", "which", "how", "where", "when");
-const GOES_AHEAD = anyOf("proceed", "go ahead", "confirm", "yes");
-const INTRODUCES_LIST = /:$|\bfollowing\b/;
 
-function requestsInSentence(text: string): Request[] {
-  const cues = [...text.matchAll(CUE)];
-  if (cues.length === 0) return isQuestion(text) && !CLOSING.test(text) ? [{ kind: "other", text }] : [];
-  const requests: Request[] = [];
-  cues.forEach((cue, at) => {
-    const clause = text.slice(cue.index, cues[at + 1]?.index);
-    const previous = requests.at(-1);
-    if (cue[3]) requests.push({ kind: "fact", text: clause });
-    // "Which card would you like to use?" wants a card, not a yes.
-    else if (previous?.kind === "fact" && OPEN_WORD.test(previous.text) && !/(?:,|\band) $/.test(previous.text)) {
-      previous.text += clause;
-    } else requests.push({ kind: cue[1] ? yesOrChoice(clause) : "offer", text: clause });
-  });
-  return requests.filter(({ text }) => !CLOSING.test(text.split(/,? or /, 1)[0] ?? ""));
-}
+const CLOSING = anyOf(
+  "(?:anything|something|what|how) else",
+  "any (?:other|further|more|additional) (?:questions?|requests?|help|assistance|concerns?|issues?)",
+  "(?:need|like|want) (?:further|additional|more) (?:help|assistance)",
+  "any questions",
+  "(?:how|what) (?:can|may) i (?:help|assist|do for)",
+  "will that be all",
+);
+const MORE = anyOf("any (?:other|more|additional) (?:items?|changes?|modifications?)", "anything else .{0,80}before");
+const OPEN_WORD = anyOf("what", "which", "how", "where", "when");
+const GOES_AHEAD = anyOf("proceed", "go ahead", "confirm(?! (?:if|whether))", "yes", "correct");
+const INTRODUCES_LIST = /:$|\bfollowing\b/;
+const POINTS_BACK = anyOf(
+  "(?:provide|share|give me|have)(?: me with)? (?:it|them|that|those|these|this|either|one of)",
+  "(?:do|arrange) (?:that|so|this)",
+  "like (?:that|me to)\\?",
+);
+const ALTERNATIVE = /^(?:alternatively|or|otherwise)\b.{0,80}\byour\b/;
 
 function yesOrChoice(clause: string): Request["kind"] {
-  const [first = "", second] = clause.split(" or ", 2);
+  const [first = "", second] = clause.split(/ or (?!not\b|no\b)/, 2);
   return second === undefined || GOES_AHEAD.test(first) || CLOSING.test(second) ? "yes" : "choice";
+}
+
+function clausesIn(sentence: string): Request[] {
+  const cues = [...sentence.matchAll(CUE)];
+  if (cues.length === 0) return isQuestion(sentence) ? [{ kind: "other", text: sentence }] : [];
+  const clauses: Request[] = [];
+  let open = false;
+  for (const [at, cue] of cues.entries()) {
+    const text = sentence.slice(cue.index, cues[at + 1]?.index);
+    const previous = clauses.at(-1);
+    // "Which card would you like to use?" wants a card, and "…, or would you prefer" a choice.
+    if (previous && open && !cue[3]) previous.text += text;
+    else clauses.push({ kind: cue[3] ? "fact" : cue[1] ? yesOrChoice(text) : "offer", text });
+    open = cue[3] !== undefined && OPEN_WORD.test(text) && !/(?:,|\band) $/.test(text);
+  }
+  return clauses;
+}
+
+function requestsInSentence(sentence: string): Request[] {
+  return clausesIn(sentence).flatMap((clause): Request[] => {
+    const [head = ""] = clause.text.split(" or ", 1);
+    if (MORE.test(head)) return [{ kind: "more", text: clause.text }];
+    return CLOSING.test(head) ? [] : [clause];
+  });
 }
 
 function listAfter(sentences: readonly Sentence[], at: number): string {
@@ -90,10 +110,18 @@ function listAfter(sentences: readonly Sentence[], at: number): string {
 /** What an agent's message asks of the customer, in order. "Anything else?" asks for nothing. */
 export function requestsIn(message: string): Request[] {
   const sentences = sentencesOf(message);
-  return sentences.flatMap(({ text, listed }, at) => {
-    const requests = requestsInSentence(text);
-    const last = requests.at(-1);
-    if (last && !listed && INTRODUCES_LIST.test(text)) last.text += listAfter(sentences, at);
-    return requests;
-  });
+  const requests: Request[] = [];
+  for (const [at, { text, listed }] of sentences.entries()) {
+    const found = requestsInSentence(text);
+    const last = found.at(-1);
+    if (!last) {
+      if (requests.at(-1)?.kind === "fact" && ALTERNATIVE.test(text)) requests.push({ kind: "fact", text });
+    } else if (!listed && INTRODUCES_LIST.test(text)) {
+      last.text += listAfter(sentences, at);
+    } else if (POINTS_BACK.test(last.text)) {
+      last.text += `\n${text.slice(0, -last.text.length)}\n${sentences[at - 1]?.text ?? ""}`;
+    }
+    for (const request of found) requests.push(request);
+  }
+  return requests;
 }

@@ -12,6 +12,7 @@ import { nextNamedCall } from "./script-tools.js";
 
 const YES = "Yes, please go ahead.";
 const NO = "No, please don't do that.";
+const NOTHING_MORE = "That is everything for this request.";
 const WAITING = "I'll stay on the line.";
 const MAX_FRUITLESS_TURNS = 3;
 /** Keeps a `followRequest` that never finishes from holding the turn for ever. */
@@ -19,6 +20,8 @@ const MAX_CALLS_PER_REQUEST = 20;
 
 /** The customer's place in the script. It travels in each reply's memo. */
 type Position = { linesSaid: number; fruitless: number };
+
+type Said = { content: string; memo: Position };
 
 interface Turn {
   position: Position;
@@ -68,18 +71,17 @@ function factsAt(script: Script, said: number): Facts {
 }
 
 /** Says the next line, or hangs up when none is left. */
-function moveOn(script: Script, position: Position): Reply {
+function moveOn(script: Script, position: Position): Said {
   const line = script.lines[position.linesSaid];
   if (!line) return { content: SIGNALS.goal_met, memo: position };
   return { content: line.say, memo: { linesSaid: position.linesSaid + 1, fruitless: 0 } };
 }
 
-function answer({ position }: Turn, content: string, fruitful: boolean, unclear?: string): Reply {
+function answer({ position }: Turn, content: string, fruitful: boolean): Said {
   const fruitless = fruitful ? 0 : position.fruitless + 1;
   return {
     content: fruitless > MAX_FRUITLESS_TURNS ? SIGNALS.gave_up : content,
     memo: { ...position, fruitless },
-    ...(unclear !== undefined && { notes: [`not understood: ${unclear.slice(0, 200)}`] }),
   };
 }
 
@@ -87,7 +89,7 @@ function speak(script: Script, turn: Turn): Reply {
   const { position, heard, made, previous } = turn;
   const next = script.lines[position.linesSaid];
   const facts = factsAt(script, position.linesSaid);
-  const { proposal, facts: asked, unclear } = readMessage(heard, facts);
+  const { proposal, facts: asked, asksForMore, unclear } = readMessage(heard, facts);
   const known = asked.filter((name) => knows(facts, name));
   const state = (names: string[]) => names.map((name) => stateFact(facts, name));
 
@@ -108,7 +110,14 @@ function speak(script: Script, turn: Turn): Reply {
     return answer(turn, stated, known.length > 0 && stated !== previous.said);
   }
   if (unclear !== undefined) {
-    return answer(turn, `As I said: ${script.lines[position.linesSaid - 1]?.say}`, false, unclear);
+    // After a refusal, asking again would only be refused again.
+    const reply = declines(heard)
+      ? moveOn(script, position)
+      : answer(turn, `All I can tell you is this: ${script.lines[position.linesSaid - 1]?.say}`, false);
+    return { ...reply, notes: [`not understood: ${unclear.slice(0, 200)}`] };
+  }
+  if (asksForMore && next?.on !== "confirmation" && previous.said !== NOTHING_MORE && !previous.said?.startsWith(YES)) {
+    return answer(turn, NOTHING_MORE, false);
   }
   if (previous.said !== WAITING && heard !== previous.heard && asksToWait(heard)) return answer(turn, WAITING, false);
   return moveOn(script, position);
