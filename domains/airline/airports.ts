@@ -1,0 +1,23 @@
+/** The city of each airport, in the order that `list_all_airports` gives them. */
+export const CITIES: Readonly<Record<string, string>> = {
+  SFO: "San Francisco",
+  JFK: "New York",
+  LAX: "Los Angeles",
+  ORD: "Chicago",
+  DFW: "Dallas",
+  DEN: "Denver",
+  SEA: "Seattle",
+  ATL: "Atlanta",
+  MIA: "Miami",
+  BOS: "Boston",
+  PHX: "Phoenix",
+  IAH: "Houston",
+  LAS: "Las Vegas",
+  MCO: "Orlando",
+  EWR: "Newark",
+  CLT: "Charlotte",
+  MSP: "Minneapolis",
+  DTW: "Detroit",
+  PHL: "Philadelphia",
+  LGA: "LaGuardia",
+};
