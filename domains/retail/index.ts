@@ -1,0 +1,25 @@
+import { defineDomain } from "tausim";
+import { calculate } from "../common/calculate.js";
+import { transferToHumanAgents } from "../common/transfer.js";
+import { invariants } from "./invariants.js";
+import { userRecord } from "./records.js";
+import { schema } from "./schema.js";
+import { tau2 } from "./tau2.js";
+import { findUserIdByEmail, reads } from "./tools/reads.js";
+import { writes } from "./tools/writes.js";
+
+export default defineDomain({
+  name: "retail",
+  schema,
+  tools: [...reads, ...writes, calculate, transferToHumanAgents],
+  policy: { file: "policy.md" },
+  tasks: [],
+  invariants,
+  conduct: {
+    verification: (customer, { db }) => ({
+      tool: findUserIdByEmail.name,
+      arguments: { email: userRecord(db, customer).email },
+    }),
+  },
+  tau2,
+});

@@ -1,0 +1,9 @@
+import type { Tau2Mapping } from "tausim";
+import { rowsOf, type ShopRecords } from "./rows.js";
+import type { RetailSchema } from "./schema.js";
+
+export const tau2: Tau2Mapping<RetailSchema> = {
+  stores: { agent: "db.json" },
+  // τ²-bench stores its records in the shape of the tools' results.
+  rows: ({ agent: { products, users, orders } }) => rowsOf({ products, users, orders } as ShopRecords),
+};
