@@ -5,5 +5,5 @@ import type { RetailSchema } from "./schema.js";
 export const tau2: Tau2Mapping<RetailSchema> = {
   stores: { agent: "db.json" },
   // τ²-bench stores its records in the shape of the tools' results.
-  rows: ({ agent: { products, users, orders } }) => rowsOf({ products, users, orders } as ShopRecords),
+  rows: ({ agent }) => rowsOf(agent as unknown as ShopRecords),
 };
