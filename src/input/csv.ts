@@ -1,0 +1,67 @@
+import { CsvError, parse } from "csv-parse/sync";
+import { InputError, type Problem } from "../base/errors.js";
+import type { ColumnFinder } from "./table.js";
+
+interface CsvRecord {
+  line: number;
+  values: string[];
+}
+
+const DELIMITERS = [",", ";", "\t", "|"];
+/** How far down the header may be. */
+const HEADER_SEARCH_LINES = 30;
+
+/** Finds the delimiter and the header, as those that name the most known columns, and the records below. */
+export function parseCsv(file: string, text: string, columnOf: ColumnFinder) {
+  const lines = text.split("\n", HEADER_SEARCH_LINES);
+  const declared = /^"?sep=(.)/i.exec(text)?.[1];
+  const candidates = lines.flatMap((source, index) =>
+    (declared ? [declared] : DELIMITERS).map((delimiter) => {
+      const known = new Set(source.split(delimiter).flatMap((heading) => columnOf(heading) ?? []));
+      return { index, delimiter, score: known.size + (source.trim() ? 0 : -1) };
+    }),
+  );
+  const { index, delimiter } = candidates.reduce((best, next) => (next.score > best.score ? next : best));
+  const start = lines.slice(0, index).reduce((length, line) => length + line.length + 1, 0);
+  const [header = { line: 1, values: [] }, ...below] = recordsOf(file, text.slice(start), delimiter, index);
+
+  const headings = header.values.join("\n");
+  // Joining exports repeats the header.
+  const records = below.filter(({ values }) => values.join("\n") !== headings);
+  const problems = records
+    .filter(({ values }) => values.slice(header.values.length).some(Boolean))
+    .map(
+      ({ line, values }): Problem => ({
+        file,
+        line,
+        problem: `this row has ${values.length} cells, but the header has ${header.values.length}`,
+        fix: `Put double quotes around each value that holds ${JSON.stringify(delimiter)}.`,
+      }),
+    );
+  if (problems.length > 0) throw new InputError(problems);
+  return { delimiter, header, records };
+}
+
+function recordsOf(file: string, text: string, delimiter: string, linesAbove: number): CsvRecord[] {
+  const records: CsvRecord[] = [];
+  let line = linesAbove + 1;
+  try {
+    parse(text, {
+      delimiter,
+      ltrim: delimiter !== "\t",
+      relax_column_count: true,
+      relax_quotes: true,
+      on_record(cells: string[], { lines }) {
+        const values = cells.map((cell) => cell.trim());
+        if (values.some(Boolean)) records.push({ line, values });
+        line = linesAbove + lines + 1;
+        return null;
+      },
+    });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const fix = 'Close the quoted value, and write a quote inside it as "".';
+    throw new InputError({ file, line, problem: "a double quote is not closed", fix });
+  }
+  return records;
+}

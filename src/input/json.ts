@@ -1,0 +1,89 @@
+import type { ParseError } from "jsonc-parser";
+import { InputError, type Problem } from "../base/errors.js";
+import { type Json, tryParseJson } from "../base/json.js";
+import { isTooDeep, tooDeep } from "./nesting.js";
+
+export interface NumberedValue {
+  line: number;
+  value: Json;
+}
+
+const MAX_BAD_LINES = 20;
+
+/** JSON, also with the comments and trailing commas that people type. `firstLine` is where the text is in its file. */
+export async function parseJson(file: string, text: string, firstLine = 1): Promise<Json> {
+  const strict = tryParseJson(text);
+  const value = strict === undefined ? await parseLeniently(file, text, firstLine) : strict;
+  if (isTooDeep(value)) throw tooDeep(file, firstLine === 1 ? undefined : firstLine);
+  return value;
+}
+
+async function parseLeniently(file: string, text: string, firstLine: number): Promise<Json> {
+  const { parse, printParseErrorCode } = await import("jsonc-parser");
+  const errors: ParseError[] = [];
+  let value: Json;
+  try {
+    value = parse(text, errors, { allowTrailingComma: true });
+  } catch (error) {
+    throw error instanceof RangeError ? tooDeep(file) : error;
+  }
+  const [first] = errors;
+  if (!first) return value;
+  const cause = printParseErrorCode(first.error)
+    .replace(/\B[A-Z]/g, " $&")
+    .toLowerCase();
+  const near = text.slice(first.offset, first.offset + 30).split("\n")[0];
+  throw new InputError({
+    file,
+    line: firstLine + text.slice(0, first.offset).trimEnd().split("\n").length - 1,
+    problem: `not valid JSON: ${cause} ${near ? `at \`${near}\`` : "at the end"}`,
+    fix: near ? "Check the commas, brackets and straight double quotes there." : "Check that it was saved in full.",
+  });
+}
+
+export async function parseJsonLines(file: string, text: string): Promise<NumberedValue[]> {
+  const values: NumberedValue[] = [];
+  const problems: Problem[] = [];
+  for (const [index, source] of text.split("\n").entries()) {
+    // Joining files leaves byte order marks between lines, and `trim` removes those too.
+    const json = source.trim();
+    if (json === "" || /^(#|\/\/)/.test(json)) continue;
+    try {
+      values.push({ line: index + 1, value: await parseJson(file, json.replace(/,$/, ""), index + 1) });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (problems.push(...error.problems) >= MAX_BAD_LINES) break;
+    }
+  }
+  if (problems.length > 0) throw new InputError(problems);
+  return values;
+}
+
+/** Whether the text has a whole JSON value on its first line and more after it. */
+export function isJsonLines(text: string): boolean {
+  const [first = "", second] = text.trim().split("\n", 2);
+  return second !== undefined && tryParseJson(first) !== undefined;
+}
+
+/** The items of a JSON list, or the values of JSON Lines, whichever the text holds. */
+export async function parseRecords(file: string, text: string): Promise<NumberedValue[]> {
+  if (!/^\s*\[/.test(text) || isJsonLines(text)) return parseJsonLines(file, text);
+  const items = [await parseJson(file, text)].flat();
+  const { visit } = await import("jsonc-parser");
+  const lines: number[] = [];
+  let depth = 0;
+  const note = (line: number) => void (depth === 1 && lines.push(line + 1));
+  const open = (_offset: number, _length: number, line: number) => {
+    note(line);
+    depth++;
+  };
+  const close = () => void depth--;
+  visit(text, {
+    onObjectBegin: open,
+    onArrayBegin: open,
+    onObjectEnd: close,
+    onArrayEnd: close,
+    onLiteralValue: (_value, _offset, _length, line) => note(line),
+  });
+  return items.map((value, index) => ({ line: lines[index] ?? 1, value }));
+}

@@ -1,0 +1,119 @@
+import { z } from "zod";
+import { InputError, type Problem } from "../base/errors.js";
+import { isJsonObject } from "../base/json.js";
+import { suggest } from "../base/suggest.js";
+
+type Issue = z.core.$ZodIssue;
+type Path = readonly PropertyKey[];
+
+/** Where a value came from. `field` is its own path in the file. */
+export type Place = Pick<Problem, "file" | "line" | "field">;
+
+/** The parsed value, or one `InputError` with everything that is wrong with it. */
+export function parseWith<Schema extends z.ZodType>(schema: Schema, value: unknown, place: Place): z.output<Schema> {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  throw new InputError(problemsIn(schema, value, place));
+}
+
+/** What `parseWith` would report, for callers that gather problems from several values. */
+export function problemsIn(schema: z.ZodType, value: unknown, place: Place): Problem[] {
+  const knownFields = new Map<string, string[]>();
+  const parsed = schema.safeParse(value, {
+    // The only hook that sees which object schema refused a field. The message carries the link to the issue.
+    error(issue) {
+      if (issue.code !== "unrecognized_keys" || !(issue.inst instanceof z.ZodObject)) return undefined;
+      const fields = Object.keys(issue.inst.shape);
+      knownFields.set(fields.join(), fields);
+      return fields.join();
+    },
+  });
+  const issues = (parsed.error?.issues ?? []).flatMap((issue) => narrow(issue, []));
+  const problems = issues.flatMap((issue): Problem[] => {
+    const at = (...more: Path) => ({ ...place, field: fieldPath(place.field, ...issue.path, ...more) });
+    if (issue.code !== "unrecognized_keys") return [{ ...at(), ...describe(issue, valueAt(value, issue.path)) }];
+    const known = knownFields.get(issue.message) ?? [];
+    return issue.keys.map((key) => ({ ...at(key), problem: "unknown field", fix: suggestField(key, known) }));
+  });
+  return problems;
+}
+
+/** `fieldPath("tasks", 3, "id")` is `tasks[3].id`. */
+export function fieldPath(start: string | undefined, ...path: Path): string | undefined {
+  const steps = path.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`));
+  return [start ?? "", ...steps].join("").replace(/^\./, "") || undefined;
+}
+
+/** A name without its case, spaces and punctuation, so that `Order ID`, `order_id` and `orderId` are one. */
+export function looseName(name: string): string {
+  return name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+function suggestField(name: string, known: readonly string[]): string {
+  return suggest(known.find((field) => looseName(field) === looseName(name)) ?? name, known);
+}
+
+function valueAt(value: unknown, path: Path): unknown {
+  return path.reduce((part, step) => (typeof part === "object" && part ? Reflect.get(part, step) : undefined), value);
+}
+
+const isWrongKind = (issues: readonly Issue[]) =>
+  issues.some(({ path, code }) => path.length === 0 && (code === "invalid_type" || code === "invalid_value"));
+
+/** Replaces a union's failure with that of the option that the author evidently meant. */
+function narrow(issue: Issue, prefix: Path): Issue[] {
+  const path = [...prefix, ...issue.path];
+  const options = issue.code === "invalid_union" ? issue.errors.filter((issues) => !isWrongKind(issues)) : [];
+  const faults = (issues: readonly Issue[]) =>
+    issues.reduce((sum, each) => sum + (each.code === "unrecognized_keys" ? each.keys.length : 1), 0);
+  const [nearest] = options.toSorted((a, b) => faults(a) - faults(b));
+  return nearest ? nearest.flatMap((inner) => narrow(inner, path)) : [{ ...issue, path }];
+}
+
+const KINDS: Record<string, string> = {
+  string: "text",
+  number: "a number",
+  int: "a whole number",
+  boolean: "true or false",
+  array: "a list",
+  object: "an object",
+  record: "an object",
+  function: "a function",
+};
+
+function expectedBy(issue: Issue): string[] {
+  if (issue.code === "invalid_type") return [KINDS[issue.expected] ?? issue.expected];
+  if (issue.code === "invalid_value") return issue.values.map((value) => JSON.stringify(value));
+  return issue.code === "invalid_union"
+    ? issue.errors.flat().flatMap((inner) => (inner.path.length ? [] : expectedBy(inner)))
+    : [];
+}
+
+function show(value: unknown): string {
+  if (Array.isArray(value)) return "a list";
+  if (isJsonObject(value)) return "an object";
+  if (typeof value === "function") return "a function";
+  return typeof value === "string" ? JSON.stringify(value.slice(0, 60)) : String(value);
+}
+
+function describe(issue: Issue, found: unknown): Pick<Problem, "problem" | "fix"> {
+  const expected = [...new Set(expectedBy(issue))].join(" or ");
+  if (found === undefined) return { problem: "missing", fix: expected ? `Add it, as ${expected}.` : "Add it." };
+  if (issue.code === "invalid_value" && typeof found === "string") {
+    return { problem: `${show(found)} is not allowed`, fix: suggest(found, issue.values.map(String)) };
+  }
+  if (issue.code === "too_small" && issue.minimum === 1 && (issue.origin === "string" || issue.origin === "array")) {
+    return { problem: "is empty", fix: "Fill it in." };
+  }
+  if (!expected)
+    return { problem: `${issue.message.replace(/^[A-Z](?=[a-z])/, (c) => c.toLowerCase())}, but found ${show(found)}` };
+  const problem = `expected ${expected}, but found ${show(found)}`;
+  if (expected !== "text" || isJsonObject(found) || Array.isArray(found)) return { problem };
+  return {
+    problem,
+    fix: found === null ? 'Fill it in. In YAML, text that starts with "#" needs quotes.' : "Put it in quotes.",
+  };
+}

@@ -1,0 +1,76 @@
+import { readFileSync, statSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+import { codeOf, InputError, messageOf } from "../base/errors.js";
+
+const MEGABYTE = 2 ** 20;
+const DEFAULT_MAX_BYTES = 100 * MEGABYTE;
+/** Node cannot hold a much longer string. */
+export const LARGEST_MAX_BYTES = 500 * MEGABYTE;
+
+export interface ReadOptions {
+  /** The largest size accepted, after unzipping. The default is 100 MB. */
+  maxBytes?: number;
+  allowEmpty?: boolean;
+}
+
+/** A file's text with `\n` line ends, however it was encoded or zipped. */
+export function readText(file: string, { maxBytes = DEFAULT_MAX_BYTES, allowEmpty }: ReadOptions = {}): string {
+  const bytes = readBytes(file, maxBytes);
+  const text = decode(bytes);
+  if (text.includes("\0") || startsWith(bytes, 0x50, 0x4b, 3, 4)) {
+    const fix = "Save it as UTF-8 text. From a spreadsheet, save as CSV.";
+    throw new InputError({ file, problem: "this is a binary file, not text", fix });
+  }
+  if (!allowEmpty && !/\S/.test(text)) {
+    throw new InputError({ file, problem: "the file is empty", fix: "Check that it was saved in full." });
+  }
+  return text.includes("\r") ? text.replace(/\r+\n|\r/g, "\n") : text;
+}
+
+/** The lower-case extension that tells a file's format, such as `json` for `Results.JSON.gz`. */
+export function formatOf(file: string): string {
+  return /\.([a-z0-9]+)$/.exec(file.toLowerCase().replace(/\.gz$/, ""))?.[1] ?? "";
+}
+
+const startsWith = (bytes: Buffer, ...prefix: number[]) => prefix.every((byte, at) => bytes[at] === byte);
+
+function readBytes(file: string, maxBytes: number): Buffer {
+  const tooLarge = () =>
+    new InputError({
+      file,
+      problem: `the file is over the limit of ${Number((maxBytes / MEGABYTE).toPrecision(3))} MB`,
+      fix: "Split it into smaller files.",
+    });
+  try {
+    if (statSync(file).size > maxBytes) throw tooLarge();
+    const bytes = readFileSync(file);
+    return startsWith(bytes, 0x1f, 0x8b) ? gunzipSync(bytes, { maxOutputLength: maxBytes }) : bytes;
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const code = codeOf(error);
+    if (code === "ERR_BUFFER_TOO_LARGE") throw tooLarge();
+    throw new InputError({ file, ...explainFailure(code, error) });
+  }
+}
+
+function explainFailure(code: string | undefined, error: unknown): { problem: string; fix: string } {
+  if (code === "ENOENT" || code === "ENOTDIR") return { problem: "no such file", fix: "Check the path." };
+  if (code === "EISDIR") return { problem: "this is a folder, not a file", fix: "Name a file inside it." };
+  if (code?.startsWith("Z_")) return { problem: "the gzip data is damaged or cut short", fix: "Copy the file again." };
+  return { problem: `cannot be read: ${messageOf(error)}`, fix: "Check the path and its permissions." };
+}
+
+// Node 20 decodes windows-1252 as Latin-1, which differs in this range.
+const WINDOWS_1252_FROM_0X80 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
+
+function decode(bytes: Buffer): string {
+  // Without a byte order mark, UTF-16 shows as a zero beside each of the first two characters.
+  const zerosAt = (first: number) => bytes[first] === 0 && bytes[first + 2] === 0 && bytes[1 - first] !== 0;
+  if (startsWith(bytes, 0xff, 0xfe) || zerosAt(1)) return new TextDecoder("utf-16le").decode(bytes);
+  if (startsWith(bytes, 0xfe, 0xff) || zerosAt(0)) return new TextDecoder("utf-16be").decode(bytes);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return bytes.toString("latin1").replace(/[\x80-\x9f]/g, (c) => WINDOWS_1252_FROM_0X80[c.charCodeAt(0) - 0x80] ?? c);
+  }
+}

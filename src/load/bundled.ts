@@ -1,0 +1,20 @@
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import type { Domain } from "../env/domain.js";
+
+interface BundledDomain {
+  load(): Promise<{ default: Domain }>;
+  /** Names that exist only on τ²-bench's data. */
+  variants?: readonly string[];
+}
+
+/** The one place that knows domains by name. */
+export const BUNDLED: Readonly<Record<string, BundledDomain>> = {
+  airline: { load: () => import("../../domains/airline/index.js") },
+  retail: { load: () => import("../../domains/retail/index.js") },
+};
+
+/** A path inside the installed package, the same from `src/` and from `dist/`. */
+export function packagePath(...parts: string[]): string {
+  return join(dirname(createRequire(import.meta.url).resolve("tausim/package.json")), ...parts);
+}

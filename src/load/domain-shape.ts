@@ -1,0 +1,86 @@
+import { is } from "drizzle-orm";
+import { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
+import { z } from "zod";
+import { InputError, type Problem } from "../base/errors.js";
+import { isJsonObject } from "../base/json.js";
+import type { Domain } from "../env/domain.js";
+import type { Tool } from "../env/tool.js";
+import { isIsoDate } from "../input/dates.js";
+import { problemsIn } from "../input/parse.js";
+
+const text = z.string().min(1);
+const code = z.function();
+const column = z.custom((value) => is(value, SQLiteColumn), "expected a column of a table");
+const textOrFile = z.union([z.string(), z.strictObject({ file: text })]);
+
+const domainFunction = z.strictObject({
+  name: text,
+  input: z.custom((value) => isJsonObject(value) && "_zod" in value, "expected a zod 4 schema"),
+  run: code,
+});
+
+const tool = domainFunction.extend({
+  description: text,
+  owner: z.enum(["agent", "user"]).optional(),
+  effect: z.enum(["read", "write", "none", "handoff"]),
+  verifies: code.optional(),
+  concerns: code.optional(),
+  needsConfirmation: z.boolean().optional(),
+}) satisfies { shape: Record<keyof Tool, unknown> };
+
+// `satisfies` stops a field from being added to `Domain` but not here.
+const domainShape = z.strictObject({
+  name: text,
+  schema: z.record(
+    z.string(),
+    z.custom((value) => is(value, SQLiteTable), "expected a table made by sqliteTable"),
+  ),
+  tools: z.array(tool),
+  policy: textOrFile,
+  soloPolicy: textOrFile.optional(),
+  now: z.string().refine(isIsoDate, "expected ISO 8601 text like 2025-03-14T09:00:00").optional(),
+  seed: z.union([text, code, z.record(z.string(), z.union([text, z.array(z.unknown())]).optional())]).optional(),
+  tasks: z.union([text, z.array(z.unknown())]),
+  budgets: z.union([text, z.looseObject({})]).optional(),
+  setups: z.array(domainFunction.loose()).optional(),
+  assertions: z.array(domainFunction.loose()).optional(),
+  sync: code.optional(),
+  invariants: z.record(z.string(), code).optional(),
+  unordered: z.array(column).optional(),
+  generatedIds: z.array(column).optional(),
+  uncompared: z
+    .array(z.custom((value) => is(value, SQLiteTable) || is(value, SQLiteColumn), "expected a table or a column"))
+    .optional(),
+  conduct: z
+    .strictObject({
+      identifies: code.optional(),
+      verification: code.optional(),
+      rules: z.array(z.strictObject({ name: text, check: code })).optional(),
+    } satisfies Record<keyof NonNullable<Domain["conduct"]>, unknown>)
+    .optional(),
+  prompts: z
+    .strictObject({
+      greeting: text.optional(),
+      agent: code.optional(),
+      user: code.optional(),
+    } satisfies Record<keyof NonNullable<Domain["prompts"]>, unknown>)
+    .optional(),
+  followRequest: code.optional(),
+  referenceAgent: code.optional(),
+  generate: code.optional(),
+  tau2: z.looseObject({ rows: code }).optional(),
+} satisfies Record<keyof Domain, unknown>);
+
+/** Misspelt and mistyped fields, which nothing else catches: a domain's file is run without a type check. */
+export function shapeProblems(value: unknown, file?: string): Problem[] {
+  return problemsIn(domainShape, value, { file });
+}
+
+/** Refuses only a value too far from a domain to be checked further, so that lesser mistakes are reported together. */
+export function parseDomain(value: unknown, file?: string): Domain {
+  const problems = shapeProblems(value, file);
+  const isLesser = ({ problem, field = "" }: Problem) =>
+    problem === "unknown field" || /^(now|tools\[\d+\]\.(description|effect|owner|needsConfirmation))$/.test(field);
+  if (!problems.every(isLesser)) throw new InputError(problems);
+  return value as Domain;
+}

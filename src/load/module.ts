@@ -1,0 +1,27 @@
+import { InputError, messageOf } from "../base/errors.js";
+
+/** A user's TypeScript or JavaScript module. It shares our copies of these packages, so it needs no node_modules. */
+export async function importUserModule(file: string): Promise<Record<string, unknown>> {
+  const { createJiti } = await import("jiti");
+  const virtualModules = {
+    tausim: await import("../index.js"),
+    "drizzle-orm": await import("drizzle-orm"),
+    "drizzle-orm/sqlite-core": await import("drizzle-orm/sqlite-core"),
+    zod: await import("zod"),
+  };
+  try {
+    return await createJiti(import.meta.url, { virtualModules, interopDefault: false }).import(file);
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const cause = messageOf(error).split("\nRequire stack")[0]?.replace(/\s+/g, " ");
+    const thrownAt =
+      error instanceof Error ? /\n\s+at (?:.*\()?((?!.*node_modules|node:).+?:\d+):\d+/.exec(error.stack ?? "") : null;
+    throw new InputError({
+      file,
+      problem: `cannot be loaded: ${cause}`,
+      fix: thrownAt ? `Correct the code at ${thrownAt[1]}.` : "Correct the code, or install what it imports.",
+    });
+  }
+}
+
+export const isModuleFile = (file: string): boolean => /\.[cm]?[jt]s$/i.test(file);

@@ -1,0 +1,112 @@
+import { existsSync, statSync } from "node:fs";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { z } from "zod";
+import { InputError } from "../base/errors.js";
+import { isJsonObject } from "../base/json.js";
+import { suggest } from "../base/suggest.js";
+import type { Domain } from "../env/domain.js";
+import { readData } from "../input/data.js";
+import { parseWith } from "../input/parse.js";
+import { BUNDLED, packagePath } from "./bundled.js";
+import { parseDomain } from "./domain-shape.js";
+import { importUserModule, isModuleFile } from "./module.js";
+
+/** A domain's code, before its data is read. */
+export interface DomainSource {
+  domain: Domain;
+  /** The domain's name, or the variant that was asked for. */
+  name: string;
+  /** What the domain's relative paths start from. */
+  folder: string;
+  /** Finds the code again from anywhere: a bundled name or an absolute path. Absent for a `Domain` object. */
+  origin?: string;
+}
+
+export const MANIFEST = "dataset.json";
+export const MANIFEST_FORMAT = 1;
+const ENTRY_FILES = ["domain", "index"].flatMap((name) => ["ts", "mts", "js", "mjs"].map((end) => `${name}.${end}`));
+
+const manifestSchema = z.strictObject({
+  format: z.literal(MANIFEST_FORMAT),
+  domain: z.string().min(1),
+  seed: z.int(),
+  count: z.int().positive(),
+});
+
+export type Manifest = z.output<typeof manifestSchema>;
+
+export async function readManifest(folder: string): Promise<Manifest> {
+  const file = join(folder, MANIFEST);
+  const value = await readData(file);
+  if (isJsonObject(value) && typeof value.format === "number" && value.format > MANIFEST_FORMAT) {
+    throw new InputError({ file, problem: `format ${value.format} is from a newer tausim`, fix: "Upgrade tausim." });
+  }
+  return parseWith(manifestSchema, value, { file });
+}
+
+export const pathFrom = (folder: string, path: string): string => (isAbsolute(path) ? path : join(folder, path));
+
+/** Finds a bundled name, a folder, a file or an installed package. A bundled name wins over a folder of that name. */
+export async function findDomain(wanted: string | Domain, from = "."): Promise<DomainSource> {
+  if (typeof wanted !== "string") return { domain: parseDomain(wanted), name: wanted.name, folder: from };
+  for (const [name, { load, variants }] of Object.entries(BUNDLED)) {
+    if (wanted !== name && !variants?.includes(wanted)) continue;
+    return { domain: (await load()).default, name: wanted, folder: packagePath("data", name), origin: name };
+  }
+  const path = pathFrom(from, wanted);
+  if (wanted === "" || !existsSync(path)) return fromModule(await packageEntry(wanted, from));
+  if (statSync(path).isDirectory()) return fromFolder(path);
+  if (isModuleFile(path)) return fromModule(path);
+  const domain = await (await import("./fixed-history.js")).readFixedHistories(path);
+  return { domain, name: domain.name, folder: dirname(path), origin: resolve(path) };
+}
+
+async function fromFolder(folder: string): Promise<DomainSource> {
+  const entry = ENTRY_FILES.map((name) => join(folder, name)).find(existsSync);
+  if (entry) return fromModule(entry);
+  if (existsSync(join(folder, MANIFEST))) return fromDatasetFolder(folder);
+  if (existsSync(join(folder, "package.json"))) return fromModule(await packageEntry(resolve(folder), folder));
+  throw new InputError({
+    file: folder,
+    problem: `this folder has no domain.ts, index.ts or ${MANIFEST}`,
+    fix: "Name the domain's file, or start a domain with `tausim init DIR`.",
+  });
+}
+
+async function fromDatasetFolder(folder: string): Promise<DomainSource> {
+  const source = await findDomain((await readManifest(folder)).domain, folder);
+  const optional = (name: string) => (existsSync(join(folder, name)) ? name : undefined);
+  const soloPolicy = optional("solo-policy.md");
+  const domain: Domain = {
+    ...source.domain,
+    seed: "seed",
+    tasks: "tasks.json",
+    policy: { file: "policy.md" },
+    soloPolicy: soloPolicy && { file: soloPolicy },
+    budgets: optional("budgets.json"),
+  };
+  return { ...source, domain, folder };
+}
+
+async function fromModule(file: string): Promise<DomainSource> {
+  const exported = (await importUserModule(resolve(file))).default;
+  if (exported === undefined) {
+    throw new InputError({
+      file,
+      problem: "no default export",
+      fix: "End it with `export default defineDomain({ … })`.",
+    });
+  }
+  const domain = parseDomain(exported, file);
+  return { domain, name: domain.name, folder: dirname(file), origin: resolve(file) };
+}
+
+async function packageEntry(name: string, from: string): Promise<string> {
+  const [{ createJiti }, { fileURLToPath }] = await Promise.all([import("jiti"), import("node:url")]);
+  const entry = name && createJiti(resolve(from, "_")).esmResolve(name, { try: true });
+  if (entry?.startsWith("file:")) return fileURLToPath(entry);
+  throw new InputError({
+    problem: `there is no bundled domain, folder, file or installed package named "${name}"`,
+    fix: /[/\\.]/.test(name) ? "Check the path." : suggest(name, Object.keys(BUNDLED)),
+  });
+}

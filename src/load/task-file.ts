@@ -1,0 +1,50 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { isJsonObject } from "../base/json.js";
+import { taskSchema } from "../env/task.js";
+import { readData } from "../input/data.js";
+import { type Place, parseWith, problemsIn } from "../input/parse.js";
+import { importUserModule, isModuleFile } from "./module.js";
+import type { Problems } from "./problems.js";
+import { pathFrom } from "./source.js";
+
+export type TaskTree = z.output<typeof taskSchema>;
+
+export interface PlacedTask {
+  task: TaskTree;
+  place: Place;
+}
+
+const listSchema = z.strictObject({ $schema: z.string().optional(), tasks: z.array(z.unknown()) });
+
+async function entriesIn(file: string): Promise<unknown[]> {
+  const module = isModuleFile(file) ? await importUserModule(resolve(file)) : undefined;
+  const value = module ? (module.default ?? module.tasks) : await readData(file);
+  if (Array.isArray(value)) return value;
+  return isJsonObject(value) && "id" in value ? [value] : parseWith(listSchema, value, { file }).tasks;
+}
+
+/** Parses tasks and task files. A task with a problem is left out, and the problem is added to `problems`. */
+export async function collectTasks(
+  sources: readonly unknown[],
+  from: { folder: string; file?: string },
+  problems: Problems,
+): Promise<PlacedTask[]> {
+  const tasks: PlacedTask[] = [];
+  const take = (entry: unknown, file: string | undefined, index: number) => {
+    const place = { file, field: `tasks[${index}]` };
+    const parsed = taskSchema.safeParse(entry);
+    if (parsed.success) tasks.push({ task: parsed.data, place });
+    else problems.add(problemsIn(taskSchema, entry, place));
+  };
+  for (const [index, source] of sources.entries()) {
+    if (typeof source !== "string") {
+      take(source, from.file, index);
+      continue;
+    }
+    const file = pathFrom(from.folder, source);
+    const entries = (await problems.attempt(() => entriesIn(file))) ?? [];
+    for (const [at, entry] of entries.entries()) take(entry, file, at);
+  }
+  return tasks;
+}
