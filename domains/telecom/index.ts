@@ -1,0 +1,28 @@
+import { defineDomain } from "tausim";
+import { transferToHumanAgents } from "../common/transfer.js";
+import { assertions } from "./assertions.js";
+import { NOW } from "./carrier.js";
+import { invariants } from "./invariants.js";
+import { schema } from "./schema.js";
+import { setups } from "./setups.js";
+import { sync } from "./sync.js";
+import { tau2 } from "./tau2.js";
+import { accountTools } from "./tools/account.js";
+import { lookupTools } from "./tools/lookups.js";
+import { phoneActions } from "./tools/phone-actions.js";
+import { phoneChecks } from "./tools/phone-checks.js";
+
+export default defineDomain({
+  name: "telecom",
+  schema,
+  tools: [...lookupTools, ...accountTools, transferToHumanAgents, ...phoneChecks, ...phoneActions],
+  now: NOW,
+  policy: { file: "policy.md" },
+  tasks: [],
+  setups,
+  assertions,
+  sync,
+  invariants,
+  conduct: { verification: (customer_id) => ({ tool: "get_customer_by_id", arguments: { customer_id } }) },
+  tau2,
+});
