@@ -89,7 +89,8 @@ export function dataWorks(db: Db, phone = thePhone.get(db)): boolean {
 export function speedOf(db: Db) {
   const phone = thePhone.get(db);
   if (!dataWorks(db, phone)) return { mbps: 0, rating: "No Connection" } as const;
-  const penalty = (phone.vpn_connected && phone.vpn_performance === "poor" ? 0.1 : 1) * (phone.data_saver_mode ? 0.2 : 1);
+  const penalty =
+    (phone.vpn_connected && phone.vpn_performance === "poor" ? 0.1 : 1) * (phone.data_saver_mode ? 0.2 : 1);
   const exact = BASE_MBPS[phone.network_technology_connected] * SIGNAL_FACTOR[phone.network_signal_strength] * penalty;
   const mbps = Number(exact.toFixed(2));
   const rating = mbps < 1 ? "Very Poor" : mbps < 5 ? "Poor" : mbps < 25 ? "Fair" : mbps < 100 ? "Good" : "Excellent";

@@ -12,7 +12,9 @@ export function customerRecord(db: Db, customer: Customer) {
     phone_number: customer.phone_number,
     address: { street, city, state, zip_code },
     account_status: customer.account_status,
-    payment_methods: methodsByCustomer.all(db, customer_id).map(({ customer_id: _, position: __, ...method }) => method),
+    payment_methods: methodsByCustomer
+      .all(db, customer_id)
+      .map(({ customer_id: _, position: __, ...method }) => method),
     line_ids: linesByCustomer.all(db, customer_id).map((line) => line.line_id),
     bill_ids: billsByCustomer.all(db, customer_id).map((bill) => bill.bill_id),
     created_at: customer.created_at,

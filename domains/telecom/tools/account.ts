@@ -29,7 +29,8 @@ const suspendLine = defineTool({
   input: lineInput.extend({ reason: z.string().describe("Why, in a few words.") }),
   run(input, { db }) {
     const line = ownedLine(db, input);
-    if (line.status !== "Active") throw new ToolError(`Only an Active line can be suspended. This one is ${line.status}.`);
+    if (line.status !== "Active")
+      throw new ToolError(`Only an Active line can be suspended. This one is ${line.status}.`);
     return {
       message: `Line ${line.line_id} is suspended. Holding it costs $${SUSPENSION_FEE} a month.`,
       line: changeLine(db, line, { status: "Suspended", suspension_start_date: TODAY }),
@@ -120,7 +121,8 @@ const refuelData = defineTool({
   run({ gb_amount, ...input }, { db }) {
     const line = ownedLine(db, input);
     if (gb_amount <= 0) throw new ToolError("gb_amount must be more than 0.");
-    if (line.status !== "Active") throw new ToolError(`Only an Active line can be refuelled. This one is ${line.status}.`);
+    if (line.status !== "Active")
+      throw new ToolError(`Only an Active line can be refuelled. This one is ${line.status}.`);
     const price = planOf(db, line).data_refueling_price_per_gb;
     const cost = gb_amount * price;
     const data_refueling_gb = line.data_refueling_gb + gb_amount;

@@ -1,16 +1,7 @@
 import { type Db, defineTool } from "tausim";
 import { z } from "zod";
 import { dollars } from "../carrier.js";
-import {
-  appByName,
-  DEFAULT_APN,
-  NO_WIFI,
-  requestById,
-  search,
-  setAirplaneMode,
-  theApn,
-  thePhone,
-} from "../handset.js";
+import { appByName, DEFAULT_APN, NO_WIFI, requestById, search, setAirplaneMode, theApn, thePhone } from "../handset.js";
 import { APN_NAMES, NETWORK_MODES, ONLY_ROW, PERMISSIONS } from "../schema.js";
 import { appInput, noInput } from "./inputs.js";
 import { noSuchApp, onOff, statusBar } from "./screens.js";

@@ -53,7 +53,8 @@ function wifiWords(phone: Phone): string {
 }
 
 function vpnWords(phone: Phone): string {
-  if (!phone.vpn_connected) return phone.vpn_enabled_setting ? "The VPN is enabled, but not connected." : "The VPN is off.";
+  if (!phone.vpn_connected)
+    return phone.vpn_enabled_setting ? "The VPN is enabled, but not connected." : "The VPN is off.";
   return `The VPN is connected to ${phone.vpn_server_address} over ${phone.vpn_protocol}. Its performance is ${phone.vpn_performance}.`;
 }
 
