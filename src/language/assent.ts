@@ -22,8 +22,8 @@ const GO_AHEAD = anyOf(
   "yes",
 );
 const HOLDS_BACK = anyOf(
-  "before (?:anything|that|you|we|i|doing|going|proceeding|confirming)",
-  "but first",
+  "before (?:anything|that|you|we|i|doing|going|proceeding|confirming)(?! (?:forget|go[,.]|wrap|hang|end))",
+  "but(?: .{1,80})? first",
   "^(?:(?:actually|oh|no|ok|okay|but)\\W{1,3})?wait",
   "hold (?:on|off)",
   "hang on",
@@ -38,13 +38,20 @@ const HOLDS_BACK = anyOf(
 const QUALIFIES = anyOf("but", "only if", "as long as", "provided", "unless", "instead", "maybe", "not sure");
 const ASKS_FOR_ACTION =
   /\b(?:can|could|would|will) (?:you|we) (?!(?:please |also |first )?(?:tell|confirm|check|explain|let|clarify|remind))/;
+const NEGATES = /n't\b|\b(?:not|never|cannot|whether)\b/;
+
+function agrees(sentence: string): boolean {
+  const at = sentence.search(GO_AHEAD);
+  const leadIn = sentence.slice(0, at).split(/[,;—]/).at(-1) ?? "";
+  return at >= 0 && !NEGATES.test(leadIn) && !HOLDS_BACK.test(sentence);
+}
 
 /** How a customer's reply answers a proposal. */
 export function readAssent(text: string): Assent {
   const sentences = sentencesOf(text).map((sentence) => sentence.text);
   const statements = sentences.filter((sentence) => !isQuestion(sentence));
   const [opening = ""] = sentences;
-  const agreeing = statements.filter((sentence) => GO_AHEAD.test(sentence) && !HOLDS_BACK.test(sentence));
+  const agreeing = statements.filter(agrees);
   if (sentences.some((sentence) => HOLDS_BACK.test(sentence)) || OPENS_WITH_NO.test(opening)) {
     return agreeing.some((sentence) => sentence.length > 12) ? "unsure" : "no";
   }
