@@ -1,0 +1,99 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { InputError } from "../base/errors.js";
+import { fingerprint, isJsonObject, type JsonObject } from "../base/json.js";
+import { type Budgets, DEFAULT_CLASS } from "../env/budget.js";
+import type { Dataset } from "../env/dataset.js";
+import type { Domain } from "../env/domain.js";
+import { World } from "../env/world.js";
+import { readData } from "../input/data.js";
+import { parseWith } from "../input/parse.js";
+import { readText } from "../input/text.js";
+import { locateTau2Data } from "./data-folder.js";
+import { openStores } from "./stores.js";
+import { jsonObject } from "./task-schema.js";
+import { convertTasks, type TaskContext } from "./tasks.js";
+
+const BUDGETS: Budgets = {
+  classes: [
+    { name: DEFAULT_CLASS, maxSteps: 200, maxErrors: 10, reason: "τ²-bench's own limits, so that scores compare." },
+  ],
+};
+
+const taskFileSchema = z.object({ tasks: z.array(jsonObject) });
+const splitsSchema = z.record(z.string(), z.array(z.string()));
+
+async function publishedTasks(folder: string, context: Omit<TaskContext, "splitsOf">) {
+  const file = join(folder, "tasks.json");
+  const content = await readData(file);
+  const { tasks } = parseWith(taskFileSchema, isJsonObject(content) ? content : { tasks: content }, { file });
+  const splitFile = join(folder, "split_tasks.json");
+  const splits = existsSync(splitFile)
+    ? parseWith(splitsSchema, await readData(splitFile), { file: splitFile })
+    : undefined;
+  const members = Object.entries(splits ?? {}).map(([name, ids]) => ({ name, ids: new Set(ids) }));
+  const splitsOf = (id: string) =>
+    splits ? members.filter(({ ids }) => ids.has(id)).map(({ name }) => name) : ["base"];
+  return {
+    tasks: await convertTasks(tasks, file, { ...context, splitsOf }),
+    digest: fingerprint(readText(file), JSON.stringify(splits ?? {})),
+  };
+}
+
+/** The tasks that a results file was run with. */
+export interface EmbeddedTasks {
+  file: string;
+  tasks: readonly JsonObject[];
+  /** Where the data folder has a task of the same id, use that one. */
+  fresh: boolean;
+}
+
+async function embeddedTasks(embedded: EmbeddedTasks, folder: string, context: Omit<TaskContext, "splitsOf">) {
+  const own = await convertTasks(embedded.tasks, embedded.file, { ...context, splitsOf: () => ["base"] });
+  const published = embedded.fresh ? (await publishedTasks(folder, context)).tasks : [];
+  const fresh = new Map(published.map((task) => [task.id, task]));
+  const tasks = own.map((task) => fresh.get(task.id) ?? task);
+  return { tasks, digest: fingerprint(JSON.stringify(tasks.map((task) => task.metadata))) };
+}
+
+/** A domain on τ²-bench's data. `dir` is a checkout or its `data/`; `name` is the domain's or one of its variants. */
+export async function loadTau2Dataset(
+  domain: Domain,
+  name: string,
+  dir: string,
+  embedded?: EmbeddedTasks,
+): Promise<Dataset> {
+  const mapping = domain.tau2;
+  if (!mapping) {
+    throw new InputError({
+      problem: `the domain "${domain.name}" cannot read τ²-bench's data`,
+      fix: "Leave out --tau2-data, or give the domain a `tau2` mapping.",
+    });
+  }
+  const folders = locateTau2Data(dir, domain.name);
+  const read = (file: string) => readText(join(folders.domain, file));
+  const policyFor = (solo: boolean) => mapping.policy?.(read, { name, solo }) ?? read("policy.md");
+  const [policy, soloPolicy] = [policyFor(false), policyFor(true)];
+  const guidelines = {
+    plain: readText(join(folders.simulator, "simulation_guidelines.md")),
+    withTools: readText(join(folders.simulator, "simulation_guidelines_tools.md")),
+  };
+  const stores = await openStores(domain, mapping, folders.domain);
+  const context = { domain, editsFor: stores.editsFor };
+  const { tasks, digest } = embedded
+    ? await embeddedTasks(embedded, folders.domain, context)
+    : await publishedTasks(folders.domain, context);
+  return {
+    name,
+    domain,
+    protocol: "tau2",
+    world: new World(domain, stores.seed),
+    policy,
+    soloPolicy,
+    guidelines,
+    tasks,
+    budgets: BUDGETS,
+    fingerprint: fingerprint(stores.digest, policy, soloPolicy, digest),
+  };
+}
