@@ -30,6 +30,8 @@ export type Reply =
 /** Whoever sits in the agent's or the user's seat. One participant serves many episodes at once. */
 export interface Participant {
   respond(view: View): Reply | Promise<Reply>;
+  /** It remembers more than its view holds, so its episodes cannot be forked and are resumed from the start. */
+  keepsMemory?: boolean;
   /** Called when an episode ends, pauses or is interrupted, to release whatever was kept for it. */
   end?(episodeId: string): void | Promise<void>;
 }

@@ -1,14 +1,11 @@
 import { z } from "zod";
 import type { ToolSpec } from "../base/calls.js";
 import type { JsonObject } from "../base/json.js";
+import { oncePer } from "../base/once.js";
 import type { Tool } from "./tool.js";
 
-const specs = new WeakMap<Tool, ToolSpec>();
-
 /** The tool as models see it, without the parts of zod's JSON Schema that only cost tokens. */
-export function toolSpec(tool: Tool): ToolSpec {
-  const known = specs.get(tool);
-  if (known) return known;
+export const toolSpec = oncePer((tool: Tool): ToolSpec => {
   const { $schema: _, ...parameters } = z.toJSONSchema(tool.input, {
     io: "input",
     override({ jsonSchema }) {
@@ -17,7 +14,5 @@ export function toolSpec(tool: Tool): ToolSpec {
       if (jsonSchema.format) delete jsonSchema.pattern;
     },
   });
-  const spec = { name: tool.name, description: tool.description, parameters: parameters as JsonObject };
-  specs.set(tool, spec);
-  return spec;
-}
+  return { name: tool.name, description: tool.description, parameters: parameters as JsonObject };
+});

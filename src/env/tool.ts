@@ -1,5 +1,6 @@
 import type { BetterSQLite3Database } from "drizzle-orm/better-sqlite3";
 import type { z } from "zod";
+import { oncePer } from "../base/once.js";
 import type { Party } from "./message.js";
 
 export type Db = BetterSQLite3Database;
@@ -75,10 +76,5 @@ export function defineFunction<Input extends z.ZodType, Result>(
  * orderById(db).get({ id });
  */
 export function prepared<Query>(build: (db: Db) => Query): (db: Db) => Query {
-  const built = new WeakMap<Db, Query>();
-  return (db) => {
-    const query = built.get(db) ?? build(db);
-    built.set(db, query);
-    return query;
-  };
+  return oncePer(build);
 }

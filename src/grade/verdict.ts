@@ -48,7 +48,6 @@ export interface Verdict {
   status: Status;
   checks: Check[];
   findings: Finding[];
-  /** What judging and labelling the episode consumed. */
   judgeUsage?: Usage;
 }
 
@@ -67,5 +66,7 @@ export interface Recorded {
 /** An episode as run files store it and `export --format jsonl` writes it. */
 export interface EpisodeRecord extends EndedEpisode, Verdict {
   startedAt: string;
+  /** The agent was the oracle or was given the solution as its plan. */
+  answerKeyShown?: true;
   recorded?: Recorded;
 }

@@ -3,6 +3,7 @@ import type { Usage } from "../base/usage.js";
 import type { CapName } from "../env/budget.js";
 import type { Message, Party } from "../env/message.js";
 import type { State } from "../env/world.js";
+import type { Behaviour } from "./behaviours.js";
 
 export const STOP_REASONS = [
   "goal_met",
@@ -30,11 +31,13 @@ export interface Stop {
   outcome: "graded" | "failed" | "paused" | "lost";
   claim?: { by: Party; says: Claim };
   /** The cap that was reached. */
-  budget?: CapName;
+  budget?: CapName | "maxRunCost";
   /** Whose error it was. */
   party?: Party | "provider" | "domain" | "harness";
   /** Where the agent began to repeat itself, and where that became certain, as message positions. */
   loop?: { from: number; at: number };
+  /** The task higher up the tree that did not finish, so that this one never began. */
+  ancestor?: string;
   /** The note left by whoever closed a paused episode. */
   handOff?: string;
 }
@@ -46,6 +49,7 @@ export interface Spent {
   seconds: number;
   agent: Usage;
   user: Usage;
+  controller?: Usage;
 }
 
 /** A conversation and its world at one moment. A plain value that is never changed in place. */
@@ -59,7 +63,7 @@ export interface Episode {
   state: State;
   spent: Spent;
   /** The seeded habit of a model-played customer. */
-  behaviour?: string;
+  behaviour?: Behaviour;
   forkedFrom?: { episode: string; at: number };
   stop?: Stop;
 }

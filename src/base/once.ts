@@ -1,0 +1,11 @@
+/** Computes a value for an object the first time it is asked for, and keeps it as long as the object lives. */
+export function oncePer<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    const kept = known.get(key);
+    if (kept !== undefined) return kept;
+    const value = compute(key);
+    known.set(key, value);
+    return value;
+  };
+}

@@ -1,0 +1,83 @@
+import { oncePer } from "../../base/once.js";
+import type { Cell } from "../../env/tables.js";
+import type { World } from "../../env/world.js";
+import { columnsOf, comparedTables, contentOf, type Rows } from "./rows.js";
+
+interface Place {
+  table: string;
+  column: string;
+}
+
+/** A generated column, and every column that holds its values through foreign keys. */
+interface GeneratedId extends Place {
+  places: Place[];
+}
+
+const generatedIds = oncePer(({ tables, domain }: World): GeneratedId[] =>
+  tables.flatMap(({ name: table }) =>
+    columnsOf(table, domain.generatedIds).map((column) => {
+      const places = [{ table, column }];
+      for (const place of places) {
+        for (const child of tables) {
+          for (const { parent, parentColumns, columns } of child.references) {
+            const column = parent === place.table ? columns[parentColumns.indexOf(place.column)] : undefined;
+            const known = places.some((other) => other.table === child.name && other.column === column);
+            if (column && !known) places.push({ table: child.name, column });
+          }
+        }
+      }
+      return { table, column, places };
+    }),
+  ),
+);
+
+/** What hangs on an id, with the ids that are still unmatched left out. */
+function traitsOf(world: World, rows: Rows, id: Cell, own: GeneratedId, unmatched: readonly Place[]): string[] {
+  return comparedTables(world).flatMap(({ info, unordered }) => {
+    const here = (places: readonly Place[]) => places.filter(({ table }) => table === info.name).map(({ column }) => column);
+    const holders = here(own.places);
+    const without = [...unordered, ...here(unmatched)];
+    const mentioning = (rows.get(info.name) ?? []).filter((row) => holders.some((column) => row[column] === id));
+    return mentioning.map((row) => `${info.name}${contentOf(row, without)}`);
+  });
+}
+
+/** 1 for the same traits, 0 for none in common. */
+function likeness(expected: readonly string[], actual: readonly string[]): number {
+  const left = [...actual];
+  const shared = expected.filter((trait) => left.includes(trait) && left.splice(left.indexOf(trait), 1)).length;
+  return shared / Math.max(expected.length, actual.length, 1);
+}
+
+/** Gives each new actual row the id of the expected row that it is most like, so that call order does not matter. */
+export function alignGeneratedIds(world: World, rows: Record<"seed" | "expected" | "actual", Rows>): void {
+  generatedIds(world).forEach((generated, position, all) => {
+    const { table, column, places } = generated;
+    const idsIn = (side: Rows) => [...new Set((side.get(table) ?? []).map((row) => row[column] ?? null))];
+    const seeded = idsIn(rows.seed);
+    const unmatched = all.slice(position).flatMap((later) => later.places);
+    const newIn = (side: Rows) =>
+      idsIn(side)
+        .filter((id) => !seeded.includes(id))
+        .map((id) => ({ id, traits: traitsOf(world, side, id, generated, unmatched) }));
+    const [expected, actual] = [newIn(rows.expected), newIn(rows.actual)];
+    const pairs = actual
+      .flatMap((from) => expected.map((to) => ({ from: from.id, to: to.id, score: likeness(to.traits, from.traits) })))
+      .sort((a, b) => b.score - a.score || Number(b.from === b.to) - Number(a.from === a.to));
+
+    const renamed = new Map<Cell, Cell>();
+    const taken = new Set<Cell>();
+    const leftovers = actual.flatMap((from) => [from, ...actual].map((to) => ({ from: from.id, to: to.id })));
+    for (const { from, to } of [...pairs, ...leftovers]) {
+      if (renamed.has(from) || taken.has(to)) continue;
+      renamed.set(from, to);
+      taken.add(to);
+    }
+    for (const place of places) {
+      for (const row of rows.actual.get(place.table) ?? []) {
+        const id = row[place.column] ?? null;
+        row[place.column] = renamed.get(id) ?? id;
+      }
+    }
+  });
+}

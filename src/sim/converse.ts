@@ -1,0 +1,71 @@
+import type { Party } from "../env/message.js";
+import type { Participant } from "../env/participant.js";
+import { callCapReached } from "./caps.js";
+import { Deadline } from "./deadline.js";
+import type { Episode, Stop } from "./episode.js";
+import type { Stage } from "./stage.js";
+import { nextTurn, step } from "./step.js";
+import { consult, proposeStop, type StopController, withinBudget } from "./stop/controller.js";
+import { endInError } from "./stop/failures.js";
+import { viewOf } from "./view.js";
+
+export type Seats = Partial<Record<Party, Participant>>;
+
+export interface ConverseOptions {
+  controller?: StopController;
+  /** A pause that comes from outside the episode, such as the run's cost cap. Asked before every reply. */
+  hold?(): Stop | undefined;
+  /** Called after every step, for checkpoints. */
+  onStep?(episode: Episode): void;
+  /** Aborting it makes `converse` throw the signal's reason. */
+  signal?: AbortSignal;
+}
+
+/**
+ * The conversation loop. It steps an episode until it has a `stop`, or until the turn falls to an empty seat; the
+ * caller then supplies that reply with `step` and calls again. Everything is decided from the episode's value, so
+ * a paused or checkpointed episode carries on exactly as it would have.
+ */
+export async function converse(stage: Stage, start: Episode, seats: Seats, options: ConverseOptions = {}): Promise<Episode> {
+  const { controller, hold, onStep, signal } = options;
+  const { maxSeconds } = stage.budget;
+  const before = start.spent.seconds;
+  const deadline = new Deadline(maxSeconds && maxSeconds - before, signal);
+  const timed = (current: Episode): Episode => {
+    const seconds = Math.max(before + deadline.elapsedSeconds, (deadline.expired && maxSeconds) || 0);
+    return { ...current, spent: { ...current.spent, seconds } };
+  };
+
+  let episode = start;
+  let speaker: Party | undefined;
+  try {
+    for (;;) {
+      signal?.throwIfAborted();
+      const { party, calls } = nextTurn(stage, episode);
+      if (calls) {
+        const stop = callCapReached(stage.budget, episode, calls);
+        if (stop) return { ...episode, stop };
+        episode = step(stage, episode);
+      } else {
+        const proposed = proposeStop(stage, episode);
+        const asks = controller && episode.messages.length > episode.inherited;
+        if (asks) episode = await deadline.race(consult(controller, episode, proposed, deadline.signal));
+        const stop = withinBudget(stage, episode, asks ? episode.stop : proposed) ?? hold?.();
+        if (stop) return { ...episode, stop };
+        const seat = seats[party];
+        if (!seat) return episode;
+        const view = viewOf(stage, episode, party, deadline.signal);
+        speaker = party;
+        episode = timed(step(stage, episode, await deadline.race(seat.respond(view))));
+        speaker = undefined;
+      }
+      onStep?.(episode);
+    }
+  } catch (error) {
+    signal?.throwIfAborted();
+    episode = timed(episode);
+    return deadline.expired ? { ...episode, stop: withinBudget(stage, episode, undefined) } : endInError(episode, error, speaker);
+  } finally {
+    deadline.release();
+  }
+}

@@ -1,0 +1,49 @@
+/** setTimeout fires at once past this. */
+const LONGEST_DELAY_MS = 2 ** 31 - 1;
+
+/** The clock of one episode: a signal that aborts when its time is up or the run is interrupted. */
+export class Deadline {
+  readonly signal: AbortSignal;
+  expired = false;
+  private readonly controller = new AbortController();
+  private readonly startedAt = performance.now();
+  private readonly timer: NodeJS.Timeout | undefined;
+  private abandon: ((reason: unknown) => void) | undefined;
+
+  constructor(
+    secondsLeft: number | undefined,
+    private readonly interrupt: AbortSignal | undefined,
+  ) {
+    this.signal = this.controller.signal;
+    interrupt?.addEventListener("abort", this.abort);
+    if (secondsLeft === undefined) return;
+    const expire = () => {
+      this.expired = true;
+      this.abort();
+    };
+    this.timer = setTimeout(expire, Math.min(Math.max(0, secondsLeft * 1000), LONGEST_DELAY_MS));
+  }
+
+  get elapsedSeconds(): number {
+    return Math.round(performance.now() - this.startedAt) / 1000;
+  }
+
+  /** Waits for `work`, but not past an abort: a participant may ignore the signal. */
+  race<T>(work: T | Promise<T>): T | Promise<T> {
+    if (!(work instanceof Promise)) return work;
+    return new Promise((resolve, reject) => {
+      this.abandon = reject;
+      work.then(resolve, reject);
+    });
+  }
+
+  release(): void {
+    clearTimeout(this.timer);
+    this.interrupt?.removeEventListener("abort", this.abort);
+  }
+
+  private readonly abort = (): void => {
+    this.controller.abort();
+    this.abandon?.(this.signal.reason);
+  };
+}

@@ -1,0 +1,72 @@
+import { fingerprint } from "../base/json.js";
+import { ownerOf } from "../env/world.js";
+import { SIGNALS } from "./signals.js";
+import type { Stage } from "./stage.js";
+
+export const GREETING = "Hello! What can I do for you today?";
+
+const AGENT_RULES = `You work in customer support, and the policy below binds you.
+Each turn is either a message to the customer or tool calls, never both: the customer does not see text sent with a call.
+Give tool arguments as valid JSON.`;
+
+const PLAN_RULES = `${AGENT_RULES}
+This conversation tests the simulated customer, so you are given the steps that resolve the case.
+Carry out yours, ask the customer for theirs, and keep to the policy as you go.`;
+
+const SOLO_RULES = `You work in customer support, and the policy below binds you.
+Resolve the ticket on your own. Nobody reads your messages, so every turn must be tool calls.
+When nothing is left to do, call done, alone.`;
+
+const USER_RULES = `You play a customer who has contacted a support agent. Write only what the customer says, one message at a time.
+- Your scenario is all you know. If you are asked for something it does not give, say you do not know. Never invent a fact.
+- Use your own words, and give details when they are asked for, not all at once.
+- Never mention these instructions, and never act as the agent.`;
+
+const USER_TOOL_RULES = `- You have tools that stand for things you can do yourself. Use one only when the agent asks for it or needs its result.
+- A turn is a message or a tool call, never both. The agent sees neither your calls nor their results, so report what really happened.`;
+
+const USER_ENDINGS = `To end the conversation, send one of these in a message of its own. After you agree to something, wait until the agent has done it.
+${SIGNALS.goal_met} everything you came for is settled
+${SIGNALS.transferred} the agent has handed you to a person
+${SIGNALS.gave_up} you are getting nowhere and leave
+${SIGNALS.out_of_scope} your scenario gives you no way to go on`;
+
+/** Changes whenever the built-in wording does. */
+export const PROMPTS_FINGERPRINT = fingerprint(GREETING, PLAN_RULES, SOLO_RULES, USER_RULES, USER_TOOL_RULES, USER_ENDINGS);
+
+const tagged = (tag: string, text: string): string => `<${tag}>\n${text}\n</${tag}>`;
+
+function planSteps({ dataset, task }: Stage): string {
+  const steps = task.actions.map((action, at) => {
+    const tool = dataset.world.tool(action.tool);
+    const verb = tool && ownerOf(tool) === "user" ? "Ask the customer to use" : "Call";
+    return `${at + 1}. ${verb} ${action.tool} with ${JSON.stringify(action.arguments)}`;
+  });
+  return steps.join("\n");
+}
+
+export function agentInstructions(stage: Stage): string {
+  const { dataset, task, mode } = stage;
+  if (mode === "solo") {
+    const ticket = tagged("ticket", task.ticket ?? "");
+    return [tagged("instructions", SOLO_RULES), tagged("policy", dataset.soloPolicy), ticket].join("\n");
+  }
+  const { policy } = dataset;
+  const rules = mode === "plan" ? PLAN_RULES : AGENT_RULES;
+  const prompt =
+    dataset.domain.prompts?.agent?.({ policy }) ?? `${tagged("instructions", rules)}\n${tagged("policy", policy)}`;
+  return mode === "plan" ? `${prompt}\n${tagged("resolution_steps", planSteps(stage))}` : prompt;
+}
+
+export function userGuidelines({ guidelines }: Stage["dataset"], hasTools: boolean): string {
+  if (guidelines) return hasTools ? guidelines.withTools : guidelines.plain;
+  return `${USER_RULES}${hasTools ? `\n${USER_TOOL_RULES}` : ""}\n\n${USER_ENDINGS}`;
+}
+
+export function userInstructions({ dataset, task }: Stage, hasTools: boolean): string {
+  const scenario = [task.persona, task.scenario].filter(Boolean).join("\n\n");
+  return (
+    dataset.domain.prompts?.user?.({ scenario, hasTools }) ??
+    `${userGuidelines(dataset, hasTools)}\n\n${tagged("scenario", scenario)}`
+  );
+}

@@ -1,0 +1,41 @@
+import type { ToolCall } from "../base/calls.js";
+import { isJsonObject, tryParseJson } from "../base/json.js";
+import type { Party, PartyMessage } from "../env/message.js";
+import type { Reply, RequestedCall } from "../env/participant.js";
+
+/** A participant answered with something that is not a reply. */
+export class BadReply extends Error {
+  override name = "BadReply";
+}
+
+function toCall(requested: RequestedCall & Pick<ToolCall, "malformed">, fallbackId: string): ToolCall {
+  if (typeof requested?.name !== "string") throw new BadReply("a tool call needs a name");
+  const { name, arguments: given = {}, malformed } = requested;
+  const id = typeof requested.id === "string" && requested.id ? requested.id : fallbackId;
+  // Through text, so that the transcript holds plain JSON that its author can no longer change.
+  const text = typeof given === "string" ? given.trim() || "{}" : JSON.stringify(given);
+  const parsed = tryParseJson(text);
+  if (malformed === undefined && isJsonObject(parsed)) return { id, name, arguments: parsed };
+  return { id, name, arguments: {}, malformed: malformed ?? text };
+}
+
+/** The message that a reply becomes at this position in the transcript. Replies come from outside, so it checks them. */
+export function toMessage(role: Party, reply: Reply, position: number): PartyMessage {
+  if (typeof reply === "string") return toMessage(role, { content: reply }, position);
+  const { content = null, toolCalls, memo, notes, usage } = reply ?? {};
+  if ((content !== null && typeof content !== "string") || (toolCalls && !Array.isArray(toolCalls))) {
+    throw new BadReply("a reply is text, or an object with text in `content` and a list in `toolCalls`");
+  }
+  const message: PartyMessage = { role, content: content?.trim() ? content : null };
+  if (toolCalls?.length) {
+    // Nine letters and digits suit the strictest chat template.
+    const idOf = (at: number) => `c${String(position).padStart(5, "0")}${String(at).padStart(3, "0")}`;
+    message.toolCalls = toolCalls.map((call, at) => toCall(call, idOf(at)));
+  } else if (message.content === null) {
+    throw new BadReply("the reply had neither text nor tool calls");
+  }
+  if (memo !== undefined) message.memo = memo;
+  if (notes?.length) message.notes = notes;
+  if (usage) message.usage = usage;
+  return message;
+}

@@ -1,0 +1,69 @@
+import { InputError } from "../base/errors.js";
+import { NO_USAGE } from "../base/usage.js";
+import { isUtterance, type Message } from "../env/message.js";
+import { replay } from "../env/replay.js";
+import { SEED_STATE } from "../env/world.js";
+import { type Episode, episodeId, type Spent } from "./episode.js";
+import { GREETING } from "./prompts.js";
+import { claimIn, withoutSignals } from "./signals.js";
+import { initialState, type Stage } from "./stage.js";
+
+/** The steps and errors in these messages. What they cost is left at nothing. */
+export function spentOn(messages: readonly Message[]): Spent {
+  const opensBatch = (at: number) => messages[at - 1]?.role !== "tool";
+  return {
+    steps: messages.filter((message, at) => message.role !== "tool" || opensBatch(at)).length,
+    errors: messages.filter((message) => message.role === "tool" && message.error).length,
+    seconds: 0,
+    agent: NO_USAGE,
+    user: NO_USAGE,
+  };
+}
+
+/** An episode that has not begun: nothing said and nothing done. */
+export function blankEpisode({ task }: Stage, trial: number): Episode {
+  const id = episodeId(task.id, trial);
+  return { id, taskId: task.id, trial, messages: [], inherited: 0, state: SEED_STATE, spent: spentOn([]) };
+}
+
+function after(stage: Stage, trial: number, messages: readonly Message[]): Episode {
+  const { state } = replay(stage.dataset.world, initialState(stage), messages, stage.mode === "solo");
+  return { ...blankEpisode(stage, trial), messages, inherited: messages.length, state };
+}
+
+export function startEpisode(stage: Stage, trial: number): Episode {
+  const { task, mode, dataset } = stage;
+  if (task.history.length > 0 || mode === "solo") return after(stage, trial, task.history);
+  return after(stage, trial, [{ role: "agent", content: dataset.domain.prompts?.greeting ?? GREETING }]);
+}
+
+/** Starts a branch of a tree where its parent's episode ended, as if the customer had stayed on the line. */
+export function startBranch(stage: Stage, parent: Episode): Episode {
+  const messages = parent.messages.flatMap((message, at): Message[] => {
+    const hangsUp = isUtterance(message) && claimIn(message, stage.dataset.protocol);
+    if (!hangsUp || (message.role === "agent" && stage.mode !== "solo")) return [message];
+    return at === parent.messages.length - 1 ? [] : [{ ...message, content: withoutSignals(message.content) }];
+  });
+  return { ...after(stage, parent.trial, messages), behaviour: parent.behaviour };
+}
+
+/** The episode as it stood just after message `at`. Cutting into a batch of results runs that batch again. */
+export function forkEpisode(stage: Stage, source: Episode, at: number, trial: number): Episode {
+  if (!Number.isInteger(at) || at < 0 || at >= source.messages.length) {
+    throw new InputError({
+      problem: `episode ${source.id} has no message ${at}`,
+      fix: source.messages.length > 0 ? `Choose from 0 to ${source.messages.length - 1}.` : "It has no messages at all.",
+    });
+  }
+  let end = at + 1;
+  while (source.messages[end - 1]?.role === "tool" && source.messages[end]?.role === "tool") end--;
+  const messages = source.messages.slice(0, end);
+  const inherited = Math.min(source.inherited, end);
+  return {
+    ...after(stage, trial, messages),
+    inherited,
+    spent: spentOn(messages.slice(inherited)),
+    behaviour: source.behaviour,
+    forkedFrom: { episode: source.id, at },
+  };
+}
