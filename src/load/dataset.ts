@@ -27,7 +27,10 @@ export interface DatasetOptions {
 /** Reads and checks a domain with its data. One `InputError` lists every mistake. */
 export async function loadDataset({ domain, tau2Data }: DatasetOptions): Promise<Dataset> {
   const source = await findDomain(domain);
-  if (tau2Data !== undefined) throw new InputError({ problem: "τ²-bench's data cannot be read yet" });
+  if (tau2Data !== undefined) {
+    const { loadTau2Dataset } = await import("../tau2/dataset.js");
+    return loadTau2Dataset(source.domain, source.name, tau2Data);
+  }
   if (source.name !== source.domain.name) {
     throw new InputError({
       problem: `${source.name} exists only on τ²-bench's data`,
