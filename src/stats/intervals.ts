@@ -12,28 +12,32 @@ export function wilson(successes: number, n: number): Interval {
   return [successes === 0 ? 0 : centre - half, successes === n ? 1 : centre + half];
 }
 
-/** For the mean of one value in [0, 1] a task, such as each task's pass^k. */
+/** For the mean of one value in [0, 1] a task, such as each task's pass^k. After Agresti and Coull. */
 export function meanInterval(perTaskValues: readonly number[]): Interval {
-  return boundedMeanInterval(perTaskValues, 0, 1);
+  return adjustedInterval(perTaskValues, [0, 1], Z_SQUARED / 2);
 }
 
-/** For the mean difference between two runs on the same tasks, each difference in [-1, 1]. */
+/** For the mean difference between two runs on the same tasks, each in [-1, 1]. After Bonett and Price. */
 export function differenceInterval(perTaskDifferences: readonly number[]): Interval {
-  return boundedMeanInterval(perTaskDifferences, -1, 1);
+  return adjustedInterval(perTaskDifferences, [-1, 1], 1);
 }
 
 /**
- * Agresti and Coull's interval, carried over to bounded values: a normal interval on the sample plus z²/2 imagined
- * tasks at each bound. They stand for the rare tasks that a small sample misses, so equal values still get a width.
+ * Student's interval on the sample plus a few imagined tasks at each bound. They stand for the rare tasks that a small
+ * sample misses, so equal values still get a width.
  */
-function boundedMeanInterval(values: readonly number[], min: number, max: number): Interval {
+function adjustedInterval(values: readonly number[], [min, max]: Interval, imagined: number): Interval {
   if (values.length === 0) return [min, max];
-  const imagined = Z_SQUARED / 2;
   const n = values.length + 2 * imagined;
   const total = (term: (value: number) => number) =>
     values.reduce((sum, value) => sum + term(value), imagined * (term(min) + term(max)));
   const centre = total((value) => value) / n;
-  const variance = total((value) => (value - centre) ** 2) / n;
-  const half = Z * Math.sqrt(variance / n);
+  const variance = total((value) => (value - centre) ** 2) / (n - 1);
+  const half = studentQuantile(n - 1) * Math.sqrt(variance / n);
   return [Math.max(min, centre - half), Math.min(max, centre + half)];
+}
+
+/** The first two terms of the series in 1 / degrees, which are within 2% from ten degrees up. */
+function studentQuantile(degrees: number): number {
+  return Z + (Z ** 3 + Z) / (4 * degrees);
 }

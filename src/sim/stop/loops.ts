@@ -1,6 +1,7 @@
-import { canonicalJson } from "../../base/json.js";
-import type { Message } from "../../env/message.js";
-import { exchangesIn } from "../../env/replay.js";
+import { isUtterance, type Message, type Utterance } from "../../env/message.js";
+import { type Exchange, exchangesIn } from "../../env/replay.js";
+import { isFairRepeat } from "./fair-repeats.js";
+import { repeats, restates, sameCall, sameResult } from "./likeness.js";
 
 export interface Loop {
   /** The message at which the agent began to repeat itself. */
@@ -10,19 +11,99 @@ export interface Loop {
   detail: string;
 }
 
-const REPEATS = 5;
+/** Each cycle of calls that is looked for, and how many times running it must come to be a loop. */
+const CYCLES = [
+  { length: 1, rounds: 5 },
+  { length: 2, rounds: 3 },
+  { length: 3, rounds: 3 },
+  { length: 4, rounds: 3 },
+];
 
 /** The first loop among the messages at or after position `from`. */
 export function findLoop(messages: readonly Message[], from: number): Loop | undefined {
-  let run: { key: string; positions: number[] } | undefined;
-  for (const { party, call, message, response, responseAt } of exchangesIn(messages)) {
-    if (message < from) continue;
-    const key = canonicalJson([party, call.name, call.arguments, response.content]);
-    if (run?.key !== key) run = { key, positions: [] };
-    run.positions.push(message);
-    if (party === "agent" && run.positions.length === REPEATS) {
-      const detail = `The agent called ${call.name} ${REPEATS} times running with the same result.`;
-      return { from: run.positions[1] ?? message, at: responseAt, detail };
+  const exchanges = exchangesIn(messages).filter(({ message }) => message >= from);
+  const changes = changesByUser(exchanges);
+  const agentCalls = exchanges.filter(({ party }) => party === "agent");
+  const calls = repeatedCalls(agentCalls, changes);
+  const turns = emptyTurns(turnsIn(messages, from, agentCalls, changes));
+  return turns && (!calls || turns.at < calls.at) ? turns : calls;
+}
+
+/** Where the user acted on the world. A call that gives what it gave last time has changed nothing. */
+function changesByUser(exchanges: readonly Exchange[]): number[] {
+  const calls = exchanges.filter(({ party }) => party === "user");
+  return calls
+    .filter((call, index) => {
+      const lastTime = calls.findLast((earlier, at) => at < index && sameCall(call, earlier));
+      return !lastTime || !sameResult(call, lastTime);
+    })
+    .map(({ message }) => message);
+}
+
+function changedBetween(changes: readonly number[], start: number, end: number): boolean {
+  return changes.some((change) => start < change && change < end);
+}
+
+function repeatedCalls(calls: readonly Exchange[], changes: readonly number[]): Loop | undefined {
+  const cycles = CYCLES.map((cycle) => ({ ...cycle, streak: [] as Exchange[] }));
+  for (const [index, call] of calls.entries()) {
+    for (const { length, rounds, streak } of cycles) {
+      const earlier = index < length ? undefined : calls[index - length];
+      if (earlier && repeats(call, earlier) && !changedBetween(changes, earlier.message, call.message)) {
+        streak.push(call);
+      } else streak.length = 0;
+      if (streak[0] && streak.length === length * (rounds - 1)) {
+        const names = streak.slice(0, length).map(({ call }) => call.name);
+        const result = length === 1 ? "result" : "results";
+        const detail = `The agent called ${names.join(" then ")} ${rounds} times running with the same ${result}.`;
+        return { from: streak[0].message, at: call.responseAt, detail };
+      }
+    }
+  }
+  return undefined;
+}
+
+/** What the agent does between the customer's words and its own reply. */
+interface Turn {
+  start: number;
+  end: number;
+  heard: string;
+  reply: Utterance;
+  /** Whether the user changed something, or the agent made a call or got a result that it had not before. */
+  eventful: boolean;
+}
+
+function turnsIn(
+  messages: readonly Message[],
+  from: number,
+  calls: readonly Exchange[],
+  changes: readonly number[],
+): Turn[] {
+  const isNew = (call: Exchange) => !calls.some((earlier) => earlier.message < call.message && repeats(call, earlier));
+  const turns: Turn[] = [];
+  let heard = "";
+  messages.forEach((message, end) => {
+    if (!isUtterance(message)) return;
+    if (message.role === "user") heard = message.content;
+    else if (end >= from) {
+      const previous = turns.at(-1)?.end ?? -1;
+      const made = calls.filter((call) => previous < call.message && call.message < end);
+      const eventful = changedBetween(changes, previous, end) || made.some(isNew);
+      turns.push({ start: made[0]?.message ?? end, end, heard, reply: message, eventful });
+    }
+  });
+  return turns;
+}
+
+function emptyTurns(turns: readonly Turn[]): Loop | undefined {
+  const saysNothingNew = ({ reply, heard, end }: Turn) =>
+    turns.some((earlier) => earlier.end < end && restates(reply, earlier.reply)) && !isFairRepeat(reply.content, heard);
+  for (const [index, first] of turns.entries()) {
+    const second = turns[index + 1];
+    // Reading the words is the slow part, so it comes last.
+    if (second && !first.eventful && !second.eventful && saysNothingNew(first) && saysNothingNew(second)) {
+      const detail = "Two agent turns in a row added nothing new to the conversation.";
+      return { from: first.start, at: second.end, detail };
     }
   }
   return undefined;
