@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError, type Problem } from "../base/errors.js";
-import { isJsonObject } from "../base/json.js";
+import { isJsonObject, tryParseJson } from "../base/json.js";
 import { suggest } from "../base/suggest.js";
 
 type Issue = z.core.$ZodIssue;
@@ -18,28 +18,47 @@ export function parseWith<Schema extends z.ZodType>(schema: Schema, value: unkno
 
 /** What `parseWith` would report, for callers that gather problems from several values. */
 export function problemsIn(schema: z.ZodType, value: unknown, place: Place): Problem[] {
-  const knownFields = new Map<string, string[]>();
-  const parsed = schema.safeParse(value, {
-    // The only hook that sees which object schema refused a field. The message carries the link to the issue.
-    error(issue) {
-      if (issue.code !== "unrecognized_keys" || !(issue.inst instanceof z.ZodObject)) return undefined;
-      const fields = Object.keys(issue.inst.shape);
-      knownFields.set(fields.join(), fields);
-      return fields.join();
-    },
-  });
-  const issues = (parsed.error?.issues ?? []).flatMap((issue) => narrow(issue, []));
-  const problems = issues.flatMap((issue): Problem[] => {
+  return issuesIn(schema, value).flatMap((issue): Problem[] => {
     const at = (...more: Path) => ({ ...place, field: fieldPath(place.field, ...issue.path, ...more) });
     if (issue.code !== "unrecognized_keys") return [{ ...at(), ...describe(issue, valueAt(value, issue.path)) }];
-    const known = knownFields.get(issue.message) ?? [];
+    const known = [tryParseJson(issue.message) ?? []].flat().map(String);
     return issue.keys.map((key) => ({ ...at(key), problem: "unknown field", fix: suggestField(key, known) }));
   });
-  return problems;
+}
+
+/**
+ * For hand-written data. A number or boolean where text is due becomes text, as in `id: 7`. A value whose only fault
+ * is unknown fields still comes back beside its problems, so that later checks can add theirs.
+ */
+export function parseForgivingly<Schema extends z.ZodType>(schema: Schema, value: unknown, place: Place) {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return { value: parsed.data, problems: [] };
+  const root = { value: JSON.parse(JSON.stringify(value ?? null)) };
+  for (const issue of issuesIn(schema, root.value)) {
+    const path = ["value", ...issue.path];
+    const found = valueAt(root, path);
+    if (!["number", "boolean"].includes(typeof found) || !expectedBy(issue).includes("text")) continue;
+    Reflect.set(Object(valueAt(root, path.slice(0, -1))), path.at(-1) ?? "", String(found));
+  }
+  const problems = problemsIn(schema, root.value, place);
+  for (const issue of issuesIn(schema, root.value)) {
+    if (issue.code !== "unrecognized_keys") continue;
+    for (const key of issue.keys) Reflect.deleteProperty(Object(valueAt(root.value, issue.path)), key);
+  }
+  return { value: schema.safeParse(root.value).data, problems };
+}
+
+function issuesIn(schema: z.ZodType, value: unknown): Issue[] {
+  const parsed = schema.safeParse(value, {
+    // Only this hook sees which object schema refused a field, so it passes the known fields on as the message.
+    error: ({ code, inst }) =>
+      code === "unrecognized_keys" && inst instanceof z.ZodObject ? JSON.stringify(Object.keys(inst.shape)) : undefined,
+  });
+  return (parsed.error?.issues ?? []).flatMap((issue) => narrow(issue, []));
 }
 
 /** `fieldPath("tasks", 3, "id")` is `tasks[3].id`. */
-export function fieldPath(start: string | undefined, ...path: Path): string | undefined {
+function fieldPath(start: string | undefined, ...path: Path): string | undefined {
   const steps = path.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`));
   return [start ?? "", ...steps].join("").replace(/^\./, "") || undefined;
 }

@@ -1,17 +1,19 @@
 import type Database from "better-sqlite3";
-import { z } from "zod";
 import { InputError } from "../base/errors.js";
 import { canonicalJson, fingerprint } from "../base/json.js";
-import { type Budgets, budgetsSchema } from "../env/budget.js";
+import type { Budgets } from "../env/budget.js";
 import type { Dataset } from "../env/dataset.js";
 import type { Domain, Text } from "../env/domain.js";
 import { describeTables, quote } from "../env/tables.js";
 import { flattenTask, type Task } from "../env/task.js";
 import { World } from "../env/world.js";
 import { readData } from "../input/data.js";
-import { parseWith } from "../input/parse.js";
+import { type Place, parseForgivingly } from "../input/parse.js";
 import { readText } from "../input/text.js";
+import { budgetProblems, codeProblems, schemaProblems } from "./check-domain.js";
+import { taskProblems } from "./check-tasks.js";
 import { shapeProblems } from "./domain-shape.js";
+import { budgetFileSchema } from "./file-schemas.js";
 import { Problems } from "./problems.js";
 import { loadSeed } from "./seed.js";
 import { type DomainSource, findDomain, pathFrom } from "./source.js";
@@ -41,41 +43,56 @@ export async function loadDataset({ domain, tau2Data }: DatasetOptions): Promise
 }
 
 export async function assemble(source: DomainSource): Promise<Dataset> {
-  const { domain, name, folder } = source;
+  const { domain, name, folder, file } = source;
   const problems = new Problems();
-  problems.add(shapeProblems(domain));
-  const sqlite = await problems.attempt(() => loadSeed(domain, folder));
-  const rules = await problems.attempt(() => readRules(source));
-  const placed = await collectTasks([domain.tasks].flat(), { folder }, problems);
-  if (problems.any || !sqlite || !rules) throw problems.toError();
+  const inSchema = schemaProblems(domain);
+  problems.add([...shapeProblems(domain), ...inSchema, ...codeProblems(domain)], file);
+  const sqlite = inSchema.length > 0 ? undefined : await problems.attempt(() => loadSeed(domain, folder), file);
+  const policies = await problems.attempt(() => policiesOf(source));
+  const budgets = await problems.attempt(() => budgetsOf(source), file);
+  // Set-up steps are tried only in a sound domain, where a failure is their own fault.
+  const world = sqlite && !problems.any ? new World(domain, sqlite) : undefined;
+  const rows = sqlite ? seedText(domain, sqlite) : [];
+  const placed = await collectTasks([domain.tasks].flat(), source, problems);
+  problems.add(taskProblems(placed, { domain, budgets, world }));
+  if (problems.any || !world || !policies || !budgets) throw await problems.toError();
+
   const tasks = placed.flatMap(({ task }) => flattenTask(task));
-  const digest = fingerprint(...seedText(domain, sqlite), rules.policy, rules.soloPolicy, canonicalJson(tasks));
-  return { name, domain, protocol: "tausim", world: new World(domain, sqlite), ...rules, tasks, fingerprint: digest };
+  const digest = fingerprint(...rows, policies.policy, policies.soloPolicy, canonicalJson(tasks));
+  return { name, domain, protocol: "tausim", world, ...policies, budgets, tasks, fingerprint: digest };
 }
 
-/** The policy texts and the budgets. */
-export async function readRules({ domain, folder }: DomainSource) {
+export function policiesOf({ domain, folder }: DomainSource): Pick<Dataset, "policy" | "soloPolicy"> {
   const textOf = (text: Text) => (typeof text === "string" ? text : readText(pathFrom(folder, text.file)));
   const policy = textOf(domain.policy);
-  const budgets =
-    typeof domain.budgets === "string"
-      ? await readBudgets(pathFrom(folder, domain.budgets))
-      : parseWith(budgetsSchema, domain.budgets ?? { classes: [] }, { field: "budgets" });
-  return { policy, soloPolicy: domain.soloPolicy === undefined ? policy : textOf(domain.soloPolicy), budgets };
+  return { policy, soloPolicy: domain.soloPolicy === undefined ? policy : textOf(domain.soloPolicy) };
 }
 
-export async function readBudgets(file: string): Promise<Budgets> {
-  const { classes } = parseWith(budgetsSchema.extend({ $schema: z.string().optional() }), await readData(file), {
-    file,
-  });
-  return { classes };
+export async function budgetsOf({ domain, folder }: DomainSource): Promise<Budgets> {
+  if (typeof domain.budgets === "string") return readBudgets(pathFrom(folder, domain.budgets), domain);
+  return parseBudgets(domain.budgets ?? { classes: [] }, { field: "budgets" }, domain);
+}
+
+/** With a domain, the tools that the budgets name are checked too. */
+export async function readBudgets(file: string, domain?: Domain): Promise<Budgets> {
+  return parseBudgets(await readData(file), { file }, domain);
+}
+
+async function parseBudgets(value: unknown, place: Place, domain?: Domain): Promise<Budgets> {
+  const parsed = parseForgivingly(budgetFileSchema, value, place);
+  const budgets = { classes: parsed.value?.classes ?? [] };
+  const problems = new Problems();
+  problems.add([...parsed.problems, ...budgetProblems(budgets, domain)], place.file);
+  if (problems.any) throw await problems.toError();
+  return budgets;
 }
 
 /** The tasks of a further file, checked against a loaded dataset. */
-export async function readTasks(file: string, _dataset: Dataset): Promise<Task[]> {
+export async function readTasks(file: string, dataset: Dataset): Promise<Task[]> {
   const problems = new Problems();
   const placed = await collectTasks([file], { folder: "." }, problems);
-  if (problems.any) throw problems.toError();
+  problems.add(taskProblems(placed, dataset));
+  if (problems.any) throw await problems.toError();
   return placed.flatMap(({ task }) => flattenTask(task));
 }
 

@@ -62,7 +62,7 @@ export async function readFixedHistories(file: string): Promise<Domain> {
     const task = await problems.attempt(() => toTask(file, row, index));
     if (task) tasks.push(task);
   }
-  if (problems.any) throw problems.toError();
+  if (problems.any) throw await problems.toError();
   const name = basename(file).replace(/\.\w+(\.gz)?$/i, "");
   // Such a conversation is not customer service, so the agent gets no service prompt.
   return { name, schema: {}, tools: [], policy: "", tasks, prompts: { agent: () => "You are a helpful assistant." } };

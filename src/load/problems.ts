@@ -4,17 +4,18 @@ import { InputError, type Problem } from "../base/errors.js";
 export class Problems {
   private readonly found: Problem[] = [];
 
-  add(problems: Problem | readonly Problem[]): void {
-    for (const problem of [problems].flat()) this.found.push(problem);
+  /** `file` is for problems that name none. */
+  add(problems: Problem | readonly Problem[], file?: string): void {
+    for (const problem of [problems].flat()) this.found.push({ ...problem, file: problem.file ?? file });
   }
 
   /** The step's result, or undefined when its input was bad. */
-  async attempt<T>(step: () => T | Promise<T>): Promise<T | undefined> {
+  async attempt<T>(step: () => T | Promise<T>, file?: string): Promise<T | undefined> {
     try {
       return await step();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      this.add(error.problems);
+      this.add(error.problems, file);
       return undefined;
     }
   }
@@ -23,7 +24,7 @@ export class Problems {
     return this.found.length > 0;
   }
 
-  toError(): InputError {
-    return new InputError(this.found);
+  async toError(): Promise<InputError> {
+    return new InputError((await import("../input/locate.js")).withLines(this.found));
   }
 }

@@ -52,7 +52,7 @@ export async function loadSeed({ schema, seed = {} }: Domain, folder: string): P
       });
     }
   }
-  if (problems.any) throw problems.toError();
+  if (problems.any) throw await problems.toError();
   return buildSeed(schema, rows, (table, index) => origins.get(table)?.(table, index) ?? {});
 }
 

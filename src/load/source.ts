@@ -20,6 +20,8 @@ export interface DomainSource {
   folder: string;
   /** Finds the code again from anywhere: a bundled name or an absolute path. Absent for a `Domain` object. */
   origin?: string;
+  /** The domain's own file, for error messages. */
+  file?: string;
 }
 
 export const MANIFEST = "dataset.json";
@@ -58,7 +60,7 @@ export async function findDomain(wanted: string | Domain, from = "."): Promise<D
   if (statSync(path).isDirectory()) return fromFolder(path);
   if (isModuleFile(path)) return fromModule(path);
   const domain = await (await import("./fixed-history.js")).readFixedHistories(path);
-  return { domain, name: domain.name, folder: dirname(path), origin: resolve(path) };
+  return { domain, name: domain.name, folder: dirname(path), origin: resolve(path), file: path };
 }
 
 async function fromFolder(folder: string): Promise<DomainSource> {
@@ -98,7 +100,7 @@ async function fromModule(file: string): Promise<DomainSource> {
     });
   }
   const domain = parseDomain(exported, file);
-  return { domain, name: domain.name, folder: dirname(file), origin: resolve(file) };
+  return { domain, name: domain.name, folder: dirname(file), origin: resolve(file), file };
 }
 
 async function packageEntry(name: string, from: string): Promise<string> {

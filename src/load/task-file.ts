@@ -3,7 +3,8 @@ import { z } from "zod";
 import { isJsonObject } from "../base/json.js";
 import { taskSchema } from "../env/task.js";
 import { readData } from "../input/data.js";
-import { type Place, parseWith, problemsIn } from "../input/parse.js";
+import { parseForgivingly, parseWith } from "../input/parse.js";
+import { wrappedTasksSchema } from "./file-schemas.js";
 import { importUserModule, isModuleFile } from "./module.js";
 import type { Problems } from "./problems.js";
 import { pathFrom } from "./source.js";
@@ -12,10 +13,12 @@ export type TaskTree = z.output<typeof taskSchema>;
 
 export interface PlacedTask {
   task: TaskTree;
-  place: Place;
+  file?: string;
+  field: string;
 }
 
-const listSchema = z.strictObject({ $schema: z.string().optional(), tasks: z.array(z.unknown()) });
+/** Tasks are parsed one by one, so that a broken one does not hide the mistakes of the others. */
+const listSchema = wrappedTasksSchema.extend({ tasks: z.array(z.unknown()) });
 
 async function entriesIn(file: string): Promise<unknown[]> {
   const module = isModuleFile(file) ? await importUserModule(resolve(file)) : undefined;
@@ -24,7 +27,7 @@ async function entriesIn(file: string): Promise<unknown[]> {
   return isJsonObject(value) && "id" in value ? [value] : parseWith(listSchema, value, { file }).tasks;
 }
 
-/** Parses tasks and task files. A task with a problem is left out, and the problem is added to `problems`. */
+/** Parses tasks and task files. Mistakes go to `problems`, and a task too broken to check further is left out. */
 export async function collectTasks(
   sources: readonly unknown[],
   from: { folder: string; file?: string },
@@ -33,9 +36,9 @@ export async function collectTasks(
   const tasks: PlacedTask[] = [];
   const take = (entry: unknown, file: string | undefined, index: number) => {
     const place = { file, field: `tasks[${index}]` };
-    const parsed = taskSchema.safeParse(entry);
-    if (parsed.success) tasks.push({ task: parsed.data, place });
-    else problems.add(problemsIn(taskSchema, entry, place));
+    const parsed = parseForgivingly(taskSchema, entry, place);
+    problems.add(parsed.problems);
+    if (parsed.value) tasks.push({ task: parsed.value, ...place });
   };
   for (const [index, source] of sources.entries()) {
     if (typeof source !== "string") {

@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { InputError } from "../base/errors.js";
 import { seededRandom } from "../base/random.js";
 import type { Generated } from "../env/domain.js";
-import { assemble, readRules } from "./dataset.js";
+import { assemble, budgetsOf, policiesOf } from "./dataset.js";
 import { type DomainSource, MANIFEST, MANIFEST_FORMAT, type Manifest } from "./source.js";
 
 export interface Recipe {
@@ -51,7 +51,8 @@ export function generatedFiles(
 
 /** Writes a folder that `--domain` runs. It must not exist yet, or be empty. */
 export async function writeDataset(dir: string, generated: Generated, recipe: Recipe): Promise<void> {
-  const { policy, soloPolicy, budgets } = await readRules(recipe.source);
+  const { policy, soloPolicy } = policiesOf(recipe.source);
+  const budgets = await budgetsOf(recipe.source);
   requireUnused(dir);
   writeFiles(dir, {
     "policy.md": policy,

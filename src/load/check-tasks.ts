@@ -1,0 +1,157 @@
+import { z } from "zod";
+import { messageOf, type Problem } from "../base/errors.js";
+import type { JsonObject } from "../base/json.js";
+import { oncePer } from "../base/once.js";
+import { suggest } from "../base/suggest.js";
+import { type Budgets, DEFAULT_CLASS } from "../env/budget.js";
+import type { Domain } from "../env/domain.js";
+import { describeTables, type TableInfo } from "../env/tables.js";
+import type { Action, CallPattern, Output, SetupStep } from "../env/task.js";
+import type { DomainFunction } from "../env/tool.js";
+import { DomainBug, ownerOf, type World } from "../env/world.js";
+import { isIsoDate, looksLikeDate } from "../input/dates.js";
+import { problemsIn } from "../input/parse.js";
+import { storedColumns } from "./seed-cells.js";
+import type { PlacedTask, TaskTree } from "./task-file.js";
+
+type Node = NonNullable<TaskTree["branches"]>[number];
+
+/** What tasks may refer to. A part that failed to load is absent, and the checks that need it are skipped. */
+interface Surroundings {
+  domain: Domain;
+  budgets?: Budgets;
+  world?: World;
+}
+
+const namesOf = (named: readonly { name: string }[]) => named.map(({ name }) => name);
+
+function unknown(field: string, kind: string, name: string, known: readonly string[]): Problem[] {
+  return known.includes(name) ? [] : [{ field, problem: `unknown ${kind} "${name}"`, fix: suggest(name, known) }];
+}
+
+/** Everything that tasks name must exist and fit. */
+export function taskProblems(tasks: readonly PlacedTask[], around: Surroundings): Problem[] {
+  const tables = describeTables(around.domain.schema);
+  const firstUse = new Map<string, string>();
+  return tasks.flatMap(({ task, file, field }) => {
+    const inTree = (node: Node, id: string, at: string): Problem[] => {
+      const earlier = firstUse.get(id);
+      firstUse.set(id, earlier ?? [file, at].filter(Boolean).join(": "));
+      const repeat = { field: `${at}.id`, problem: `the id "${id}" is also used by ${earlier}`, fix: "Rename one." };
+      return [
+        ...(earlier ? [repeat] : []),
+        ...checkProblems(node, at, around.domain),
+        ...(node.branches ?? []).flatMap((branch, n) => inTree(branch, `${id}/${branch.id}`, `${at}.branches[${n}]`)),
+      ];
+    };
+    const problems = [...inTree(task, task.id, field), ...rootProblems(task, field, around, tables)];
+    return problems.map((problem) => ({ ...problem, file }));
+  });
+}
+
+function checkProblems(node: Node, at: string, { tools, assertions = [] }: Domain): Problem[] {
+  const solution = (field: string, actions: Action[]) =>
+    actions.flatMap((action, n) => callProblems(`${field}[${n}]`, "tool", tools, action.tool, action.arguments));
+  return [
+    ...solution(`${at}.actions`, node.actions),
+    ...node.alternatives.flatMap((actions, n) => solution(`${at}.alternatives[${n}]`, actions)),
+    ...(["requiredCalls", "forbiddenCalls"] as const).flatMap((list) =>
+      node[list].flatMap((pattern, n) => patternProblems(`${at}.${list}[${n}]`, tools, pattern)),
+    ),
+    ...node.assertions.flatMap((each, n) =>
+      callProblems(`${at}.assertions[${n}]`, "assertion", assertions, each.name, each.arguments),
+    ),
+    ...node.outputs.flatMap((output, n) => outputProblems(`${at}.outputs[${n}]`, output)),
+  ];
+}
+
+const NAME_FIELDS = { tool: "tool", assertion: "name", "set-up function": "call" };
+
+function callProblems(
+  at: string,
+  kind: keyof typeof NAME_FIELDS,
+  known: readonly DomainFunction[],
+  name: string,
+  args: JsonObject,
+): Problem[] {
+  const called = known.find((candidate) => candidate.name === name);
+  if (!called) return unknown(`${at}.${NAME_FIELDS[kind]}`, kind, name, namesOf(known));
+  const { input } = called;
+  // z.object drops a misspelt argument silently.
+  const strict = input instanceof z.ZodObject && !input.def.catchall ? strictly(input) : input;
+  return problemsIn(strict, args, { field: `${at}.arguments` });
+}
+
+const strictly = oncePer((input: z.ZodObject) => input.strict());
+
+/** A pattern gives only the arguments that matter, so absent ones are no mistake. */
+function patternProblems(at: string, tools: readonly DomainFunction[], pattern: CallPattern): Problem[] {
+  const given = Object.keys(pattern.arguments);
+  const isGiven = (field = "") =>
+    given.some((name) => `${field}.`.replaceAll("[", ".").includes(`.arguments.${name}.`));
+  return [
+    ...callProblems(at, "tool", tools, pattern.tool, pattern.arguments).filter(
+      ({ field }) => field === `${at}.tool` || isGiven(field),
+    ),
+    ...(pattern.compare ?? []).flatMap((name, n) => unknown(`${at}.compare[${n}]`, "argument", name, given)),
+  ];
+}
+
+function outputProblems(at: string, { type, value, alternatives }: Output): Problem[] {
+  return [value, ...alternatives].flatMap((each, n): Problem[] => {
+    const [field, text] = [n === 0 ? `${at}.value` : `${at}.alternatives[${n - 1}]`, String(each)];
+    if ((type === "number" || type === "money") && !/^-?\d+(\.\d+)?$/.test(text)) {
+      const fix = "Write it like 1234.5, with no currency sign or thousands separator.";
+      return [{ field, problem: `"${text}" is not a plain number`, fix }];
+    }
+    if (type !== "date" || (text.length === 10 && isIsoDate(text))) return [];
+    const problem = `"${text}" is ${looksLikeDate(text) ? "not written as year-month-day" : "not a date"}`;
+    return [{ field, problem, fix: "Write it like 2025-03-14." }];
+  });
+}
+
+function rootProblems(task: TaskTree, at: string, around: Surroundings, tables: readonly TableInfo[]): Problem[] {
+  const { domain, budgets, world } = around;
+  const userTools = namesOf(domain.tools.filter((tool) => ownerOf(tool) === "user"));
+  const setup = task.setup.flatMap((step, n) => stepProblems(`${at}.setup[${n}]`, step, domain, tables));
+  return [
+    ...(setup.length > 0 || !world ? setup : failedSetup(`${at}.setup`, task.setup, world)),
+    ...(task.userTools ?? []).flatMap((name, n) => unknown(`${at}.userTools[${n}]`, "user tool", name, userTools)),
+    ...(task.class && budgets
+      ? unknown(`${at}.class`, "budget class", task.class, [...new Set([...namesOf(budgets.classes), DEFAULT_CLASS])])
+      : []),
+  ];
+}
+
+function stepProblems(at: string, step: SetupStep, domain: Domain, tables: readonly TableInfo[]): Problem[] {
+  if ("call" in step) {
+    return callProblems(at, "set-up function", [...(domain.setups ?? []), ...domain.tools], step.call, step.arguments);
+  }
+  const info = tables.find(({ key, name }) => key === step.table || name === step.table);
+  if (!info) return unknown(`${at}.table`, "table", step.table, Object.keys(domain.schema));
+  const [field, row] = "put" in step ? [`${at}.put`, step.put] : [`${at}.delete`, step.delete];
+  const columns = storedColumns(info);
+  const known = [...new Set(columns.flatMap(([key, { name }]) => [key, name]))];
+  return [
+    ...Object.keys(row).flatMap((name) => unknown(`${field}.${name}`, "column", name, known)),
+    ...columns.flatMap(([key, column]): Problem[] => {
+      const value = row[key] ?? row[column.name] ?? null;
+      // SQLite would store a value of the wrong type without complaint.
+      if (value === null || !["string", "number", "boolean"].includes(column.dataType)) return [];
+      const type = { string: z.string(), number: z.number() }[String(column.dataType)] ?? z.boolean();
+      return problemsIn(type, value, { field: `${field}.${key}` });
+    }),
+  ];
+}
+
+function failedSetup(field: string, steps: readonly SetupStep[], world: World): Problem[] {
+  try {
+    if (steps.length > 0) world.setUp(steps);
+    return [];
+  } catch (error) {
+    if (!(error instanceof DomainBug)) throw error;
+    return [
+      { field, problem: `fails: ${messageOf(error.cause)}`, fix: "Correct the steps, or the rows they rely on." },
+    ];
+  }
+}
