@@ -1,0 +1,18 @@
+import type { ToolSpec } from "../base/calls.js";
+import type { Json, JsonObject } from "../base/json.js";
+import type { ChatMessage } from "./model.js";
+import type { RawReply } from "./reply.js";
+
+/** A wire format: Chat Completions or Responses. */
+export interface Api {
+  path: string;
+  /** The body's field for the conversation. */
+  historyField: string;
+  /** The configured arguments under this API's names, with those it always needs. */
+  arguments(args: JsonObject): JsonObject;
+  tool(spec: ToolSpec & { strict?: true }): object;
+  /** The entries that stand for one message in the conversation. */
+  entries(message: ChatMessage, echoReasoning: boolean): object[];
+  /** Throws a `Fault` when the body is not a reply. */
+  read(body: Json): RawReply;
+}

@@ -1,0 +1,46 @@
+import { InputError } from "../base/errors.js";
+import { canonicalJson } from "../base/json.js";
+import { type CacheOptions, withCache } from "./cache.js";
+import { LiveModel } from "./live-model.js";
+import { type Model, ModelError } from "./model.js";
+import { type ModelSettings, redactSecrets } from "./settings.js";
+import { resolveTarget, type Target } from "./target.js";
+
+export interface ModelOptions {
+  cache?: CacheOptions;
+  /** Told once about each thing that does not stop the run, such as an argument that was dropped. */
+  warn?(message: string): void;
+}
+
+/** Leaves out the address and the key, so that a recording can be replayed anywhere. */
+function identityOf({ args }: Target, settings: ModelSettings): string {
+  const { model, api = "chat", strictTools = false, echoReasoning = true } = settings;
+  return canonicalJson({ model, api, strictTools, echoReasoning, args: redactSecrets(args) });
+}
+
+/**
+ * The model for one role: agent, user, judge, stop or reviewer. Sends nothing until it is asked to complete.
+ * Throws an `InputError` when the settings cannot work.
+ */
+export function createModel(role: string, settings: ModelSettings, options: ModelOptions = {}): Model {
+  const { cache, warn = () => {} } = options;
+  const target = resolveTarget(role, settings);
+  const missingKey = target.missingKey && new InputError(target.missingKey);
+  if (missingKey && !cache) throw missingKey;
+  if (target.official && target.provider?.name === "openai" && !settings.baseUrl && process.env.OPENAI_BASE_URL) {
+    warn(
+      `OPENAI_BASE_URL is not read: the ${role} model is at ${target.baseUrl}. Change that with --${role}-base-url.`,
+    );
+  }
+  const live = new LiveModel(target, settings, warn);
+  if (!cache) return live;
+  // A replay needs no key, so with a cache the lack of one matters only at the first miss.
+  const source: Model = missingKey
+    ? {
+        name: live.name,
+        priced: live.priced,
+        complete: () => Promise.reject(new ModelError("setup", missingKey.message)),
+      }
+    : live;
+  return withCache(source, role, identityOf(target, settings), cache);
+}

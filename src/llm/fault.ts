@@ -1,0 +1,118 @@
+import { isJsonObject, type Json } from "../base/json.js";
+
+export type FaultKind =
+  // Worth another try.
+  | "throttled"
+  | "flaky"
+  | "down"
+  | "deadline"
+  // The model's own doing.
+  | "overflow"
+  | "unparsed_reply"
+  // The same request would fail again.
+  | "quota"
+  | "key"
+  | "model"
+  | "address"
+  | "proxy"
+  | "certificate"
+  | "tool_flags"
+  | "needs_responses"
+  | "reasoning_echo"
+  | "turn_order"
+  | "system_role"
+  | "call_ids"
+  | "rejected";
+
+interface Symptoms {
+  /** Absent when no response arrived. */
+  status?: number;
+  /** The system's error code, or the server's code and type. */
+  code?: string;
+  /** The argument that the server objects to. */
+  param?: string;
+  text: string;
+  retryAfterMs?: number;
+}
+
+const BY_SYSTEM_CODE: readonly [RegExp, FaultKind][] = [
+  [/^DEADLINE$/, "deadline"],
+  [/^BAD_PROXY$/, "proxy"],
+  [/CERT|UNABLE_TO_VERIFY/, "certificate"],
+  [/^EPROTO$|WRONG_VERSION/, "address"],
+  [/^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH)$/, "down"],
+];
+
+/** Tried before the status, because local servers report many of these as a 500. */
+const BY_WORDING: readonly [RegExp, FaultKind][] = [
+  [/context_length_exceeded|exceed_context_size|maximum (context|prompt|model) length/i, "overflow"],
+  [/prompt is too long|input token count.{0,40}exceeds|exceeds? the (available )?context/i, "overflow"],
+  [/tool_use_failed|error parsing tool call|failed to parse (input at|tool call)/i, "unparsed_reply"],
+  [/--enable-auto-tool-choice|--tool-call-parser|--jinja|does not support tools/i, "tool_flags"],
+  [/(use|only supported in) (the )?\/?v1\/responses/i, "needs_responses"],
+  [/reasoning_content|property 'reasoning'/i, "reasoning_echo"],
+  [/roles must alternate|(first|last) message must|must start with a user|no user query found/i, "turn_order"],
+  [
+    /at least one (user )?message|successive user or assistant|unexpected role '|contents is not specified/i,
+    "turn_order",
+  ],
+  [/system role (is )?not supported|does not support 'system'|developer instruction is not enabled/i, "system_role"],
+  [/tool call ids?.{0,80}length (of )?9/i, "call_ids"],
+  [/invalid_api_key|(incorrect|invalid) api key|api key not valid|pass a valid api key/i, "key"],
+  [/model_not_found|invalid model|not a valid model|model not (exist|found)|unknown model/i, "model"],
+  [/moderation|content_filter/i, "rejected"],
+];
+
+function kindOfStatus(status: number): FaultKind {
+  if (status === 401 || status === 403) return "key";
+  if (status === 404) return "model";
+  if (status === 407) return "proxy";
+  if (status === 405 || (status >= 300 && status < 400)) return "address";
+  if (status >= 502 && status <= 504) return "down";
+  return status < 300 || status >= 500 || status === 408 || status === 409 ? "flaky" : "rejected";
+}
+
+function kindOf({ status, code = "", text }: Symptoms): FaultKind {
+  if (status === undefined) return BY_SYSTEM_CODE.find(([pattern]) => pattern.test(code))?.[1] ?? "flaky";
+  const said = `${code} ${text}`;
+  if (status === 402 || /insufficient_quota|credit balance is too low/i.test(said)) return "quota";
+  // A request above the account's tokens a minute never fits, however long it waits.
+  if (status === 429) return /request too large/i.test(text) ? "rejected" : "throttled";
+  if (status === 200 && /^\s*</.test(text)) return "address";
+  return BY_WORDING.find(([pattern]) => pattern.test(said))?.[1] ?? kindOfStatus(status);
+}
+
+/** One failed attempt. The server's words may hold a key, so they are kept out of `message`. */
+export class Fault extends Error {
+  override name = "Fault";
+  readonly kind: FaultKind;
+
+  constructor(readonly symptoms: Symptoms) {
+    super("A model request failed.");
+    this.kind = kindOf(symptoms);
+  }
+}
+
+/** Reads the error bodies of OpenAI, Gemini (in a list), Ollama (a string), vLLM and FastAPI (no wrapper). */
+export function faultInBody(body: Json | undefined, status: number, retryAfterMs?: number): Fault {
+  const first = Array.isArray(body) ? body[0] : body;
+  const error = (isJsonObject(first) && first.error) || first || "";
+  const { message, detail, code, type, param, metadata } = isJsonObject(error) ? error : { message: error };
+  // OpenRouter keeps the words of the provider behind it under `metadata.raw`.
+  const words = [message ?? detail ?? error, isJsonObject(metadata) && metadata.raw].filter(Boolean);
+  return new Fault({
+    status: status === 200 && typeof code === "number" && code >= 400 && code < 600 ? code : status,
+    code: [code, type].filter((part) => typeof part === "string").join(" "),
+    param: typeof param === "string" ? param : undefined,
+    text: words.map((part) => (typeof part === "string" ? part : JSON.stringify(part))).join(": "),
+    retryAfterMs,
+  });
+}
+
+/** Whether the server objects to this argument by name. */
+export function objectsTo({ kind, symptoms: { param, text } }: Fault, argument: string): boolean {
+  if (kind !== "rejected") return false;
+  if (param) return param.split(".")[0] === argument;
+  const named = [`'${argument}'`, `"${argument}"`, `\`${argument}\``, `: ${argument}`];
+  return text.startsWith(`${argument} `) || named.some((spelling) => text.includes(spelling));
+}

@@ -1,0 +1,139 @@
+import { addUsage, NO_USAGE, type Usage } from "../base/usage.js";
+import type { Api } from "./api.js";
+import { chatApi } from "./chat-api.js";
+import { type Connection, connect } from "./connection.js";
+import { adapt, withLimitNamed } from "./dialect.js";
+import { Encoder } from "./encoder.js";
+import { type Endpoint, endpointAt } from "./endpoint.js";
+import { describeTarget, explain, quote } from "./explain.js";
+import { type ChatRequest, type Completion, type Model, ModelError } from "./model.js";
+import { costAt } from "./prices.js";
+import { tidy } from "./reply.js";
+import { responsesApi } from "./responses-api.js";
+import { withRetries } from "./retry.js";
+import type { ModelSettings } from "./settings.js";
+import { fromStrictCall } from "./strict.js";
+import type { Target } from "./target.js";
+import { TruncationWatch } from "./truncation.js";
+
+/** At temperature 0 the same prompt would give the same empty reply, so each further call adds one of these. */
+const REMINDERS = [
+  "Your reply must not be empty: write a message or call a tool.",
+  "Your last two replies were empty. Answer now, with a message or a tool call.",
+];
+const LONG_WAIT_MS = 60_000;
+
+/** A model behind an OpenAI-compatible endpoint. */
+export class LiveModel implements Model {
+  readonly name: string;
+  readonly priced: boolean;
+  private readonly api: Api;
+  private readonly endpoint: Endpoint;
+  private readonly connection: Connection;
+  private readonly truncation = new TruncationWatch();
+  private readonly warned = new Set<string>();
+  private encoder: Encoder;
+
+  constructor(
+    private readonly target: Target,
+    private readonly settings: ModelSettings,
+    private readonly warn: (message: string) => void,
+  ) {
+    const { provider, official } = target;
+    this.name = settings.model;
+    this.priced = Boolean(settings.price ?? target.listPrice ?? provider?.reportsCost);
+    this.api = settings.api === "responses" ? responsesApi : chatApi;
+    this.connection = connect(target, this.api.path);
+    this.endpoint = endpointAt(target.baseUrl);
+    if (settings.requestsPerMinute) this.endpoint.limitRate(settings.requestsPerMinute);
+    // "openai/" with another URL means any compatible server, which may know only the older name.
+    const limitName = official || provider?.name !== "openai" ? provider?.limitArgument : undefined;
+    const args = this.api.arguments(limitName ? withLimitNamed(target.args, limitName) : target.args);
+    this.encoder = new Encoder(this.api, target.model, settings, { args, dropped: [], template: {} });
+    for (const name of [...Object.keys(args), ...(settings.strictTools ? ["strict"] : [])]) this.warnIfIgnored(name);
+  }
+
+  async complete(request: ChatRequest): Promise<Completion> {
+    if (request.toolChoice === "required") this.warnIfIgnored("tool_choice");
+    let spent = NO_USAGE;
+    let asked = request;
+    const notes: string[] = [];
+    for (let call = 0; ; call++) {
+      const reply = await this.sample(asked, spent);
+      spent = addUsage(spent, reply.usage);
+      if (reply.content !== null || reply.toolCalls.length > 0) {
+        return { ...reply, notes: [...notes, ...reply.notes, ...this.notesOnRequest(asked, reply)], usage: spent };
+      }
+      const why = reply.notes.map((note) => ` (${note})`).join("");
+      const reminder = REMINDERS[call];
+      if (!reminder) {
+        const message = `The ${this.target.role} model ${this.name} gave ${call + 1} empty replies in a row${why}.`;
+        throw new ModelError("empty_reply", message, spent);
+      }
+      notes.push(`resampled: a reply was empty${why}`);
+      if (this.target.args.temperature === 0) asked = { ...request, system: `${request.system}\n\n${reminder}` };
+    }
+  }
+
+  /** One reply, which may be empty. */
+  private async sample(request: ChatRequest, spent: Usage): Promise<Completion> {
+    const { signal, tools = [] } = request;
+    for (;;) {
+      const { encoder } = this;
+      const attempt = async () => this.api.read(await this.connection(encoder.encode(request), signal));
+      const outcome = await withRetries(attempt, { endpoint: this.endpoint, signal, onWait: this.onWait });
+      if ("value" in outcome) {
+        const reply = tidy(outcome.value);
+        if (this.settings.strictTools) reply.toolCalls = reply.toolCalls.map((call) => fromStrictCall(call, tools));
+        reply.usage.cost = this.costOf(reply.usage);
+        return reply;
+      }
+      const { fault, endpointIsDead } = outcome;
+      if (fault.kind === "unparsed_reply") {
+        const notes = [`the server could not parse the model's reply: ${quote(fault, this.target)}`];
+        return { content: null, toolCalls: [], notes, usage: { ...NO_USAGE, calls: 1, cost: this.priced ? 0 : null } };
+      }
+      const dialect = adapt(encoder.dialect, fault);
+      if (!dialect) throw explain(fault, this.target, endpointIsDead, spent);
+      // Another request may have learnt the same lesson, or more, in the meantime.
+      if (encoder !== this.encoder) continue;
+      this.encoder = new Encoder(this.api, this.target.model, this.settings, dialect);
+      this.warnOnce(
+        `objected to the form of a request, so requests are adapted from now on: ${quote(fault, this.target)}`,
+      );
+    }
+  }
+
+  private costOf(usage: Usage): number | null {
+    const price = this.settings.price ?? (usage.cost === null ? this.target.listPrice : undefined);
+    const isFree = price?.input === 0 && price.output === 0;
+    return price && (usage.inputTokens > 0 || isFree) ? costAt(price, usage) : usage.cost;
+  }
+
+  private notesOnRequest(request: ChatRequest, { usage }: Completion): string[] {
+    const notes = this.encoder.dialect.dropped.map((name) => `dropped argument: ${name}`);
+    if (this.truncation.stalled(request, usage.inputTokens)) {
+      notes.push(`context: the prompt did not grow past ${usage.inputTokens} tokens`);
+      this.warnOnce(
+        "seems to drop old messages: the conversation grew and the prompt did not. " +
+          "Raise the context size on the server (OLLAMA_CONTEXT_LENGTH for Ollama).",
+      );
+    }
+    return notes;
+  }
+
+  private readonly onWait = (ms: number): void => {
+    if (ms >= LONG_WAIT_MS) this.warnOnce(`asks for a pause of about ${Math.round(ms / 60_000)} min. Waiting.`);
+  };
+
+  private warnIfIgnored(argument: string): void {
+    if (this.target.provider?.ignores?.includes(argument))
+      this.warnOnce(`accepts "${argument}" and does not apply it.`);
+  }
+
+  private warnOnce(statement: string): void {
+    if (this.warned.has(statement)) return;
+    this.warned.add(statement);
+    this.warn(`${describeTarget(this.target)} ${statement}`);
+  }
+}

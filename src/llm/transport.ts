@@ -1,0 +1,84 @@
+import http from "node:http";
+import https from "node:https";
+import { urlToHttpOptions } from "node:url";
+import { getProxyForUrl } from "proxy-from-env";
+import { onAbort } from "./abort.js";
+
+export interface HttpReply {
+  status: number;
+  headers: http.IncomingHttpHeaders;
+  text: string;
+}
+
+export type Post = (body: readonly Buffer[], signal: AbortSignal | undefined) => Promise<HttpReply>;
+
+const CONNECT_TIMEOUT_MS = 6500;
+// Node keeps only 256 idle sockets by default, which would mean a new handshake for most calls of a wide run.
+const KEEP_ALIVE = { keepAlive: true, maxFreeSockets: Number.POSITIVE_INFINITY };
+
+function failure(code: string, message: string): Error {
+  return Object.assign(new Error(message), { code });
+}
+
+async function agentFor(url: URL): Promise<http.Agent> {
+  const secure = url.protocol === "https:";
+  const proxy = getProxyForUrl(url.href);
+  if (!proxy) return new (secure ? https : http).Agent(KEEP_ALIVE);
+  // The proxy's address may hold a password, and Node's own error would quote it.
+  if (!/^https?:/.test(proxy) || !URL.canParse(proxy)) throw failure("BAD_PROXY", "the proxy is not an http(s) URL");
+  return secure
+    ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, KEEP_ALIVE)
+    : new (await import("http-proxy-agent")).HttpProxyAgent(proxy, KEEP_ALIVE);
+}
+
+function limitConnecting(request: http.ClientRequest, fail: (error: Error) => void): NodeJS.Timeout {
+  const timer = setTimeout(() => fail(failure("ETIMEDOUT", "no connection could be made")), CONNECT_TIMEOUT_MS);
+  const connected = () => clearTimeout(timer);
+  request.once("socket", (socket) => (socket.connecting ? socket.once("connect", connected) : connected()));
+  return timer;
+}
+
+/** Posts to one URL over kept-alive connections, through the proxy that the environment names for it. */
+export async function openTransport(url: URL, headers: Record<string, string>, timeoutMs: number): Promise<Post> {
+  const { protocol, hostname, port, path } = urlToHttpOptions(url);
+  const options = { protocol, hostname, port, path, method: "POST", headers, agent: await agentFor(url) };
+  const client = protocol === "https:" ? https : http;
+
+  return (body, signal) =>
+    new Promise((resolve, reject) => {
+      const forget = onAbort(signal, () => fail(signal?.reason));
+      const request = client.request(options);
+      const connecting = request.reusedSocket ? undefined : limitConnecting(request, fail);
+      const deadline = setTimeout(() => fail(failure("DEADLINE", `no reply within ${timeoutMs / 1000} s`)), timeoutMs);
+
+      function finish(): void {
+        forget();
+        clearTimeout(connecting);
+        clearTimeout(deadline);
+      }
+      function fail(error: unknown): void {
+        finish();
+        reject(error);
+        request.destroy();
+      }
+
+      request.on("error", fail);
+      request.on("response", (response) => {
+        const chunks: Buffer[] = [];
+        response.on("error", fail);
+        response.on("data", (chunk: Buffer) => chunks.push(chunk));
+        response.on("end", () => {
+          finish();
+          resolve({
+            status: response.statusCode ?? 0,
+            headers: response.headers,
+            text: Buffer.concat(chunks).toString(),
+          });
+        });
+      });
+      const length = body.reduce((sum, part) => sum + part.length, 0);
+      request.setHeader("content-length", length);
+      for (const part of body) request.write(part);
+      request.end();
+    });
+}
