@@ -24,11 +24,11 @@ type CallReader = (call: JsonObject) => ToolCall;
 
 const idOf = (value: Json | undefined): string => (typeof value === "string" ? value : "");
 
-const tau2Call: CallReader = ({ id, name, arguments: args }) => {
+const tau2Call: CallReader = ({ id, name, arguments: args, malformed }) => {
   if (typeof name !== "string" || !isJsonObject(args)) {
     throw new Misshapen(".tool_calls", "calls that each have a name and an object of arguments");
   }
-  return { id: idOf(id), name, arguments: args };
+  return { id: idOf(id), name, arguments: args, ...(typeof malformed === "string" && { malformed }) };
 };
 
 const chatCall: CallReader = ({ id, function: called }) => {
@@ -88,8 +88,8 @@ function readMessages(
         const call = asking?.toolCalls?.[answered++];
         if (!asking || !call) throw new Misshapen("", "a tool call before this tool result");
         const content = contentOf(raw) ?? "";
-        const error = failed(raw, content);
-        messages.push({ role: "tool", caller: asking.role, callId: call.id, name: call.name, content, error });
+        const result = { role: "tool", caller: asking.role, callId: call.id, name: call.name, content } as const;
+        messages.push({ ...result, error: failed(raw, content), ...(raw.blocked === true && { blocked: true }) });
       } else if (raw.role !== "system") {
         throw new Misshapen(".role", '"assistant", "user" or "tool"');
       }
@@ -106,6 +106,7 @@ function readMessages(
   return messages;
 }
 
+/** `malformed` and `blocked` are our additions to the format, without which an export would replay differently. */
 export function readTau2Messages(raws: readonly unknown[], place: Place): Message[] {
   return readMessages(raws, place, tau2Call, (result) => result.error === true);
 }
@@ -113,4 +114,24 @@ export function readTau2Messages(raws: readonly unknown[], place: Place): Messag
 /** The original τ-bench keeps OpenAI chat messages, which have no error flag. */
 export function readTau1Messages(raws: readonly unknown[], place: Place): Message[] {
   return readMessages(raws, place, chatCall, (_, content) => content.startsWith("Error"));
+}
+
+const ROLE_OF = { agent: "assistant", user: "user" } as const;
+
+export function writeTau2Message(message: Message, position: number): JsonObject {
+  if (message.role === "tool") {
+    const { callId: id, content, caller, error, blocked } = message;
+    const requestor = ROLE_OF[caller];
+    return { id, role: "tool", content, requestor, error, turn_idx: position, ...(blocked && { blocked }) };
+  }
+  const { content, toolCalls, usage } = message;
+  const role = ROLE_OF[message.role];
+  return {
+    role,
+    content,
+    tool_calls: toolCalls?.map((call) => ({ ...call, requestor: role })) ?? null,
+    turn_idx: position,
+    cost: usage ? usage.cost : 0,
+    usage: usage ? { prompt_tokens: usage.inputTokens, completion_tokens: usage.outputTokens } : null,
+  };
 }

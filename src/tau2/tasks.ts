@@ -42,8 +42,6 @@ function scenarioText({ persona, instructions }: Tau2Task["user_scenario"]): str
   return [...section("Persona", persona), ...section("Instructions", body)].join("\n");
 }
 
-export const questionAbout = (statement: string): string => `Is this true of the conversation? ${statement}`;
-
 function expectations({ evaluation_criteria: criteria }: Tau2Task) {
   const gold = criteria?.actions ?? [];
   const counted = new Set<CheckKind>(criteria?.reward_basis.map((type) => KIND_OF[type]));
@@ -65,7 +63,7 @@ function expectations({ evaluation_criteria: criteria }: Tau2Task) {
     outputs: (criteria?.communicate_info ?? [])
       .filter(Boolean)
       .map((value) => ({ type: "substring" as const, value, alternatives: [] })),
-    questions: statements.map((statement) => ({ question: questionAbout(statement), answer: "yes" as const })),
+    questions: statements.map((question) => ({ question, answer: "yes" as const })),
     advisory: Object.values(KIND_OF).filter((kind) => !counted.has(kind)),
   } satisfies Partial<Task>;
 }
