@@ -11,7 +11,11 @@ const METERS: [cap: Exclude<CapName, "maxCalls">, unit: string, read: (spent: Sp
   ["maxErrors", "failed tool calls", (spent) => spent.errors],
   ["maxSteps", "steps", (spent) => spent.steps],
   ["maxCost", "US dollars", costOf],
-  ["maxTokens", "tokens", ({ agent, user }) => agent.inputTokens + agent.outputTokens + user.inputTokens + user.outputTokens],
+  [
+    "maxTokens",
+    "tokens",
+    ({ agent, user }) => agent.inputTokens + agent.outputTokens + user.inputTokens + user.outputTokens,
+  ],
   ["maxSeconds", "seconds", (spent) => spent.seconds],
 ];
 
@@ -36,7 +40,9 @@ export function capReached(budget: BudgetClass, spent: Spent): Stop | undefined 
 export function callCapReached(budget: BudgetClass, episode: Episode, waiting: readonly ToolCall[]): Stop | undefined {
   const { maxCalls } = budget;
   if (!maxCalls) return undefined;
-  const made = episode.messages.slice(episode.inherited).flatMap((message) => (message.role === "tool" ? [] : (message.toolCalls ?? [])));
+  const made = episode.messages
+    .slice(episode.inherited)
+    .flatMap((message) => (message.role === "tool" ? [] : (message.toolCalls ?? [])));
   for (const { name } of waiting) {
     const limit = Object.hasOwn(maxCalls, name) ? maxCalls[name] : maxCalls["*"];
     if (limit !== undefined && made.filter((call) => call.name === name).length > limit) {

@@ -21,6 +21,8 @@ export interface StopDecision {
   fails?: boolean;
   /** Set by a controller that asked a model. */
   usage?: Usage;
+  /** The controller could not decide and only remarks on the proposal, so whoever made that stays on record. */
+  defers?: boolean;
 }
 
 /**
@@ -33,8 +35,7 @@ export type StopController = (
 
 /** What the rules say of an episode as it stands, before budgets. */
 export function proposeStop(stage: Stage, episode: Episode): Stop | undefined {
-  const ending = naturalEnding(stage, episode);
-  return withLoop(stage, episode, ending);
+  return withLoop(stage, episode, naturalEnding(stage, episode));
 }
 
 /** The episode with the controller's answer to the proposal applied. */
@@ -47,15 +48,16 @@ export async function consult(
   const { id: episodeId, taskId, messages, spent } = episode;
   const answer = await controller({ episodeId, taskId, messages, proposed, signal });
   if (!answer || answer === "continue") return { ...episode, stop: answer ? undefined : proposed };
-  const { reason, detail, fails, usage } = answer;
-  if (typeof reason !== "string" || typeof detail !== "string") {
+  const { reason, detail, fails, usage, defers } = answer;
+  if (typeof reason !== "string" || !reason || typeof detail !== "string") {
     throw new Error('a stop controller returns { reason, detail }, "continue" or nothing');
   }
   const outcome = fails === undefined ? (proposed?.outcome ?? "graded") : fails ? "failed" : "graded";
+  const decidedBy = defers && proposed ? proposed.decidedBy : usage ? "model" : "controller";
   return {
     ...episode,
     spent: usage ? { ...spent, controller: addUsage(spent.controller ?? NO_USAGE, usage) } : spent,
-    stop: { ...proposed, reason, detail, outcome, decidedBy: usage ? "model" : "controller" },
+    stop: { ...proposed, reason, detail, outcome, decidedBy },
   };
 }
 

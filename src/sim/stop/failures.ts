@@ -27,7 +27,8 @@ export function endInError(episode: Episode, error: unknown, speaker?: Party): E
   const kind = error instanceof ModelError ? ` (${error.failure})` : "";
   return {
     ...episode,
-    spent: speaker && error instanceof ModelError ? { ...spent, [speaker]: addUsage(spent[speaker], error.usage) } : spent,
+    spent:
+      speaker && error instanceof ModelError ? { ...spent, [speaker]: addUsage(spent[speaker], error.usage) } : spent,
     stop: {
       reason: "error",
       detail: `${party} error${kind}: ${messageOf(error)}`,

@@ -1,4 +1,5 @@
 import type { ToolCall } from "../../base/calls.js";
+import { oncePer } from "../../base/once.js";
 import type { Utterance } from "../../env/message.js";
 import type { Exchange } from "../../env/replay.js";
 
@@ -20,24 +21,15 @@ const TIMESTAMP = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?/g;
 
 type Words = ReadonlySet<string>;
 
-/** Messages and calls never change, so each is split once however often its episode is checked. */
-function splitOnce<T extends object>(split: (owner: T) => string[]): (owner: T) => Words {
-  const known = new WeakMap<T, Words>();
-  return (owner) => {
-    const words = known.get(owner) ?? new Set(split(owner));
-    known.set(owner, words);
-    return words;
-  };
-}
-
 const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
-const given = splitOnce((call: ToolCall) => wordsIn(call.malformed ?? JSON.stringify(call.arguments)));
+// Messages and calls never change, so each is split once however often its episode is checked.
+const given = oncePer((call: ToolCall) => new Set(wordsIn(call.malformed ?? JSON.stringify(call.arguments))));
 
-const spoken = splitOnce(({ content }: Utterance) => {
+const spoken = oncePer(({ content }: Utterance) => {
   const words = wordsIn(content);
   const telling = words.filter((word) => !FILLER.has(word));
-  return telling.length > 0 ? telling : words;
+  return new Set(telling.length > 0 ? telling : words);
 });
 
 /** A figure or an id that the earlier text lacks is news, however small a share of the text it is. */

@@ -15,7 +15,11 @@ const LABELS: Record<Claim, Pick<Stop, "reason" | "detail">> = {
 
 function claimedStop({ dataset }: Stage, { messages, inherited }: Episode, claim: NonNullable<Stop["claim"]>): Stop {
   const handedOff = messages.some(
-    (message, at) => at >= inherited && message.role === "tool" && !message.error && dataset.world.tool(message.name)?.effect === "handoff",
+    (message, at) =>
+      at >= inherited &&
+      message.role === "tool" &&
+      !message.error &&
+      dataset.world.tool(message.name)?.effect === "handoff",
   );
   const label = handedOff
     ? LABELS.transferred
