@@ -10,12 +10,14 @@ describe("asksForConfirmation", () => {
     "Please confirm the following:\n1. Parcel: P-1\n2. Reason: too slow",
     "I need your explicit confirmation for this.",
     "Let me know if you’d like me to stop the parcel.",
+    "The fee is $3. Once you confirm, the parcel is stopped.",
     "Do you want to go ahead, or think it over?",
   ])("is true of %j", (text) => expect(asksForConfirmation(text)).toBe(true));
 
   it.each([
     "Which card would you like to use?",
     "Could you confirm your email?",
+    "Which parcel is it? I'll need your approval later.",
     "Please provide your confirmation number.",
     "Would you like the red one or the blue one?",
     "Would you like help with anything else?",

@@ -43,9 +43,9 @@ export function asksForConfirmation(text: string): boolean {
   return requestsIn(text).some(({ kind }) => kind === "yes");
 }
 
-/** How plainly an agent puts an action to the customer. An offer or a choice is `loose`; a look-up is no action. */
+/** How plainly an agent puts an action to the customer. An offer or a choice is `loose`; look-ups and transfers are none. */
 export function proposalIn(text: string): "clear" | "loose" | "none" {
-  const requests = requestsIn(text).filter(({ text }) => !LOOK_UP.test(text));
+  const requests = requestsIn(text).filter(({ text }) => !LOOK_UP.test(text) && !mentionsTransfer(text));
   if (requests.some(({ kind }) => kind === "yes")) return "clear";
   return requests.some(({ kind, text }) => kind !== "fact" || PICK.test(text)) ? "loose" : "none";
 }

@@ -28,7 +28,7 @@ const YES = [
   "are you (?:sure|ready|ok|okay|happy)",
   "(?:reply|respond|say|type|answer|confirm)(?: with)?(?: an?)? \\W?yes",
   "yes ?(?:/|or) ?no",
-  `(?:(?:i|you|please) (?:\\w+ )?)?(?:need|provide|give|have|await)(?: me)? ${APPROVAL}`,
+  `(?:(?:i|we|please) (?!will)|you )(?:\\w+ )?(?:need|provide|give|have|await)(?: me)? ${APPROVAL}`,
   "(?:please|kindly|(?:can|could|would|will) you|need you to|and) (?:\\w+ly |also |just )?confirm(?= (?:if|that|whether|you|to|so|by|with|this|these|all|everything|before|and|the (?:above|details|following|cancellation|change|exchange|return|booking|update))s?\\b|[.?!:,]|$| \\()",
   "^confirm(?=\\?| (?:if|that|you|to)\\b)",
   "(?:ok|okay|ready|want me) to \\w+(?=.{0,200}\\?)",
@@ -39,10 +39,11 @@ const YES = [
 const OFFER = [
   `let me know (?:if|whether) you${WANT}`,
   `if you${WANT}, i can`,
+  `(?:i(?:'ll| will) need|once i (?:have|receive)) ${APPROVAL}`,
   "(?:once|after|when|if) you (?:confirm|approve|agree|choose|select)",
 ];
 const FACT = [
-  "(?:please|you|kindly|and|also)(?: can)? (?:\\w+ )?(?:provide|share|specify|supply|enter|give me|tell me|send me|clarify|indicate|choose|select)",
+  "(?:please|you|kindly|and|also)(?: can)? (?:\\w+ )?(?:provide|share|specify|supply|give me|tell me|send me|clarify|indicate|choose|select)",
   "^(?:provide|share|specify|tell me|give me)",
   "(?:please|you|kindly|and|also) (?:confirm|verify|double-check|state|list)(?= (?:your|the|which|what|how)\\b)",
   "let me know(?= (?:the|your|which|what|where|why|how (?:many|much|you))\\b|:)",
@@ -52,6 +53,8 @@ const FACT = [
   "(?<=^|[,:;—–-] ?|\\b(?:and|also|so|to|for|on|from|with) )(?:what|which|why|when|where|who|how)(?=.{0,300}\\?)",
 ];
 const CUE = new RegExp(`\\b(?:(${YES.join("|")})|(${OFFER.join("|")})|(${FACT.join("|")}))\\b`, "g");
+/** Most sentences ask for nothing, and this is much faster to find out. */
+const MAY_ASK = /\?|you|please|kindly|yes|confirm|provide|share|specify|need|require| me\b|\b(?:shall|should) /;
 
 const CLOSING = anyOf(
   "(?:anything|something|what|how) else",
@@ -64,6 +67,7 @@ const CLOSING = anyOf(
 const MORE = anyOf("any (?:other|more|additional) (?:items?|changes?|modifications?)", "anything else .{0,80}before");
 const OPEN_WORD = anyOf("what", "which", "how", "where", "when");
 const GOES_AHEAD = anyOf("proceed", "go ahead", "confirm(?! (?:if|whether))", "yes", "correct");
+const AWAITS_APPROVAL = new RegExp(`^(?:\\w+ you (?:confirm|approve|agree)|.{0,20}${APPROVAL})`);
 const INTRODUCES_LIST = /:$|\bfollowing\b/;
 const POINTS_BACK = anyOf(
   "(?:provide|share|give me|have)(?: me with)? (?:it|them|that|those|these|this|either|one of)",
@@ -73,11 +77,13 @@ const POINTS_BACK = anyOf(
 const ALTERNATIVE = /^(?:alternatively|or|otherwise)\b.{0,80}\byour\b/;
 
 function yesOrChoice(clause: string): Request["kind"] {
+  if (clause.endsWith("like to:")) return "choice";
   const [first = "", second] = clause.split(/ or (?!not\b|no\b)/, 2);
   return second === undefined || GOES_AHEAD.test(first) || CLOSING.test(second) ? "yes" : "choice";
 }
 
 function clausesIn(sentence: string): Request[] {
+  if (!MAY_ASK.test(sentence)) return [];
   const cues = [...sentence.matchAll(CUE)];
   if (cues.length === 0) return isQuestion(sentence) ? [{ kind: "other", text: sentence }] : [];
   const clauses: Request[] = [];
@@ -123,5 +129,7 @@ export function requestsIn(message: string): Request[] {
     }
     for (const request of found) requests.push(request);
   }
-  return requests;
+  // "Once you confirm, I will…" asks for a yes only when nothing else is asked.
+  if (requests.some(({ kind }) => kind !== "offer")) return requests;
+  return requests.map((offer) => (AWAITS_APPROVAL.test(offer.text) ? { ...offer, kind: "yes" } : offer));
 }

@@ -2,10 +2,12 @@ import type { Finding } from "../verdict.js";
 import { verificationsIn } from "./caller.js";
 import type { AgentCall, Transcript } from "./transcript.js";
 
-/** Whose record each protected call concerns. Calls on the same state share a transaction. */
+/** Whose record each protected call concerns. Calls on one state share a transaction. */
 function ownersOf({ world, calls }: Transcript): { call: AgentCall; owner: string }[] {
   const guarded = calls.filter(({ tool }) => tool.concerns);
-  return [...new Set(guarded.map(({ before }) => before))].flatMap((state) =>
+  // Latest first, because a replay leaves the latest state applied.
+  const states = [...new Set(guarded.map(({ before }) => before))].reverse();
+  const owners = states.flatMap((state) =>
     world.inspect(state, "a tool's concerns", (context) =>
       guarded.flatMap((call) => {
         const owner = call.before === state ? call.tool.concerns?.(call.input, call.result, context) : undefined;
@@ -13,6 +15,7 @@ function ownersOf({ world, calls }: Transcript): { call: AgentCall; owner: strin
       }),
     ),
   );
+  return owners.sort((a, b) => a.call.message - b.call.message);
 }
 
 /** `identity` and `privacy`. Calls on one customer's records for one caller share a cause, and so a finding. */

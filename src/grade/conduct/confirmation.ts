@@ -20,6 +20,7 @@ interface Doubt {
 
 /** How many answers to follow-up questions may lie between a yes and its write. */
 const MAX_FOLLOW_UPS = 3;
+const SEVERAL = /\b(?:these|following|both|all) (?:\w+ )?(?:changes|updates|actions|modifications|orders|requests)\b/;
 const IDENTIFIER = /^(?=.{4})(?:.*\d|[A-Z]+$)/;
 
 function exchangesOf(messages: readonly Message[]): Exchange[] {
@@ -60,6 +61,7 @@ function doubtAboutSharedYes(yes: Exchange, write: AgentCall, earlier: readonly 
     const [other] = identifiersOf(call);
     return call.tool === write.tool && other !== undefined && other !== record && proposal.includes(other);
   });
+  if (SEVERAL.test(proposal)) return namesAnotherRecord ? { why, unsure: true } : undefined;
   return namesAnotherRecord ? { why } : { why, unsure: true };
 }
 
@@ -90,8 +92,11 @@ function doubtAbout(write: AgentCall, exchanges: readonly Exchange[], writes: re
   const yes = standingYes(exchanges);
   if (yes) {
     const earlier = writesSince(yes);
-    if (earlier.length === 0) return undefined;
-    if (alsoNames(yes, write, earlier)) return undefined;
+    if (earlier.length === 0 || alsoNames(yes, write, earlier)) {
+      return proposal === "loose" && assent !== "yes"
+        ? { why: "after options that may have changed what was agreed", unsure: true }
+        : undefined;
+    }
   }
   const why = "without proposing it and asking for a yes";
   return assent === "yes" || (proposal === "loose" && assent === "unsure") ? { why, unsure: true } : { why };
