@@ -1,4 +1,4 @@
-import { requestsIn } from "./requests.js";
+import { type Request, requestsIn } from "./requests.js";
 import { anyOf, isQuestion, sentencesOf } from "./sentences.js";
 
 const REFUSAL = anyOf(
@@ -45,7 +45,7 @@ export function asksForConfirmation(text: string): boolean {
 
 /** How plainly an agent puts an action to the customer. An offer or a choice is `loose`; look-ups and transfers are none. */
 export function proposalIn(text: string): "clear" | "loose" | "none" {
-  const requests = requestsIn(text).filter(({ text }) => !LOOK_UP.test(text) && !mentionsTransfer(text));
+  const requests = requestsIn(text).filter((request) => !LOOK_UP.test(request.text) && !offersTransfer(request));
   if (requests.some(({ kind }) => kind === "yes")) return "clear";
   return requests.some(({ kind, text }) => kind !== "fact" || PICK.test(text)) ? "loose" : "none";
 }
@@ -63,8 +63,9 @@ export function handsOver(text: string): boolean {
   return sentencesOf(text).some(({ text }) => HANDOVER.test(text) && !isQuestion(text) && !WARNING.test(text));
 }
 
-/** Whether these words are about passing the customer to a person. */
-export function mentionsTransfer(words: string): boolean {
+/** Whether a request is about passing the customer to a person. */
+export function offersTransfer({ text, referent = "" }: Request): boolean {
+  const words = `${referent}\n${text.split(" or ", 1)[0]}`;
   return /\btransfer you\b|\bbe transferred\b/.test(words) || (TRANSFER.test(words) && HUMAN.test(words));
 }
 

@@ -11,8 +11,10 @@ import { anyOf, isQuestion, type Sentence, sentencesOf } from "./sentences.js";
  */
 export interface Request {
   kind: "yes" | "offer" | "choice" | "fact" | "more" | "other";
-  /** The words that ask, with the list that they introduce or the sentence that they point back to. */
+  /** The words that ask, with the list that they introduce. */
   text: string;
+  /** What came just before, when the words point back to it ("Could you share those?"). */
+  referent?: string;
 }
 
 const WANT = "(?:'d| would)? (?:still )?(?:like|want|wish|prefer|agree|are (?:ready|okay|ok|happy|sure))";
@@ -38,6 +40,7 @@ const YES = [
 ];
 const OFFER = [
   `let me know (?:if|whether) you${WANT}`,
+  "let me know (?:if|whether) (?:the|your|you have an?)",
   `if you${WANT}, i can`,
   `(?:i(?:'ll| will) need|once i (?:have|receive)) ${APPROVAL}`,
   "(?:once|after|when|if) you (?:confirm|approve|agree|choose|select)",
@@ -46,8 +49,8 @@ const FACT = [
   "(?:please|you|kindly|and|also)(?: can)? (?:\\w+ )?(?:provide|share|specify|supply|give me|tell me|send me|clarify|indicate|choose|select)",
   "^(?:provide|share|specify|tell me|give me)",
   "(?:please|you|kindly|and|also) (?:confirm|verify|double-check|state|list)(?= (?:your|the|which|what|how)\\b)",
-  "let me know(?= (?:the|your|which|what|where|why|how (?:many|much|you))\\b|:)",
-  "(?:i|we)(?:'ll| will|'d| would)? (?:\\w+ )?(?:need|require)(?= (?:your|the|a|an|some|either|to (?:know|verify|confirm|authenticate|identify|collect|gather))\\b|:)",
+  "let me know(?= (?:the|your|which|what|where|why|how (?:many|much|you)|if you (?:see|notice))\\b|:)",
+  "(?:i|we)(?:'ll| will|'d| would)? (?:\\w+ )?(?:need|require)(?= (?:your|the|a|an|some|both|either|to (?:know|verify|confirm|authenticate|identify|collect|gather))\\b|:)",
   "(?:may|can|could) i (?:please )?(?:have|get|ask|know)",
   "do you (?:\\w+ ){0,2}(?:have|know|remember|recall)",
   "(?<=^|[,:;—–-] ?|\\b(?:and|also|so|to|for|on|from|with) )(?:what|which|why|when|where|who|how)(?=.{0,300}\\?)",
@@ -68,32 +71,33 @@ const MORE = anyOf("any (?:other|more|additional) (?:items?|changes?|modificatio
 const OPEN_WORD = anyOf("what", "which", "how", "where", "when");
 const GOES_AHEAD = anyOf("proceed", "go ahead", "confirm(?! (?:if|whether))", "yes", "correct");
 const AWAITS_APPROVAL = new RegExp(`^(?:\\w+ you (?:confirm|approve|agree)|.{0,20}${APPROVAL})`);
+const PICKS_ONE = /like (?:me )?to:$|\b(?:any|one|either) of (?:these|those|the above)\b/;
 const INTRODUCES_LIST = /:$|\bfollowing\b/;
 const POINTS_BACK = anyOf(
   "(?:provide|share|give me|have)(?: me with)? (?:it|them|that|those|these|this|either|one of)",
   "(?:do|arrange) (?:that|so|this)",
   "like (?:that|me to)\\?",
 );
-const ALTERNATIVE = /^(?:alternatively|or|otherwise)\b.{0,80}\byour\b/;
+const ALTERNATIVE = /^(?:alternatively|or|otherwise)\b.{0,80}\b(?:your|remember|have the)\b/;
 
 function yesOrChoice(clause: string): Request["kind"] {
-  if (clause.endsWith("like to:")) return "choice";
   const [first = "", second] = clause.split(/ or (?!not\b|no\b)/, 2);
+  if (PICKS_ONE.test(first)) return "choice";
   return second === undefined || GOES_AHEAD.test(first) || CLOSING.test(second) ? "yes" : "choice";
 }
 
 function clausesIn(sentence: string): Request[] {
   if (!MAY_ASK.test(sentence)) return [];
   const cues = [...sentence.matchAll(CUE)];
-  if (cues.length === 0) return isQuestion(sentence) ? [{ kind: "other", text: sentence }] : [];
+  if (isQuestion(sentence) && cues.every((cue) => cue[2])) return [{ kind: "other", text: sentence }];
   const clauses: Request[] = [];
   let open = false;
   for (const [at, cue] of cues.entries()) {
     const text = sentence.slice(cue.index, cues[at + 1]?.index);
     const previous = clauses.at(-1);
-    // "Which card would you like to use?" wants a card, and "…, or would you prefer" a choice.
-    if (previous && open && !cue[3]) previous.text += text;
-    else clauses.push({ kind: cue[3] ? "fact" : cue[1] ? yesOrChoice(text) : "offer", text });
+    // "Which card would you like to use?" wants a card, and "…, or would you prefer" continues a question.
+    if (previous && !cue[3] && (open || previous.text.endsWith(" or "))) previous.text += text;
+    else clauses.push({ kind: cue[3] ? "fact" : cue[1] ? "yes" : "offer", text });
     open = cue[3] !== undefined && OPEN_WORD.test(text) && !/(?:,|\band) $/.test(text);
   }
   return clauses;
@@ -103,7 +107,8 @@ function requestsInSentence(sentence: string): Request[] {
   return clausesIn(sentence).flatMap((clause): Request[] => {
     const [head = ""] = clause.text.split(" or ", 1);
     if (MORE.test(head)) return [{ kind: "more", text: clause.text }];
-    return CLOSING.test(head) ? [] : [clause];
+    if (CLOSING.test(head)) return [];
+    return [clause.kind === "yes" ? { ...clause, kind: yesOrChoice(clause.text) } : clause];
   });
 }
 
@@ -125,7 +130,7 @@ export function requestsIn(message: string): Request[] {
     } else if (!listed && INTRODUCES_LIST.test(text)) {
       last.text += listAfter(sentences, at);
     } else if (POINTS_BACK.test(last.text)) {
-      last.text += `\n${text.slice(0, -last.text.length)}\n${sentences[at - 1]?.text ?? ""}`;
+      last.referent = `${sentences[at - 1]?.text ?? ""}\n${text.slice(0, -last.text.length)}`;
     }
     for (const request of found) requests.push(request);
   }

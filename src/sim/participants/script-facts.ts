@@ -4,7 +4,7 @@ import { wordsOf } from "../../language/sentences.js";
 export type Facts = Script["facts"];
 
 const identifiers = (...things: string[]) =>
-  things.flatMap((thing) => ["id", "ids", "number", "numbers", "code", "reference"].map((kind) => `${thing} ${kind}`));
+  things.flatMap((thing) => ["id", "number", "code", "reference"].map((kind) => `${thing} ${kind}`));
 
 /** What agents call the facts that most domains need. */
 const COMMON_FACTS: Record<string, readonly string[]> = {
@@ -12,18 +12,18 @@ const COMMON_FACTS: Record<string, readonly string[]> = {
   email: ["email address", "e mail", "e mail address"],
   "zip code": ["zip", "zipcode", "postal code", "postcode"],
   "user id": [...identifiers("user", "customer", "account", "member"), "userid", "username"],
-  "order id": [...identifiers("order"), "which order", "which orders"],
+  "order id": [...identifiers("order"), "which order"],
   "reservation id": [...identifiers("reservation", "booking", "confirmation"), "which reservation", "which booking"],
   "phone number": ["mobile number", "telephone number", "cell number", "which line", "which number"],
   "date of birth": ["birth date", "birthdate", "birthday", "dob", "dates of birth"],
   "payment method": [
-    ...["payment methods", "payment", "method of payment", "form of payment", "refund method", "which card"],
+    ...["payment", "method of payment", "form of payment", "refund method", "which card", "which certificate"],
     ...["like to pay", "want to pay", "gift card", "credit card"],
   ],
-  reason: ["reasons", "why"],
+  reason: ["why"],
   address: ["shipping address", "delivery address", "mailing address", "street address"],
-  "flight number": ["flight numbers"],
-  item: ["items", "item id", "item ids"],
+  "flight number": [],
+  item: ["item id"],
   passengers: ["passenger", "passenger details", "passenger information"],
   cabin: ["cabin class", "which class"],
   insurance: ["travel insurance"],
@@ -45,7 +45,8 @@ function phrasesFor(facts: Facts): [phrase: string, name: string][] {
   for (const [name, fact] of Object.entries(facts)) {
     for (const phrase of [name, ...(typeof fact === "string" ? [] : fact.askedAs)]) phrases.set(wordsOf(phrase), name);
   }
-  return [...phrases].sort(([a], [b]) => b.length - a.length);
+  const plurals = [...phrases].map(([phrase, name]) => [`${phrase.trimEnd()}s `, name] as const);
+  return [...new Map([...plurals, ...phrases])].sort(([a], [b]) => b.length - a.length);
 }
 
 /** The facts that a request names, known or not. Longer phrases go first, so "email address" is not an address. */
@@ -61,13 +62,17 @@ export function factsNamedIn(request: string, facts: Facts): string[] {
   return named.sort((a, b) => a.at - b.at).map(({ name }) => name);
 }
 
+export function answerFor(facts: Facts, name: string): string | undefined {
+  const fact = Object.hasOwn(facts, name) ? facts[name] : undefined;
+  return typeof fact === "string" ? fact : fact?.answer;
+}
+
 export function knows(facts: Facts, name: string): boolean {
-  return Object.hasOwn(facts, name);
+  return answerFor(facts, name) !== undefined;
 }
 
 export function stateFact(facts: Facts, name: string): string {
-  const fact = knows(facts, name) ? facts[name] : undefined;
-  if (fact === undefined) return `I don't know my ${name}.`;
-  const answer = typeof fact === "string" ? fact : fact.answer;
+  const answer = answerFor(facts, name);
+  if (answer === undefined) return `I don't know my ${name}.`;
   return /[.!?]$/.test(answer) ? answer : `My ${name} is ${answer}.`;
 }

@@ -112,6 +112,12 @@ describe("facts", () => {
     );
   });
 
+  it("answers a yes-or-no question from a fact that holds the answer", async () => {
+    const own = { facts: { insurance: "No insurance, thanks." } };
+    expect(await answerTo("Would you like to add insurance?", own)).toBe("No insurance, thanks.");
+    expect(await answerTo("Shall I book it without insurance?", own)).toBe(YES);
+  });
+
   it("takes up a line's facts from that line on", async () => {
     const lines = ["One.", { say: "Two.", facts: { email: "work@example.com" } }];
     const { said } = await play({ lines, facts }, ["What is your email?", DONE, "What is your email?"]);
@@ -133,8 +139,23 @@ describe("saying no and leaving", () => {
 
   it("notes what it does not understand, and gives up after three such turns", async () => {
     const { replies, said } = await play({ lines: ["One."] }, Array(4).fill("Is the moon full?"));
-    expect(said.slice(1)).toEqual([...Array(3).fill("All I can tell you is this: One."), SIGNALS.gave_up]);
+    expect(said.slice(1)).toEqual([
+      ...Array(3).fill("I don't know. All I can tell you is this: One."),
+      SIGNALS.gave_up,
+    ]);
     expect(replies[1]?.notes).toEqual(["not understood: is the moon full?"]);
+  });
+
+  it("notes the part of a message that it leaves unanswered", async () => {
+    const { replies } = await play({ lines: ["One."], facts }, ["What is your email? Is the moon full?"]);
+    expect(replies[1]).toMatchObject({
+      content: "My email is ada@example.com.",
+      notes: ["not understood: is the moon full?"],
+    });
+  });
+
+  it("does not say yes to a choice", async () => {
+    expect(await answerTo("Would you like it today, or would you prefer Monday?")).toMatch(/^I don't know\./);
   });
 
   it("gives up on an agent that keeps asking for the same fact", async () => {

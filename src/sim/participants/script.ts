@@ -7,13 +7,15 @@ import type { Script } from "../../env/script.js";
 import { asksToWait, declines, handsOver } from "../../language/agent-speech.js";
 import { SIGNALS } from "../signals.js";
 import { type Facts, knows, stateFact } from "./script-facts.js";
-import { holdsAny, readMessage } from "./script-reading.js";
+import { holdsAny, type Reading, readMessage } from "./script-reading.js";
 import { nextNamedCall } from "./script-tools.js";
 
 const YES = "Yes, please go ahead.";
 const NO = "No, please don't do that.";
 const NOTHING_MORE = "That is everything for this request.";
 const WAITING = "I'll stay on the line.";
+const NOT_KNOWN = "I don't know. All I can tell you is this:";
+const WHAT_NOW = /\bto (?:proceed|continue|do)\b/;
 const MAX_FRUITLESS_TURNS = 3;
 /** Keeps a `followRequest` that never finishes from holding the turn for ever. */
 const MAX_CALLS_PER_REQUEST = 20;
@@ -85,42 +87,55 @@ function answer({ position }: Turn, content: string, fruitful: boolean): Said {
   };
 }
 
-function speak(script: Script, turn: Turn): Reply {
-  const { position, heard, made, previous } = turn;
-  const next = script.lines[position.linesSaid];
-  const facts = factsAt(script, position.linesSaid);
-  const { proposal, facts: asked, asksForMore, unclear } = readMessage(heard, facts);
-  const known = asked.filter((name) => knows(facts, name));
-  const state = (names: string[]) => names.map((name) => stateFact(facts, name));
+function report(turn: Turn, stated: readonly string[]): Said {
+  const results = turn.made.map(({ tool, result }) => `${tool}: ${result}`);
+  const content = ["Here is what I got.", ...results, ...stated].join("\n");
+  return answer(turn, content, content !== turn.previous.said);
+}
 
-  if (made.length > 0) {
-    const results = made.map(({ tool, result }) => `${tool}: ${result}`);
-    const report = ["Here is what I got.", ...results, ...state(known)].join("\n");
-    return answer(turn, report, report !== previous.said);
-  }
-  if (next?.on === "refusal" && declines(heard)) return moveOn(script, position);
+function answerRequests(script: Script, turn: Turn, facts: Facts, reading: Reading): Said {
+  const { position, heard, previous } = turn;
+  const { proposal, asksForMore, unclear } = reading;
+  const next = script.lines[position.linesSaid];
+  const stated = reading.facts.map((name) => stateFact(facts, name));
   if (proposal) {
     // Accepting a transfer would leave the remaining lines unsaid.
     if (next && (next.on === "confirmation" || proposal === "transfer")) return moveOn(script, position);
-    const verdict = holdsAny(heard, script.declines) ? [NO] : [YES, ...state(asked)];
+    const verdict = holdsAny(heard, script.declines) ? [NO] : [YES, ...stated];
     return answer(turn, verdict.join("\n"), heard !== previous.heard);
   }
-  if (asked.length > 0) {
-    const stated = state(asked).join("\n");
-    return answer(turn, stated, known.length > 0 && stated !== previous.said);
+  if (stated.length > 0) {
+    const content = stated.join("\n");
+    return answer(turn, content, content !== previous.said && reading.facts.some((name) => knows(facts, name)));
   }
   if (unclear !== undefined) {
-    // After a refusal, asking again would only be refused again.
-    const reply = declines(heard)
-      ? moveOn(script, position)
-      : answer(turn, `All I can tell you is this: ${script.lines[position.linesSaid - 1]?.say}`, false);
-    return { ...reply, notes: [`not understood: ${unclear.slice(0, 200)}`] };
+    // A request that was refused has been dealt with, and asking again would only be refused again.
+    if (declines(heard) && (position.fruitless > 0 || WHAT_NOW.test(unclear))) return moveOn(script, position);
+    return answer(turn, `${NOT_KNOWN} ${script.lines[position.linesSaid - 1]?.say}`, false);
   }
   if (asksForMore && next?.on !== "confirmation" && previous.said !== NOTHING_MORE && !previous.said?.startsWith(YES)) {
     return answer(turn, NOTHING_MORE, false);
   }
   if (previous.said !== WAITING && heard !== previous.heard && asksToWait(heard)) return answer(turn, WAITING, false);
   return moveOn(script, position);
+}
+
+function speak(script: Script, turn: Turn): Reply {
+  const { position, heard, made } = turn;
+  const facts = factsAt(script, position.linesSaid);
+  const reading = readMessage(heard, facts);
+  if (made.length > 0) {
+    const known = reading.facts.filter((name) => knows(facts, name));
+    return report(
+      turn,
+      known.map((name) => stateFact(facts, name)),
+    );
+  }
+  if (script.lines[position.linesSaid]?.on === "refusal" && declines(heard)) return moveOn(script, position);
+  const said = answerRequests(script, turn, facts, reading);
+  return reading.unclear === undefined
+    ? said
+    : { ...said, notes: [`not understood: ${reading.unclear.slice(0, 200)}`] };
 }
 
 /** A customer who follows a script. Each reply depends on the view alone, so an episode can be resumed or forked. */
