@@ -20,6 +20,7 @@ const budgetClassSchema = capsSchema.extend({
   reason: z.string().min(1).describe("Why the numbers are what they are."),
   reasons: z.partialRecord(capsSchema.keyof(), z.string()).optional().describe("The reason for a single number."),
   passing: z.int().nonnegative().optional().describe("How many passing episodes the numbers rest on."),
+  warnings: z.array(z.string()).optional().describe("Doubts about the numbers, for whoever reads the file."),
 });
 
 export const budgetsSchema = z.strictObject({ classes: z.array(budgetClassSchema) });
