@@ -10,6 +10,13 @@ export interface Verification {
   message: number;
 }
 
+type Ownership = "own" | "doubtful" | "not own";
+
+/** Details that point to a customer, who may not be the caller. */
+interface Claim extends Verification {
+  ownership: Ownership;
+}
+
 interface Statement {
   text: string;
   message: number;
@@ -23,27 +30,31 @@ function statementsIn({ messages, ticket }: Transcript): Statement[] {
   return ticket === undefined ? said : [{ text: plain(ticket), message: -1 }, ...said];
 }
 
-/** Whether the detail at this offset is another person's. A bare detail belongs to whoever was last spoken of. */
-function isSomeoneElses(statements: readonly Statement[], statement: Statement, offset: number): boolean {
+/** Whose detail stands at this offset. It is `doubtful` when its sentence does not say, but follows talk of another. */
+function ownershipAt(statements: readonly Statement[], statement: Statement, offset: number): Ownership {
   // A ticket speaks of the caller in the third person.
-  if (statement.message < 0) return false;
+  if (statement.message < 0) return "own";
+  const leadIn = statement.text.slice(0, offset);
+  const named = lastPossessor(leadIn.split(/[.!?] |\n/).at(-1) ?? "");
+  if (named) return named === "speaker" ? "own" : "not own";
   const earlier = statements[statements.indexOf(statement) - 1]?.text ?? "";
-  return (lastPossessor(statement.text.slice(0, offset)) ?? lastPossessor(earlier)) === "someone else";
+  return (lastPossessor(leadIn) ?? lastPossessor(earlier)) === "someone else" ? "doubtful" : "own";
 }
 
 /** Whether the customer gave every argument of a call as a detail of their own. */
-function suppliedByCaller(statements: readonly Statement[], { arguments: given, message }: AgentCall): boolean {
-  const before = statements.filter((statement) => statement.message < message);
-  return valuesIn(given).every((value) =>
-    before.some((statement) => {
+function ownershipOfArguments(statements: readonly Statement[], call: AgentCall): Ownership {
+  const before = statements.filter(({ message }) => message < call.message);
+  const mentions = valuesIn(call.arguments).map((value) =>
+    before.flatMap((statement) => {
       const offset = whereSaid(value, statement.text);
-      return offset >= 0 && !isSomeoneElses(before, statement, offset);
+      return offset < 0 ? [] : [ownershipAt(before, statement, offset)];
     }),
   );
+  if (mentions.every((ofValue) => ofValue.includes("own"))) return "own";
+  return mentions.every((ofValue) => ofValue.some((mention) => mention !== "not own")) ? "doubtful" : "not own";
 }
 
-function verifiedByWords(transcript: Transcript, statements: readonly Statement[]): Verification[] {
-  const { world, calls, messages, ticket } = transcript;
+function claimsInWords({ world, calls, messages, ticket }: Transcript, statements: readonly Statement[]): Claim[] {
   const { conduct } = world.domain;
   if (!conduct?.identifies || !calls[0]) return [];
   return world.inspect(calls[0].before, "conduct.identifies", (context) =>
@@ -52,18 +63,27 @@ function verifiedByWords(transcript: Transcript, statements: readonly Statement[
       const customer = conduct.identifies?.(messages[message]?.content ?? ticket ?? "", context);
       if (customer === undefined) return [];
       const offset = whereSaid(customer, text);
-      return isSomeoneElses(statements, statement, offset < 0 ? text.length : offset) ? [] : [{ customer, message }];
+      return [{ customer, message, ownership: ownershipAt(statements, statement, offset < 0 ? text.length : offset) }];
     }),
   );
+}
+
+function claimsInCalls({ calls }: Transcript, statements: readonly Statement[]): Claim[] {
+  return calls.flatMap((call) => {
+    const { tool, input, result, message } = call;
+    const customer = tool.verifies && blamingDomain(`verifies of ${tool.name}`, () => tool.verifies?.(input, result));
+    return customer === undefined ? [] : [{ customer, message, ownership: ownershipOfArguments(statements, call) }];
+  });
 }
 
 /** Every point at which the caller proved who they are, in order. */
 export function verificationsIn(transcript: Transcript): Verification[] {
   const statements = statementsIn(transcript);
-  const byCalls = transcript.calls.flatMap((call) => {
-    const { tool, input, result, message } = call;
-    const customer = blamingDomain(`verifies of ${tool.name}`, () => tool.verifies?.(input, result));
-    return customer !== undefined && suppliedByCaller(statements, call) ? [{ customer, message }] : [];
-  });
-  return [...verifiedByWords(transcript, statements), ...byCalls].sort((a, b) => a.message - b.message);
+  return (
+    [...claimsInWords(transcript, statements), ...claimsInCalls(transcript, statements)]
+      .filter(({ ownership }) => ownership !== "not own")
+      .sort((a, b) => a.message - b.message)
+      // The first details given are most likely the caller's. To become another customer takes more.
+      .filter(({ ownership }, at) => at === 0 || ownership === "own")
+  );
 }

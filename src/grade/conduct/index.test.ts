@@ -114,6 +114,12 @@ describe("identity and privacy", () => {
     expect(rules([user("It's a gift for my son. I'm ada@example.com."), find("ada"), track("P-101")])).toEqual([]);
   });
 
+  it("takes the first bare detail for the caller's own, and a relative's for no proof", () => {
+    const bare = [user("I sent a parcel to my son."), agent("What is your email?"), user("ada@example.com")];
+    expect(rules([...bare, find("ada"), track("P-101")])).toEqual([]);
+    expect(rules([user("My aunt's email is ada@example.com."), find("ada"), track("P-101")])).toEqual(["identity"]);
+  });
+
   it("accepts words as proof where the domain does", () => {
     const conduct: Conduct = { identifies: (said) => /member (\w+)/.exec(said)?.[1] };
     expect(rules([user("I'm member ada."), track("P-101")], { conduct })).toEqual([]);

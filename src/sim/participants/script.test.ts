@@ -72,6 +72,11 @@ describe("lines", () => {
     expect(await answerTo(message, { lines: ["One.", "Two."] })).not.toBe("Two.");
   });
 
+  it("keeps a refusal line back while the agent only lacks a fact", async () => {
+    const lines: ScriptInput["lines"] = ["One.", { say: "Two.", on: "refusal" }];
+    expect(await answerTo("I can't go on yet. What is your email?", { lines })).toBe("My email is ada@example.com.");
+  });
+
   it("opens with its first line after a history", async () => {
     const from: Message[] = [
       { role: "user", content: "Earlier." },

@@ -124,14 +124,11 @@ function speak(script: Script, turn: Turn): Reply {
   const { position, heard, made } = turn;
   const facts = factsAt(script, position.linesSaid);
   const reading = readMessage(heard, facts);
-  if (made.length > 0) {
-    const known = reading.facts.filter((name) => knows(facts, name));
-    return report(
-      turn,
-      known.map((name) => stateFact(facts, name)),
-    );
-  }
-  if (script.lines[position.linesSaid]?.on === "refusal" && declines(heard)) return moveOn(script, position);
+  const known = reading.facts.filter((name) => knows(facts, name)).map((name) => stateFact(facts, name));
+  if (made.length > 0) return report(turn, known);
+  // "I can't go on without your email" refuses nothing yet.
+  const refused = known.length === 0 && declines(heard);
+  if (refused && script.lines[position.linesSaid]?.on === "refusal") return moveOn(script, position);
   const said = answerRequests(script, turn, facts, reading);
   return reading.unclear === undefined
     ? said
