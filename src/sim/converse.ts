@@ -5,8 +5,9 @@ import { Deadline } from "./deadline.js";
 import type { Episode, Stop } from "./episode.js";
 import type { Stage } from "./stage.js";
 import { nextTurn, step } from "./step.js";
-import { consult, proposeStop, type StopController, withinBudget } from "./stop/controller.js";
+import { consult, isOpenToController, proposeStop, type StopController, withinBudget } from "./stop/controller.js";
 import { endInError } from "./stop/failures.js";
+import { namingLoop } from "./stop/rules.js";
 import { viewOf } from "./view.js";
 
 export type Seats = Partial<Record<Party, Participant>>;
@@ -44,14 +45,16 @@ export async function converse(stage: Stage, start: Episode, seats: Seats, optio
       const { party, calls } = nextTurn(stage, episode);
       if (calls) {
         const stop = callCapReached(stage.budget, episode, calls);
-        if (stop) return { ...episode, stop };
+        if (stop) return { ...episode, stop: namingLoop(episode, stop) };
         episode = step(stage, episode);
       } else {
         const proposed = proposeStop(stage, episode);
-        const asks = controller && episode.messages.length > episode.inherited;
+        const asks = controller && isOpenToController(stage, episode);
         if (asks) episode = await deadline.race(consult(controller, episode, proposed, deadline.signal));
-        const stop = withinBudget(stage, episode, asks ? episode.stop : proposed) ?? hold?.();
+        const stop = withinBudget(stage, episode, asks ? episode.stop : proposed);
         if (stop) return { ...episode, stop };
+        const held = hold?.();
+        if (held) return { ...episode, stop: namingLoop(episode, held) };
         const seat = seats[party];
         if (!seat) return episode;
         const view = viewOf(stage, episode, party, deadline.signal);

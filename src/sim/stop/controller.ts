@@ -3,7 +3,7 @@ import type { Message } from "../../env/message.js";
 import { capReached } from "../caps.js";
 import type { Episode, Stop, StopReason } from "../episode.js";
 import type { Stage } from "../stage.js";
-import { naturalEnding, withLoop } from "./rules.js";
+import { namingLoop, naturalEnding, withLoop } from "./rules.js";
 
 export interface StopQuestion {
   episodeId: string;
@@ -38,6 +38,11 @@ export function proposeStop(stage: Stage, episode: Episode): Stop | undefined {
   return withLoop(stage, episode, naturalEnding(stage, episode));
 }
 
+/** There is nothing to ask before the first turn, nor once τ²-bench's step limit would override any answer. */
+export function isOpenToController({ tau2Rules, budget }: Stage, { messages, inherited, spent }: Episode): boolean {
+  return messages.length > inherited && !(tau2Rules && spent.steps >= (budget.maxSteps ?? Infinity));
+}
+
 /** The episode with the controller's answer to the proposal applied. */
 export async function consult(
   controller: StopController,
@@ -66,9 +71,9 @@ export function withinBudget(stage: Stage, episode: Episode, stop: Stop | undefi
   if (stop && !stage.tau2Rules) return stop;
   const cap = capReached(stage.budget, episode.spent);
   if (!cap) return stop;
-  if (!stop) return withLoop(stage, episode, cap);
+  if (!stop) return namingLoop(episode, cap);
   if (cap.budget !== "maxSteps") return stop;
   // τ²-bench lets its step limit override a stop made on the last allowed step (F2).
   const detail = `${cap.detail} The conversation ended on that very step, which --strict would accept.`;
-  return withLoop(stage, episode, { ...cap, detail, claim: stop.claim });
+  return namingLoop(episode, { ...cap, detail, claim: stop.claim });
 }

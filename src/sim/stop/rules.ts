@@ -56,15 +56,21 @@ export function naturalEnding(stage: Stage, episode: Episode): Stop | undefined 
   return agentHasLastTurn ? undefined : claimedStop(stage, episode, { by: "user", says });
 }
 
-/**
- * Puts `agent_looped` over any other label. Where a loop ends the episode the agent fails; under τ²-bench's rules
- * it only renames an ending that has already come.
- */
-export function withLoop(stage: Stage, episode: Episode, stop: Stop | undefined): Stop | undefined {
-  if (stage.tau2Rules && !stop) return undefined;
-  const loop = findLoop(episode.messages, episode.inherited);
-  if (!loop) return stop;
+function loopLabel({ messages, inherited }: Episode): Omit<Stop, "outcome"> | undefined {
+  const loop = findLoop(messages, inherited);
+  if (!loop) return undefined;
   const { detail, from, at } = loop;
-  const label = { reason: "agent_looped", detail, decidedBy: "rules", loop: { from, at } } as const;
-  return stop && stage.tau2Rules ? { ...stop, ...label } : { ...label, outcome: "failed", claim: stop?.claim };
+  return { reason: "agent_looped", detail, decidedBy: "rules", loop: { from, at } };
+}
+
+/** The same ending, labelled `agent_looped` if the agent looped on the way to it. */
+export function namingLoop(episode: Episode, stop: Stop): Stop {
+  return { ...stop, ...loopLabel(episode) };
+}
+
+/** A loop ends the episode and fails the agent. Under τ²-bench's rules it only renames an ending that has come. */
+export function withLoop(stage: Stage, episode: Episode, stop: Stop | undefined): Stop | undefined {
+  if (stage.tau2Rules) return stop && namingLoop(episode, stop);
+  const label = loopLabel(episode);
+  return label ? { ...label, outcome: "failed", claim: stop?.claim } : stop;
 }
