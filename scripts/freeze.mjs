@@ -5,8 +5,9 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { InputError } from "../dist/src/base/errors.js";
 import { BUNDLED } from "../dist/src/load/bundled.js";
+import { writeFiles } from "../dist/src/load/folder.js";
 import { findDomain, MANIFEST, readManifest } from "../dist/src/load/source.js";
-import { generateDataset, generatedFiles, writeFiles } from "../dist/src/load/write-dataset.js";
+import { generateDataset, generatedFiles } from "../dist/src/load/write-dataset.js";
 
 const options = { seed: { type: "string" }, count: { type: "string" } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });

@@ -1,9 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { InputError } from "../base/errors.js";
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import { z } from "zod";
+import { parseWith } from "../input/parse.js";
+import { InputError, messageOf } from "../base/errors.js";
 import { seededRandom } from "../base/random.js";
 import type { Generated } from "../env/domain.js";
 import { assemble, budgetsOf, policiesOf } from "./dataset.js";
+import { type Files, writeNewFolder } from "./folder.js";
 import { type DomainSource, MANIFEST, MANIFEST_FORMAT, type Manifest } from "./source.js";
 
 export interface Recipe {
@@ -12,16 +14,29 @@ export interface Recipe {
   count: number;
 }
 
+const generatedSchema = z.strictObject({
+  seed: z.record(z.string(), z.array(z.unknown()).optional()),
+  tasks: z.array(z.looseObject({})).min(1),
+});
+
 /** Runs the domain's generator, and checks what it made as any dataset is checked. */
 export async function generateDataset({ source, seed, count }: Recipe) {
-  const { domain } = source;
+  const { domain, file } = source;
   if (!domain.generate) {
     throw new InputError({
       problem: `the domain ${domain.name} has no generator`,
       fix: "Add `generate({ random, count })` to it, returning { seed, tasks }.",
     });
   }
-  const generated = await domain.generate({ random: seededRandom(seed), count });
+  let generated: Generated;
+  try {
+    generated = await domain.generate({ random: seededRandom(seed), count });
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const problem = `failed with seed ${seed} and count ${count}: ${messageOf(error)}`;
+    throw new InputError({ file, field: "generate", problem, fix: "Correct the generator, or try a lower count." });
+  }
+  parseWith(generatedSchema, generated, { file, field: "generate()" });
   const dataset = await assemble({ ...source, domain: { ...domain, seed: generated.seed, tasks: generated.tasks } });
   return { generated, dataset };
 }
@@ -33,11 +48,10 @@ export function generatedFiles(
   dir: string,
   generated: Generated,
   { source, seed, count }: Recipe,
-): Record<string, string> {
+): Files {
   const { origin = source.name } = source;
-  const domain = isAbsolute(origin)
-    ? `./${relative(resolve(dir), origin).replaceAll("\\", "/")}`.replace("./../", "../")
-    : origin;
+  // A relative path keeps working when the dataset and its domain are moved together.
+  const domain = isAbsolute(origin) ? relative(resolve(dir), origin).replaceAll(sep, "/") : origin;
   const tables = Object.entries(generated.seed).map(([table, rows = []]) => [
     `seed/${table}.jsonl`,
     rows.map((row) => `${JSON.stringify(row)}\n`).join(""),
@@ -53,29 +67,10 @@ export function generatedFiles(
 export async function writeDataset(dir: string, generated: Generated, recipe: Recipe): Promise<void> {
   const { policy, soloPolicy } = policiesOf(recipe.source);
   const budgets = await budgetsOf(recipe.source);
-  requireUnused(dir);
-  writeFiles(dir, {
+  writeNewFolder(dir, {
     "policy.md": policy,
     ...(soloPolicy !== policy && { "solo-policy.md": soloPolicy }),
     "budgets.json": pretty(budgets),
     ...generatedFiles(dir, generated, recipe),
   });
-}
-
-export function requireUnused(dir: string): void {
-  if (existsSync(dir) && !(statSync(dir).isDirectory() && readdirSync(dir).every((name) => name === ".git"))) {
-    throw new InputError({
-      file: dir,
-      problem: "this already exists, and nothing is overwritten",
-      fix: "Name a new or empty folder.",
-    });
-  }
-}
-
-export function writeFiles(dir: string, files: Record<string, string>): void {
-  for (const [name, text] of Object.entries(files)) {
-    const file = join(dir, name);
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text, { flag: "wx" });
-  }
 }
