@@ -85,11 +85,17 @@ function headingProblems(headings: string[], { columns, required }: TableOptions
     const matches = headings.filter((heading) => columnOf(heading) === field);
     if (matches.length > 1) return [{ field, problem: "this column is given twice", fix: "Remove or rename one." }];
     if (matches.length === 1) return [];
-    const name = looseName(field);
-    const misspelt = strays.find((stray) => distance(looseName(stray), name) <= Math.min(2, name.length / 2.5));
+    const misspelt = strays.find((stray) => resembles(stray, field));
     if (misspelt) return [{ field: misspelt, problem: "unknown column", fix: `Did you mean "${field}"?` }];
     if (!required.includes(field)) return [];
     const found = headings.slice(0, 20).map((heading) => heading.slice(0, 40));
     return [{ field, problem: "this column is missing", fix: `Add it. The columns found are: ${found.join(", ")}.` }];
   });
+}
+
+/** A typo, swapped letters, or the name with a unit, as in "Price (cents)". */
+function resembles(heading: string, column: string): boolean {
+  const [given, name] = [looseName(heading.replace(/[([].*/, "")), looseName(column)];
+  const letters = (text: string) => [...text].sort().join("");
+  return letters(given) === letters(name) || distance(given, name) <= Math.min(2, Math.floor(name.length / 4));
 }

@@ -12,6 +12,7 @@ interface BundledDomain {
 export const BUNDLED: Readonly<Record<string, BundledDomain>> = {
   airline: { load: () => import("../../domains/airline/index.js") },
   retail: { load: () => import("../../domains/retail/index.js") },
+  telecom: { load: () => import("../../domains/telecom/index.js"), variants: ["telecom-workflow"] },
 };
 
 /** A path inside the installed package, the same from `src/` and from `dist/`. */

@@ -4,7 +4,8 @@ import { messageOf, type Problem } from "../base/errors.js";
 import { isJsonObject } from "../base/json.js";
 import { suggest } from "../base/suggest.js";
 import type { Budgets } from "../env/budget.js";
-import type { Domain } from "../env/domain.js";
+import type { Domain, Schema } from "../env/domain.js";
+import { buildSeed } from "../env/seed.js";
 import { describeTables, type TableInfo } from "../env/tables.js";
 import type { Tool } from "../env/tool.js";
 import { toolSpec } from "../env/tool-spec.js";
@@ -21,11 +22,22 @@ function repeatsIn(names: readonly string[]): number[] {
 export function schemaProblems({ schema }: Domain): Problem[] {
   const tables = describeTables(schema);
   const repeated = repeatsIn(tables.map(({ name }) => name.toLowerCase()));
-  return tables.flatMap((info, at) => {
+  const found = tables.flatMap((info, at) => {
     const problems = [...keyProblems(info, tables), ...columnProblems(info)];
     if (repeated.includes(at)) problems.push({ problem: `two tables are named "${info.name}"`, fix: "Rename one." });
     return problems.map((each) => ({ ...each, field: ["schema", info.key, each.field].filter(Boolean).join(".") }));
   });
+  return found.length > 0 ? found : sqlProblems(schema);
+}
+
+function sqlProblems(schema: Schema): Problem[] {
+  try {
+    buildSeed(schema).close();
+    return [];
+  } catch (error) {
+    const fix = "Correct the check, default or index concerned.";
+    return [{ field: "schema", problem: `SQLite refuses it: ${messageOf(error)}`, fix }];
+  }
 }
 
 function keyProblems({ table, primaryKey, references }: TableInfo, tables: readonly TableInfo[]): Problem[] {

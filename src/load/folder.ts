@@ -7,7 +7,8 @@ export type Files = Record<string, string>;
 
 /** Hidden files, such as those of git, do not make a folder used. */
 export function requireUnused(dir: string): void {
-  if (!existsSync(dir) || (statSync(dir).isDirectory() && readdirSync(dir).every((name) => name.startsWith(".")))) return;
+  if (!existsSync(dir) || (statSync(dir).isDirectory() && readdirSync(dir).every((name) => name.startsWith("."))))
+    return;
   throw new InputError({
     file: dir,
     problem: "this already exists, and nothing is overwritten",
@@ -28,7 +29,8 @@ export function writeFiles(dir: string, files: Files): void {
       writeFileSync(file, text, { flag: "wx" });
     }
   } catch (error) {
-    if (codeOf(error) === "ENOSPC") throw new Interruption(`${dir}: the disk is full. Free some space and remove the folder.`);
+    if (codeOf(error) === "ENOSPC")
+      throw new Interruption(`${dir}: the disk is full. Free some space and remove the folder.`);
     throw new InputError({ file: dir, problem: `cannot be written: ${messageOf(error)}`, fix: "Name another folder." });
   }
 }

@@ -25,6 +25,10 @@ export class Problems {
   }
 
   async toError(): Promise<InputError> {
-    return new InputError((await import("../input/locate.js")).withLines(this.found));
+    const located = (await import("../input/locate.js")).withLines(this.found);
+    const files = [...new Set(located.map(({ file }) => file))];
+    return new InputError(
+      located.sort((a, b) => files.indexOf(a.file) - files.indexOf(b.file) || (a.line ?? 0) - (b.line ?? 0)),
+    );
   }
 }

@@ -48,7 +48,7 @@ export function typedRows(
       }
     });
   }
-  if (problems.length > 0) throw new InputError(problems.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0)));
+  if (problems.length > 0) throw new InputError(problems);
   return typed;
 }
 

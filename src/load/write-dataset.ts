@@ -1,9 +1,9 @@
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { z } from "zod";
-import { parseWith } from "../input/parse.js";
 import { InputError, messageOf } from "../base/errors.js";
 import { seededRandom } from "../base/random.js";
 import type { Generated } from "../env/domain.js";
+import { parseWith } from "../input/parse.js";
 import { assemble, budgetsOf, policiesOf } from "./dataset.js";
 import { type Files, writeNewFolder } from "./folder.js";
 import { type DomainSource, MANIFEST, MANIFEST_FORMAT, type Manifest } from "./source.js";
@@ -44,11 +44,7 @@ export async function generateDataset({ source, seed, count }: Recipe) {
 const pretty = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
 
 /** The text of each file that follows from the generator, by its path in the dataset folder `dir`. */
-export function generatedFiles(
-  dir: string,
-  generated: Generated,
-  { source, seed, count }: Recipe,
-): Files {
+export function generatedFiles(dir: string, generated: Generated, { source, seed, count }: Recipe): Files {
   const { origin = source.name } = source;
   // A relative path keeps working when the dataset and its domain are moved together.
   const domain = isAbsolute(origin) ? relative(resolve(dir), origin).replaceAll(sep, "/") : origin;

@@ -1,0 +1,35 @@
+import { gzipSync } from "node:zlib";
+import { expect, it } from "vitest";
+import { fileWith, folderWith } from "../../test/support/folders.js";
+import { readText } from "./text.js";
+
+const TEXT = "café “12 €”\nnext\n";
+
+it.each([
+  ["a byte order mark", Buffer.from(`\ufeff${TEXT}`)],
+  ["CRLF", Buffer.from(TEXT.replaceAll("\n", "\r\n"))],
+  ["CR", Buffer.from(TEXT.replaceAll("\n", "\r"))],
+  ["UTF-16LE", Buffer.from(`\ufeff${TEXT}`, "utf16le")],
+  ["UTF-16LE without a mark", Buffer.from(TEXT, "utf16le")],
+  ["UTF-16BE", Buffer.from(`\ufeff${TEXT}`, "utf16le").swap16()],
+  ["Windows-1252", Buffer.from("caf\xe9 \x9312 \x80\x94\nnext\n", "latin1")],
+  ["gzip", gzipSync(TEXT)],
+])("reads %s as the same text", (_, bytes) => {
+  expect(readText(fileWith("a.txt", bytes))).toBe(TEXT);
+});
+
+it.each([
+  [" \n", "the file is empty"],
+  [Buffer.from("PK\x03\x04sheet"), "binary file"],
+  [gzipSync(TEXT).subarray(0, 20), "damaged or cut short"],
+  ["x".repeat(2000), "over the limit"],
+  [gzipSync("x".repeat(2000)), "over the limit"],
+])("refuses unusable content (%#)", (content, message) => {
+  expect(() => readText(fileWith("a.txt", content), { maxBytes: 1000 })).toThrow(message);
+});
+
+it("tells a missing file from a folder", () => {
+  const folder = folderWith();
+  expect(() => readText(`${folder}/a.txt`)).toThrow(`${folder}/a.txt: no such file`);
+  expect(() => readText(folder)).toThrow("this is a folder");
+});
