@@ -2,8 +2,9 @@ import { z } from "zod";
 import { isJsonObject, type Json, type JsonObject } from "../base/json.js";
 import type { Api } from "./api.js";
 import { Fault, faultInBody } from "./fault.js";
+import { anyJson, listIn, looseCount, looseText, objectIn } from "./lenient.js";
 import type { ChatMessage } from "./model.js";
-import { anyJson, looseCount, looseText, type RawReply } from "./reply.js";
+import type { RawReply } from "./reply.js";
 
 const functionSchema = z.object({ name: looseText, arguments: anyJson });
 
@@ -42,8 +43,9 @@ const REASONING_FIELDS = ["reasoning_content", "reasoning", "reasoning_details"]
 
 function textOf(content: Json | undefined): string {
   if (typeof content === "string") return content;
-  if (!Array.isArray(content)) return "";
-  return content.map((part) => (isJsonObject(part) && part.type === "text" ? textOf(part.text) : "")).join("");
+  return listIn(content)
+    .map((part) => (isJsonObject(part) && part.type === "text" ? textOf(part.text) : ""))
+    .join("");
 }
 
 function echoOf(message: z.infer<typeof messageSchema>): JsonObject {
@@ -71,8 +73,8 @@ function usageOf({ usage }: Reply): RawReply["usage"] {
 }
 
 function assistantEntry(message: Extract<ChatMessage, { role: "assistant" }>, echoReasoning: boolean): object {
-  const echo = isJsonObject(message.echo) ? message.echo : {};
-  const signatures = Array.isArray(echo.call_extra_content) ? echo.call_extra_content : [];
+  const echo = objectIn(message.echo);
+  const signatures = listIn(echo.call_extra_content);
   const calls = message.toolCalls?.map((call, index) => ({
     id: call.id,
     type: "function",

@@ -39,7 +39,7 @@ class KeepAliveClient extends OpenAI {
       logLevel: "off",
     });
     // Set afterwards, or the SDK would add OPENAI_CUSTOM_HEADERS to the requests of every provider.
-    this._options.defaultHeaders = { ...(!key && { authorization: null }), ...headers };
+    this._options.defaultHeaders = { "user-agent": "tausim", ...(!key && { authorization: null }), ...headers };
   }
 
   private async openRoute({ method, path }: RequestOptions): Promise<{ url: string; post: Post }> {

@@ -1,14 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { z } from "zod";
 import type { ToolCall } from "../base/calls.js";
 import { fingerprint, isJsonObject, type Json, type JsonObject, tryParseJson } from "../base/json.js";
 import type { Usage } from "../base/usage.js";
 import type { Completion } from "./model.js";
-
-// Servers differ in what they leave out or set to null, so a field of the wrong type reads as absent.
-export const looseText = z.string().nullish().catch(undefined);
-export const looseCount = z.number().nonnegative().nullish().catch(undefined);
-export const anyJson = z.custom<Json>().optional();
 
 type Maybe<T> = T | null | undefined;
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { isJsonObject, type Json, type JsonObject } from "../base/json.js";
+import { isJsonObject, type JsonObject } from "../base/json.js";
 import type { Api } from "./api.js";
 import { faultInBody } from "./fault.js";
+import { listIn, looseCount, looseText, objectIn, textIn } from "./lenient.js";
 import type { ChatMessage } from "./model.js";
-import { looseCount, looseText } from "./reply.js";
 
 const replySchema = z.object({
   output: z.array(z.custom<JsonObject>(isJsonObject)),
@@ -20,12 +20,9 @@ const replySchema = z.object({
     .catch(undefined),
 });
 
-const objectIn = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});
-const textIn = (value: Json | undefined): string => (typeof value === "string" ? value : "");
-
 function said(messages: readonly JsonObject[], type: string, field: string): string {
   const wordsOf = ({ content }: JsonObject) =>
-    (Array.isArray(content) ? content : [])
+    listIn(content)
       .map(objectIn)
       .map((part) => (part.type === type ? textIn(part[field]) : ""));
   return messages
@@ -37,7 +34,7 @@ function said(messages: readonly JsonObject[], type: string, field: string): str
 function assistantItems(message: Extract<ChatMessage, { role: "assistant" }>, echoReasoning: boolean): object[] {
   const { reasoning_items: reasoning, phase } = objectIn(message.echo);
   return [
-    ...(echoReasoning && Array.isArray(reasoning) ? reasoning.map(objectIn) : []),
+    ...(echoReasoning ? listIn(reasoning).map(objectIn) : []),
     ...(message.content || !message.toolCalls?.length
       ? [{ role: "assistant", content: message.content ?? "", phase }]
       : []),
@@ -79,9 +76,7 @@ export const responsesApi: Api = {
     const ofType = (wanted: string) => output.filter(({ type }) => type === wanted);
     const messages = ofType("message");
     // An item that holds only an id points at stored state, and there is none.
-    const reasoning = ofType("reasoning").filter(
-      (item) => item.encrypted_content || (Array.isArray(item.content) && item.content.length > 0),
-    );
+    const reasoning = ofType("reasoning").filter((item) => item.encrypted_content || listIn(item.content).length > 0);
     const phase = messages.at(-1)?.phase;
     return {
       text: said(messages, "output_text", "text"),

@@ -1,8 +1,6 @@
 import type { ToolCall, ToolSpec } from "../base/calls.js";
 import { isJsonObject, type Json, type JsonObject } from "../base/json.js";
-
-const objectIn = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});
-const listIn = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
+import { listIn, objectIn } from "./lenient.js";
 
 function branchesOf(schema: JsonObject): JsonObject[] {
   return listIn(schema.anyOf ?? schema.oneOf).map(objectIn);

@@ -1,5 +1,7 @@
 import http from "node:http";
 import https from "node:https";
+import { isIP } from "node:net";
+import { checkServerIdentity } from "node:tls";
 import { urlToHttpOptions } from "node:url";
 import { getProxyForUrl } from "proxy-from-env";
 import { onAbort } from "./abort.js";
@@ -26,9 +28,12 @@ async function agentFor(url: URL): Promise<http.Agent> {
   if (!proxy) return new (secure ? https : http).Agent(KEEP_ALIVE);
   // The proxy's address may hold a password, and Node's own error would quote it.
   if (!/^https?:/.test(proxy) || !URL.canParse(proxy)) throw failure("BAD_PROXY", "the proxy is not an http(s) URL");
-  return secure
-    ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, KEEP_ALIVE)
-    : new (await import("http-proxy-agent")).HttpProxyAgent(proxy, KEEP_ALIVE);
+  if (!secure) return new (await import("http-proxy-agent")).HttpProxyAgent(proxy, KEEP_ALIVE);
+  const agent = new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, KEEP_ALIVE);
+  // Left alone, the agent would check the certificate of an IP address against "localhost".
+  const host = urlToHttpOptions(url).hostname ?? "";
+  if (isIP(host)) agent.options.checkServerIdentity = (_, certificate) => checkServerIdentity(host, certificate);
+  return agent;
 }
 
 function limitConnecting(request: http.ClientRequest, fail: (error: Error) => void): NodeJS.Timeout {
