@@ -9,6 +9,9 @@ import { createStatements, describeTables, quote, quoteAll, type TableInfo } fro
 /** Says where a seed row came from, for error messages. */
 export type RowOrigin = (table: string, index: number) => Pick<Problem, "file" | "line" | "field">;
 
+/** For each table name, where the row with a rowid came from. */
+type Origins = Map<string, (rowid: number) => ReturnType<RowOrigin>>;
+
 const inCode: RowOrigin = (table, index) => ({ field: `seed.${table}[${index}]` });
 
 /** A row's values as SQLite stores them, by column name. Fields may use the schema's keys or the columns' names. */
@@ -23,10 +26,11 @@ export function encodeRow(info: TableInfo, row: object): Map<string, unknown> {
   return cells;
 }
 
-function insertRows(sqlite: Database.Database, info: TableInfo, rows: readonly object[], origin: RowOrigin): Problem[] {
+function insertRows(sqlite: Database.Database, info: TableInfo, rows: readonly object[], origin: RowOrigin) {
   const statements = new Map<string, Database.Statement>();
   const computed = info.columns.filter((column) => column.defaultFn);
   const problems: Problem[] = [];
+  const indexByRowid = new Map<number | bigint, number>();
   rows.forEach((row, index) => {
     try {
       const cells = encodeRow(info, row);
@@ -40,21 +44,21 @@ function insertRows(sqlite: Database.Database, info: TableInfo, rows: readonly o
         statements.get(shape) ??
         sqlite.prepare(`INSERT INTO ${quote(info.name)} (${quoteAll(names)}) VALUES (${names.map(() => "?").join()})`);
       statements.set(shape, insert);
-      insert.run([...cells.values()]);
+      indexByRowid.set(insert.run([...cells.values()]).lastInsertRowid, index);
     } catch (error) {
       problems.push({ ...origin(info.key, index), problem: messageOf(error), fix: "Correct the row or the schema." });
     }
   });
-  return problems;
+  return { problems, originOf: (rowid: number) => origin(info.key, indexByRowid.get(rowid) ?? 0) };
 }
 
 /** Rows whose foreign keys lead nowhere. */
-export function danglingReferences(sqlite: Database.Database): Problem[] {
+export function danglingReferences(sqlite: Database.Database, origins?: Origins): Problem[] {
   const found = sqlite.prepare<[], { table: string; rowid: number; parent: string }>("PRAGMA foreign_key_check").all();
   return found.map(({ table, rowid, parent }) => {
     const row = sqlite.prepare(`SELECT * FROM ${quote(table)} WHERE rowid = ?`).get(rowid);
     return {
-      field: `seed.${table}`,
+      ...(origins?.get(table)?.(rowid) ?? { field: `seed.${table}` }),
       problem: `the row ${JSON.stringify(row).slice(0, 160)} refers to a row of ${parent} that does not exist`,
       fix: `Add that row to ${parent}, or correct the reference.`,
     };
@@ -69,13 +73,16 @@ export function buildSeed(schema: Schema, rows: SeedRows = {}, origin: RowOrigin
   const problems: Problem[] = Object.keys(rows)
     .filter((key) => !Object.hasOwn(schema, key))
     .map((key) => ({ field: `seed.${key}`, problem: "no such table", fix: suggest(key, Object.keys(schema)) }));
+  const origins: Origins = new Map();
   sqlite.transaction(() => {
     for (const info of tables) {
       for (const statement of createStatements(info)) sqlite.exec(statement);
-      for (const problem of insertRows(sqlite, info, rows[info.key] ?? [], origin)) problems.push(problem);
+      const inserted = insertRows(sqlite, info, rows[info.key] ?? [], origin);
+      for (const problem of inserted.problems) problems.push(problem);
+      origins.set(info.name, inserted.originOf);
     }
   })();
-  const all = problems.length > 0 ? problems : danglingReferences(sqlite);
+  const all = problems.length > 0 ? problems : danglingReferences(sqlite, origins);
   if (all.length > 0) throw new InputError(all);
   return sqlite;
 }
