@@ -46,6 +46,15 @@ it.each([
 });
 
 it.each([
+  ["a.json", "```json\n{}\n```", "Remove the ``` lines"],
+  ["a.json", '{\n"a": “b”\n}', "curly quotes"],
+  ["a.yaml", "- id:\u00a0a\n  b: c", "no-break space"],
+  ["a.toml", "a =\u00a01", "no-break space"],
+])("names what pasting left in %s (%#)", async (name, text, message) => {
+  await expect(read(name, text)).rejects.toThrow(message);
+});
+
+it.each([
   ["a.json", "[".repeat(100_000) + "]".repeat(100_000)],
   ["a.json", "[".repeat(100_000)],
   ["a.yaml", "[".repeat(100_000)],

@@ -1,14 +1,14 @@
-import { InputError, messageOf } from "../base/errors.js";
 import type { Json } from "../base/json.js";
 import { isJsonLines, parseJson, parseRecords } from "./json.js";
 import { isTooDeep, tooDeep } from "./nesting.js";
+import { syntaxError } from "./syntax.js";
 import { formatOf, type ReadOptions, readText } from "./text.js";
 
 /** YAML and TOML parse far more slowly than JSON. */
 const MAX_MARKUP_BYTES = 5 * 2 ** 20;
 
 /** A YAML, TOML, JSON Lines or JSON file, by its extension; any other is read as JSON. JSON Lines gives a list. */
-export async function readData(file: string, options: Pick<ReadOptions, "maxBytes"> = {}): Promise<Json> {
+export async function readData(file: string, options: ReadOptions = {}): Promise<Json> {
   const format = formatOf(file);
   if (format === "toml") return parseToml(file, readText(file, { maxBytes: MAX_MARKUP_BYTES }));
   if (format === "yaml" || format === "yml") {
@@ -26,12 +26,11 @@ async function parseToml(file: string, text: string): Promise<Json> {
   try {
     value = parse(text);
   } catch (error) {
-    throw new InputError({
-      file,
-      line: error instanceof TomlError ? error.line : undefined,
-      problem: `not valid TOML: ${messageOf(error).split("\n")[0]?.replace("Invalid TOML document: ", "")}`,
-      fix: "Write each setting once, as name = value, with text in straight quotes.",
-    });
+    if (!(error instanceof TomlError)) throw error;
+    const { line, message } = error;
+    const problem = `not valid TOML: ${message.split("\n")[0]?.replace("Invalid TOML document: ", "")}`;
+    const fix = "Write each setting once, as name = value, with text in quotes.";
+    throw syntaxError({ file, line, problem, fix }, text.split("\n")[line - 1]);
   }
   if (isTooDeep(value)) throw tooDeep(file);
   // Dates become their text.

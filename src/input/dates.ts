@@ -46,7 +46,8 @@ export const looksLikeDate = (text: string): boolean =>
 /** Reads the dates of one column as ISO 8601 text. A day over 12 anywhere in it tells which of day and month is first. */
 export function dateReader(column: readonly string[]): (text: string) => string {
   return byConvention(column, readings, (text, values) => {
-    const doubt = looksLikeDate(text) ? "is an ambiguous date" : "is not a date";
+    const other = /^\d{5}(\.\d+)?$/.test(text) ? "is a spreadsheet's day count, not a date" : "is not a date";
+    const doubt = looksLikeDate(text) ? "is an ambiguous date" : other;
     return new CellError(
       `${quoted(text)} ${values.length > 1 ? `could be ${values.join(" or ")}` : doubt}`,
       "Write it as year-month-day, like 2025-03-14.",

@@ -2,6 +2,7 @@ import type { ParseError } from "jsonc-parser";
 import { InputError, type Problem } from "../base/errors.js";
 import { type Json, tryParseJson } from "../base/json.js";
 import { isTooDeep, tooDeep } from "./nesting.js";
+import { syntaxError } from "./syntax.js";
 
 export interface NumberedValue {
   line: number;
@@ -33,15 +34,13 @@ async function parseLeniently(file: string, text: string, firstLine: number): Pr
     .replace(/\B[A-Z]/g, " $&")
     .toLowerCase();
   const near = text.slice(first.offset, first.offset + 30).split("\n")[0];
-  throw new InputError({
-    file,
-    line: firstLine + text.slice(0, first.offset).trimEnd().split("\n").length - 1,
-    problem: `not valid JSON: ${cause} ${near ? `at \`${near}\`` : "at the end"}`,
-    fix: near ? "Check the commas, brackets and straight double quotes there." : "Check that it was saved in full.",
-  });
+  const linesAbove = (near ? text.slice(0, first.offset) : text.trimEnd()).split("\n").length - 1;
+  const problem = `not valid JSON: ${cause} ${near ? `at \`${near}\`` : "at the end"}`;
+  const fix = near ? "Check the commas, brackets and double quotes there." : "Check that it was saved in full.";
+  throw syntaxError({ file, line: firstLine + linesAbove, problem, fix }, text.split("\n", linesAbove + 1).at(-1));
 }
 
-export async function parseJsonLines(file: string, text: string): Promise<NumberedValue[]> {
+async function parseJsonLines(file: string, text: string): Promise<NumberedValue[]> {
   const values: NumberedValue[] = [];
   const problems: Problem[] = [];
   for (const [index, source] of text.split("\n").entries()) {

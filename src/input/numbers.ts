@@ -8,6 +8,7 @@ const CONVENTIONS = { point: written("\\.", ","), comma: written(",", "\\.") };
 
 function readings(text: string, whole: boolean): Map<string, number> {
   const bare = text
+    .normalize("NFKC")
     .replace(/\s/g, " ")
     .replace("−", "-")
     .replace(/ ?\p{Sc} ?/u, "");

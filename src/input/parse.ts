@@ -130,6 +130,7 @@ function describe(issue: Issue, found: unknown): Pick<Problem, "problem" | "fix"
   if (!expected)
     return { problem: `${issue.message.replace(/^[A-Z](?=[a-z])/, (c) => c.toLowerCase())}, but found ${show(found)}` };
   const problem = `expected ${expected}, but found ${show(found)}`;
+  if (typeof found === "string" && /^(true|false|-?[\d.]+)$/.test(found)) return { problem, fix: "Remove the quotes." };
   if (expected !== "text" || isJsonObject(found) || Array.isArray(found)) return { problem };
   return {
     problem,

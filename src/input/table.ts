@@ -30,7 +30,7 @@ export type ColumnFinder = (heading: string) => string | undefined;
 /** The rows of a CSV, TSV, JSON or JSON Lines file. Other columns are ignored, unless they look misspelt. */
 export async function readTable(file: string, options: TableOptions): Promise<Table> {
   const isJson = ["json", "jsonl", "ndjson"].includes(formatOf(file));
-  const text = readText(file, { allowEmpty: isJson });
+  const text = readText(file);
   const columnOf = columnFinder(options);
   if (isJson || /^\s*(\[\s*)?\{/.test(text)) return { rows: await jsonRows(file, text, options, columnOf) };
 

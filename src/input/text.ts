@@ -10,18 +10,17 @@ export const LARGEST_MAX_BYTES = 500 * MEGABYTE;
 export interface ReadOptions {
   /** The largest size accepted, after unzipping. The default is 100 MB. */
   maxBytes?: number;
-  allowEmpty?: boolean;
 }
 
 /** A file's text with `\n` line ends, however it was encoded or zipped. */
-export function readText(file: string, { maxBytes = DEFAULT_MAX_BYTES, allowEmpty }: ReadOptions = {}): string {
+export function readText(file: string, { maxBytes = DEFAULT_MAX_BYTES }: ReadOptions = {}): string {
   const bytes = readBytes(file, maxBytes);
   const text = decode(bytes);
   if (text.includes("\0") || startsWith(bytes, 0x50, 0x4b, 3, 4)) {
     const fix = "Save it as UTF-8 text. From a spreadsheet, save as CSV.";
     throw new InputError({ file, problem: "this is a binary file, not text", fix });
   }
-  if (!allowEmpty && !/\S/.test(text)) {
+  if (!/\S/.test(text)) {
     throw new InputError({ file, problem: "the file is empty", fix: "Check that it was saved in full." });
   }
   return text.includes("\r") ? text.replace(/\r+\n|\r/g, "\n") : text;

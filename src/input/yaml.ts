@@ -2,6 +2,7 @@ import { isPair, isScalar, LineCounter, parseAllDocuments, type Scalar, visit } 
 import { InputError, messageOf } from "../base/errors.js";
 import type { Json } from "../base/json.js";
 import { isTooDeep, MAX_NESTING, tooDeep } from "./nesting.js";
+import { syntaxError } from "./syntax.js";
 
 const MAX_ALIASES = 1000;
 const DEEP_BRACKETS = new RegExp(`(?:[[{]\\s*){${MAX_NESTING + 1}}|(?:- ){${MAX_NESTING + 1}}`);
@@ -20,12 +21,9 @@ export function parseYaml(file: string, text: string): Json {
   const [error] = documents.flatMap(({ errors }) => errors);
   if (error) {
     if (error.code === "RESOURCE_EXHAUSTION") throw tooDeep(file);
-    throw new InputError({
-      file,
-      line: lineCounter.linePos(error.pos[0]).line,
-      problem: `not valid YAML: ${error.message}`,
-      fix: 'Indent with spaces, give each key once, and put quotes around text that holds ": " or starts with a symbol.',
-    });
+    const { line } = lineCounter.linePos(error.pos[0]);
+    const fix = 'Indent with spaces, give each key once, and quote text that holds ": " or starts with a symbol.';
+    throw syntaxError({ file, line, problem: `not valid YAML: ${error.message}`, fix }, text.split("\n")[line - 1]);
   }
   const values = documents.flatMap((document): Json[] => {
     visit(document, {

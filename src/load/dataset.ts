@@ -63,7 +63,13 @@ export async function assemble(source: DomainSource): Promise<Dataset> {
 }
 
 export function policiesOf({ domain, folder }: DomainSource): Pick<Dataset, "policy" | "soloPolicy"> {
-  const textOf = (text: Text) => (typeof text === "string" ? text : readText(pathFrom(folder, text.file)));
+  // What editors add or strip at the ends of lines must not change the prompt or the fingerprint.
+  const textOf = (text: Text) =>
+    (typeof text === "string" ? text : readText(pathFrom(folder, text.file)))
+      .split("\n")
+      .map((line) => line.trimEnd())
+      .join("\n")
+      .trim();
   const policy = textOf(domain.policy);
   return { policy, soloPolicy: domain.soloPolicy === undefined ? policy : textOf(domain.soloPolicy) };
 }

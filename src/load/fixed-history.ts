@@ -9,7 +9,7 @@ import { type Row, readTable } from "../input/table.js";
 import { Problems } from "./problems.js";
 
 const text = z.string().trim().min(1);
-const word = (value: unknown) => (typeof value === "string" ? value.trim().toLowerCase() : value);
+const word = (value: unknown) => (typeof value === "string" ? looseName(value) : value);
 const lowerCaseKeys = (value: Json) =>
   isJsonObject(value) ? Object.fromEntries(Object.entries(value).map(([key, part]) => [looseName(key), part])) : value;
 

@@ -77,7 +77,7 @@ it("names the file, line and field of every bad cell", async () => {
 it.each([
   [{ "seed/itemz.csv": "id\n1" }, 'Did you mean "items"?'],
   [{ "seed/items.csv": "id,unitPrice\n1,2\n1,3" }, "items.csv: line 3: UNIQUE constraint failed"],
-  [{ "seed/items.csv": "id,unitPrice\n1,2", "seed/items.jsonl": "" }, "fills the same table"],
+  [{ "seed/items.csv": "id,unitPrice\n1,2", "seed/items.jsonl": "[]" }, "fills the same table"],
   [{ "seed/items.jsonl": '{"id":"1","unitPrice":true}' }, "line 1: unitPrice: true is not a number"],
   [{ "seed/notes.txt": "" }, "no table files here"],
   [{ seed: "words" }, "cannot be used as a seed"],

@@ -81,7 +81,7 @@ async function fromDatasetFolder(folder: string): Promise<DomainSource> {
   const soloPolicy = optional("solo-policy.md");
   const domain: Domain = {
     ...source.domain,
-    seed: "seed",
+    seed: Object.keys(source.domain.schema).length > 0 ? "seed" : undefined,
     tasks: "tasks.json",
     policy: { file: "policy.md" },
     soloPolicy: soloPolicy && { file: soloPolicy },

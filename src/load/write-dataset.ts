@@ -48,9 +48,10 @@ export function generatedFiles(dir: string, generated: Generated, { source, seed
   const { origin = source.name } = source;
   // A relative path keeps working when the dataset and its domain are moved together.
   const domain = isAbsolute(origin) ? relative(resolve(dir), origin).replaceAll(sep, "/") : origin;
-  const tables = Object.entries(generated.seed).map(([table, rows = []]) => [
+  const tables = Object.keys(source.domain.schema).map((table) => [
     `seed/${table}.jsonl`,
-    rows.map((row) => `${JSON.stringify(row)}\n`).join(""),
+    // An empty file would look like a failed export.
+    generated.seed[table]?.map((row) => `${JSON.stringify(row)}\n`).join("") || "[]\n",
   ]);
   return {
     ...Object.fromEntries(tables),
@@ -64,8 +65,8 @@ export async function writeDataset(dir: string, generated: Generated, recipe: Re
   const { policy, soloPolicy } = policiesOf(recipe.source);
   const budgets = await budgetsOf(recipe.source);
   writeNewFolder(dir, {
-    "policy.md": policy,
-    ...(soloPolicy !== policy && { "solo-policy.md": soloPolicy }),
+    "policy.md": `${policy}\n`,
+    ...(soloPolicy !== policy && { "solo-policy.md": `${soloPolicy}\n` }),
     "budgets.json": pretty(budgets),
     ...generatedFiles(dir, generated, recipe),
   });
