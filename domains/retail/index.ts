@@ -1,8 +1,10 @@
 import { defineDomain } from "tausim";
 import { calculate } from "../common/calculate.js";
 import { transferToHumanAgents } from "../common/transfer.js";
+import { generate } from "./generator/index.js";
 import { invariants } from "./invariants.js";
 import { userRecord } from "./records.js";
+import { referenceAgent } from "./reference/index.js";
 import { schema } from "./schema.js";
 import { tau2 } from "./tau2.js";
 import { findUserIdByEmail, reads } from "./tools/reads.js";
@@ -13,7 +15,9 @@ export default defineDomain({
   schema,
   tools: [...reads, ...writes, calculate, transferToHumanAgents],
   policy: { file: "policy.md" },
-  tasks: [],
+  seed: "seed",
+  tasks: "tasks.json",
+  budgets: "budgets.json",
   invariants,
   conduct: {
     verification: (customer, { db }) => ({
@@ -21,5 +25,7 @@ export default defineDomain({
       arguments: { email: userRecord(db, customer).email },
     }),
   },
+  referenceAgent,
+  generate,
   tau2,
 });

@@ -79,3 +79,7 @@ export function productRecord(db: Db, id: string) {
     variants: Object.fromEntries(rows.map((variant) => [variant.id, variantRecord(variant)])),
   };
 }
+
+export function addressText({ address1, address2, city, country, state, zip }: Address): string {
+  return `${address1}, ${address2}, ${city}, ${state} ${zip}, ${country}`;
+}
