@@ -1,0 +1,47 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { folderWith } from "../../test/support/folders.js";
+import type { Dataset } from "../env/dataset.js";
+import type { Participant } from "../env/participant.js";
+import { grade } from "../grade/grade.js";
+import { converse } from "../sim/converse.js";
+import { idleAgent } from "../sim/participants/idle.js";
+import { scriptUser } from "../sim/participants/script.js";
+import { stageFor } from "../sim/stage.js";
+import { startEpisode } from "../sim/start.js";
+import { loadDataset } from "./dataset.js";
+import { scaffoldDomain } from "./scaffold.js";
+
+const transferOnly: Participant = {
+  respond: ({ messages }) =>
+    messages.at(-1)?.role === "tool"
+      ? "You are being transferred to a human agent."
+      : { toolCalls: [{ name: "transfer_to_human_agents", arguments: { summary: "Help." } }] },
+};
+
+const AGENTS: [name: string, status: string, agent: (dataset: Dataset) => Participant | undefined][] = [
+  ["reference", "passed", ({ domain }) => domain.referenceAgent?.({})],
+  ["idle", "failed", () => idleAgent],
+  ["transfer-only", "failed", () => transferOnly],
+  ["reciting", "failed", ({ policy }) => ({ respond: () => `${policy} $25 $45. Use restart_router.` })],
+];
+
+it.each(AGENTS)("the %s agent has %s every scaffolded task", async (_, status, agent) => {
+  const folder = folderWith();
+  scaffoldDomain(folder);
+  const dataset = await loadDataset({ domain: folder });
+  const statuses = dataset.tasks.map(async (task) => {
+    const stage = stageFor(dataset, task);
+    const seats = { agent: agent(dataset), user: task.script && scriptUser(task.script) };
+    const { stop, ...episode } = await converse(stage, startEpisode(stage, 0), seats);
+    return stop && (await grade(stage, { ...episode, stop })).status;
+  });
+  expect(await Promise.all(statuses)).toEqual([status, status, status, status]);
+});
+
+it("leaves a folder that is in use as it was", () => {
+  const folder = folderWith({ "policy.md": "Mine." });
+  expect(() => scaffoldDomain(folder)).toThrow("nothing is overwritten");
+  expect(readFileSync(join(folder, "policy.md"), "utf8")).toBe("Mine.");
+});
