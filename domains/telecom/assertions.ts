@@ -1,8 +1,8 @@
 import { type Db, defineFunction } from "tausim";
 import { z } from "zod";
 import { billById, ownedLine } from "./carrier.js";
-import { dataWorks, mmsWorks, speedOf, thePhone, theSurroundings } from "./handset.js";
-import { CONNECTION_STATUSES, LINE_STATUSES } from "./schema.js";
+import { dataWorks, mmsWorks, simStatus, speedOf, theApn, thePhone, theSurroundings } from "./handset.js";
+import { CONNECTION_STATUSES, LINE_STATUSES, SIM_STATUSES } from "./schema.js";
 import { customerInput, lineInput, noInput } from "./tools/inputs.js";
 
 const GB_TOLERANCE = 1e-6;
@@ -19,6 +19,8 @@ export const assertions = [
   flag("assert_mobile_data_status", (db) => dataWorks(db)),
   flag("assert_can_send_mms", mmsWorks),
   flag("assert_airplane_mode_status", (db) => thePhone.get(db).airplane_mode),
+  flag("assert_mobile_data_switch_status", (db) => thePhone.get(db).data_enabled),
+  flag("assert_apn_status", (db) => theApn.get(db).apn_name === "internet" && Boolean(theApn.get(db).mmsc_url)),
   flag("assert_mobile_roaming_status", (db) => thePhone.get(db).roaming_enabled),
   flag("assert_mobile_data_saver_mode_status", (db) => thePhone.get(db).data_saver_mode),
   flag("assert_mobile_data_usage_exceeded", (db) => theSurroundings.get(db).mobile_data_usage_exceeded),
@@ -26,6 +28,11 @@ export const assertions = [
     name: "assert_service_status",
     input: z.strictObject({ expected_status: z.enum(CONNECTION_STATUSES) }),
     run: ({ expected_status }, { db }) => thePhone.get(db).network_connection_status === expected_status,
+  }),
+  defineFunction({
+    name: "assert_sim_status",
+    input: z.strictObject({ expected_status: z.enum(SIM_STATUSES) }),
+    run: ({ expected_status }, { db }) => simStatus(thePhone.get(db)) === expected_status,
   }),
   defineFunction({
     name: "assert_internet_speed",

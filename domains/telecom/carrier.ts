@@ -6,6 +6,8 @@ export const NOW = "2025-02-25T12:08:00";
 export const TODAY = "2025-02-25";
 export const CYCLE_END = "2025-02-28";
 export const SUSPENSION_FEE = 5;
+/** The policy's limit for one line in one cycle. No tool enforces it. */
+export const MAX_REFUEL_GB = 2;
 
 export const planById = rowsBy(plans, plans.plan_id);
 export const deviceById = rowsBy(devices, devices.device_id);

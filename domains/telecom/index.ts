@@ -2,8 +2,11 @@ import { defineDomain } from "tausim";
 import { transferToHumanAgents } from "../common/transfer.js";
 import { assertions } from "./assertions.js";
 import { NOW } from "./carrier.js";
+import { followRequest } from "./customer/follow-request.js";
+import { generate } from "./generator/index.js";
 import { invariants } from "./invariants.js";
-import { schema } from "./schema.js";
+import { referenceAgent } from "./reference/index.js";
+import { phoneTables, schema } from "./schema.js";
 import { setups } from "./setups.js";
 import { sync } from "./sync.js";
 import { tau2 } from "./tau2.js";
@@ -18,11 +21,19 @@ export default defineDomain({
   tools: [...lookupTools, ...accountTools, transferToHumanAgents, ...phoneChecks, ...phoneActions],
   now: NOW,
   policy: { file: "policy.md" },
-  tasks: [],
+  soloPolicy: { file: "solo-policy.md" },
+  seed: "seed",
+  tasks: "tasks.json",
+  budgets: "budgets.json",
+  // A phone can be put right in many ways, so assertions judge it.
+  uncompared: Object.values(phoneTables),
   setups,
   assertions,
   sync,
   invariants,
   conduct: { verification: (customer_id) => ({ tool: "get_customer_by_id", arguments: { customer_id } }) },
+  followRequest,
+  referenceAgent,
+  generate,
   tau2,
 });

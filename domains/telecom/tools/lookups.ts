@@ -31,6 +31,7 @@ const getCustomerByPhone = defineTool({
     return customerRecord(db, found(customer, `customer with the number ${phone_number}`));
   },
   verifies: (_, customer) => customer.customer_id,
+  concerns: (_, customer) => customer.customer_id,
 });
 
 const getCustomerById = defineTool({
@@ -40,6 +41,7 @@ const getCustomerById = defineTool({
   input: customerInput,
   run: ({ customer_id }, { db }) => customerRecord(db, customerOf(db, customer_id)),
   verifies: namedCustomer,
+  concerns: namedCustomer,
 });
 
 const getCustomerByName = defineTool({
@@ -56,6 +58,7 @@ const getCustomerByName = defineTool({
       .filter((customer) => customer.full_name.toLowerCase() === full_name.toLowerCase())
       .map((customer) => customerRecord(db, customer)),
   verifies: (_, [only, another]) => (another ? undefined : only?.customer_id),
+  concerns: (_, [first]) => first?.customer_id,
 });
 
 interface RecordKind {
