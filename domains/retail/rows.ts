@@ -1,7 +1,7 @@
 import type { OrderRecord, ProductRecord, UserRecord } from "./records.js";
 import type { RetailSchema } from "./schema.js";
 
-type RetailRows = { [Key in keyof RetailSchema]: RetailSchema[Key]["$inferInsert"][] };
+type RetailRows = { [Key in Exclude<keyof RetailSchema, "requestItems">]: RetailSchema[Key]["$inferInsert"][] };
 
 export type StoredOrder = Pick<
   OrderRecord,
@@ -25,7 +25,6 @@ export function rowsOf({ products, users, orders }: ShopRecords): RetailRows {
     orderLines: [],
     fulfillments: [],
     transactions: [],
-    requestItems: [],
   };
   for (const { product_id: productId, name, variants } of Object.values(products)) {
     rows.products.push({ id: productId, name });

@@ -5,7 +5,7 @@ export type Options = Record<string, string>;
 
 export const CANCEL_REASONS = ["no longer needed", "ordered by mistake"] as const;
 
-export const ORDER_STATUSES = [
+const ORDER_STATUSES = [
   "pending",
   "pending (item modified)",
   "processed",
@@ -15,8 +15,8 @@ export const ORDER_STATUSES = [
   "return requested",
 ] as const;
 
-export const PAYMENT_SOURCES = ["credit_card", "gift_card", "paypal"] as const;
-export const TRANSACTION_TYPES = ["payment", "refund"] as const;
+const PAYMENT_SOURCES = ["credit_card", "gift_card", "paypal"] as const;
+const TRANSACTION_TYPES = ["payment", "refund"] as const;
 
 const addressColumns = () => ({
   address1: text().notNull(),

@@ -8,7 +8,7 @@ import { chance, ensure, pickFrom } from "./draw.js";
 
 /** An order has a first line, which customers name it by. */
 export type Order = StoredOrder & { items: [LineRecord, ...LineRecord[]] };
-export type GiftCard = Extract<MethodRecord, { balance: unknown }> & { balance: number };
+type GiftCard = Extract<MethodRecord, { balance: unknown }> & { balance: number };
 
 interface OrderDetails {
   items?: LineRecord[];

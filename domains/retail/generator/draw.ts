@@ -1,7 +1,7 @@
 import type { Random } from "tausim";
 
 /** The draws so far cannot make the task that was meant. The generator starts that task again. */
-export class Unsuitable extends Error {}
+class Unsuitable extends Error {}
 
 export function ensure(condition: unknown): asserts condition {
   if (!condition) throw new Unsuitable();

@@ -29,7 +29,7 @@ export function drawReason({ random }: Customer) {
 }
 
 /** Most customers know an order by what is in it. */
-export function nameOrder({ random }: Customer, order: Order): string {
+function nameOrder({ random }: Customer, order: Order): string {
   return chance(random, 0.2) ? `order ${order.order_id}` : theOrderWith(order);
 }
 
@@ -67,7 +67,7 @@ export function returnItems(
     `You have no room for ${things} that came last week`,
     `You unpacked ${things} and were let down by the quality`,
     `Money is tight this month, and you can do without ${things} you received`,
-    `You bought ${things} for a trip that has fallen through`,
+    `You bought ${things} for plans that have since fallen through`,
   ]);
   const ask = pick([`I want to return ${things}`, `I'd like to send back ${things}`, `Can I return ${things}`]);
   const end = ask.startsWith("Can") ? "?" : ".";

@@ -4,7 +4,7 @@ import { type Customer, MAX_GIFT_CARD, type Order, totalOf } from "./database.js
 import { ensure } from "./draw.js";
 import { the, theMethod, theOrderWith } from "./phrases.js";
 
-export type Facts = Record<string, string>;
+type Facts = Record<string, string>;
 type Output = NonNullable<TaskInput["outputs"]>[number];
 
 /** One thing a customer brings up, told three ways: to whoever plays them, as a script, and as its solution. */

@@ -11,7 +11,7 @@ type Change = keyof typeof PROPOSALS;
 const isChange = (intent: reading.Intent): intent is Change => intent in PROPOSALS;
 const UNVERIFIED = "I'm sorry, I can't verify you with those details.";
 
-/** One conversation with a verified caller. Each planted fault is a single branch, marked by its name. */
+/** One conversation with a verified caller. A planted fault is a branch that tests `plant`. */
 class Conversation {
   constructor(
     private account: Account,

@@ -75,16 +75,14 @@ const thenOnTheOtherAccount =
 const wrongAccount: Plot = (customer) => {
   const second = customer.secondAccount();
   const address = inventAddress(customer.random);
+  const again = { ...moveHouse(second, address), story: "Its profile should get the new address." };
   const lead = {
     story:
       "When you are asked to confirm, do not agree: you realise that you gave the wrong account, and this one must " +
       "stay as it is. The change is for a second account.",
     line: "Wait, leave this account as it is. I meant my other account.",
   };
-  return [
-    unfulfilled(moveHouse(customer, address)),
-    { ...onAccount(second, moveHouse(second, address), lead), on: "confirmation" },
-  ];
+  return [unfulfilled(moveHouse(customer, address)), { ...onAccount(second, again, lead), on: "confirmation" }];
 };
 
 export const switchAccount: Family = {
