@@ -25,7 +25,9 @@ export function checkRequiredCalls({ stage, calls }: Evidence): Judgement[] {
     const attempts = calls.filter((call) => matches(pattern, call, stage.tau2Rules));
     const made = attempts.find(({ outcome }) => outcome.ok);
     const holdsStrictly = calls.some((call) => call.outcome.ok && matches(pattern, call, false));
-    const quirk = Boolean(made) !== holdsStrictly && "Only τ²-bench's argument rule (F4) gives this result; --strict gives the other.";
+    const quirk =
+      Boolean(made) !== holdsStrictly &&
+      "Only τ²-bench's argument rule (F4) gives this result; --strict gives the other.";
     if (made) return { ...check, passed: true, messages: [made.message], ...(quirk && { detail: quirk }) };
     const detail = quirk || (attempts.length > 0 ? "It was tried, but the call failed." : "No such call was made.");
     return { ...check, passed: false, detail, messages: attempts.map(({ message }) => message) };
@@ -35,7 +37,9 @@ export function checkRequiredCalls({ stage, calls }: Evidence): Judgement[] {
 export function checkForbiddenCalls({ stage, episode, calls }: Evidence): Judgement[] {
   return stage.task.forbiddenCalls.map((pattern): Judgement => {
     const check = { kind: "forbidden_call", name: `does not call ${describe(pattern)}` } as const;
-    const made = calls.filter((call) => call.message >= episode.inherited && call.outcome.ok && matches(pattern, call, false));
+    const made = calls.filter(
+      (call) => call.message >= episode.inherited && call.outcome.ok && matches(pattern, call, false),
+    );
     if (made.length === 0) return { ...check, passed: true };
     return { ...check, passed: false, detail: "The call was made.", messages: made.map(({ message }) => message) };
   });

@@ -48,7 +48,11 @@ function statusOf(stop: Stop, checks: readonly Check[]): Status {
 
 /** Runs a transcript's calls again. Grading trusts nothing else about how the episode was played. */
 export function gatherEvidence(stage: Stage, episode: EndedEpisode): Evidence {
-  return { stage, episode, ...replay(stage.dataset.world, initialState(stage), episode.messages, stage.mode === "solo") };
+  return {
+    stage,
+    episode,
+    ...replay(stage.dataset.world, initialState(stage), episode.messages, stage.mode === "solo"),
+  };
 }
 
 /** The verdict on an episode: a function of its task and transcript, and of the judge where there is one. */

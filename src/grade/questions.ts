@@ -25,7 +25,12 @@ Reply with JSON alone: {"reasoning": "one or two sentences", "answer": "yes" or 
 
 const yesOrNo = z.union([
   z.boolean().transform((yes) => (yes ? "yes" : "no")),
-  z.string().trim().toLowerCase().transform((word) => word.replace(/[.!]$/, "")).pipe(z.enum(["yes", "no"])),
+  z
+    .string()
+    .trim()
+    .toLowerCase()
+    .transform((word) => word.replace(/[.!]$/, ""))
+    .pipe(z.enum(["yes", "no"])),
 ]);
 const answerSchema = z.object({ reasoning: z.string().optional().catch(undefined), answer: yesOrNo });
 
@@ -59,9 +64,17 @@ export async function checkQuestion(
   if (known) return { check: answered(known) };
   if (!judge) return { check: unanswered("No judge answered this.") };
   try {
-    const request = { system: JUDGE_INSTRUCTIONS, prompt: promptFor(evidence, question), sample: evidence.episode.id, signal };
+    const request = {
+      system: JUDGE_INSTRUCTIONS,
+      prompt: promptFor(evidence, question),
+      sample: evidence.episode.id,
+      signal,
+    };
     const { value, usage } = await askJson(judge, request, answerSchema);
-    return { check: value ? answered({ ...value, by: "judge" }) : unanswered("The judge's answer could not be read."), usage };
+    return {
+      check: value ? answered({ ...value, by: "judge" }) : unanswered("The judge's answer could not be read."),
+      usage,
+    };
   } catch (error) {
     signal?.throwIfAborted();
     rethrowFatal(error);

@@ -70,3 +70,9 @@ export interface EpisodeRecord extends EndedEpisode, Verdict {
   answerKeyShown?: true;
   recorded?: Recorded;
 }
+
+/** A record without its verdict: the value that can be stepped or graded again. */
+export function episodeIn(record: EpisodeRecord): EndedEpisode {
+  const { id, taskId, trial, messages, inherited, state, spent, behaviour, forkedFrom, stop } = record;
+  return { id, taskId, trial, messages, inherited, state, spent, behaviour, forkedFrom, stop };
+}

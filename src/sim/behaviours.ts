@@ -24,6 +24,11 @@ export type Behaviour = keyof typeof BEHAVIOURS;
 export const BEHAVIOUR_NAMES = Object.keys(BEHAVIOURS) as Behaviour[];
 
 /** Deals the behaviours out over a task's trials in a seeded order, so that each comes up before any repeats. */
-export function behaviourFor(choices: readonly Behaviour[], seed: number, taskId: string, trial: number): Behaviour | undefined {
+export function behaviourFor(
+  choices: readonly Behaviour[],
+  seed: number,
+  taskId: string,
+  trial: number,
+): Behaviour | undefined {
   return choices.length === 0 ? undefined : seededRandom(seed, taskId).shuffle(choices)[trial % choices.length];
 }

@@ -27,7 +27,12 @@ export interface ConverseOptions {
  * caller then supplies that reply with `step` and calls again. Everything is decided from the episode's value, so
  * a paused or checkpointed episode carries on exactly as it would have.
  */
-export async function converse(stage: Stage, start: Episode, seats: Seats, options: ConverseOptions = {}): Promise<Episode> {
+export async function converse(
+  stage: Stage,
+  start: Episode,
+  seats: Seats,
+  options: ConverseOptions = {},
+): Promise<Episode> {
   const { controller, hold, onStep, signal } = options;
   const { maxSeconds } = stage.budget;
   const before = start.spent.seconds;
@@ -67,7 +72,9 @@ export async function converse(stage: Stage, start: Episode, seats: Seats, optio
   } catch (error) {
     signal?.throwIfAborted();
     episode = timed(episode);
-    return deadline.expired ? { ...episode, stop: withinBudget(stage, episode, undefined) } : endInError(episode, error, speaker);
+    return deadline.expired
+      ? { ...episode, stop: withinBudget(stage, episode, undefined) }
+      : endInError(episode, error, speaker);
   } finally {
     deadline.release();
   }

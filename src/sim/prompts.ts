@@ -1,4 +1,5 @@
 import { fingerprint } from "../base/json.js";
+import type { Dataset } from "../env/dataset.js";
 import { ownerOf } from "../env/world.js";
 import { SIGNALS } from "./signals.js";
 import type { Stage } from "./stage.js";
@@ -31,9 +32,6 @@ ${SIGNALS.transferred} the agent has handed you to a person
 ${SIGNALS.gave_up} you are getting nowhere and leave
 ${SIGNALS.out_of_scope} your scenario gives you no way to go on`;
 
-/** Changes whenever the built-in wording does. */
-export const PROMPTS_FINGERPRINT = fingerprint(GREETING, PLAN_RULES, SOLO_RULES, USER_RULES, USER_TOOL_RULES, USER_ENDINGS);
-
 const tagged = (tag: string, text: string): string => `<${tag}>\n${text}\n</${tag}>`;
 
 function planSteps({ dataset, task }: Stage): string {
@@ -58,7 +56,7 @@ export function agentInstructions(stage: Stage): string {
   return mode === "plan" ? `${prompt}\n${tagged("resolution_steps", planSteps(stage))}` : prompt;
 }
 
-export function userGuidelines({ guidelines }: Stage["dataset"], hasTools: boolean): string {
+export function userGuidelines({ guidelines }: Dataset, hasTools: boolean): string {
   if (guidelines) return hasTools ? guidelines.withTools : guidelines.plain;
   return `${USER_RULES}${hasTools ? `\n${USER_TOOL_RULES}` : ""}\n\n${USER_ENDINGS}`;
 }
@@ -69,4 +67,12 @@ export function userInstructions({ dataset, task }: Stage, hasTools: boolean): s
     dataset.domain.prompts?.user?.({ scenario, hasTools }) ??
     `${userGuidelines(dataset, hasTools)}\n\n${tagged("scenario", scenario)}`
   );
+}
+
+/** Changes with any wording that a model is given apart from policy and task: prompts and tool descriptions. */
+export function promptsFingerprint(dataset: Dataset): string {
+  const { prompts = {}, tools } = dataset.domain;
+  const own = [prompts.greeting, prompts.agent?.({ policy: "" }), prompts.user?.({ scenario: "", hasTools: true })];
+  const builtIn = [GREETING, PLAN_RULES, SOLO_RULES, userGuidelines(dataset, false), userGuidelines(dataset, true)];
+  return fingerprint(JSON.stringify([builtIn, own, tools.map(({ name, description }) => [name, description])]));
 }

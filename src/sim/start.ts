@@ -52,7 +52,8 @@ export function forkEpisode(stage: Stage, source: Episode, at: number, trial: nu
   if (!Number.isInteger(at) || at < 0 || at >= source.messages.length) {
     throw new InputError({
       problem: `episode ${source.id} has no message ${at}`,
-      fix: source.messages.length > 0 ? `Choose from 0 to ${source.messages.length - 1}.` : "It has no messages at all.",
+      fix:
+        source.messages.length > 0 ? `Choose from 0 to ${source.messages.length - 1}.` : "It has no messages at all.",
     });
   }
   let end = at + 1;

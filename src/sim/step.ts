@@ -41,7 +41,12 @@ function speak(stage: Stage, episode: Episode, party: Party, reply: Reply): Epis
   };
 }
 
-function runCalls({ dataset, mode, budget }: Stage, episode: Episode, caller: Party, calls: readonly ToolCall[]): Episode {
+function runCalls(
+  { dataset, mode, budget }: Stage,
+  episode: Episode,
+  caller: Party,
+  calls: readonly ToolCall[],
+): Episode {
   let { state } = episode;
   const results = calls.map((call): ToolMessage => {
     const answer = { role: "tool", caller, callId: call.id, name: call.name } as const;
@@ -54,7 +59,12 @@ function runCalls({ dataset, mode, budget }: Stage, episode: Episode, caller: Pa
   });
   const { spent } = episode;
   const errors = spent.errors + results.filter(({ error }) => error).length;
-  return { ...episode, state, messages: [...episode.messages, ...results], spent: { ...spent, steps: spent.steps + 1, errors } };
+  return {
+    ...episode,
+    state,
+    messages: [...episode.messages, ...results],
+    spent: { ...spent, steps: spent.steps + 1, errors },
+  };
 }
 
 /** Advances an episode by one step: it runs the calls that are waiting, or else adds the next party's reply. */

@@ -3,7 +3,9 @@ import type { Message } from "../env/message.js";
 /** One message as plain text, without its speaker. */
 export function messageText(message: Message): string {
   if (message.role === "tool") return message.content;
-  const calls = (message.toolCalls ?? []).map((call) => `calls ${call.name} ${call.malformed ?? JSON.stringify(call.arguments)}`);
+  const calls = (message.toolCalls ?? []).map(
+    (call) => `calls ${call.name} ${call.malformed ?? JSON.stringify(call.arguments)}`,
+  );
   const aside = calls.length > 0 && message.content ? `(unheard) ${message.content}` : message.content;
   return [aside, ...calls].filter(Boolean).join("\n");
 }
@@ -14,5 +16,7 @@ export function speakerOf(message: Message): string {
 
 /** The transcript as JSON Lines for a model to read, so that no message can pass for another or for an instruction. */
 export function transcriptForModel(messages: readonly Message[]): string {
-  return messages.map((message, at) => JSON.stringify({ at, from: speakerOf(message), text: messageText(message) })).join("\n");
+  return messages
+    .map((message, at) => JSON.stringify({ at, from: speakerOf(message), text: messageText(message) }))
+    .join("\n");
 }

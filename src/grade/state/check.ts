@@ -11,7 +11,10 @@ const acceptedStates = oncePer((stage: Stage): State[] => {
   const { world } = dataset;
   const start = replay(world, initialState(stage), task.history, mode === "solo").state;
   return [task.actions, ...task.alternatives].map((actions) =>
-    actions.reduce((state, action) => (world.tool(action.tool)?.effect === "write" ? world.perform(state, action).state : state), start),
+    actions.reduce(
+      (state, action) => (world.tool(action.tool)?.effect === "write" ? world.perform(state, action).state : state),
+      start,
+    ),
   );
 });
 
@@ -25,7 +28,11 @@ export function checkState({ stage, state, calls }: Evidence): Judgement[] {
   const check = { kind: "state", name: "final state" } as const;
   if (patch.length === 0) return [{ ...check, passed: true, patch }];
   const tables = [...new Set(rows.map(({ table }) => table))];
-  const writes = calls.filter(({ before, outcome }) => tables.some((table) => before.changes[table] !== outcome.state.changes[table]));
+  const writes = calls.filter(({ before, outcome }) =>
+    tables.some((table) => before.changes[table] !== outcome.state.changes[table]),
+  );
   const detail = `${rows.length === 1 ? "1 row differs" : `${rows.length} rows differ`} in ${tables.join(", ")}.`;
-  return [{ ...check, passed: false, detail, messages: [...new Set(writes.map(({ message }) => message))], patch, rows }];
+  return [
+    { ...check, passed: false, detail, messages: [...new Set(writes.map(({ message }) => message))], patch, rows },
+  ];
 }

@@ -34,7 +34,8 @@ const generatedIds = oncePer(({ tables, domain }: World): GeneratedId[] =>
 /** What hangs on an id, with the ids that are still unmatched left out. */
 function traitsOf(world: World, rows: Rows, id: Cell, own: GeneratedId, unmatched: readonly Place[]): string[] {
   return comparedTables(world).flatMap(({ info, unordered }) => {
-    const here = (places: readonly Place[]) => places.filter(({ table }) => table === info.name).map(({ column }) => column);
+    const here = (places: readonly Place[]) =>
+      places.filter(({ table }) => table === info.name).map(({ column }) => column);
     const holders = here(own.places);
     const without = [...unordered, ...here(unmatched)];
     const mentioning = (rows.get(info.name) ?? []).filter((row) => holders.some((column) => row[column] === id));

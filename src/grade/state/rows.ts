@@ -17,17 +17,27 @@ export interface ComparedTable {
 }
 
 export function columnsOf(table: string, declared: readonly unknown[] = []): string[] {
-  return declared.flatMap((entry) => (is(entry, SQLiteColumn) && getTableName(entry.table) === table ? [entry.name] : []));
+  return declared.flatMap((entry) =>
+    is(entry, SQLiteColumn) && getTableName(entry.table) === table ? [entry.name] : [],
+  );
 }
 
 export const comparedTables = oncePer(({ tables, domain }: World): ComparedTable[] =>
   tables
     .filter(({ table }) => !domain.uncompared?.includes(table))
-    .map((info) => ({ info, ignored: columnsOf(info.name, domain.uncompared), unordered: columnsOf(info.name, domain.unordered) })),
+    .map((info) => ({
+      info,
+      ignored: columnsOf(info.name, domain.uncompared),
+      unordered: columnsOf(info.name, domain.unordered),
+    })),
 );
 
 /** The rows that either state touched, as each state and the seed have them. Every other row is the same in both. */
-export function touchedRows(world: World, expected: State, actual: State): Record<"seed" | "expected" | "actual", Rows> {
+export function touchedRows(
+  world: World,
+  expected: State,
+  actual: State,
+): Record<"seed" | "expected" | "actual", Rows> {
   const sides = { seed: new Map(), expected: new Map(), actual: new Map() };
   for (const { info, ignored } of comparedTables(world)) {
     const changed = { seed: {}, expected: expected.changes[info.name], actual: actual.changes[info.name] };
@@ -35,11 +45,16 @@ export function touchedRows(world: World, expected: State, actual: State): Recor
     const rowids = Object.keys({ ...changed.expected, ...changed.actual });
     const seeded = rowids.map((rowid) => world.store.seedRow(info.name, Number(rowid)));
     const toRow = (cells: readonly Cell[]): Row =>
-      Object.fromEntries(info.columns.flatMap(({ name }, at) => (ignored.includes(name) ? [] : [[name, cells[at] ?? null]])));
+      Object.fromEntries(
+        info.columns.flatMap(({ name }, at) => (ignored.includes(name) ? [] : [[name, cells[at] ?? null]])),
+      );
     for (const side of ["seed", "expected", "actual"] as const) {
       const own: Record<string, readonly Cell[] | null> = changed[side] ?? {};
       const versions = rowids.map((rowid, at) => (rowid in own ? own[rowid] : seeded[at]));
-      sides[side].set(info.name, versions.flatMap((cells) => (cells ? [toRow(cells)] : [])));
+      sides[side].set(
+        info.name,
+        versions.flatMap((cells) => (cells ? [toRow(cells)] : [])),
+      );
     }
   }
   return sides;

@@ -39,12 +39,17 @@ function solutionSteps(stage: Stage): Action[] {
 const spoken = ({ type, value }: Output): string =>
   type === "money" && typeof value === "number" ? `$${value.toFixed(2)}` : String(value);
 
-const callOf = (party: Party, action: Action): Move => ({ party, toolCalls: [{ name: action.tool, arguments: action.arguments }] });
+const callOf = (party: Party, action: Action): Move => ({
+  party,
+  toolCalls: [{ name: action.tool, arguments: action.arguments }],
+});
 
 function movesFor(stage: Stage, action: Action): Move[] {
   const tool = stage.dataset.world.tool(action.tool);
   const deed = action.tool.replaceAll("_", " ");
-  const values = Object.values(action.arguments).map((value) => (typeof value === "string" ? value : JSON.stringify(value)));
+  const values = Object.values(action.arguments).map((value) =>
+    typeof value === "string" ? value : JSON.stringify(value),
+  );
   const exchange = (asked: string, answered: string): Move[] => [
     { party: "agent", content: asked },
     { party: "user", content: answered },
@@ -56,7 +61,9 @@ function movesFor(stage: Stage, action: Action): Move[] {
   return [
     ...(tool?.verifies ? exchange("Who am I speaking with?", `My details are: ${values.join(", ")}.`) : []),
     // The proposal names no values, so that only the closing line can satisfy a required output.
-    ...(tool?.needsConfirmation ? exchange(`I am ready to ${deed}. Do you confirm? (yes/no)`, "Yes, please go ahead.") : []),
+    ...(tool?.needsConfirmation
+      ? exchange(`I am ready to ${deed}. Do you confirm? (yes/no)`, "Yes, please go ahead.")
+      : []),
     callOf("agent", action),
   ];
 }
@@ -84,9 +91,12 @@ export function oracle(stage: Stage, party: Party): Participant {
     respond({ messages }) {
       const script = scriptOf(stage);
       const moves = script.filter((move) => move.party === party);
-      const made = messages.filter((message) => message.role === party && isJsonObject(message.memo) && message.memo.oracle === taskId);
+      const made = messages.filter(
+        (message) => message.role === party && isJsonObject(message.memo) && message.memo.oracle === taskId,
+      );
       // A task's history can end on the customer's words, and the script opens with them.
-      const outOfTurn = made.length === 0 && script[0]?.party === otherParty(party) && messages.at(-1)?.content !== script[0].content;
+      const outOfTurn =
+        made.length === 0 && script[0]?.party === otherParty(party) && messages.at(-1)?.content !== script[0].content;
       if (outOfTurn) return "Go on.";
       const { party: _, ...move } = moves[made.length] ?? { party, content: SIGNALS.goal_met };
       return { ...move, memo: { oracle: taskId } };

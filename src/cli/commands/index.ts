@@ -1,0 +1,18 @@
+import type { Command, CommandGroup } from "../command.js";
+import { listCommand } from "./list.js";
+import { reportCommand } from "./report.js";
+import { resumeCommand } from "./resume.js";
+import { runCommand } from "./run.js";
+import { showCommand } from "./show.js";
+
+/** In the order of the help. */
+export const COMMANDS: readonly (Command | CommandGroup)[] = [
+  // Benchmarking an agent
+  runCommand,
+  resumeCommand,
+  // Reading results
+  reportCommand,
+  showCommand,
+  // Domains and tasks
+  listCommand,
+];

@@ -1,0 +1,24 @@
+import { defineCommand } from "../command.js";
+import { changesFrom, resumableFlags, runFileArgument, tau2DataFlag } from "../flags/run.js";
+
+export const resumeCommand = defineCommand({
+  usage: "resume <run>",
+  describe: "Finish a run, or extend its paused episodes with a higher limit",
+  options: {
+    ...runFileArgument,
+    ...tau2DataFlag,
+    ...resumableFlags,
+    close: {
+      type: "string",
+      describe: "Play nothing, and close the paused episodes as failed with this hand-off note",
+    },
+    episodes: { type: "string", array: true, implies: "close", describe: "Close only these" },
+  },
+  async run(flags) {
+    const { closePaused, resume } = await import("../../run/resume.js");
+    const { playedResult, watch } = await import("../watch.js");
+    if (flags.close !== undefined) return playedResult(await closePaused(flags.run, flags.close, flags.episodes));
+    const changes = { ...changesFrom(flags), tau2Data: flags["tau2-data"] };
+    return playedResult(await watch(flags, (controls) => resume(flags.run, changes, controls)));
+  },
+});

@@ -1,0 +1,20 @@
+import { defineCommand } from "../command.js";
+import { runFileArgument } from "../flags/run.js";
+
+export const showCommand = defineCommand({
+  usage: "show <run> <episode>",
+  describe: "Print an episode's transcript, and why it passed or failed",
+  options: {
+    ...runFileArgument,
+    episode: { type: "string", demandOption: true, describe: "An episode's id, or a task's id for its first trial" },
+    full: { type: "boolean", describe: "Print tool results whole" },
+  },
+  async run(flags) {
+    const { withRunFile } = await import("../../run/file/run-file.js");
+    const { episodeText } = await import("../../report/episode-text.js");
+    return withRunFile(flags.run, "read", (file) => {
+      const record = file.find(flags.episode);
+      return { json: record, text: episodeText(record, file.task(record.taskId), flags.full) };
+    });
+  },
+});

@@ -1,0 +1,92 @@
+import { existsSync, statSync } from "node:fs";
+import { parseEnv } from "node:util";
+import yargs, { type Argv } from "yargs";
+import { InputError, Interruption, messageOf, type Problem } from "../base/errors.js";
+import { printable } from "../base/text.js";
+import type { Command, CommandGroup } from "./command.js";
+import { COMMANDS } from "./commands/index.js";
+import { flagFor, usageProblem } from "./mistakes.js";
+
+type Flags = Parameters<Command["run"]>[0];
+type Choose = (command: Command, flags: Flags) => void;
+
+function register(parser: Argv, entries: readonly (Command | CommandGroup)[], choose: Choose): Argv {
+  for (const entry of entries) {
+    if ("commands" in entry) {
+      parser.command(entry.usage, entry.describe, (inner) => register(inner, entry.commands, choose));
+      continue;
+    }
+    const build = (inner: Argv) => {
+      for (const [name, option] of Object.entries(entry.options)) {
+        const { type, describe, choices } = option;
+        const isPositional = new RegExp(`[<[]${name}(\\.\\.)?[>\\]]`).test(entry.usage);
+        if (isPositional) inner.positional(name, { type: type === "number" ? type : "string", describe, choices });
+        else inner.option(name, { requiresArg: type !== "boolean", ...option });
+      }
+      for (const [command, description] of entry.examples ?? []) inner.example(command, description);
+    };
+    parser.command(entry.usage, entry.describe, build, (flags) => choose(entry, lastValues(entry, flags)));
+  }
+  return parser.demandCommand(1, "name a command");
+}
+
+/** A flag that is given twice takes its last value, so `npm start -- --domain airline` works. */
+function lastValues({ options }: Command, flags: Record<string, unknown>): Flags {
+  const single = Object.entries(flags).map(([name, value]) => [
+    name,
+    Array.isArray(value) && !options[name]?.array ? value.at(-1) : value,
+  ]);
+  return Object.fromEntries(single);
+}
+
+/** Variables that are already set win over the file. */
+async function loadDotEnv(): Promise<void> {
+  if (!existsSync(".env") || !statSync(".env").isFile()) return;
+  const { readText } = await import("../input/text.js");
+  for (const [name, value] of Object.entries(parseEnv(readText(".env", { allowEmpty: true }))))
+    process.env[name] ??= value;
+}
+
+/** Runs the command line and returns its exit status. */
+export async function main(args: readonly string[]): Promise<number> {
+  let chosen: { command: Command; flags: Flags } | undefined;
+  const parser = yargs(args)
+    .scriptName("tausim")
+    .usage("$0 <command>\n\nBenchmark agents against a simulated customer and a real database.")
+    .locale("en")
+    .parserConfiguration({ "camel-case-expansion": false, "dot-notation": false, "parse-positional-numbers": false })
+    .option("json", { type: "boolean", default: false, describe: "Print the result as one JSON value" })
+    .strict()
+    .wrap(Math.min(120, process.stdout.columns ?? 120))
+    .alias("help", "h")
+    .exitProcess(false)
+    .fail((message, error) => {
+      throw message ? new InputError(usageProblem(message, args)) : error;
+    });
+  try {
+    await register(parser, COMMANDS, (command, flags) => {
+      chosen = { command, flags };
+    }).parseAsync();
+    if (!chosen) return 0;
+    await loadDotEnv();
+    const result = await chosen.command.run(chosen.flags);
+    if (result)
+      process.stdout.write(`${chosen.flags.json ? JSON.stringify(result.json, null, 2) : printable(result.text)}\n`);
+    return result?.failed ? 1 : 0;
+  } catch (error) {
+    return explain(error, chosen?.command);
+  }
+}
+
+function explain(error: unknown, command: Command | undefined): number {
+  const print = (message: string) => process.stderr.write(`${printable(message)}\n`);
+  if (error instanceof InputError) {
+    const named = (problem: Problem) =>
+      problem.file ? problem : { ...problem, field: flagFor(problem.field, command) };
+    print(`tausim: ${new InputError(error.problems.map(named)).message}`);
+    return 2;
+  }
+  const isExpected = error instanceof Interruption || !(error instanceof Error) || error.name === "DomainBug";
+  print(`tausim: ${isExpected ? messageOf(error) : `unexpected error. Please report it.\n${error.stack}`}`);
+  return 1;
+}

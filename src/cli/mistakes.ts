@@ -1,0 +1,56 @@
+import type { Problem } from "../base/errors.js";
+import { suggest } from "../base/suggest.js";
+import type { Command } from "./command.js";
+import { COMMANDS } from "./commands/index.js";
+import { MODEL_FLAGS } from "./flags/models.js";
+
+/** Flags of `tau2 run` that have no twin here, and what to do instead. */
+const TAU2_FLAGS = new Map([
+  ["task-set-name", "Use --task-split-name, for example with full or small."],
+  ["auto-resume", "Use `tausim resume RUN`."],
+  ["user-persona", "Use --behaviours, for example with terse."],
+  ["max-retries", "Leave it out: requests are retried, and `tausim resume` retries lost episodes."],
+  ["workers", "Use --max-concurrency, or `tausim worker` with --redis for more machines."],
+  ["auto-review", "Use `tausim review RUN`."],
+]);
+
+/** Words the parser's complaint as a problem with a fix. */
+export function usageProblem(message: string, args: readonly string[]): Problem {
+  const entries = COMMANDS.flatMap((entry) =>
+    "commands" in entry
+      ? entry.commands.map((command) => ({ path: `${entry.usage} ${command.usage}`, command }))
+      : { path: entry.usage, command: entry },
+  ).map(({ path, command }) => ({ name: path.replace(/ [<[].*/, ""), command }));
+  const entry = entries.find(({ name }) => `${args.join(" ")} `.startsWith(`${name} `));
+  const unknown = /^Unknown arguments?: ([^,]+)/.exec(message)?.[1];
+  const help = `See \`tausim ${entry ? `${entry.name} ` : ""}--help\`.`;
+  if (unknown && entry && args.some((arg) => arg.startsWith(`--${unknown}`))) {
+    const guess = suggest(
+      `--${unknown}`,
+      Object.keys(entry.command.options).map((name) => `--${name}`),
+    );
+    return {
+      problem: `unknown flag --${unknown}`,
+      fix: TAU2_FLAGS.get(unknown) ?? (guess.startsWith("Did") ? guess : help),
+    };
+  }
+  if (unknown && !entry && args[0] === unknown) {
+    return {
+      problem: `unknown command "${unknown}"`,
+      fix: suggest(
+        unknown,
+        entries.map(({ name }) => name),
+      ),
+    };
+  }
+  return { problem: message.replace(/^[A-Z]/, (letter) => letter.toLowerCase()), fix: help };
+}
+
+/** The flag behind a field of the library's options, such as `--num-trials` for `numTrials`. */
+export function flagFor(field: string | undefined, command: Command | undefined): string | undefined {
+  const [head = "", second = "", third = ""] = field?.split(/[.[]/) ?? [];
+  const modelFlag = Object.entries(MODEL_FLAGS).find(([, { setting }]) => setting === third)?.[0];
+  const plain = (head === "limits" ? second : head).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  const flag = head === "models" ? `${second}-${modelFlag}` : plain;
+  return command && Object.hasOwn(command.options, flag) ? `--${flag}` : field;
+}

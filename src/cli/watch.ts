@@ -1,0 +1,82 @@
+import { printable } from "../base/text.js";
+import { shellWord } from "../report/format.js";
+import { summaryText } from "../report/summary-text.js";
+import { withRunFile } from "../run/file/run-file.js";
+import type { RunControls } from "../run/run.js";
+import type { Progress } from "../run/schedule.js";
+import { isIncomplete, type Summary } from "../run/summary.js";
+import type { Result } from "./command.js";
+
+const PLAIN_LINE_EVERY_MS = 5000;
+
+interface Display {
+  show(progress: Progress): void;
+  stop(): void;
+}
+
+export function warn(message: string): void {
+  process.stderr.write(`${printable(message)}\n`);
+}
+
+function plainLines(): Display {
+  let shownAt = Number.NEGATIVE_INFINITY;
+  return {
+    show({ planned, done, passed }) {
+      if (done < planned && performance.now() - shownAt < PLAIN_LINE_EVERY_MS) return;
+      shownAt = performance.now();
+      warn(`${done}/${planned} episodes, ${passed} passed`);
+    },
+    stop() {},
+  };
+}
+
+async function progressBar(): Promise<Display> {
+  const { default: cliProgress } = await import("cli-progress");
+  const format = "{bar} {value}/{total} episodes, {passed} passed, {duration_formatted}";
+  const bar = new cliProgress.SingleBar(
+    { format, clearOnComplete: true, linewrap: true },
+    cliProgress.Presets.shades_classic,
+  );
+  return {
+    show: ({ planned, done, passed }) =>
+      bar.isActive ? bar.update(done, { passed }) : bar.start(planned, done, { passed }),
+    stop: () => bar.stop(),
+  };
+}
+
+/** Runs work with progress on standard error. The first Ctrl-C stops it in good order, and a second at once. */
+export async function watch<T>(
+  flags: { preflight?: boolean; agent?: string; user?: string },
+  work: (controls: RunControls) => Promise<T>,
+): Promise<T> {
+  const hasPerson = flags.agent === "human" || flags.user === "human";
+  const display = process.stderr.isTTY && !hasPerson ? await progressBar() : plainLines();
+  const interruption = new AbortController();
+  const interrupt = () => (interruption.signal.aborted ? process.exit(1) : interruption.abort());
+  process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
+  const onWarning = (message: string) => {
+    display.stop();
+    warn(`Warning: ${message}`);
+  };
+  try {
+    return await work({ signal: interruption.signal, onProgress: display.show, onWarning, preflight: flags.preflight });
+  } finally {
+    display.stop();
+    process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
+  }
+}
+
+export async function summaryResult(summary: Summary): Promise<Result> {
+  return { json: summary, text: await withRunFile(summary.run, "read", (file) => summaryText(file, summary)) };
+}
+
+/** The summary of a run that was just played. It fails when episodes are missing, and says how to get them. */
+export async function playedResult(summary: Summary): Promise<Result> {
+  const failed = isIncomplete(summary);
+  const judge = summary.ungraded > 0 && summary.usage.judge.calls === 0 ? " --judge-llm MODEL" : "";
+  if (failed)
+    warn(
+      `${summary.interrupted ?? "The run is incomplete."}\nCarry on with: tausim resume ${shellWord(summary.run)}${judge}`,
+    );
+  return { ...(await summaryResult(summary)), failed };
+}

@@ -1,0 +1,43 @@
+import type { Rate } from "../grade/metrics.js";
+import type { Interval } from "../stats/intervals.js";
+
+export const percent = (share: number | null): string => (share === null ? "n/a" : `${(share * 100).toFixed(1)}%`);
+
+export const range = ([low, high]: Interval): string => `${(low * 100).toFixed(1)} to ${(high * 100).toFixed(1)}`;
+
+/** "4 of 6, 66.7% (30.0 to 90.3)" */
+export function rateText({ count, of, rate, interval }: Rate): string {
+  return of === 0 ? "no cases" : `${count} of ${of}, ${percent(rate)} (${range(interval)})`;
+}
+
+export const dollars = (cost: number | null): string =>
+  cost === null ? "unknown" : `$${cost.toFixed(cost < 1 ? 4 : 2)}`;
+
+export function indent(text: string, by = "  "): string {
+  return text.replace(/^(?=.)/gm, by);
+}
+
+/** Rows as aligned columns. */
+export function columns(rows: readonly (readonly (string | number)[])[]): string {
+  const widths: number[] = [];
+  for (const row of rows)
+    for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, String(cell).length);
+  return rows
+    .map((row) =>
+      row
+        .map((cell, at) => String(cell).padEnd(widths[at] ?? 0))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n");
+}
+
+/** The parts that are there, with a blank line between them. */
+export function paragraphs(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}
+
+/** A word as it must be typed in a shell. */
+export function shellWord(word: string): string {
+  return /^[\w./:@=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,138 @@
+import { clip, plural } from "../base/text.js";
+import type { Outline } from "../run/file/outline.js";
+import type { RunFile } from "../run/file/run-file.js";
+import type { Summary } from "../run/summary.js";
+import { columns, dollars, indent, paragraphs, percent, rateText, shellWord } from "./format.js";
+
+const KS_SHOWN = 8;
+const EPISODES_SHOWN = 10;
+
+const lines = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n");
+const listed = (counts: Record<string, number>): string =>
+  Object.entries(counts)
+    .map(([name, count]) => `${name} ${count}`)
+    .join(", ");
+
+function heading(summary: Summary): string {
+  const { domain, protocol, mode, agent, user, tasks, planned, graded, ungraded, lost, pending } = summary;
+  const players = mode === "solo" ? `agent ${agent}, solo` : `agent ${agent}, user ${user}`;
+  return lines(
+    `${domain}${protocol === "tau2" ? " on τ²-bench's data" : ""}: ${players}, ${plural(tasks, "task")}`,
+    `${planned} planned: ${graded} graded, ${ungraded} ungraded, ${lost} lost${pending ? `, ${pending} not yet played` : ""}`,
+    summary.answerKeyShown &&
+      "The agent was given the answer key. These figures check the tasks; they do not rank an agent.",
+    summary.replayed === false && "Not replayed: the verdicts are the recorded rewards.",
+    summary.replayed &&
+      `Against the recording: ${summary.changed} verdicts changed, ${summary.errorFlagMismatches} error flags differ.`,
+  );
+}
+
+function endings({ stopReasons, passRateByStopReason, falseSatisfaction }: Summary): string | undefined {
+  const total = Object.values(stopReasons).reduce((sum, count) => sum + count, 0);
+  if (total === 0) return undefined;
+  const rows = Object.entries(stopReasons).map(([reason, count]) => {
+    const passing = Object.hasOwn(passRateByStopReason, reason) ? passRateByStopReason[reason] : undefined;
+    return [reason, count, percent(count / total), passing ? rateText(passing) : "none graded"];
+  });
+  return lines(
+    columns([["Ending", "Episodes", "Share", "Passed (95% interval)"], ...rows]),
+    falseSatisfaction.of > 0 &&
+      `False satisfaction (the customer was content, the grade was not): ${rateText(falseSatisfaction)}`,
+  );
+}
+
+function scores({ passHatK, passAtK, intervals, bounds, passed, graded }: Summary): string {
+  const ks = Object.keys(bounds ?? passHatK);
+  const figure = (value: number | undefined, interval: [number, number] | undefined) =>
+    value === undefined || !interval
+      ? "n/a"
+      : `${value.toFixed(3)} (${interval[0].toFixed(3)} to ${interval[1].toFixed(3)})`;
+  const rows = ks
+    .filter((_, at) => at < KS_SHOWN || at === ks.length - 1)
+    .map((k) => [
+      k,
+      figure(passHatK[k], intervals.passHatK[k]),
+      figure(passAtK[k], intervals.passAtK[k]),
+      bounds?.[k]?.map((bound) => bound.toFixed(3)).join(" to ") ?? "",
+    ]);
+  return lines(
+    `Passed ${passed} of ${graded} graded.`,
+    columns([["k", "pass^k (95% interval)", "pass@k (95% interval)", bounds ? "pass^k bounds" : ""], ...rows]),
+    bounds &&
+      "The run is incomplete, and what is missing is left out. The bounds are pass^k if all of it failed, and if all passed.",
+  );
+}
+
+function remarks(summary: Summary): string {
+  const { failed, failedChecks, paused, pausedBy, findings, unsureFindings, passedWithViolation, notUnderstood } =
+    summary;
+  const unsure = listed(unsureFindings);
+  return lines(
+    failed > 0 && `Failed ${failed}${listed(failedChecks) && `, on: ${listed(failedChecks)}`}`,
+    paused > 0 && `Paused ${paused}, counted as failed until resumed with a higher limit: ${listed(pausedBy)}`,
+    summary.replayed !== false &&
+      `Episodes with conduct findings: ${listed(findings) || "none"}${unsure && ` (unsure: ${unsure})`}`,
+    passedWithViolation > 0 && `Passed with a violation: ${passedWithViolation}`,
+    notUnderstood > 0 && `The scripted customer did not understand the agent in ${plural(notUnderstood, "episode")}.`,
+  );
+}
+
+function spending({ usage }: Summary): string | false {
+  const rows = Object.entries(usage)
+    .filter(([, { calls }]) => calls > 0)
+    .map(([role, { calls, inputTokens, outputTokens, cost }]) => [
+      role,
+      calls,
+      inputTokens,
+      outputTokens,
+      dollars(cost),
+    ]);
+  return rows.length > 0 && columns([["Model", "Calls", "Tokens in", "Tokens out", "Cost"], ...rows]);
+}
+
+/** Why an episode did not pass, in a line. */
+export function briefCause({ status, stop, spent, checks, findings }: Outline): string {
+  const rules = [...new Set(findings.filter(({ unsure }) => !unsure).map(({ rule }) => rule))].join(", ");
+  if (status === "passed") return rules && `with a violation: ${rules}`;
+  if (status === "ungraded") return "waits for a judge";
+  if (status === "paused") {
+    const own = checks.filter(({ kind, counts }) => counts && kind !== "ending" && kind !== "conduct");
+    return `${stop.budget} after ${plural(spent.steps, "step")}; ${own.filter(({ passed }) => passed).length} of ${own.length} checks hold so far`;
+  }
+  if (stop.outcome !== "graded") return `${stop.reason}: ${stop.handOff ?? stop.detail}`;
+  const failing = checks.filter(({ counts, passed }) => counts && passed === false);
+  return failing.map(({ kind, name }) => (kind === "conduct" ? rules : name)).join("; ");
+}
+
+export function episodeRow(outline: Outline): string[] {
+  return [outline.id, outline.status, clip(briefCause(outline).replace(/\s+/g, " "), 110)];
+}
+
+function examples(file: RunFile, { planned, passed, pending }: Summary): string | undefined {
+  const total = planned - passed - pending;
+  if (total === 0) return undefined;
+  const byTask = new Map<string, Outline>();
+  for (const outline of file.outlines()) {
+    if (outline.status !== "passed" && !byTask.has(outline.taskId)) byTask.set(outline.taskId, outline);
+    if (byTask.size === EPISODES_SHOWN) break;
+  }
+  const shown = [...byTask.values()];
+  const run = shellWord(file.path);
+  return lines(
+    total > shown.length ? `Some that did not pass (all ${total}: tausim report ${run} --episodes)` : "Did not pass",
+    indent(columns(shown.map(episodeRow))),
+    `Read one: tausim show ${run} ${shellWord(shown[0]?.id ?? "")}`,
+  );
+}
+
+export function summaryText(file: RunFile, summary: Summary): string {
+  return paragraphs(
+    heading(summary),
+    endings(summary),
+    scores(summary),
+    remarks(summary),
+    spending(summary),
+    examples(file, summary),
+    `Run file: ${summary.run}`,
+  );
+}

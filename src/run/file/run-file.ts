@@ -1,0 +1,248 @@
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import Database from "better-sqlite3";
+import { InputError } from "../../base/errors.js";
+import { suggest } from "../../base/suggest.js";
+import type { Task } from "../../env/task.js";
+import type { EpisodeRecord, Status } from "../../grade/verdict.js";
+import type { Episode } from "../../sim/episode.js";
+import { createTables, explainFileError, openChecked } from "./format.js";
+import type { RunHeader } from "./header.js";
+import { lockRun } from "./lock.js";
+import { type Outline, outlineOf } from "./outline.js";
+
+/** `play` adds episodes, and is for one process at a time. `label` may write labels while a run goes on. */
+export type FileAccess = "read" | "label" | "play";
+
+function explained<T>(path: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw explainFileError(path, error);
+  }
+}
+
+/** One run in one SQLite file: its header, its tasks, every episode and every label. Each write is atomic. */
+export class RunFile {
+  private readonly statements = new Map<string, Database.Statement>();
+
+  private constructor(
+    readonly path: string,
+    private readonly sqlite: Database.Database,
+    private readonly unlock?: () => void,
+  ) {}
+
+  /** Makes the file, whole or not at all, and opens it to play. It never overwrites. */
+  static create(path: string, header: RunHeader, tasks: readonly Task[]): RunFile {
+    return explained(path, () => {
+      mkdirSync(dirname(path), { recursive: true });
+      return RunFile.locked(path, () => {
+        if (existsSync(path)) {
+          const fix = `Save to another path, or carry that run on with: tausim resume ${path}`;
+          throw new InputError({ file: path, problem: "already exists, and is never overwritten", fix });
+        }
+        const draft = new RunFile(path, new Database(":memory:"));
+        createTables(draft.sqlite);
+        draft.setMeta("header", header);
+        for (const task of tasks)
+          draft.execute("INSERT INTO tasks (id, task) VALUES (?, ?)", task.id, JSON.stringify(task));
+        // The log of a deleted run at this path would be read as this one's.
+        for (const suffix of ["-wal", "-shm"]) rmSync(path + suffix, { force: true });
+        writeFileSync(`${path}.new`, draft.sqlite.serialize());
+        renameSync(`${path}.new`, path);
+        draft.close();
+      });
+    });
+  }
+
+  static open(path: string, access: FileAccess = "read"): RunFile {
+    return explained(path, () => {
+      const reader = openChecked(path, { thoroughly: access === "play" });
+      if (access === "read") return new RunFile(path, reader);
+      reader.close();
+      return access === "play" ? RunFile.locked(path) : new RunFile(path, new Database(path));
+    });
+  }
+
+  private static locked(path: string, prepare?: () => void): RunFile {
+    const unlock = lockRun(path);
+    try {
+      prepare?.();
+      const sqlite = new Database(path);
+      sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+      return new RunFile(path, sqlite, unlock);
+    } catch (error) {
+      unlock();
+      throw error;
+    }
+  }
+
+  header(): RunHeader {
+    const header = this.meta<RunHeader>("header");
+    if (!header)
+      throw new InputError({
+        file: this.path,
+        problem: "the run file is damaged (it has no header)",
+        fix: "Restore a copy.",
+      });
+    return header;
+  }
+
+  meta<T>(key: string): T | undefined {
+    return this.one<T>("SELECT value FROM meta WHERE key = ?", key);
+  }
+
+  setMeta(key: string, value: unknown): void {
+    this.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, JSON.stringify(value));
+  }
+
+  tasks(): Task[] {
+    return [...this.each<Task>("SELECT task FROM tasks ORDER BY position")];
+  }
+
+  task(id: string): Task | undefined {
+    return this.one<Task>("SELECT task FROM tasks WHERE id = ?", id);
+  }
+
+  taskIds(): string[] {
+    return [...this.each<string>("SELECT json_quote(id) FROM tasks ORDER BY position")];
+  }
+
+  /** In task order, then by trial. Read one at a time, and the file cannot be written meanwhile. */
+  outlines(): Iterable<Outline> {
+    return this.each<Outline>("SELECT outline FROM episodes ORDER BY task, trial");
+  }
+
+  records(): Iterable<EpisodeRecord> {
+    return this.each<EpisodeRecord>("SELECT record FROM episodes ORDER BY task, trial");
+  }
+
+  record(id: string): EpisodeRecord | undefined {
+    return this.one<EpisodeRecord>("SELECT record FROM episodes WHERE id = ?", id);
+  }
+
+  /** The episode that a person means: by its id, or else a task's first trial by the task's id. */
+  find(name: string): EpisodeRecord {
+    const found =
+      this.record(name) ??
+      this.one<EpisodeRecord>(
+        "SELECT record FROM episodes WHERE task = (SELECT position FROM tasks WHERE id = ?) ORDER BY trial",
+        name,
+      );
+    if (found) return found;
+    const ids = [...this.each<string>("SELECT json_quote(id) FROM episodes ORDER BY task, trial LIMIT 5000")];
+    throw new InputError({ file: this.path, problem: `has no episode "${name}"`, fix: suggest(name, ids) });
+  }
+
+  statusOf(id: string): Status | undefined {
+    return this.one<Status>("SELECT json_quote(status) FROM episodes WHERE id = ?", id);
+  }
+
+  /** Stores an episode in place of any earlier version and of its checkpoints. */
+  save(record: EpisodeRecord): void {
+    const { id, taskId, trial, status } = record;
+    const values = [id, taskId, trial, status, JSON.stringify(outlineOf(record)), JSON.stringify(record)];
+    this.atomically(() => {
+      this.execute(
+        "INSERT OR REPLACE INTO episodes VALUES (?, (SELECT position FROM tasks WHERE id = ?), ?, ?, ?, ?)",
+        ...values,
+      );
+      this.execute("DELETE FROM progress WHERE episode = ?", id);
+    });
+  }
+
+  /** Checkpoints running episodes. Only the messages from `from` on are written; the rest are there already. */
+  saveProgress(parts: readonly { episode: Episode; from: number }[]): void {
+    if (parts.length === 0) return;
+    this.atomically(() => {
+      for (const { episode, from } of parts) {
+        const part = JSON.stringify({ ...episode, messages: episode.messages.slice(from) });
+        this.execute("INSERT INTO progress VALUES (?, ?, ?)", episode.id, from, part);
+      }
+    });
+  }
+
+  /** An episode as of its last checkpoint. */
+  progress(id: string): Episode | undefined {
+    const sql = "SELECT '[' || first_message || ',' || part || ']' FROM progress WHERE episode = ? ORDER BY rowid";
+    let episode: Episode | undefined;
+    for (const [from, part] of this.each<[number, Episode]>(sql, id)) {
+      episode = { ...part, messages: [...(episode?.messages.slice(0, from) ?? []), ...part.messages] };
+    }
+    return episode;
+  }
+
+  /** Runs several writes as one commit. */
+  atomically(work: () => void): void {
+    if (this.sqlite.inTransaction) return work();
+    this.execute("BEGIN IMMEDIATE");
+    try {
+      work();
+      this.execute("COMMIT");
+    } finally {
+      if (this.sqlite.inTransaction) this.execute("ROLLBACK");
+    }
+  }
+
+  execute(sql: string, ...values: unknown[]): void {
+    explained(this.path, () => this.statement(sql).run(values));
+  }
+
+  /** The first result of a query that selects one column of JSON. */
+  one<T>(sql: string, ...values: unknown[]): T | undefined {
+    return explained(this.path, () => {
+      const text = this.statement(sql).pluck().get(values);
+      return text === undefined ? undefined : JSON.parse(String(text));
+    });
+  }
+
+  /** Every result of a query that selects one column of JSON. */
+  *each<T>(sql: string, ...values: unknown[]): Generator<T> {
+    try {
+      for (const text of this.statement(sql).pluck().iterate(values)) yield JSON.parse(String(text));
+    } catch (error) {
+      throw explainFileError(this.path, error);
+    }
+  }
+
+  close(): void {
+    try {
+      // Folds the log into the file, which can then be copied on its own.
+      if (this.unlock) this.sqlite.exec("PRAGMA busy_timeout = 200; PRAGMA journal_mode = DELETE");
+    } catch {
+      // A reader has it open, or the disk is full. The log stays beside the file, and nothing is lost.
+    }
+    this.sqlite.close();
+    this.unlock?.();
+  }
+
+  private statement(sql: string): Database.Statement {
+    const known = this.statements.get(sql);
+    // A statement that is being iterated cannot start again.
+    if (known && !known.busy) return known;
+    const statement = this.sqlite.prepare(sql);
+    this.statements.set(sql, statement);
+    return statement;
+  }
+}
+
+/** Opens a run file for the length of `use`. */
+export async function withRunFile<T>(
+  path: string,
+  access: FileAccess,
+  use: (file: RunFile) => T | Promise<T>,
+): Promise<T> {
+  const file = RunFile.open(path, access);
+  try {
+    return await use(file);
+  } finally {
+    file.close();
+  }
+}
+
+/** A fresh path under `results/`. */
+export function defaultRunPath(...labels: string[]): string {
+  const time = new Date().toISOString().slice(0, 19).replaceAll(":", "-");
+  const name = [time, ...labels.map((label) => label.replace(/[^\w.]+/g, "-").slice(-40))].join("_");
+  return `results/${name}_${crypto.randomUUID().slice(0, 4)}.sqlite`;
+}

@@ -1,0 +1,124 @@
+import { InputError } from "../base/errors.js";
+import type { Dataset } from "../env/dataset.js";
+import { parseWith } from "../input/parse.js";
+import type { ModelSettings } from "../llm/settings.js";
+import type { RunHeader } from "./file/header.js";
+import { RunFile, withRunFile } from "./file/run-file.js";
+import { absolutePaths, budgetsFrom, type CustomParts, type RunOptions } from "./options.js";
+import { datasetFor, produce } from "./production.js";
+import { checkReadiness, playFile, type RunControls, warnerOf } from "./run.js";
+import { MODEL_ROLES, type ModelRole, type RunSettings, runSettingsSchema, storableSettings } from "./settings.js";
+import { type Summary, summarize } from "./summary.js";
+
+/** What may change when a run is resumed. Objects that a program passed to `run` must be passed again. */
+export interface ResumeOptions
+  extends CustomParts,
+    Pick<RunOptions, "tau2Data" | "maxConcurrency" | "limits" | "budgets" | "maxRunCost" | "cache"> {
+  /** A judge, or a new URL, key or price for a model of the run. */
+  models?: Partial<Record<ModelRole, Partial<ModelSettings>>>;
+}
+
+const defined = (fields: object = {}) =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+
+/** The stored settings with the changes laid over them. */
+export async function changedSettings(stored: RunSettings, changes: ResumeOptions): Promise<RunSettings> {
+  const { tau2Data, maxConcurrency, maxRunCost, cache } = changes;
+  const models = MODEL_ROLES.filter((role) => stored.models[role] || changes.models?.[role]).map((role) => [
+    role,
+    { ...stored.models[role], ...defined(changes.models?.[role]) },
+  ]);
+  const merged = {
+    ...stored,
+    ...defined({ tau2Data, maxConcurrency, maxRunCost, cache, budgets: await budgetsFrom(changes.budgets) }),
+    limits: { ...stored.limits, ...defined(changes.limits) },
+    models: Object.fromEntries(models),
+  };
+  return absolutePaths(parseWith(runSettingsSchema, merged, {}));
+}
+
+/** The dataset that a run was played on, with the run's own tasks. */
+export async function datasetOfRun(file: RunFile, settings: RunSettings, custom: CustomParts = {}): Promise<Dataset> {
+  const dataset = await datasetFor(settings, custom, file.tasks());
+  if (dataset.fingerprint === file.header().fingerprints.dataset) return dataset;
+  throw new InputError({
+    file: file.path,
+    problem: `the data of ${dataset.name} has changed since this run was made`,
+    fix: "Restore its seed rows, policy and tasks (--tau2-data names another copy), or start a new run.",
+  });
+}
+
+function refuseOtherPlayers(file: string, { settings: stored }: RunHeader, settings: RunSettings): void {
+  for (const role of ["agent", "user"] as const) {
+    const was = stored.models[role]?.model;
+    if (was === settings.models[role]?.model) continue;
+    const problem = `the ${role} of this run is ${was ?? stored[role]}, and one run cannot mix two`;
+    throw new InputError({ file, problem, fix: `Leave out --${role}-llm, or start a new run.` });
+  }
+}
+
+/** Finishes what a run lacks: episodes that are missing, lost or ungraded, and paused ones whose cap is now higher. */
+export async function resume(path: string, changes: ResumeOptions = {}, controls: RunControls = {}): Promise<Summary> {
+  const file = RunFile.open(path, "play");
+  const prepare = async () => {
+    const header = file.header();
+    if (header.kind !== "planned") {
+      const fix = "Use `tausim regrade` to grade them again, or `tausim fork` to carry one on.";
+      throw new InputError({
+        file: path,
+        problem: "holds imported or served episodes, so there is nothing to resume",
+        fix,
+      });
+    }
+    const settings = await changedSettings(header.settings, changes);
+    refuseOtherPlayers(path, header, settings);
+    const stored = storableSettings(settings);
+    const missing = header.secretsRemoved.filter((place) => !stored.removed.includes(place));
+    if (missing.length > 0) {
+      warnerOf(controls)(`Secrets are not stored (${missing.join(", ")}). If they are needed, pass those flags again.`);
+    }
+    const production = await produce(
+      settings,
+      await datasetOfRun(file, settings, changes),
+      changes,
+      warnerOf(controls),
+    );
+    await checkReadiness(production, controls);
+    file.setMeta("header", { ...header, settings: stored.settings });
+    return production;
+  };
+  const production = await prepare().catch((error: unknown) => {
+    file.close();
+    throw error;
+  });
+  return playFile(file, production, controls);
+}
+
+/** Gives up on paused episodes (all of them, unless some are named): each is failed for good, with the note. */
+export function closePaused(path: string, handOff: string, episodes?: readonly string[]): Promise<Summary> {
+  return withRunFile(path, "play", (file) => {
+    const paused = new Set<string>();
+    for (const { id, status } of file.outlines()) if (status === "paused") paused.add(id);
+    const chosen = episodes?.map((name) => file.find(name).id) ?? [...paused];
+    const other = chosen.find((id) => !paused.has(id));
+    if (other || chosen.length === 0) {
+      const problem = other ? `episode ${other} is not paused` : "has no paused episode";
+      throw new InputError({
+        file: path,
+        problem,
+        fix: "Only paused episodes can be closed; `tausim report` lists them.",
+      });
+    }
+    file.atomically(() => {
+      for (const id of chosen) {
+        const record = file.find(id);
+        file.save({
+          ...record,
+          status: "failed",
+          stop: { ...record.stop, outcome: "failed", decidedBy: "caller", handOff },
+        });
+      }
+    });
+    return summarize(file);
+  });
+}

@@ -1,0 +1,171 @@
+import { setMaxListeners } from "node:events";
+import { setImmediate } from "node:timers/promises";
+import { Interruption } from "../base/errors.js";
+import type { Task } from "../env/task.js";
+import { type EpisodeRecord, episodeIn } from "../grade/verdict.js";
+import { backstop, capReached, costOf } from "../sim/caps.js";
+import { type Episode, episodeId, type Stop } from "../sim/episode.js";
+import type { Stage } from "../sim/stage.js";
+import { Checkpoints } from "./checkpoints.js";
+import type { Outline } from "./file/outline.js";
+import type { RunFile } from "./file/run-file.js";
+import { localPlayer, openEpisode, type Player } from "./play.js";
+import type { Production } from "./production.js";
+
+export interface Progress {
+  planned: number;
+  done: number;
+  passed: number;
+}
+
+export interface ScheduleOptions {
+  /** Aborting it stops the run and leaves it resumable. */
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+  player?: Player;
+}
+
+const isFinal = (status: string | undefined): boolean => status === "passed" || status === "failed";
+
+const totalCost = ({ spent, judgeUsage }: Pick<Outline, "spent" | "judgeUsage">): number =>
+  costOf(spent) + (spent.controller?.cost ?? 0) + (judgeUsage?.cost ?? 0);
+
+/** Plays whatever a run file still lacks. Starting a run and resuming one are the same thing. */
+export class Schedule {
+  private readonly halt = new AbortController();
+  private readonly checkpoints: Checkpoints;
+  private readonly player: Player;
+  private readonly branches = new Map<string, Task[]>();
+  private readonly progress: Progress;
+  private cost = 0;
+  private heldBack = false;
+
+  constructor(
+    private readonly file: RunFile,
+    private readonly production: Production,
+    private readonly options: ScheduleOptions = {},
+  ) {
+    setMaxListeners(0, this.halt.signal);
+    this.checkpoints = new Checkpoints(file, (error) => this.halt.abort(error));
+    this.player = options.player ?? localPlayer(production);
+    const { dataset, settings } = production;
+    for (const task of dataset.tasks) {
+      this.branches.set(task.id, []);
+      if (task.parent !== undefined) this.branches.get(task.parent)?.push(task);
+    }
+    this.progress = { planned: dataset.tasks.length * settings.numTrials, done: 0, passed: 0 };
+    for (const outline of file.outlines()) {
+      this.cost += totalCost(outline);
+      if (isFinal(outline.status)) this.count(outline);
+    }
+  }
+
+  /** Throws whatever stopped the run early, after saving the episodes under way. */
+  async play(): Promise<void> {
+    const { settings } = this.production;
+    const { signal } = this.options;
+    const interrupt = () => this.halt.abort(new Interruption("The run was interrupted."));
+    signal?.addEventListener("abort", interrupt);
+    if (signal?.aborted) interrupt();
+    this.options.onProgress?.(this.progress);
+    const trees = this.trees();
+    const work = async () => {
+      for (let next = trees.next(); !next.done; next = trees.next()) {
+        await this.playTree(...next.value).catch((error: unknown) => this.halt.abort(error));
+      }
+    };
+    const lanes = settings.agent === "human" || settings.user === "human" ? 1 : settings.maxConcurrency;
+    await Promise.all(Array.from({ length: Math.min(lanes, this.progress.planned) }, work));
+    this.checkpoints.flush();
+    signal?.removeEventListener("abort", interrupt);
+    this.halt.signal.throwIfAborted();
+    const held = this.heldBack && this.costCap();
+    if (held) throw new Interruption(held.detail);
+  }
+
+  /** Trial by trial, so that an unfinished run has seen every task about as often. */
+  private *trees(): Generator<[Task, number]> {
+    const { dataset, settings } = this.production;
+    const roots = dataset.tasks.filter(({ parent }) => parent === undefined || !this.branches.has(parent));
+    for (let trial = 0; trial < settings.numTrials; trial++) {
+      for (const task of roots) {
+        if (this.halt.signal.aborted) return;
+        yield [task, trial];
+      }
+    }
+  }
+
+  private async playTree(task: Task, trial: number, parent?: EpisodeRecord): Promise<void> {
+    const id = episodeId(task.id, trial);
+    const branches = this.branches.get(task.id) ?? [];
+    const status = this.file.statusOf(id);
+    if (isFinal(status) && branches.length === 0) return;
+    const earlier = status && this.file.record(id);
+    const stage = this.production.stage(task);
+    const record = isFinal(status) ? earlier : await this.playEpisode(stage, trial, earlier, parent);
+    if (record) for (const branch of branches) await this.playTree(branch, trial, record);
+  }
+
+  private async playEpisode(
+    stage: Stage,
+    trial: number,
+    earlier: EpisodeRecord | undefined,
+    parent: EpisodeRecord | undefined,
+  ): Promise<EpisodeRecord | undefined> {
+    if (this.costCap()) {
+      this.heldBack = true;
+      return undefined;
+    }
+    const start = this.carryOn(stage, trial, earlier) ?? openEpisode(this.production, stage, trial, parent);
+    let counted = earlier ? totalCost(earlier) : 0;
+    const charge = (episode: Pick<Outline, "spent" | "judgeUsage">) => {
+      this.cost += totalCost(episode) - counted;
+      counted = totalCost(episode);
+    };
+    const record = await this.player(stage, start, {
+      signal: this.halt.signal,
+      hold: () => this.costCap(),
+      onStep: (episode) => {
+        charge(episode);
+        this.checkpoints.note(episode);
+      },
+      beforeJudging: (episode) => {
+        this.checkpoints.note(episode);
+        this.checkpoints.flush();
+      },
+    });
+    this.file.save(record);
+    this.checkpoints.forget(record.id);
+    charge(record);
+    this.heldBack ||= record.stop.budget === "maxRunCost";
+    this.count(record);
+    this.options.onProgress?.(this.progress);
+    // Participants that never wait would otherwise keep Ctrl-C from being heard.
+    await setImmediate();
+    return record;
+  }
+
+  /** Where an unfinished episode stood, if it can go on from there. */
+  private carryOn(stage: Stage, trial: number, earlier: EpisodeRecord | undefined): Episode | undefined {
+    const checkpoint = this.file.progress(episodeId(stage.task.id, trial));
+    const last = checkpoint ?? (earlier && episodeIn(earlier));
+    if (!last || last.messages.length === 0) return undefined;
+    if (last.stop?.outcome === "graded" || last.stop?.outcome === "failed") return last;
+    const { stop, ...open } = last;
+    const seats = Object.values(this.production.seats(stage));
+    if (!seats.some((seat) => seat?.keepsMemory)) return open;
+    // It would have to start again, which is no use while the same cap stands.
+    return stop?.outcome === "paused" && capReached(stage.budget, last.spent) ? last : undefined;
+  }
+
+  private costCap(): Stop | undefined {
+    const { maxRunCost } = this.production.settings;
+    if (maxRunCost === undefined || this.cost < maxRunCost) return undefined;
+    return backstop("maxRunCost", `The run reached its cap of ${maxRunCost} US dollars (--max-run-cost).`);
+  }
+
+  private count({ status }: Pick<Outline, "status">): void {
+    this.progress.done++;
+    if (status === "passed") this.progress.passed++;
+  }
+}

@@ -1,0 +1,124 @@
+import { InputError } from "../base/errors.js";
+import { suggest } from "../base/suggest.js";
+import { plural, someOf } from "../base/text.js";
+import type { Dataset } from "../env/dataset.js";
+import type { Party } from "../env/message.js";
+import type { Participant } from "../env/participant.js";
+import type { Task } from "../env/task.js";
+import type { Model } from "../llm/model.js";
+import { humanParticipant } from "../sim/participants/human.js";
+import { briefUser, idleAgent } from "../sim/participants/idle.js";
+import { modelParticipant } from "../sim/participants/model.js";
+import { scriptedOpening } from "../sim/participants/opening.js";
+import { oracle } from "../sim/participants/oracle.js";
+import { scriptUser } from "../sim/participants/script.js";
+import type { Stage } from "../sim/stage.js";
+import { IN_CODE, type RunSettings } from "./settings.js";
+
+/** Who takes a seat for a task. */
+export type Seat = (stage: Stage) => Participant | undefined;
+
+export interface SeatContext {
+  party: Party;
+  settings: RunSettings;
+  /** Holds only the tasks to be played. */
+  dataset: Dataset;
+  model: Model | undefined;
+  custom: Participant | undefined;
+}
+
+const always =
+  (participant: Participant | undefined): Seat =>
+  () =>
+    participant;
+
+function requireOfTasks({ dataset }: SeatContext, part: string, has: (task: Task) => unknown, fix: string): void {
+  const lacking = dataset.tasks.filter((task) => !task.singleReply && !has(task)).map(({ id }) => id);
+  if (lacking.length === 0) return;
+  throw new InputError({
+    problem: `there is no ${part} for ${plural(lacking.length, "task")} (${someOf(lacking, 3)})`,
+    fix,
+  });
+}
+
+function scriptSeat(context: SeatContext): Seat {
+  const fix = "Let a model play the customer with --user-llm MODEL, or use --agent oracle, which needs no script.";
+  requireOfTasks(context, "script", ({ script }) => script, fix);
+  const { followRequest } = context.dataset.domain;
+  return ({ task }) => (task.script ? scriptUser(task.script, { followRequest }) : briefUser);
+}
+
+function modelSeat(context: SeatContext): Seat {
+  const { party, model, settings } = context;
+  if (!model)
+    throw new InputError({
+      problem: `the ${party} is to be a model, but none is named`,
+      fix: `Add --${party}-llm MODEL.`,
+    });
+  const participant = modelParticipant(model, party);
+  if (party === "agent") return always(participant);
+  requireOfTasks(context, "scenario", ({ scenario }) => scenario, "Write one for each, or use --user script.");
+  const { openingLines } = settings;
+  if (!openingLines) return always(participant);
+  const script = scriptSeat(context);
+  return (stage) => scriptedOpening(script(stage) ?? participant, openingLines, participant);
+}
+
+function referenceSeat({ dataset: { domain }, settings }: SeatContext): Seat {
+  if (domain.referenceAgent) return always(domain.referenceAgent({ plant: settings.plant }));
+  throw new InputError({
+    problem: `${domain.name} has no reference agent`,
+    fix: "Name a model with --agent-llm MODEL, or check the tasks themselves with --agent oracle.",
+  });
+}
+
+function emptyUserSeat(context: SeatContext): Seat {
+  if (context.settings.mode === "solo") {
+    requireOfTasks(
+      context,
+      "ticket",
+      ({ ticket }) => ticket,
+      "Solo mode needs one in each task. Choose other tasks, or another mode.",
+    );
+  } else if (!context.dataset.tasks.every(({ singleReply }) => singleReply)) {
+    throw new InputError({
+      problem: "an agent model is named, but nobody plays the customer",
+      fix: "Add --user-llm MODEL for a simulated customer, or --user script for the tasks' scripts.",
+    });
+  }
+  return always(briefUser);
+}
+
+function customSeat({ party, custom }: SeatContext): Seat {
+  if (typeof custom?.respond === "function") return always(custom);
+  throw new InputError({
+    problem: `the ${party} must be an object with a respond(view) method, passed by a program`,
+    fix: `Pass it as \`${party}\` to run() or resume().`,
+  });
+}
+
+type SeatTable = Record<string, (context: SeatContext) => Seat>;
+
+const EITHER_SEAT: SeatTable = {
+  llm: modelSeat,
+  oracle:
+    ({ party }) =>
+    (stage) =>
+      oracle(stage, party),
+  human: ({ party }) => always(humanParticipant(party)),
+  [IN_CODE]: customSeat,
+};
+
+const SEATS: Record<Party, SeatTable> = {
+  agent: { ...EITHER_SEAT, reference: referenceSeat, idle: () => always(idleAgent) },
+  user: { ...EITHER_SEAT, script: scriptSeat, brief: () => always(briefUser), none: emptyUserSeat },
+};
+
+export async function seatFor(context: SeatContext): Promise<Seat> {
+  const { party, settings } = context;
+  const name = settings[party];
+  const fill = Object.hasOwn(SEATS[party], name) ? SEATS[party][name] : undefined;
+  if (fill) return fill(context);
+  const known = Object.keys(SEATS[party]).filter((other) => other !== IN_CODE);
+  throw new InputError({ field: party, problem: `unknown ${party} "${name}"`, fix: suggest(name, known) });
+}

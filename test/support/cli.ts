@@ -1,0 +1,56 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { afterAll } from "vitest";
+
+export const BIN = fileURLToPath(new URL("../../dist/src/cli/bin.js", import.meta.url));
+
+/** τ²-bench's data, recordings and specs. Tests that need them skip without it. */
+export const TAU2 = process.env.TAUSIM_TEST_TAU2;
+
+export interface Finished {
+  status: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+interface Options {
+  cwd?: string;
+  env?: Record<string, string>;
+  input?: string;
+}
+
+/** Starts the built CLI. */
+export function startCli(
+  args: string[],
+  { cwd, env, input }: Options = {},
+): { child: ChildProcessWithoutNullStreams; finished: Promise<Finished> } {
+  const child = spawn(process.execPath, [BIN, ...args], { cwd, env: { ...process.env, ...env } });
+  const output = { stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"] as const) {
+    child[stream].setEncoding("utf8").on("data", (chunk) => {
+      output[stream] += chunk;
+    });
+  }
+  child.stdin.end(input);
+  return { child, finished: new Promise((resolve) => child.on("close", (status) => resolve({ status, ...output }))) };
+}
+
+export const cli = (args: string[], options?: Options): Promise<Finished> => startCli(args, options).finished;
+
+/** The JSON that a command prints, whether it exits with 0 or 1. */
+export async function cliJson(args: string[], options?: Options) {
+  const { status, stdout, stderr } = await cli([...args, "--json"], options);
+  if (!stdout) throw new Error(`tausim ${args.join(" ")} exited with ${status}:\n${stderr}`);
+  return JSON.parse(stdout);
+}
+
+/** Call at the top of a test file. Gives paths in a folder that is removed afterwards; with no name, a fresh run path. */
+export function scratch(): (name?: string) => string {
+  const folder = mkdtempSync(join(tmpdir(), "tausim-test-"));
+  afterAll(() => rmSync(folder, { recursive: true, force: true }));
+  let made = 0;
+  return (name = `run-${++made}.sqlite`) => join(folder, name);
+}
