@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { parseEnv } from "node:util";
 import yargs, { type Argv } from "yargs";
 import { InputError, Interruption, messageOf, type Problem } from "../base/errors.js";
@@ -41,10 +41,9 @@ function lastValues({ options }: Command, flags: Record<string, unknown>): Flags
 
 /** Variables that are already set win over the file. */
 async function loadDotEnv(): Promise<void> {
-  if (!existsSync(".env") || !statSync(".env").isFile()) return;
+  if (!statSync(".env", { throwIfNoEntry: false })?.isFile() || !readFileSync(".env", "utf8").trim()) return;
   const { readText } = await import("../input/text.js");
-  for (const [name, value] of Object.entries(parseEnv(readText(".env", { allowEmpty: true }))))
-    process.env[name] ??= value;
+  for (const [name, value] of Object.entries(parseEnv(readText(".env")))) process.env[name] ??= value;
 }
 
 /** Runs the command line and returns its exit status. */

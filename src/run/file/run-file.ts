@@ -173,12 +173,13 @@ export class RunFile {
   }
 
   /** Runs several writes as one commit. */
-  atomically(work: () => void): void {
+  atomically<T>(work: () => T): T {
     if (this.sqlite.inTransaction) return work();
     this.execute("BEGIN IMMEDIATE");
     try {
-      work();
+      const result = work();
       this.execute("COMMIT");
+      return result;
     } finally {
       if (this.sqlite.inTransaction) this.execute("ROLLBACK");
     }
