@@ -10,7 +10,7 @@ export type VariantRecord = ReturnType<typeof variantRecord>;
 export type MethodRecord = ReturnType<typeof methodRecord>;
 export type LineRecord = OrderRecord["items"][number];
 
-export function addressOf({ address1, address2, city, country, state, zip }: Address): Address {
+function addressOf({ address1, address2, city, country, state, zip }: Address): Address {
   return { address1, address2, city, country, state, zip };
 }
 

@@ -6,7 +6,7 @@ import { differences, type Swap } from "./variants.js";
 
 const LIST = new Intl.ListFormat("en-GB");
 
-export const listOf = (parts: readonly string[]): string => LIST.format(parts);
+const listOf = (parts: readonly string[]): string => LIST.format(parts);
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 export const noun = ({ name }: { name: string }): string => name.toLowerCase();
 export const the = (...things: { name: string }[]): string => listOf(things.map((thing) => `the ${noun(thing)}`));

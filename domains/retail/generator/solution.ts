@@ -13,7 +13,7 @@ const action = (tool: string, args: JsonObject): Action => ({ tool, arguments: a
 const idsOf = (items: readonly { item_id: string }[]) => items.map(({ item_id }) => item_id);
 
 export const isRead = ({ tool }: Action): boolean => /^(find|get)_/.test(tool);
-export const readProfile = ({ id }: Person): Action => action("get_user_details", { user_id: id });
+const readProfile = ({ id }: Person): Action => action("get_user_details", { user_id: id });
 export const readOrder = ({ order_id }: Order): Action => action("get_order_details", { order_id });
 export const readProduct = ({ product_id }: LineRecord): Action => action("get_product_details", { product_id });
 
