@@ -36,7 +36,11 @@ const FALLBACK_BUDGET: BudgetClass = {
   reason: "A low default for a task that has no class: room for about 15 exchanges and 15 tool calls.",
 };
 
-function budgetFor(dataset: Dataset, task: Task, { budgets, limits }: StageOptions): BudgetClass {
+export function budgetFor(
+  dataset: Pick<Dataset, "budgets">,
+  task: Task,
+  { budgets, limits }: StageOptions,
+): BudgetClass {
   const classes = [...(budgets?.classes ?? []), ...dataset.budgets.classes];
   const named = (name: string | undefined) => classes.find((candidate) => candidate.name === name);
   const chosen = named(task.class) ?? named(DEFAULT_CLASS) ?? FALLBACK_BUDGET;

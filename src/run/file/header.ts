@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Json } from "../../base/json.js";
+import type { Budgets } from "../../env/budget.js";
 import type { Dataset, Protocol } from "../../env/dataset.js";
 import { GRADER_FINGERPRINT } from "../../grade/grade.js";
 import { packagePath } from "../../load/bundled.js";
@@ -19,7 +20,7 @@ export interface RunHeader {
   settings: RunSettings;
   /** Where secrets were left out of the settings. They must be given again on resuming. */
   secretsRemoved: string[];
-  dataset: { name: string; protocol: Protocol; policy: string };
+  dataset: { name: string; protocol: Protocol; policy: string; tools: string[]; budgets: Budgets };
   fingerprints: { dataset: string; prompts: string; grader: string };
   /** Set by `regrade`. `info` holds the source's own description of its run. */
   imported?: { file: string; format: string; info?: Json };
@@ -27,14 +28,15 @@ export interface RunHeader {
 
 export function headerFor(settings: RunSettings, dataset: Dataset, kind: RunHeader["kind"] = "planned"): RunHeader {
   const stored = storableSettings(settings);
-  const { name, protocol, fingerprint } = dataset;
+  const { name, protocol, fingerprint, budgets } = dataset;
+  const policy = settings.mode === "solo" ? dataset.soloPolicy : dataset.policy;
   return {
     createdAt: new Date().toISOString(),
     version: JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version,
     kind,
     settings: stored.settings,
     secretsRemoved: stored.removed,
-    dataset: { name, protocol, policy: settings.mode === "solo" ? dataset.soloPolicy : dataset.policy },
+    dataset: { name, protocol, policy, tools: dataset.domain.tools.map((tool) => tool.name), budgets },
     fingerprints: { dataset: fingerprint, prompts: promptsFingerprint(dataset), grader: GRADER_FINGERPRINT },
   };
 }
