@@ -10,8 +10,8 @@ const NO_TOOLS: readonly ToolSpec[] = [];
 const SYSTEM_PROMPTS_KEPT = 1024;
 
 /**
- * Writes request bodies. Tools, system prompts and messages are serialised once each, and requests in flight share
- * the bytes of their tools and system prompt.
+ * Writes request bodies. Tools, system prompts and messages are serialised once each and never copied into one piece:
+ * with a thousand requests in flight, such copies pile up faster than they are collected.
  */
 export class Encoder {
   private readonly heads = new WeakMap<readonly ToolSpec[], Buffer>();
@@ -34,11 +34,10 @@ export class Encoder {
     const forced = request.toolChoice === "required" && tools !== NO_TOOLS;
     const choice = forced && !("tool_choice" in args) && !dropped.includes("tool_choice") ? "required" : "auto";
     const parts = messages.map((message) => this.message(message));
-    parts.push(this.endings[choice]);
-    const history = Buffer.concat(parts);
-    if (system) return [this.head(tools), this.system(system), history];
     // Each message starts with the comma that follows the one before it.
-    return [this.head(tools), messages.length > 0 ? history.subarray(1) : history];
+    if (system) parts.unshift(this.system(system));
+    else if (parts[0]) parts[0] = parts[0].subarray(1);
+    return [this.head(tools), ...parts, this.endings[choice]];
   }
 
   private head(tools: readonly ToolSpec[]): Buffer {
