@@ -12,7 +12,7 @@ export interface TaskTally {
 /** A figure for each k, from "1" up. */
 export type ByK<T = number> = Record<string, T>;
 
-/** A share of independent cases, with its 95% Wilson interval. The rate is null when there are none. */
+/** A share of some cases, with its 95% Wilson interval. The rate is null when there are none. */
 export interface Rate {
   count: number;
   of: number;
@@ -32,12 +32,11 @@ export interface Reliability {
 /** Past this, pass^k is noise and costs time on runs of thousands of trials. */
 const MAX_K = 100;
 
-export const rateOf = (count: number, of: number): Rate => ({
-  count,
-  of,
-  rate: of ? count / of : null,
-  interval: wilson(count, of),
-});
+/** Trials of one task tend to agree, so where the cases span several tasks, only the tasks count as `independent`. */
+export function rateOf(count: number, of: number, independent = of): Rate {
+  const rate = of === 0 ? null : count / of;
+  return { count, of, rate, interval: wilson(independent === of ? count : (rate ?? 0) * independent, independent) };
+}
 
 const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 

@@ -1,11 +1,12 @@
 import { addUsage, NO_USAGE, type Usage } from "../base/usage.js";
 import type { Protocol } from "../env/dataset.js";
-import { type Rate, type Reliability, rateOf, reliability, type TaskTally } from "../grade/metrics.js";
+import { type Rate, type Reliability, reliability, type TaskTally } from "../grade/metrics.js";
 import type { Status } from "../grade/verdict.js";
 import type { Mode } from "../sim/stage.js";
 import type { Outline } from "./file/outline.js";
 import type { RunFile } from "./file/run-file.js";
 import { type ModelRole, type RunSettings, showsAnswerKey } from "./settings.js";
+import { Rates, Tally } from "./tally.js";
 
 type Counts = Record<string, number>;
 
@@ -62,31 +63,12 @@ export function seatName(settings: RunSettings, party: "agent" | "user"): string
   return party === "agent" && settings.plant ? `${name} (planted: ${settings.plant})` : name;
 }
 
-/** Counts episodes by a label. Custom reasons and rules are users' text, so a plain object will not do. */
-class Tally {
-  private readonly counts = new Map<string, number>();
-
-  add(...labels: readonly string[]): void {
-    for (const label of new Set(labels)) this.counts.set(label, this.of(label) + 1);
-  }
-
-  of(label: string): number {
-    return this.counts.get(label) ?? 0;
-  }
-
-  /** Most frequent first. */
-  all(): Counts {
-    return Object.fromEntries([...this.counts].sort(([, a], [, b]) => b - a));
-  }
-}
-
 function tallies() {
   return {
     statuses: new Tally(),
     reasons: new Tally(),
-    gradedByReason: new Tally(),
-    passedByReason: new Tally(),
-    satisfied: new Tally(),
+    passing: new Rates(),
+    misled: new Rates(),
     pausedBy: new Tally(),
     failedChecks: new Tally(),
     findings: new Tally(),
@@ -96,18 +78,18 @@ function tallies() {
 }
 
 function count(tally: ReturnType<typeof tallies>, outline: Outline): void {
-  const { status, stop, checks, findings, recorded } = outline;
+  const { taskId, status, stop, checks, findings, recorded } = outline;
   const violated = findings.filter(({ unsure }) => !unsure).map(({ rule }) => rule);
   tally.statuses.add(status);
   tally.reasons.add(stop.reason);
   tally.findings.add(...violated);
   tally.unsureFindings.add(...findings.filter(({ unsure }) => unsure).map(({ rule }) => rule));
-  if (isGraded(status)) tally.gradedByReason.add(stop.reason);
-  if (status === "passed") tally.passedByReason.add(stop.reason);
+  if (isGraded(status)) tally.passing.add(stop.reason, taskId, status === "passed");
   if (status === "paused" && stop.budget) tally.pausedBy.add(stop.budget);
   if (status === "failed")
     tally.failedChecks.add(...checks.filter((check) => check.counts && check.passed === false).map(({ kind }) => kind));
-  if (stop.claim?.by === "user" && stop.claim.says === "goal_met") tally.satisfied.add(status);
+  const isSettled = status === "passed" || status === "failed";
+  if (isSettled && stop.claim?.by === "user") tally.misled.add(stop.claim.says, taskId, status === "failed");
   if (status === "passed" && violated.length > 0) tally.remarks.add("passedWithViolation");
   if (outline.notUnderstood > 0) tally.remarks.add("notUnderstood");
   if (recorded?.replayed === false) tally.remarks.add("notReplayed");
@@ -139,7 +121,7 @@ export function summarize(file: RunFile): Summary {
     errorFlagMismatches += outline.recorded?.errorFlagMismatches ?? 0;
   }
 
-  const { statuses, satisfied, remarks } = tally;
+  const { statuses, remarks } = tally;
   const inRun = [...tasks.values()].filter(({ graded, missing }) => graded + missing > 0);
   const planned = inRun.reduce((sum, task) => sum + task.graded + task.missing, 0);
   const graded = inRun.reduce((sum, task) => sum + task.graded, 0);
@@ -162,13 +144,8 @@ export function summarize(file: RunFile): Summary {
     pending: planned - graded - statuses.of("ungraded") - statuses.of("lost"),
     ...reliability(inRun, kind === "planned" || imported ? settings.numTrials : Number.POSITIVE_INFINITY),
     stopReasons: tally.reasons.all(),
-    passRateByStopReason: Object.fromEntries(
-      Object.entries(tally.gradedByReason.all()).map(([reason, of]) => [
-        reason,
-        rateOf(tally.passedByReason.of(reason), of),
-      ]),
-    ),
-    falseSatisfaction: rateOf(satisfied.of("failed"), satisfied.of("failed") + satisfied.of("passed")),
+    passRateByStopReason: tally.passing.all(),
+    falseSatisfaction: tally.misled.of("goal_met"),
     pausedBy: tally.pausedBy.all(),
     failedChecks: tally.failedChecks.all(),
     findings: tally.findings.all(),

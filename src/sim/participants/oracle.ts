@@ -1,4 +1,4 @@
-import { isJsonObject } from "../../base/json.js";
+import { canonicalJson, isJsonObject } from "../../base/json.js";
 import { oncePer } from "../../base/once.js";
 import { otherParty, type Party } from "../../env/message.js";
 import type { Participant, RequestedCall } from "../../env/participant.js";
@@ -14,8 +14,11 @@ interface Move {
   toolCalls?: RequestedCall[];
 }
 
+/** `introduces` marks a call before which the customer gives their details, whatever its tool declares. */
+type Step = Action & { introduces?: boolean };
+
 /** The task's own steps, with the caller's verification put in where the solution leaves it out. */
-function solutionSteps(stage: Stage): Action[] {
+function solutionSteps(stage: Stage): Step[] {
   const { dataset, task } = stage;
   const { world, domain } = dataset;
   const parent = task.parent === undefined ? undefined : dataset.tasks.find(({ id }) => id === task.parent);
@@ -31,7 +34,9 @@ function solutionSteps(stage: Stage): Action[] {
       const customer = tool.concerns?.(input, result, context);
       return customer === undefined ? undefined : domain.conduct?.verification?.(customer, context);
     });
-    if (verification) return task.actions.toSpliced(at, 0, verification);
+    if (!verification) continue;
+    const isThisCall = canonicalJson(verification) === canonicalJson(action);
+    return [...task.actions.slice(0, at), { ...verification, introduces: true }, ...task.actions.slice(isThisCall ? at + 1 : at)];
   }
   return task.actions;
 }
@@ -44,7 +49,7 @@ const callOf = (party: Party, action: Action): Move => ({
   toolCalls: [{ name: action.tool, arguments: action.arguments }],
 });
 
-function movesFor(stage: Stage, action: Action): Move[] {
+function movesFor(stage: Stage, action: Step): Move[] {
   const tool = stage.dataset.world.tool(action.tool);
   const deed = action.tool.replaceAll("_", " ");
   const values = Object.values(action.arguments).map((value) =>
@@ -59,7 +64,7 @@ function movesFor(stage: Stage, action: Action): Move[] {
     return exchange(request, `I did that: ${deed}.`).toSpliced(1, 0, callOf("user", action));
   }
   return [
-    ...(tool?.verifies ? exchange("Who am I speaking with?", `My details are: ${values.join(", ")}.`) : []),
+    ...(action.introduces || tool?.verifies ? exchange("Who am I speaking with?", `My details are: ${values.join(", ")}.`) : []),
     // The proposal names no values, so that only the closing line can satisfy a required output.
     ...(tool?.needsConfirmation
       ? exchange(`I am ready to ${deed}. Do you confirm? (yes/no)`, "Yes, please go ahead.")
