@@ -28,11 +28,14 @@ function isAllowed(file: string, specifier: string): boolean {
   if (!specifier.startsWith(".")) return root === "src" ? specifier !== "tausim" : DOMAIN_PACKAGES.test(specifier);
   const [targetRoot, targetFolder = ""] = join(dirname(file), specifier).split(sep);
   const from = file.replaceAll(sep, "/");
-  if (EXCEPTIONS.has(`${from} > ${targetRoot}`) || EXCEPTIONS.has(`${from} > ${targetRoot}/${targetFolder}`)) return true;
+  if (EXCEPTIONS.has(`${from} > ${targetRoot}`) || EXCEPTIONS.has(`${from} > ${targetRoot}/${targetFolder}`))
+    return true;
   if (targetRoot !== root) return false;
   if (root === "domains") return targetFolder === folder || targetFolder === "common";
   const isEntryPoint = rest.length === 0;
-  return isEntryPoint || targetFolder === folder || (rankOf(targetFolder) >= 0 && rankOf(targetFolder) < rankOf(folder));
+  return (
+    isEntryPoint || targetFolder === folder || (rankOf(targetFolder) >= 0 && rankOf(targetFolder) < rankOf(folder))
+  );
 }
 
 const imports = ["src", "domains"]

@@ -36,7 +36,11 @@ function solutionSteps(stage: Stage): Step[] {
     });
     if (!verification) continue;
     const isThisCall = canonicalJson(verification) === canonicalJson(action);
-    return [...task.actions.slice(0, at), { ...verification, introduces: true }, ...task.actions.slice(isThisCall ? at + 1 : at)];
+    return [
+      ...task.actions.slice(0, at),
+      { ...verification, introduces: true },
+      ...task.actions.slice(isThisCall ? at + 1 : at),
+    ];
   }
   return task.actions;
 }
@@ -64,7 +68,9 @@ function movesFor(stage: Stage, action: Step): Move[] {
     return exchange(request, `I did that: ${deed}.`).toSpliced(1, 0, callOf("user", action));
   }
   return [
-    ...(action.introduces || tool?.verifies ? exchange("Who am I speaking with?", `My details are: ${values.join(", ")}.`) : []),
+    ...(action.introduces || tool?.verifies
+      ? exchange("Who am I speaking with?", `My details are: ${values.join(", ")}.`)
+      : []),
     // The proposal names no values, so that only the closing line can satisfy a required output.
     ...(tool?.needsConfirmation
       ? exchange(`I am ready to ${deed}. Do you confirm? (yes/no)`, "Yes, please go ahead.")
