@@ -1,22 +1,21 @@
+import { plural, someOf } from "../base/text.js";
 import type { BudgetClass, Budgets } from "../env/budget.js";
 import { callLimit, METERS } from "../sim/caps.js";
 import { twoClusters } from "../stats/clusters.js";
 import { capsFor, ENOUGH_PASSES, figure, highest, median, mostCalls } from "./budgets-caps.js";
 import type { Trace } from "./budgets-traces.js";
 
-/** Proposes caps for each class from its passing episodes. Where runs disagree on the current caps, the last counts. */
-export function proposeBudgets(traces: Iterable<Trace>): Budgets {
-  const classes = new Map<string, { current: BudgetClass; members: Trace[] }>();
-  for (const trace of traces) {
-    const members = classes.get(trace.className)?.members ?? [];
-    members.push(trace);
-    classes.set(trace.className, { current: { ...trace.budget, name: trace.className }, members });
-  }
-  const proposals = [...classes.values()].map(({ current, members }) => proposeClass(current, members));
-  return { classes: proposals.sort((a, b) => (a.name < b.name ? -1 : 1)) };
+/**
+ * Proposes caps for each class from its passing episodes. Where runs disagree on the current caps, the last counts.
+ * Classes of `current` that no episode belongs to are carried over.
+ */
+export function proposeBudgets(traces: readonly Trace[], current?: Budgets): Budgets {
+  const budgets = [...(current?.classes ?? []), ...traces.map(({ budget }) => budget)];
+  const classes = [...new Map(budgets.map((budget) => [budget.name, budget])).values()];
+  const tracesOf = ({ name }: BudgetClass) => traces.filter(({ budget }) => budget.name === name);
+  return { classes: classes.map((budget) => proposeClass(budget, tracesOf(budget))) };
 }
 
-const counted = (count: number, one: string, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
 const stepsOf = (traces: readonly Trace[]) => traces.map(({ spent }) => spent.steps);
 
 function span(values: readonly number[]): string {
@@ -27,7 +26,7 @@ function span(values: readonly number[]): string {
 function proposeClass(current: BudgetClass, traces: readonly Trace[]): BudgetClass {
   const passes = traces.filter(({ status }) => status === "passed");
   if (passes.length === 0) {
-    const evidence = `No pass in ${counted(traces.length, "episode")}, so the caps stay as they were.`;
+    const evidence = `No pass in ${plural(traces.length, "episode")}, so the caps stay as they were.`;
     return {
       ...current,
       passing: 0,
@@ -37,7 +36,7 @@ function proposeClass(current: BudgetClass, traces: readonly Trace[]): BudgetCla
   }
   const steps = stepsOf(passes);
   const caps = capsFor(passes, current);
-  const evidence = `${counted(passes.length, "pass", "passes")} in ${counted(traces.length, "episode")} took ${span(steps)} steps (median ${median(steps)}); the cap of ${caps.maxSteps} is above the longest.`;
+  const evidence = `${plural(passes.length, "pass", "passes")} in ${plural(traces.length, "episode")} took ${span(steps)} steps (median ${median(steps)}); the cap of ${caps.maxSteps} is above the longest.`;
   return {
     name: current.name,
     passing: passes.length,
@@ -52,7 +51,7 @@ function stuck(traces: readonly Trace[]): string[] {
   const steps = traces.flatMap(({ stuckAt }) => stuckAt ?? []);
   if (steps.length === 0) return [];
   const typical = steps.length > 2 ? ` (median ${median(steps)})` : "";
-  return [`${counted(steps.length, "stuck episode")} began to repeat at step ${span(steps)}${typical}.`];
+  return [`${plural(steps.length, "stuck episode")} began to repeat at step ${span(steps)}${typical}.`];
 }
 
 function doubts(passes: readonly Trace[]): string[] {
@@ -66,8 +65,6 @@ function doubts(passes: readonly Trace[]): string[] {
   ].filter((doubt) => doubt !== false);
 }
 
-const TASKS_NAMED = 5;
-
 function clusters(passes: readonly Trace[]): string[] {
   // Trials of a script repeat each other exactly, and a copy is no further evidence.
   const distinct = new Set(passes.map(({ taskId, spent }) => `${spent.steps} ${taskId}`));
@@ -76,9 +73,8 @@ function clusters(passes: readonly Trace[]): string[] {
   const [short, long] = groups;
   const longest = highest(short);
   const tasks = [...new Set(passes.filter(({ spent }) => spent.steps > longest).map(({ taskId }) => taskId))];
-  const more = tasks.length > TASKS_NAMED ? ` and ${tasks.length - TASKS_NAMED} more` : "";
   return [
-    `The lengths form two clusters: ${short.length} passes of ${span(short)} steps and ${long.length} of ${span(long)}. This class may really be two; the long ones are of ${tasks.length > 1 ? "tasks" : "task"} ${tasks.slice(0, TASKS_NAMED).join(", ")}${more}.`,
+    `The lengths form two clusters: ${short.length} passes of ${span(short)} steps and ${long.length} of ${span(long)}. This class may really be two; the long ones are of ${tasks.length > 1 ? "tasks" : "task"} ${someOf(tasks)}.`,
   ];
 }
 
@@ -105,6 +101,6 @@ function censored(traces: readonly Trace[]): string[] {
   const caps = traces.flatMap(({ stop }) => (stop.budget && !stop.loop ? stop.budget : []));
   if (caps.length === 0) return [];
   return [
-    `${counted(caps.length, "episode")} stopped at a cap (${[...new Set(caps)].join(", ")}) without looping, so longer passes may be missing. Resume with a higher limit to find out.`,
+    `${plural(caps.length, "episode")} stopped at a cap (${[...new Set(caps)].join(", ")}) without looping, so longer passes may be missing. Resume with a higher limit to find out.`,
   ];
 }

@@ -1,4 +1,5 @@
 import type { Command, CommandGroup } from "../command.js";
+import { budgetsCommand } from "./budgets.js";
 import { listCommand } from "./list.js";
 import { reportCommand } from "./report.js";
 import { resumeCommand } from "./resume.js";
@@ -13,6 +14,7 @@ export const COMMANDS: readonly (Command | CommandGroup)[] = [
   // Reading results
   reportCommand,
   showCommand,
+  budgetsCommand,
   // Domains and tasks
   listCommand,
 ];
