@@ -8,7 +8,10 @@ export class CellError extends Error {
   }
 }
 
-export const quoted = (text: string): string => JSON.stringify(text.slice(0, 60));
+/** Anything longer is no number or date, and is kept away from their patterns. */
+export const LONGEST_VALUE = 60;
+
+export const quoted = (text: string): string => JSON.stringify(text.slice(0, LONGEST_VALUE));
 
 const TRUE = ["true", "t", "yes", "y", "1", "on", "x", "wahr", "vrai", "verdadero"];
 const FALSE = ["false", "f", "no", "n", "0", "off", "falsch", "faux", "falso"];

@@ -70,3 +70,7 @@ it("allows YAML aliases, but not an explosion of them", async () => {
   const levels = Array.from({ length: 9 }, (_, n) => `a${n + 1}: &a${n + 1} [${Array(9).fill(`*a${n}`)}]`);
   await expect(read("a.yaml", ["a0: &a0 [x]", ...levels].join("\n"))).rejects.toThrow("at most 1000 copies");
 });
+
+it("does not quote a broken line that may hold a key", async () => {
+  await expect(read("a.json", '{"api_key": hunter2}')).rejects.toThrow(/invalid symbol\n/);
+});

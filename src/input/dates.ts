@@ -1,4 +1,4 @@
-import { byConvention, CellError, quoted } from "./cells.js";
+import { byConvention, CellError, LONGEST_VALUE, quoted } from "./cells.js";
 
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 const TIME = /(?:T|,? +)(\d{1,2}):(\d\d)(?::(\d\d)(\.\d+)?)? ?([ap]m)? ?(Z|UTC|[-+]\d\d:?\d\d)?$/i;
@@ -24,6 +24,7 @@ function isoTime(text: string): string | undefined {
 }
 
 function readings(text: string): Map<string, string> {
+  if (text.length > LONGEST_VALUE) return new Map();
   const [, first = "", second = "", third = ""] = DATE.exec(text.replace(TIME, "")) ?? [];
   const time = isoTime(text);
   const orders = { dayFirst: isoDay(third, second, first), monthFirst: isoDay(third, first, second) };

@@ -2,7 +2,7 @@ import type { ParseError } from "jsonc-parser";
 import { InputError, type Problem } from "../base/errors.js";
 import { type Json, tryParseJson } from "../base/json.js";
 import { isTooDeep, tooDeep } from "./nesting.js";
-import { syntaxError } from "./syntax.js";
+import { mayBeSecret, syntaxError } from "./syntax.js";
 
 export interface NumberedValue {
   line: number;
@@ -35,9 +35,10 @@ async function parseLeniently(file: string, text: string, firstLine: number): Pr
     .toLowerCase();
   const near = text.slice(first.offset, first.offset + 30).split("\n")[0];
   const linesAbove = (near ? text.slice(0, first.offset) : text.trimEnd()).split("\n").length - 1;
-  const problem = `not valid JSON: ${cause} ${near ? `at \`${near}\`` : "at the end"}`;
+  const source = text.split("\n", linesAbove + 1).at(-1) ?? "";
+  const where = near ? (mayBeSecret(source) ? "" : ` at \`${near}\``) : " at the end";
   const fix = near ? "Check the commas, brackets and double quotes there." : "Check that it was saved in full.";
-  throw syntaxError({ file, line: firstLine + linesAbove, problem, fix }, text.split("\n", linesAbove + 1).at(-1));
+  throw syntaxError({ file, line: firstLine + linesAbove, problem: `not valid JSON: ${cause}${where}`, fix }, source);
 }
 
 async function parseJsonLines(file: string, text: string): Promise<NumberedValue[]> {

@@ -26,7 +26,7 @@ function lineFinder(file: string): (field: string) => number | undefined {
     // The field's path is enough to find the problem.
     return () => undefined;
   }
-  const { contents, errors } = parseDocument(text, { lineCounter });
+  const { contents, errors } = parseDocument(text, { lineCounter, uniqueKeys: false });
   if (errors.length > 0) return () => undefined;
   return (field) => {
     const steps = field.match(/[^.[\]]+/g) ?? [];

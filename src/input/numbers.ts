@@ -1,4 +1,4 @@
-import { byConvention, CellError, quoted } from "./cells.js";
+import { byConvention, CellError, LONGEST_VALUE, quoted } from "./cells.js";
 
 const grouped = (separator: string) =>
   `[1-9]\\d{0,2}(?:(?:${separator}\\d{2})*|(?:${separator}\\d{3})*)${separator}\\d{3}`;
@@ -7,6 +7,7 @@ const written = (point: string, thousands: string) =>
 const CONVENTIONS = { point: written("\\.", ","), comma: written(",", "\\.") };
 
 function readings(text: string, whole: boolean): Map<string, number> {
+  if (text.length > LONGEST_VALUE) return new Map();
   const bare = text
     .normalize("NFKC")
     .replace(/\s/g, " ")

@@ -43,3 +43,8 @@ it("forgives a number where text is due, and looks past an unknown field", () =>
   ]);
   expect(task.id).toBe(7);
 });
+
+it("does not repeat a value that may be a key", () => {
+  const parse = () => parseWith(z.object({ args: z.object({}) }), { args: '{"api_key":"hunter2"}' }, {});
+  expect(parse).toThrow(/^args: expected an object, but found other text$/);
+});

@@ -2,6 +2,8 @@ import { z } from "zod";
 import { InputError, type Problem } from "../base/errors.js";
 import { isJsonObject, tryParseJson } from "../base/json.js";
 import { suggest } from "../base/suggest.js";
+import { quoted } from "./cells.js";
+import { mayBeSecret } from "./syntax.js";
 
 type Issue = z.core.$ZodIssue;
 type Path = readonly PropertyKey[];
@@ -111,29 +113,32 @@ function expectedBy(issue: Issue): string[] {
     : [];
 }
 
-function show(value: unknown): string {
+function show(value: unknown, path: Path): string {
   if (Array.isArray(value)) return "a list";
   if (isJsonObject(value)) return "an object";
   if (typeof value === "function") return "a function";
-  return typeof value === "string" ? JSON.stringify(value.slice(0, 60)) : String(value);
+  if (typeof value !== "string") return String(value);
+  return mayBeSecret(`${path.join(" ")} ${value}`) ? "other text" : quoted(value);
 }
 
 function describe(issue: Issue, found: unknown): Pick<Problem, "problem" | "fix"> {
   const expected = [...new Set(expectedBy(issue))].join(" or ");
+  const shown = show(found, issue.path);
   if (found === undefined) return { problem: "missing", fix: expected ? `Add it, as ${expected}.` : "Add it." };
   if (issue.code === "invalid_value" && typeof found === "string") {
-    return { problem: `${show(found)} is not allowed`, fix: suggest(found, issue.values.map(String)) };
+    return { problem: `${shown} is not allowed`, fix: suggest(found, issue.values.map(String)) };
   }
   if (issue.code === "too_small" && issue.minimum === 1 && (issue.origin === "string" || issue.origin === "array")) {
     return { problem: "is empty", fix: "Fill it in." };
   }
-  if (!expected)
-    return { problem: `${issue.message.replace(/^[A-Z](?=[a-z])/, (c) => c.toLowerCase())}, but found ${show(found)}` };
-  const problem = `expected ${expected}, but found ${show(found)}`;
-  if (typeof found === "string" && /^(true|false|-?[\d.]+)$/.test(found)) return { problem, fix: "Remove the quotes." };
-  if (expected !== "text" || isJsonObject(found) || Array.isArray(found)) return { problem };
-  return {
-    problem,
-    fix: found === null ? 'Fill it in. In YAML, text that starts with "#" needs quotes.' : "Put it in quotes.",
-  };
+  const wanted = expected ? `expected ${expected}` : issue.message.replace(/^[A-Z](?=[a-z])/, (c) => c.toLowerCase());
+  return { problem: `${wanted}, but found ${shown}`, fix: expected ? typeFix(expected, found) : undefined };
+}
+
+function typeFix(expected: string, found: unknown): string | undefined {
+  if (found === null) return 'Fill it in or remove it. In YAML, text that starts with "#" needs quotes.';
+  if (typeof found === "string" && /^(true|false|-?[\d.]+)$/.test(found)) return "Remove the quotes.";
+  if (expected === "a list") return "Put it in [square brackets].";
+  if (expected !== "text") return undefined;
+  return isJsonObject(found) ? 'In YAML, text that holds ": " needs quotes.' : "Put it in quotes.";
 }

@@ -11,3 +11,8 @@ const PASTED: [RegExp, string][] = [
 export function syntaxError(found: { file: string; line: number; problem: string; fix: string }, source = "") {
   return new InputError({ ...found, fix: PASTED.find(([pattern]) => pattern.test(source))?.[1] ?? found.fix });
 }
+
+/** Whether text must stay out of messages, since settings files can hold keys. */
+export function mayBeSecret(text: string): boolean {
+  return /api.?key|secret|password|authorization|bearer|token\b|\bsk-|:\/\//i.test(text);
+}

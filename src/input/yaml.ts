@@ -1,11 +1,21 @@
-import { isPair, isScalar, LineCounter, parseAllDocuments, type Scalar, visit } from "yaml";
+import { isPair, isScalar, Lexer, LineCounter, parseAllDocuments, type Scalar, visit } from "yaml";
 import { InputError, messageOf } from "../base/errors.js";
 import type { Json } from "../base/json.js";
 import { isTooDeep, MAX_NESTING, tooDeep } from "./nesting.js";
 import { syntaxError } from "./syntax.js";
 
 const MAX_ALIASES = 1000;
-const DEEP_BRACKETS = new RegExp(`(?:[[{]\\s*){${MAX_NESTING + 1}}|(?:- ){${MAX_NESTING + 1}}`);
+const DEEP_DASHES = new RegExp(`(?:[-?] ){${MAX_NESTING + 1}}`);
+
+/** Finds the nesting that would keep the parser busy for long, without parsing. */
+function opensTooDeep(text: string): boolean {
+  let depth = 0;
+  for (const token of new Lexer().lex(text)) {
+    if (token === "]" || token === "}") depth--;
+    else if ((token === "[" || token === "{") && ++depth > MAX_NESTING) return true;
+  }
+  return DEEP_DASHES.test(text);
+}
 
 /** Ids and phone numbers that YAML would read as numbers and so spell differently: 007, +4420, 12e45, 0x1F. */
 function staysText({ value, source = "" }: Scalar, isId: boolean): boolean {
@@ -15,18 +25,27 @@ function staysText({ value, source = "" }: Scalar, isId: boolean): boolean {
 
 /** Several documents in one file give a list. */
 export function parseYaml(file: string, text: string): Json {
-  if (DEEP_BRACKETS.test(text)) throw tooDeep(file);
+  if (opensTooDeep(text)) throw tooDeep(file);
   const lineCounter = new LineCounter();
-  const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true, schema: "core" });
-  const [error] = documents.flatMap(({ errors }) => errors);
-  if (error) {
-    if (error.code === "RESOURCE_EXHAUSTION") throw tooDeep(file);
-    const { line } = lineCounter.linePos(error.pos[0]);
+  const invalid = (offset: number, cause: string) => {
+    const { line } = lineCounter.linePos(offset);
     const fix = 'Indent with spaces, give each key once, and quote text that holds ": " or starts with a symbol.';
-    throw syntaxError({ file, line, problem: `not valid YAML: ${error.message}`, fix }, text.split("\n")[line - 1]);
-  }
+    return syntaxError({ file, line, problem: `not valid YAML: ${cause}`, fix }, text.split("\n")[line - 1]);
+  };
+  // The parser's own check for repeated keys takes quadratic time.
+  const options = { lineCounter, prettyErrors: false, merge: true, schema: "core", uniqueKeys: false };
+  const documents = parseAllDocuments(text, options);
+  const [error] = documents.flatMap(({ errors }) => errors);
+  if (error) throw error.code === "RESOURCE_EXHAUSTION" ? tooDeep(file) : invalid(error.pos[0], error.message);
   const values = documents.flatMap((document): Json[] => {
     visit(document, {
+      Map(_, { items }) {
+        const seen = new Set<string | undefined>();
+        for (const key of items.map((item) => item.key).filter(isScalar)) {
+          if (seen.has(key.source)) throw invalid(key.range?.[0] ?? 0, `the key "${key.source}" is given twice`);
+          seen.add(key.source);
+        }
+      },
       Scalar(_, node, path) {
         const parent = path.at(-1);
         const isId = isPair(parent) && isScalar(parent.key) && parent.key.value === "id";

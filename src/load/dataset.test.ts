@@ -65,6 +65,7 @@ describe("finding a domain", () => {
     await from(fileWith("a.ts", "export const a = 1;")).toThrow("no default export");
     await from(fileWith("a.ts", "export default {")).toThrow("cannot be loaded");
     await from(fileWith("a.ts", "\nnope();")).toThrow(/nope is not defined\n {2}Correct the code at .*a\.ts:2/);
+    await from(folderWith({ "dataset.json": '{"format":1,"domain":".","seed":1,"count":1}' })).toThrow("domain itself");
     await from(fileWith("a.csv", "a,b")).toThrow("not a domain");
   });
 });

@@ -8,7 +8,6 @@ import type { TableInfo } from "../env/tables.js";
 import { CellError, quoted, readBoolean } from "../input/cells.js";
 import { dateReader, isIsoDate, looksLikeDate } from "../input/dates.js";
 import { numberReader } from "../input/numbers.js";
-import { looseName } from "../input/parse.js";
 
 export type SeedRow = Record<string, unknown>;
 type Reader = (value: unknown) => unknown;
@@ -81,8 +80,9 @@ function readerFor(column: SQLiteColumn, texts: string[], fromCsv: boolean): Rea
     // A time with no zone is UTC, so that a seed is the same on every machine.
     const fromText = (text: string) => new Date(read(text).replace(/T[\d:.]+$/, "$&Z"));
     return orNull((value) => {
-      if (typeof value === "string" && !/^\d{9,}$/.test(value)) return fromText(value);
-      return value instanceof Date ? value : column.mapFromDriverValue(Number(value));
+      if (value instanceof Date) return value;
+      const isEpoch = typeof value === "number" || /^-?\d{9,}$|^0$/.test(String(value));
+      return isEpoch ? column.mapFromDriverValue(Number(value)) : fromText(String(value));
     });
   }
   if (column.dataType === "json" && fromCsv) {
@@ -111,9 +111,11 @@ function refuseLeadingZeros(text: string): string {
 function textReader(column: SQLiteColumn, texts: string[], fromCsv: boolean): (text: string) => string | null {
   const allowed = column.enumValues;
   if (allowed?.length) {
+    // Punctuation stays, as it tells A+ from A-.
+    const plain = (text: string) => text.toLowerCase().replace(/[\s_]/g, "");
     return (text) => {
-      const match = allowed.includes(text) ? text : allowed.find((value) => looseName(value) === looseName(text));
-      if (match === undefined) throw new CellError(`${quoted(text)} is not allowed`, suggest(text, allowed));
+      const [match, other] = allowed.includes(text) ? [text] : allowed.filter((value) => plain(value) === plain(text));
+      if (match === undefined || other) throw new CellError(`${quoted(text)} is not allowed`, suggest(text, allowed));
       return match;
     };
   }

@@ -79,6 +79,7 @@ it.each([
   [{ "seed/items.csv": "id,unitPrice\n1,2\n1,3" }, "items.csv: line 3: UNIQUE constraint failed"],
   [{ "seed/items.csv": "id,unitPrice\n1,2", "seed/items.jsonl": "[]" }, "fills the same table"],
   [{ "seed/items.jsonl": '{"id":"1","unitPrice":true}' }, "line 1: unitPrice: true is not a number"],
+  [{ "seed/items.csv": "id,unitPrice,size\n1,2,small+" }, '"small+" is not allowed'],
   [{ "seed/notes.txt": "" }, "no table files here"],
   [{ seed: "words" }, "cannot be used as a seed"],
 ])("refuses a seed that is wrong (%#)", async (files, message) => {

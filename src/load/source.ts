@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { InputError } from "../base/errors.js";
 import { isJsonObject } from "../base/json.js";
@@ -76,7 +77,12 @@ async function fromFolder(folder: string): Promise<DomainSource> {
 }
 
 async function fromDatasetFolder(folder: string): Promise<DomainSource> {
-  const source = await findDomain((await readManifest(folder)).domain, folder);
+  const named = (await readManifest(folder)).domain;
+  if (existsSync(join(pathFrom(folder, named), MANIFEST))) {
+    const fix = "Name the domain itself.";
+    throw new InputError({ file: join(folder, MANIFEST), field: "domain", problem: "this is a dataset folder", fix });
+  }
+  const source = await findDomain(named, folder);
   const optional = (name: string) => (existsSync(join(folder, name)) ? name : undefined);
   const soloPolicy = optional("solo-policy.md");
   const domain: Domain = {
@@ -104,7 +110,7 @@ async function fromModule(file: string): Promise<DomainSource> {
 }
 
 async function packageEntry(name: string, from: string): Promise<string> {
-  const [{ createJiti }, { fileURLToPath }] = await Promise.all([import("jiti"), import("node:url")]);
+  const { createJiti } = await import("jiti");
   const entry = name && createJiti(resolve(from, "_")).esmResolve(name, { try: true });
   if (entry?.startsWith("file:")) return fileURLToPath(entry);
   throw new InputError({
