@@ -37,6 +37,10 @@ export class DomainBug extends Error {
   }
 }
 
+// By name too: a JavaScript domain may have imported its own copy of this package.
+const isRefusal = (error: unknown): error is Error =>
+  error instanceof ToolError || (error instanceof Error && error.name === "ToolError");
+
 const DEFAULT_NOW = "2025-01-01T12:00:00";
 
 export const ownerOf = (tool: Tool): Party => tool.owner ?? "agent";
@@ -107,7 +111,7 @@ export class World {
       }
       return { ok: true, state: done.state, tool, input, result: done.value };
     } catch (error) {
-      if (error instanceof ToolError) return refuse(error.message);
+      if (isRefusal(error)) return refuse(error.message);
       throw new DomainBug(`tool ${tool.name}`, error);
     }
   }
@@ -140,7 +144,7 @@ export class World {
       try {
         return invoke(this.domain.assertions ?? [], name, args, context) === true;
       } catch (error) {
-        if (error instanceof ToolError) return false;
+        if (isRefusal(error)) return false;
         throw error;
       }
     });

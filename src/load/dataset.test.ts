@@ -41,6 +41,18 @@ describe("finding a domain", () => {
     expect(outcome).toMatchObject({ ok: false, refusal: "No order 9." });
   });
 
+  it("knows a refusal from a JavaScript domain's own copy of the package", async () => {
+    const { domain } = await load("");
+    const run = () => {
+      throw Object.assign(new Error("No."), { name: "ToolError" });
+    };
+    const { world } = await loadDataset({
+      domain: { ...domain, tools: domain.tools.map((tool) => ({ ...tool, run })) },
+    });
+    const outcome = world.perform(world.setUp([]), { tool: "cancel_order", arguments: { id: "9" } });
+    expect(outcome).toMatchObject({ ok: false, refusal: "No." });
+  });
+
   it("takes a file, an object, and a package installed in the working folder", async () => {
     const folder = folderWith({
       "node_modules/shop-domain/package.json": '{ "name": "shop-domain", "exports": { "import": "./main.ts" } }',
