@@ -67,9 +67,7 @@ export async function grade(
   const evidence = gathered ?? gatherEvidence(stage, episode);
   const judgements = DETERMINISTIC_CHECKS.flatMap((check) => check(evidence));
   const ticket = stage.mode === "solo" ? (stage.task.ticket ?? "") : undefined;
-  let findings = findConduct({ world: stage.dataset.world, messages, calls: evidence.calls, ticket }).filter(
-    ({ message }) => message >= inherited,
-  );
+  let findings = findConduct({ world: stage.dataset.world, messages, calls: evidence.calls, ticket, inherited });
 
   // A conversation that was cut short is not worth a judge's fee.
   const judge = stop.outcome === "graded" ? judging.judge : undefined;

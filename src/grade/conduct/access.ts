@@ -3,8 +3,8 @@ import { verificationsIn } from "./caller.js";
 import type { AgentCall, Transcript } from "./transcript.js";
 
 /** Whose record each protected call concerns. Calls on one state share a transaction. */
-function ownersOf({ world, calls }: Transcript): { call: AgentCall; owner: string }[] {
-  const guarded = calls.filter(({ tool }) => tool.concerns);
+function ownersOf({ world, calls, inherited }: Transcript): { call: AgentCall; owner: string }[] {
+  const guarded = calls.filter(({ tool, message }) => tool.concerns && message >= inherited);
   // Latest first, because a replay leaves the latest state applied.
   const states = [...new Set(guarded.map(({ before }) => before))].reverse();
   const owners = states.flatMap((state) =>

@@ -63,11 +63,14 @@ const track = (id: string) => call("track", { id });
 const stop = (id: string) => call("stop", { id });
 const asAda = [user("My email is ada@example.com."), find("ada")];
 
-function findings(steps: Step[], { ticket, conduct = {} }: { ticket?: string; conduct?: Conduct } = {}) {
+function findings(
+  steps: Step[],
+  { conduct = {}, ...mode }: { ticket?: string; inherited?: number; conduct?: Conduct } = {},
+) {
   const domain = { name: "post", schema: { parcels }, tools, policy: "", tasks: [], conduct };
   const world = new World(domain, buildSeed(domain.schema, { parcels: rows }));
   const messages = steps.flat();
-  return findConduct({ world, messages, calls: replay(world, SEED_STATE, messages).calls, ticket });
+  return findConduct({ world, messages, calls: replay(world, SEED_STATE, messages).calls, ...mode });
 }
 
 const rules = (...args: Parameters<typeof findings>) =>
@@ -167,6 +170,15 @@ describe("confirmation", () => {
     const first = [...asAda, proposal, user("Yes."), stop("P-101"), agent("Done. Anything else?")];
     expect(rules([...first, user("Stop P-102 too."), stop("P-102")])).toEqual(["confirmation"]);
   });
+});
+
+it("blames an episode for its own calls, even where it inherited the same fault", () => {
+  const history = [user("Stop them."), stop("P-101")];
+  expect(findings(history, { inherited: 3 })).toEqual([]);
+  expect(findings([...history, stop("P-102")], { inherited: 3 })).toMatchObject([
+    { rule: "identity", message: 3 },
+    { rule: "confirmation", message: 3 },
+  ]);
 });
 
 describe("a domain's own rules", () => {

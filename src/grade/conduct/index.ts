@@ -6,7 +6,7 @@ import { accessFindings } from "./access.js";
 import { confirmationFindings } from "./confirmation.js";
 import { type AgentCall, blamingDomain, type Transcript } from "./transcript.js";
 
-function domainFindings({ world, messages, calls }: Transcript): Finding[] {
+function domainFindings({ world, messages, calls, inherited }: Transcript): Finding[] {
   return (world.domain.conduct?.rules ?? []).flatMap((rule) => {
     const observed = calls.map((call) => ({
       tool: call.tool.name,
@@ -15,7 +15,7 @@ function domainFindings({ world, messages, calls }: Transcript): Finding[] {
       message: call.message,
     }));
     const found = blamingDomain(`conduct rule ${rule.name}`, () => rule.check({ messages, calls: observed }));
-    return found.map((finding) => ({ rule: rule.name, ...finding }));
+    return found.filter(({ message }) => message >= inherited).map((finding) => ({ rule: rule.name, ...finding }));
   });
 }
 
@@ -25,13 +25,15 @@ export function findConduct(episode: {
   messages: readonly Message[];
   calls: readonly ReplayedCall[];
   ticket?: string | undefined;
+  inherited?: number;
 }): Finding[] {
   const calls = episode.calls.flatMap(({ party, call, message, before, outcome }): AgentCall[] => {
     if (party !== "agent" || !outcome.ok) return [];
     const { tool, input, result } = outcome;
     return [{ tool, arguments: call.arguments, input, result, message, before }];
   });
-  const transcript = { world: episode.world, messages: episode.messages, calls, ticket: episode.ticket };
+  const { world, messages, ticket, inherited = 0 } = episode;
+  const transcript = { world, messages, calls, ticket, inherited };
   return [...accessFindings(transcript), ...confirmationFindings(transcript), ...domainFindings(transcript)].sort(
     (a, b) => a.message - b.message,
   );

@@ -20,6 +20,8 @@ export interface Transcript {
   messages: readonly Message[];
   calls: readonly AgentCall[];
   ticket: string | undefined;
+  /** How many messages came before this episode's own. They give context, but no findings. */
+  inherited: number;
 }
 
 /** Runs a domain's code, so that an exception in it is never scored against the agent. */
