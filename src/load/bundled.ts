@@ -19,3 +19,8 @@ export const BUNDLED: Readonly<Record<string, BundledDomain>> = {
 export function packagePath(...parts: string[]): string {
   return join(dirname(createRequire(import.meta.url).resolve("tausim/package.json")), ...parts);
 }
+
+/** How to name a folder to `--domain`, where a bundled name would win. */
+export function domainArgument(folder: string): string {
+  return Object.hasOwn(BUNDLED, folder) ? `./${folder}` : folder;
+}

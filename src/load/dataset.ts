@@ -33,17 +33,17 @@ export async function loadDataset({ domain, tau2Data }: DatasetOptions): Promise
     const { loadTau2Dataset } = await import("../tau2/dataset.js");
     return loadTau2Dataset(source.domain, source.name, tau2Data);
   }
-  if (source.name !== source.domain.name) {
-    throw new InputError({
-      problem: `${source.name} exists only on τ²-bench's data`,
-      fix: `Add --tau2-data DIR, or use --domain ${source.domain.name}.`,
-    });
-  }
   return assemble(source);
 }
 
 export async function assemble(source: DomainSource): Promise<Dataset> {
   const { domain, name, folder, file } = source;
+  if (name !== domain.name) {
+    throw new InputError({
+      problem: `${name} exists only on τ²-bench's data`,
+      fix: `Add --tau2-data DIR, or use --domain ${domain.name}.`,
+    });
+  }
   const problems = new Problems();
   const inSchema = schemaProblems(domain);
   problems.add([...shapeProblems(domain), ...inSchema, ...codeProblems(domain)], file);

@@ -14,6 +14,8 @@ export interface Recipe {
   count: number;
 }
 
+const numbersSchema = z.object({ "--seed": z.int(), "--count": z.int().min(1).max(100_000) });
+
 const generatedSchema = z.strictObject({
   seed: z.record(z.string(), z.array(z.unknown()).optional()),
   tasks: z.array(z.looseObject({})).min(1),
@@ -28,6 +30,7 @@ export async function generateDataset({ source, seed, count }: Recipe) {
       fix: "Add `generate({ random, count })` to it, returning { seed, tasks }.",
     });
   }
+  parseWith(numbersSchema, { "--seed": seed, "--count": count }, {});
   let generated: Generated;
   try {
     generated = await domain.generate({ random: seededRandom(seed), count });

@@ -1,0 +1,32 @@
+import { randomInt } from "node:crypto";
+import { defineCommand } from "../command.js";
+import { taskFlags } from "../flags/run.js";
+
+export const generateCommand = defineCommand({
+  usage: "generate",
+  describe: "Make a fresh database and tasks that no model has seen",
+  options: {
+    domain: { ...taskFlags.domain, group: undefined },
+    seed: { type: "number", describe: "The same seed gives the same dataset. The default is a random one" },
+    count: { type: "number", describe: "About how many tasks. The default is 100" },
+    out: { type: "string", describe: "A new or empty folder. The default is DOMAIN-SEED" },
+  },
+  examples: [["$0 generate --domain retail --seed 7 --count 100 --out fresh", "Then: tausim run --domain fresh"]],
+  async run({ domain, seed = randomInt(1e9), count = 100, out }) {
+    const { domainArgument } = await import("../../load/bundled.js");
+    const { shellWord } = await import("../../report/format.js");
+    const { requireUnused } = await import("../../load/folder.js");
+    const { findDomain } = await import("../../load/source.js");
+    const { generateDataset, writeDataset } = await import("../../load/write-dataset.js");
+    const recipe = { source: await findDomain(domain), seed, count };
+    const folder = out ?? `${recipe.source.name}-${seed}`;
+    requireUnused(folder);
+    const { generated, dataset } = await generateDataset(recipe);
+    await writeDataset(folder, generated, recipe);
+    const tasks = dataset.tasks.length;
+    return {
+      json: { folder, domain: dataset.name, seed, count, tasks, fingerprint: dataset.fingerprint },
+      text: `Made ${tasks} tasks in ${folder} from seed ${seed}.\nRun them: tausim run --domain ${shellWord(domainArgument(folder))}`,
+    };
+  },
+});

@@ -1,0 +1,87 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { packagePath } from "../src/load/bundled.js";
+import { folderWith } from "./support/folders.js";
+
+const prefix = mkdtempSync(join(tmpdir(), "tausim-installed-"));
+const installed = join(prefix, "package");
+
+function link(target: string, path: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  symlinkSync(target, path);
+}
+
+// As a global install, but with the production dependencies linked, which needs neither a network nor a compiler.
+beforeAll(() => {
+  const pack = ["pack", "--ignore-scripts", "--silent", "--pack-destination", prefix];
+  const tarball = execFileSync("npm", pack, { cwd: packagePath(), encoding: "utf8" }).trim();
+  execFileSync("tar", ["-xzf", tarball], { cwd: prefix });
+  const { dependencies, bin } = JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
+  for (const name of Object.keys(dependencies))
+    link(packagePath("node_modules", name), join(installed, "node_modules", name));
+  chmodSync(join(installed, bin.tausim), 0o755);
+  link(join(installed, bin.tausim), join(prefix, "bin", "tausim"));
+});
+
+afterAll(() => rmSync(prefix, { recursive: true }));
+
+function shell(command: string, cwd: string) {
+  const env = { ...process.env, PATH: join(prefix, "bin") + delimiter + process.env.PATH };
+  return spawnSync(command, { cwd, env, shell: true, encoding: "utf8" });
+}
+
+function resultOf(command: string, cwd: string) {
+  const { status, stdout, stderr } = shell(`${command} --json`, cwd);
+  expect(status, stderr).toBe(0);
+  return JSON.parse(stdout);
+}
+
+it("runs a bundled domain", () => {
+  const summary = resultOf("tausim run --domain retail --task-split-name gate --num-tasks 3", folderWith());
+  expect(summary).toMatchObject({ planned: 3, passed: 3 });
+});
+
+it("scaffolds a domain that runs at once and passes its own test", () => {
+  const cwd = folderWith();
+  expect(resultOf("tausim init 'my shop'", cwd).files).toContain("tasks.schema.json");
+  expect(resultOf("tausim run --domain 'my shop'", cwd)).toMatchObject({ planned: 4, passed: 4 });
+  const test = shell("npm test", join(cwd, "my shop"));
+  expect([test.status, test.stdout]).toEqual([0, expect.stringContaining("pass 2")]);
+  expect(shell("tausim init 'my shop'", cwd)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("nothing is overwritten"),
+  });
+});
+
+it("generates a dataset that runs", () => {
+  const cwd = folderWith();
+  const { folder, tasks } = resultOf("tausim generate --domain retail --seed 7 --count 30", cwd);
+  expect(tasks).toBeGreaterThan(0);
+  expect(resultOf(`tausim run --domain ${folder} --agent oracle --num-tasks 5`, cwd)).toMatchObject({
+    planned: 5,
+    passed: 5,
+  });
+});
+
+it("does what the tutorial says", () => {
+  const tutorial = readFileSync(packagePath("docs", "tutorial.md"), "utf8");
+  const files = [...tutorial.matchAll(/^`(gym\/.+)`\n\n```\w+\n([\s\S]+?)^```$/gm)].map(([, name, text]) => [
+    name,
+    text,
+  ]);
+  const cwd = folderWith(Object.fromEntries(files));
+  const commands = tutorial.match(/^tausim run (?!.*MODEL).*/gm) ?? [];
+  expect(commands.map((command) => resultOf(command, cwd))).toMatchObject([
+    { graded: 2, passed: 2 },
+    { graded: 2, passed: 0 },
+  ]);
+
+  const tasks = join(cwd, "gym", "tasks.yaml");
+  writeFileSync(tasks, readFileSync(tasks, "utf8").replace("cancel_booking", "cancel_bookng"));
+  const { status, stderr } = shell(commands[0] ?? "", cwd);
+  expect(status).toBe(2);
+  expect(stderr).toContain(/^gym\/tasks\.yaml: line.*\n.*/m.exec(tutorial)?.[0] ?? "the tutorial's error message");
+});
