@@ -1,5 +1,7 @@
 import type { Command, CommandGroup } from "../command.js";
 import { budgetsCommand } from "./budgets.js";
+import { generateCommand } from "./generate.js";
+import { initCommand } from "./init.js";
 import { listCommand } from "./list.js";
 import { reportCommand } from "./report.js";
 import { resumeCommand } from "./resume.js";
@@ -16,5 +18,7 @@ export const COMMANDS: readonly (Command | CommandGroup)[] = [
   showCommand,
   budgetsCommand,
   // Domains and tasks
+  initCommand,
   listCommand,
+  generateCommand,
 ];
