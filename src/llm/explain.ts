@@ -58,7 +58,7 @@ function explanationOf(fault: Fault, { role, key, model, args }: Target, endpoin
         `Switch it with ${flag("echo-reasoning")} or --no-${role}-echo-reasoning.`,
       ];
     case "deadline":
-      return ["outage", "took too long", `Allow more seconds with ${flag("llm-args")} '{"timeout": 1800}'.`];
+      return ["outage", "took too long", `Allow more seconds with ${flag("request-timeout")}.`];
     case "throttled":
     case "flaky":
     case "down":

@@ -6,7 +6,7 @@ import type { Completion } from "./model.js";
 
 type Maybe<T> = T | null | undefined;
 
-export interface RawCall {
+interface RawCall {
   id?: Maybe<string>;
   name?: Maybe<string>;
   arguments?: Json;

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import type { Json, JsonObject } from "../../src/base/json.js";
 
-export interface WireCall {
+interface WireCall {
   id?: string;
   type?: "function";
   function: { name: string; arguments: Json };
