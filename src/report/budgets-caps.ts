@@ -37,7 +37,7 @@ function capAbove(most: number, cap: CapName, passes: readonly Trace[]): number 
 }
 
 function roomFor(cap: CapName, passes: readonly Trace[]): string {
-  return `the cap adds ${100 * marginFor(cap, passes)}%, and at least ${LEAST_ROOM[cap]}`;
+  return `the cap adds the greater of ${100 * marginFor(cap, passes)}% and ${LEAST_ROOM[cap]}`;
 }
 
 /** Scripts take no time and use no tokens, which says nothing of what a model will need. */
