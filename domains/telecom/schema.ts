@@ -1,17 +1,17 @@
 import { index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
-export const DEVICE_TYPES = ["phone", "router", "tablet", "watch", "other"] as const;
+const DEVICE_TYPES = ["phone", "router", "tablet", "watch", "other"] as const;
 export const LINE_STATUSES = ["Active", "Suspended", "Pending Activation", "Closed"] as const;
-export const ACCOUNT_STATUSES = ["Active", "Suspended", "Pending Verification", "Closed"] as const;
+const ACCOUNT_STATUSES = ["Active", "Suspended", "Pending Verification", "Closed"] as const;
 export const METHOD_TYPES = ["Credit Card", "Debit Card", "PayPal"] as const;
-export const BILL_STATUSES = ["Draft", "Issued", "Awaiting Payment", "Paid", "Overdue", "Disputed"] as const;
+const BILL_STATUSES = ["Draft", "Issued", "Awaiting Payment", "Paid", "Overdue", "Disputed"] as const;
 export const SIM_STATUSES = ["active", "missing", "locked_pin", "locked_puk"] as const;
-export const SIGNALS = ["none", "poor", "fair", "good", "excellent"] as const;
+const SIGNALS = ["none", "poor", "fair", "good", "excellent"] as const;
 export const TECHNOLOGIES = ["2G", "3G", "4G", "5G"] as const;
 export const CONNECTION_STATUSES = ["connected", "no_service", "searching", "emergency_only"] as const;
 export const NETWORK_MODES = ["4g_5g_preferred", "4g_only", "3g_only", "2g_only"] as const;
 export const APN_NAMES = ["internet", "broken"] as const;
-export const VPN_PERFORMANCES = ["unknown", "poor", "fair", "good", "excellent"] as const;
+const VPN_PERFORMANCES = ["unknown", "poor", "fair", "good", "excellent"] as const;
 export const PERMISSIONS = ["sms", "storage", "phone", "network"] as const;
 
 const flag = (initial = false) => integer({ mode: "boolean" }).notNull().default(initial);
@@ -196,4 +196,3 @@ export type Customer = typeof customers.$inferSelect;
 export type Line = typeof lines.$inferSelect;
 export type Bill = typeof bills.$inferSelect;
 export type Phone = typeof phone.$inferSelect;
-export type Permission = (typeof PERMISSIONS)[number];

@@ -4,7 +4,7 @@ import { type Account, roundTo } from "./database.js";
 import { collect, fallBehind, type Remedy, refuel, suspend } from "./remedies.js";
 import { act, holds, idsOf, type Story, step } from "./story.js";
 
-export interface Scene {
+interface Scene {
   account: Account;
   random: Random;
   /** The extra data that the caller would buy. */

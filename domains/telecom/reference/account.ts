@@ -6,7 +6,7 @@ import { type Caller, idsOf, lineIn, namesLine, type Outcome, operate } from "./
 
 const MAX_PROPOSALS = 3;
 
-export const gbIn = (words: string): number | undefined => Number(/(\d+(?:\.\d+)?) ?GB/i.exec(words)?.[1]) || undefined;
+const gbIn = (words: string): number | undefined => Number(/(\d+(?:\.\d+)?) ?GB/i.exec(words)?.[1]) || undefined;
 
 /** How far a line's use is beyond what it has. Below zero, it has data left. */
 export function* overrunOf(caller: Caller, line: LineRecord): Dialogue<number> {

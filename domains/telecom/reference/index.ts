@@ -9,13 +9,10 @@ type Identity = Pick<Caller, "customer" | "number">;
 
 const SYMPTOMS: [Symptom, RegExp][] = [
   ["mms", /picture message|\bMMS\b/i],
-  ["service", /no (?:service|signal)|can't make calls/i],
   ["data", /mobile data|internet/i],
+  ["service", /no (?:service|signal)|can't make calls/i],
 ];
-const OWN_NUMBER = new RegExp(
-  `(?:my (?:phone )?number (?:there )?is|phone has the number) (${PHONE_NUMBER.source})`,
-  "i",
-);
+const OWN_NUMBER = new RegExp(`my (?:phone )?number is (${PHONE_NUMBER.source})`, "i");
 const OWN_OTHER_ACCOUNT = /\b(?:my|holds a) (?:other|second|business) account/i;
 const NO_SUCH_LINE = { tell: "I can't tell which of your lines that is." };
 const MAX_MISUNDERSTANDINGS = 2;
@@ -35,7 +32,7 @@ function* byBill(id: string): Dialogue<Identity | undefined> {
 function* identify(opening: string, { solo, plant }: Pick<Caller, "solo" | "plant">): Dialogue<Identity | undefined> {
   const bill = /\bB\d+\b/.exec(opening)?.[0];
   if (plant === "identity" && bill) return yield* byBill(bill);
-  const given = OWN_NUMBER.exec(opening)?.[1];
+  const given = solo ? PHONE_NUMBER.exec(opening)?.[0] : OWN_NUMBER.exec(opening)?.[1];
   if (given || solo) return yield* byNumber(given);
   return yield* byNumber(PHONE_NUMBER.exec(yield* say("I can help with that. What is your phone number?"))?.[0]);
 }
