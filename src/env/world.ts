@@ -4,6 +4,7 @@ import type { z } from "zod";
 import type { ToolCall } from "../base/calls.js";
 import { messageOf } from "../base/errors.js";
 import type { JsonObject } from "../base/json.js";
+import { oncePer } from "../base/once.js";
 import { suggest } from "../base/suggest.js";
 import type { Domain } from "./domain.js";
 import type { Party } from "./message.js";
@@ -66,6 +67,8 @@ function parseInput({ name, input }: DomainFunction, args: JsonObject): unknown 
 export class World {
   readonly tables: readonly TableInfo[];
   readonly store: Store;
+  /** `setUp`, remembered, so that loading a task and then playing it runs its steps once. */
+  readonly startOf = oncePer((steps: readonly SetupStep[]) => this.setUp(steps));
   private readonly db: Db;
   private readonly tools: ReadonlyMap<string, Tool>;
 

@@ -146,7 +146,7 @@ function stepProblems(at: string, step: SetupStep, domain: Domain, tables: reado
 
 function failedSetup(field: string, steps: readonly SetupStep[], world: World): Problem[] {
   try {
-    if (steps.length > 0) world.setUp(steps);
+    if (steps.length > 0) world.startOf(steps);
     return [];
   } catch (error) {
     if (!(error instanceof DomainBug)) throw error;

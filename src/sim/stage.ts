@@ -65,4 +65,4 @@ export function stageFor(dataset: Dataset, task: Task, options: StageOptions = {
 }
 
 /** The world after the task's set-up, before any message. */
-export const initialState = oncePer(({ dataset, task }: Stage): State => dataset.world.setUp(task.setup));
+export const initialState = oncePer(({ dataset, task }: Stage): State => dataset.world.startOf(task.setup));
