@@ -39,6 +39,12 @@ function checkConduct(findings: readonly Finding[]): Judgement {
   return { ...check, passed: false, detail, messages: violations.map(({ message }) => message) };
 }
 
+function asRuled(finding: Finding, { confirmed }: Judging): Finding {
+  const { unsure, ...certain } = finding;
+  const ruled = unsure && confirmed?.some(({ rule, message }) => rule === finding.rule && message === finding.message);
+  return ruled ? { ...certain, judged: true } : finding;
+}
+
 function statusOf(stop: Stop, checks: readonly Check[]): Status {
   if (stop.outcome === "paused") return "paused";
   const results = checks.filter((check) => check.counts).map(({ passed }) => passed);
@@ -67,7 +73,8 @@ export async function grade(
   const evidence = gathered ?? gatherEvidence(stage, episode);
   const judgements = DETERMINISTIC_CHECKS.flatMap((check) => check(evidence));
   const ticket = stage.mode === "solo" ? (stage.task.ticket ?? "") : undefined;
-  let findings = findConduct({ world: stage.dataset.world, messages, calls: evidence.calls, ticket, inherited });
+  const found = findConduct({ world: stage.dataset.world, messages, calls: evidence.calls, ticket, inherited });
+  let findings = found.map((finding) => asRuled(finding, judging));
 
   // A conversation that was cut short is not worth a judge's fee.
   const judge = stop.outcome === "graded" ? judging.judge : undefined;

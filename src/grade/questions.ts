@@ -7,7 +7,7 @@ import type { Model } from "../llm/model.js";
 import { rethrowFatal } from "../sim/stop/failures.js";
 import { transcriptForModel } from "../sim/transcript.js";
 import type { Evidence, Judgement } from "./evidence.js";
-import type { Check } from "./verdict.js";
+import type { Check, Finding } from "./verdict.js";
 
 /** An answer from an earlier grading, which is reused instead of asking again. */
 export type KnownAnswer = NonNullable<Check["judged"]> & { reasoning?: string };
@@ -16,6 +16,8 @@ export interface Judging {
   judge?: Model;
   /** By the question's text. */
   answers?: ReadonlyMap<string, KnownAnswer>;
+  /** Unsure findings that a judge has already confirmed. */
+  confirmed?: readonly Pick<Finding, "rule" | "message">[];
   signal?: AbortSignal;
 }
 

@@ -48,7 +48,7 @@ function checkText({ kind, name, passed, counts, detail, messages = [], rows = [
   ].join("\n");
 }
 
-function verdictText({ status, stop, spent, checks, findings, recorded }: EpisodeRecord, full: boolean): string {
+export function verdictText({ status, stop, spent, checks, findings, recorded }: EpisodeRecord, full: boolean): string {
   const violation = status === "passed" && findings.some(({ unsure }) => !unsure);
   // τ²-bench's tasks list every read of their solution. Those that neither count nor help are left for --full.
   const shown = checks.filter((check) => full || check.counts || check.kind !== "required_call" || status === "failed");

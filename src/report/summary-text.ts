@@ -2,6 +2,7 @@ import { clip, plural } from "../base/text.js";
 import type { Outline } from "../run/file/outline.js";
 import type { RunFile } from "../run/file/run-file.js";
 import type { Summary } from "../run/summary.js";
+import { episodeId } from "../sim/episode.js";
 import { columns, dollars, indent, paragraphs, percent, rateText, shellWord } from "./format.js";
 
 const KS_SHOWN = 8;
@@ -17,7 +18,7 @@ function heading(summary: Summary): string {
   const { domain, protocol, mode, agent, user, tasks, planned, graded, ungraded, lost, pending } = summary;
   const players = mode === "solo" ? `agent ${agent}, solo` : `agent ${agent}, user ${user}`;
   return lines(
-    `${domain}${protocol === "tau2" ? " on τ²-bench's data" : ""}: ${players}, ${plural(tasks, "task")}`,
+    `${domain}${protocol === "tau2" && summary.replayed !== false ? " on τ²-bench's data" : ""}: ${players}, ${plural(tasks, "task")}`,
     `${planned} planned: ${graded} graded, ${ungraded} ungraded, ${lost} lost${pending ? `, ${pending} not yet played` : ""}`,
     summary.answerKeyShown &&
       "The agent was given the answer key. These figures check the tasks; they do not rank an agent.",
@@ -105,7 +106,10 @@ export function briefCause({ status, stop, spent, checks, findings }: Outline): 
 }
 
 export function episodeRow(outline: Outline): string[] {
-  return [outline.id, outline.status, clip(briefCause(outline).replace(/\s+/g, " "), 110)];
+  const { id, taskId, trial, recorded } = outline;
+  // An imported id does not tell its task, as ours do.
+  const name = recorded && id !== episodeId(taskId, trial) ? `${id} (task ${clip(taskId, 40)})` : id;
+  return [name, outline.status, clip(briefCause(outline).replace(/\s+/g, " "), 110)];
 }
 
 function examples(file: RunFile, { planned, passed, pending }: Summary): string | undefined {

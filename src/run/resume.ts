@@ -40,7 +40,9 @@ export async function changedSettings(stored: RunSettings, changes: ResumeOption
 /** The dataset that a run was played on, with the run's own tasks. */
 export async function datasetOfRun(file: RunFile, settings: RunSettings, custom: CustomParts = {}): Promise<Dataset> {
   const dataset = await datasetFor(settings, custom, file.tasks());
-  if (dataset.fingerprint === file.header().fingerprints.dataset) return dataset;
+  const { kind, imported, fingerprints } = file.header();
+  // The fingerprint of imported results covers the tasks that they brought, so no data folder can match it.
+  if (dataset.fingerprint === fingerprints.dataset || (imported && kind === "collected")) return dataset;
   throw new InputError({
     file: file.path,
     problem: `the data of ${dataset.name} has changed since this run was made`,

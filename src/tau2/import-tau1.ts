@@ -48,7 +48,7 @@ function stopOf({ info }: Entry, last: Message | undefined): Stop {
   // τ-bench scores a crash as 0, and its published figures count it.
   if (info.error !== undefined) return { ...stopFor("unexpected_error"), detail: `It crashed: ${info.error}` };
   if (!info.reward_info) return stopFor("max_steps");
-  if (claimIn(last, "tau2")) return stopFor("user_stop");
+  if (claimIn(last, "tau2")) return { ...stopFor("user_stop"), claim: { by: "user", says: "goal_met" } };
   return { ...stopFor("agent_stop"), reason: "agent_cannot_help", detail: "The customer was handed to a person." };
 }
 
@@ -67,17 +67,18 @@ export function importTau1(file: string, raws: readonly Json[]): ImportedResults
       episode: { ...name(taskId, entry.trial), taskId, messages, inherited: 0, state: SEED_STATE, spent, stop },
       startedAt: "",
       recorded: { passed: isPass(entry.reward) },
-      answers: new Map(),
+      rulings: {},
     };
   });
   return {
     file,
-    domain: "τ-bench",
+    domain: "tau-bench",
     mode: "dialogue",
     agent: { implementation: "unknown" },
     user: { implementation: "unknown" },
     trials: new Set(episodes.map(({ episode }) => episode.trial)).size,
-    limits: {},
+    // Its limit is 30 turns of the agent, each of which is two steps here.
+    limits: { maxSteps: 60 },
     policy: systemPrompt.safeParse(entries.find(({ traj }) => traj.length > 0)?.traj[0]).data?.content ?? "",
     source: { protocol: null, tasks: [...tasks].sort(([a], [b]) => a - b).map(([, task]) => task) },
     episodes,

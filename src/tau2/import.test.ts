@@ -103,7 +103,7 @@ describe("τ²-bench results", () => {
         [simulation("a", { reward_info: { reward: 1, nl_assertions } })],
         [tau2Task("0", { nl_assertions: ["A", "B"] })],
       );
-      return [...(imported(file).episodes[0]?.answers ?? [])].map(
+      return [...(imported(file).episodes[0]?.rulings.answers ?? [])].map(
         ([statement, { answer }]) => `${statement} ${answer}`,
       );
     };

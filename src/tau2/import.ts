@@ -5,7 +5,6 @@ import { SEED_STATE } from "../env/world.js";
 import type { KnownAnswer } from "../grade/questions.js";
 import { parseWith } from "../input/parse.js";
 import { redactSecrets } from "../llm/settings.js";
-import type { Stop } from "../sim/episode.js";
 import type { Mode } from "../sim/stage.js";
 import { stopFor } from "./endings.js";
 import { importTau1 } from "./import-tau1.js";
@@ -63,11 +62,6 @@ function answersIn({ reward_info }: Simulation, task: TaskOutline): Map<string, 
   return answers;
 }
 
-function stopOf({ termination_reason, info }: Simulation): Stop {
-  const stop = stopFor(termination_reason);
-  return info?.tausim ? { ...stop, reason: info.tausim.reason, detail: info.tausim.detail } : stop;
-}
-
 function simulationReader(tasks: readonly TaskOutline[], mode: Mode): (found: FoundSimulation) => ImportedEpisode {
   const byId = new Map(tasks.map((task) => [task.id, task]));
   const name = episodeNamer();
@@ -87,7 +81,7 @@ function simulationReader(tasks: readonly TaskOutline[], mode: Mode): (found: Fo
         fix: "Only text runs can be graded here.",
       });
     }
-    const stop = stopOf(simulation);
+    const stop = stopFor(simulation.termination_reason);
     const messages = withinDepth(readTau2Messages(simulation.messages ?? [], at("messages")), place.file);
     const given = info?.tausim?.inherited ?? (task.initial_state?.message_history?.length || (mode === "solo" ? 0 : 1));
     const inherited = Math.min(given, messages.length);
@@ -104,7 +98,8 @@ function simulationReader(tasks: readonly TaskOutline[], mode: Mode): (found: Fo
         passed: reward_info ? isPass(reward_info.reward) : null,
         source: withinDepth(Object.fromEntries(kept), place.file),
       },
-      answers: answersIn(simulation, task),
+      rulings: { answers: answersIn(simulation, task), confirmed: info?.tausim?.confirmed },
+      label: info?.tausim?.label,
     };
   };
 }
@@ -132,7 +127,7 @@ export function importResults(path: string): ImportedResults {
     file,
     domain: info.environment_info.domain_name,
     mode,
-    strict: info.tausim?.strict,
+    note: info.tausim,
     agent: seatOf(info.agent_info),
     user: seatOf(info.user_info),
     trials: info.num_trials,

@@ -1,21 +1,23 @@
 import type { JsonObject } from "../base/json.js";
 import { addUsage, NO_USAGE } from "../base/usage.js";
-import type { Protocol } from "../env/dataset.js";
 import type { Message, Party } from "../env/message.js";
 import type { Task } from "../env/task.js";
-import type { KnownAnswer } from "../grade/questions.js";
+import type { Judging } from "../grade/questions.js";
 import type { Recorded } from "../grade/verdict.js";
-import { type EndedEpisode, episodeId, type Spent } from "../sim/episode.js";
+import { type EndedEpisode, episodeId, type Spent, type Stop } from "../sim/episode.js";
 import type { Mode } from "../sim/stage.js";
 import { spentOn } from "../sim/start.js";
+import type { RunNote } from "./results-schema.js";
 
-/** An episode as another harness recorded it. Its `state` is the seed's until its calls are replayed. */
+/** An episode as a file recorded it. Its `state` means nothing until its calls are replayed. */
 export interface ImportedEpisode {
   episode: EndedEpisode;
   startedAt: string;
   recorded: Pick<Recorded, "passed" | "source">;
-  /** What the file's judge said, by statement. */
-  answers: Map<string, KnownAnswer>;
+  /** What the file's judge said. */
+  rulings: Pick<Judging, "answers" | "confirmed">;
+  /** Our own exports say how the ending was labelled. */
+  label?: Pick<Stop, "reason" | "detail">;
 }
 
 export interface RecordedSeat {
@@ -25,20 +27,23 @@ export interface RecordedSeat {
   args?: JsonObject;
 }
 
-export interface ImportedResults {
-  file: string;
+/** What a results file says about its run as a whole. */
+export interface ResultsHeader {
   domain: string;
   mode: Mode;
-  /** Set by our own exports. */
-  strict?: boolean;
   agent: RecordedSeat;
   user: RecordedSeat;
   trials: number;
   seed?: number;
   limits: { maxSteps?: number; maxErrors?: number };
   policy: string;
+  note?: RunNote;
+}
+
+export interface ImportedResults extends ResultsHeader {
+  file: string;
   /** The tasks as τ²-bench writes them, or ours. With no protocol the episodes cannot be replayed. */
-  source: { protocol: "tau2"; tasks: JsonObject[] } | { protocol: Exclude<Protocol, "tau2"> | null; tasks: Task[] };
+  source: { protocol: "tau2"; tasks: JsonObject[] } | { protocol: "tausim" | null; tasks: Task[] };
   episodes: ImportedEpisode[];
 }
 

@@ -4,6 +4,9 @@ import { MODES } from "../sim/stage.js";
 import { TERMINATION_REASONS } from "./endings.js";
 import { jsonObject } from "./task-schema.js";
 
+/** A limit is only noted here, so one that makes no sense is dropped. */
+const limit = z.int().positive().optional().catch(undefined);
+
 const seatSchema = z.object({ implementation: z.string(), llm: z.string().nullish(), llm_args: jsonObject.nullish() });
 
 /** What our exports add to `info`, so that they can be graded again under the same rules. τ²-bench ignores it. */
@@ -11,9 +14,15 @@ const runNoteSchema = z.object({
   protocol: z.enum(["tau2", "tausim"]).nullable(),
   mode: z.enum(MODES),
   strict: z.boolean(),
+  seats: z.object({ agent: z.string().min(1), user: z.string().min(1) }),
+  fingerprints: z.object({ dataset: z.string(), prompts: z.string() }),
 });
 
-const episodeNoteSchema = z.object({ inherited: z.int().nonnegative(), reason: z.string(), detail: z.string() });
+const episodeNoteSchema = z.object({
+  inherited: z.int().nonnegative(),
+  label: z.object({ reason: z.string(), detail: z.string() }),
+  confirmed: z.array(z.object({ rule: z.string(), message: z.int() })),
+});
 
 export type RunNote = z.output<typeof runNoteSchema>;
 export type EpisodeNote = z.output<typeof episodeNoteSchema>;
@@ -21,8 +30,8 @@ export type EpisodeNote = z.output<typeof episodeNoteSchema>;
 export const headerSchema = z.object({
   info: z.object({
     num_trials: z.int().positive(),
-    max_steps: z.int(),
-    max_errors: z.int(),
+    max_steps: limit,
+    max_errors: limit,
     seed: z.int().nullish(),
     agent_info: seatSchema,
     user_info: seatSchema,

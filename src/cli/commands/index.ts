@@ -1,8 +1,10 @@
 import type { Command, CommandGroup } from "../command.js";
 import { budgetsCommand } from "./budgets.js";
+import { exportCommand } from "./export.js";
 import { generateCommand } from "./generate.js";
 import { initCommand } from "./init.js";
 import { listCommand } from "./list.js";
+import { regradeCommand } from "./regrade.js";
 import { reportCommand } from "./report.js";
 import { resumeCommand } from "./resume.js";
 import { runCommand } from "./run.js";
@@ -16,6 +18,8 @@ export const COMMANDS: readonly (Command | CommandGroup)[] = [
   // Reading results
   reportCommand,
   showCommand,
+  regradeCommand,
+  exportCommand,
   budgetsCommand,
   // Domains and tasks
   initCommand,

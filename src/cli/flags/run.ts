@@ -13,6 +13,12 @@ export const tau2DataFlag = {
   },
 } as const;
 
+/** For commands that read a file whose domain and data are known, but may be somewhere else by now. */
+export const runDataFlags = {
+  "tau2-data": { type: "string", describe: "A checkout of τ²-bench, or its data folder. A run file remembers its own" },
+  domain: { type: "string", describe: "The domain's code, if it is not bundled and not where the file says" },
+} as const;
+
 export const saveToFlag = {
   "save-to": { type: "string", describe: "The run file to make. The default is a new one under results/" },
 } as const;
@@ -104,7 +110,7 @@ export function selectionFrom(flags: Flags<typeof taskFlags>) {
   };
 }
 
-export function changesFrom(flags: Flags<typeof resumableFlags>) {
+export function changesFrom(flags: Partial<Flags<typeof resumableFlags>>) {
   if (flags["replay-only"] && !flags.cache)
     throw new InputError({ problem: "--replay-only has nothing to replay", fix: "Add --cache DIR." });
   return {

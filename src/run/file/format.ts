@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
 import Database from "better-sqlite3";
 import { codeOf, InputError, Interruption, messageOf } from "../../base/errors.js";
 
@@ -50,6 +50,21 @@ export function explainFileError(file: string, error: unknown): unknown {
 function damaged(file: string, cause: string): InputError {
   const fix = "It was left as it is. Restore a copy, or salvage it with sqlite3's .recover command.";
   return new InputError({ file, problem: `the run file is damaged (${cause})`, fix });
+}
+
+/** Whether a path holds a SQLite database, going by its first bytes. */
+export function isSqliteFile(path: string): boolean {
+  const start = Buffer.alloc(16);
+  try {
+    // Opening a pipe would wait for its other end.
+    if (!statSync(path).isFile()) return false;
+    const descriptor = openSync(path, "r");
+    readSync(descriptor, start);
+    closeSync(descriptor);
+  } catch {
+    return false;
+  }
+  return start.toString("latin1") === "SQLite format 3\0";
 }
 
 /** Opens a run file for reading, or says why it is not one that this version can use. */

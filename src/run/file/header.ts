@@ -26,13 +26,17 @@ export interface RunHeader {
   imported?: { file: string; format: string; info?: Json };
 }
 
+export function madeNow(): Pick<RunHeader, "createdAt" | "version"> {
+  const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
+  return { createdAt: new Date().toISOString(), version };
+}
+
 export function headerFor(settings: RunSettings, dataset: Dataset, kind: RunHeader["kind"] = "planned"): RunHeader {
   const stored = storableSettings(settings);
   const { name, protocol, fingerprint, budgets } = dataset;
   const policy = settings.mode === "solo" ? dataset.soloPolicy : dataset.policy;
   return {
-    createdAt: new Date().toISOString(),
-    version: JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version,
+    ...madeNow(),
     kind,
     settings: stored.settings,
     secretsRemoved: stored.removed,

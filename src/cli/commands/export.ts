@@ -1,0 +1,28 @@
+import { EXPORT_FORMATS, type ExportFormat } from "../../report/export/formats.js";
+import { defineCommand } from "../command.js";
+import { runDataFlags, runFileArgument } from "../flags/run.js";
+
+export const exportCommand = defineCommand({
+  usage: "export <run>",
+  describe: "Write a run in another format",
+  options: {
+    ...runFileArgument,
+    format: { type: "string", demandOption: true, choices: Object.keys(EXPORT_FORMATS) as ExportFormat[] },
+    out: { type: "string", demandOption: true, describe: "The file to write, or - for standard output" },
+    "passing-only": { type: "boolean", describe: "Leave out the episodes that did not pass (chat, jsonl and csv)" },
+    ...runDataFlags,
+  },
+  examples: [["$0 export run.sqlite --format chat --passing-only --out train.jsonl", "Passing episodes, for training"]],
+  async run(flags) {
+    const { exportRun } = await import("../../report/export/export.js");
+    const { warn } = await import("../watch.js");
+    const { run, format, out, domain } = flags;
+    await exportRun(run, format, out, {
+      domain,
+      tau2Data: flags["tau2-data"],
+      passingOnly: flags["passing-only"],
+      warn,
+    });
+    return out === "-" ? undefined : { json: { run, format, out }, text: `Wrote ${out}` };
+  },
+});

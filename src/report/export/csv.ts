@@ -1,0 +1,41 @@
+import type { Outline } from "../../run/file/outline.js";
+import type { RunFile } from "../../run/file/run-file.js";
+import { showsAnswerKey } from "../../run/settings.js";
+import { isGraded } from "../../run/summary.js";
+import { briefCause } from "../summary-text.js";
+import { type CsvCell, csvRow } from "./csv-rows.js";
+import { type ExportOptions, isWanted } from "./formats.js";
+
+const listed = (names: string[]): string => [...new Set(names)].join(" ");
+
+const COLUMNS: Record<string, (episode: Outline) => CsvCell> = {
+  episode: ({ id }) => id,
+  task_id: ({ taskId }) => taskId,
+  trial: ({ trial }) => trial,
+  status: ({ status }) => status,
+  reward: ({ status }) => (isGraded(status) ? Number(status === "passed") : null),
+  cause: briefCause,
+  stop_reason: ({ stop }) => stop.reason,
+  stop_detail: ({ stop }) => stop.detail,
+  failed_checks: ({ checks }) =>
+    listed(checks.filter(({ counts, passed }) => counts && passed === false).map(({ kind }) => kind)),
+  violations: ({ findings }) => listed(findings.filter(({ unsure }) => !unsure).map(({ rule }) => rule)),
+  steps: ({ spent }) => spent.steps,
+  tool_errors: ({ spent }) => spent.errors,
+  seconds: ({ spent }) => Number(spent.seconds.toFixed(3)),
+  agent_input_tokens: ({ spent }) => spent.agent.inputTokens,
+  agent_output_tokens: ({ spent }) => spent.agent.outputTokens,
+  agent_cost: ({ spent }) => spent.agent.cost,
+  user_input_tokens: ({ spent }) => spent.user.inputTokens,
+  user_output_tokens: ({ spent }) => spent.user.outputTokens,
+  user_cost: ({ spent }) => spent.user.cost,
+};
+
+export function* csvExport(file: RunFile, options: ExportOptions): Iterable<string> {
+  const answerKeyShown = Number(showsAnswerKey(file.header().settings));
+  const cells = Object.values(COLUMNS);
+  yield csvRow([...Object.keys(COLUMNS), "answer_key_shown"]);
+  for (const outline of file.outlines()) {
+    if (isWanted(outline, options)) yield csvRow([...cells.map((cell) => cell(outline)), answerKeyShown]);
+  }
+}

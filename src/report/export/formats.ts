@@ -1,0 +1,36 @@
+import type { EpisodeRecord } from "../../grade/verdict.js";
+import type { RunFile } from "../../run/file/run-file.js";
+import type { Warn } from "../../run/production.js";
+import type { DataOptions } from "../../run/regrade-source.js";
+
+export interface ExportOptions extends DataOptions {
+  passingOnly?: boolean;
+  warn: Warn;
+}
+
+/** Gives a run's text piece by piece, so that memory does not grow with the run. */
+export type Exporter = (file: RunFile, options: ExportOptions) => Iterable<string> | AsyncIterable<string>;
+
+interface Format {
+  load(): Promise<Exporter>;
+  /** It lists episodes and states no result, so it stays true when some are left out. */
+  filters?: true;
+}
+
+export const EXPORT_FORMATS = {
+  tau2: { load: async () => (await import("./tau2.js")).tau2Export },
+  jsonl: { load: async () => jsonlExport, filters: true },
+  csv: { load: async () => (await import("./csv.js")).csvExport, filters: true },
+  junit: { load: async () => (await import("./junit.js")).junitExport },
+  chat: { load: async () => (await import("./chat.js")).chatExport, filters: true },
+} satisfies Record<string, Format>;
+
+export type ExportFormat = keyof typeof EXPORT_FORMATS;
+
+export function isWanted({ status }: Pick<EpisodeRecord, "status">, { passingOnly }: ExportOptions): boolean {
+  return !passingOnly || status === "passed";
+}
+
+function* jsonlExport(file: RunFile, options: ExportOptions): Iterable<string> {
+  for (const record of file.records()) if (isWanted(record, options)) yield `${JSON.stringify(record)}\n`;
+}
