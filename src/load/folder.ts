@@ -7,13 +7,11 @@ export type Files = Record<string, string>;
 
 /** Hidden files, such as those of git, do not make a folder used. */
 export function requireUnused(dir: string): void {
-  if (!existsSync(dir) || (statSync(dir).isDirectory() && readdirSync(dir).every((name) => name.startsWith("."))))
-    return;
-  throw new InputError({
-    file: dir,
-    problem: "this already exists, and nothing is overwritten",
-    fix: "Name a new or empty folder.",
-  });
+  const fix = "Name a new or empty folder.";
+  if (dir === "") throw new InputError({ problem: "the folder's name is empty", fix });
+  if (!existsSync(dir)) return;
+  if (statSync(dir).isDirectory() && readdirSync(dir).every((name) => name.startsWith("."))) return;
+  throw new InputError({ file: dir, problem: "this already exists, and nothing is overwritten", fix });
 }
 
 export function writeNewFolder(dir: string, files: Files): void {

@@ -11,6 +11,7 @@ import { scriptUser } from "../sim/participants/script.js";
 import { stageFor } from "../sim/stage.js";
 import { startEpisode } from "../sim/start.js";
 import { loadDataset } from "./dataset.js";
+import { requireUnused } from "./folder.js";
 import { scaffoldDomain } from "./scaffold.js";
 
 const transferOnly: Participant = {
@@ -43,5 +44,6 @@ it.each(AGENTS)("the %s agent has %s every scaffolded task", async (_, status, a
 it("leaves a folder that is in use as it was", () => {
   const folder = folderWith({ "policy.md": "Mine." });
   expect(() => scaffoldDomain(folder)).toThrow("nothing is overwritten");
+  expect(() => requireUnused("")).toThrow("name is empty");
   expect(readFileSync(join(folder, "policy.md"), "utf8")).toBe("Mine.");
 });
