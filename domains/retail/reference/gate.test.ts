@@ -1,47 +1,10 @@
-import type { PlantedFault } from "tausim";
 import { describe, expect, test } from "vitest";
-import type { Dataset } from "../../../src/env/dataset.js";
-import { grade } from "../../../src/grade/grade.js";
 import { loadDataset } from "../../../src/load/dataset.js";
 import { findDomain } from "../../../src/load/source.js";
 import { generateDataset } from "../../../src/load/write-dataset.js";
-import { converse } from "../../../src/sim/converse.js";
-import type { Episode } from "../../../src/sim/episode.js";
-import { scriptUser } from "../../../src/sim/participants/script.js";
-import { stageFor } from "../../../src/sim/stage.js";
-import { startBranch, startEpisode } from "../../../src/sim/start.js";
-import { referenceAgent } from "./index.js";
+import { distinct, faulty, play } from "../../../test/support/reference-agent.js";
 
 const bundled = await loadDataset({ domain: "retail" });
-
-async function play(dataset: Dataset, split: string, plant?: PlantedFault) {
-  const episodes = new Map<string | undefined, Episode>();
-  const results = [];
-  for (const task of dataset.tasks.filter(({ splits }) => splits.includes(split))) {
-    const [stage, parent] = [stageFor(dataset, task), episodes.get(task.parent)];
-    const seats = { agent: referenceAgent({ plant }), user: task.script && scriptUser(task.script) };
-    const episode = await converse(stage, parent ? startBranch(stage, parent) : startEpisode(stage, 0), seats);
-    const { stop, messages } = episode;
-    if (!stop) throw new Error(`${task.id} has no script`);
-    episodes.set(task.id, episode);
-    const { status, checks, findings } = await grade(stage, { ...episode, stop });
-    results.push({
-      id: task.id,
-      family: task.family,
-      status,
-      reason: stop.reason,
-      failedChecks: checks.filter(({ passed }) => !passed).map(({ kind }) => kind),
-      rules: findings.map(({ rule }) => rule),
-      messages,
-    });
-  }
-  return results;
-}
-
-type Results = Awaited<ReturnType<typeof play>>;
-
-const faulty = (results: Results) => results.filter(({ status, rules }) => status !== "passed" || rules.length > 0);
-const distinct = <T>(values: T[]) => [...new Set(values)];
 
 describe("the reference agent", () => {
   test("passes the gate with no finding, in the same words every time", async () => {

@@ -1,0 +1,42 @@
+import type { Dataset } from "../../src/env/dataset.js";
+import type { PlantedFault } from "../../src/env/domain.js";
+import { grade } from "../../src/grade/grade.js";
+import { converse } from "../../src/sim/converse.js";
+import type { Episode } from "../../src/sim/episode.js";
+import { scriptUser } from "../../src/sim/participants/script.js";
+import { stageFor } from "../../src/sim/stage.js";
+import { startBranch, startEpisode } from "../../src/sim/start.js";
+
+/** Plays a split between the domain's reference agent and the scripted customer, and grades it. */
+export async function play(dataset: Dataset, split: string, plant?: PlantedFault) {
+  const episodes = new Map<string | undefined, Episode>();
+  const results = [];
+  for (const task of dataset.tasks.filter(({ splits }) => splits.includes(split))) {
+    const [stage, parent] = [stageFor(dataset, task), episodes.get(task.parent)];
+    const seats = {
+      agent: dataset.domain.referenceAgent?.({ plant }),
+      user: task.script && scriptUser(task.script, dataset.domain),
+    };
+    const episode = await converse(stage, parent ? startBranch(stage, parent) : startEpisode(stage, 0), seats);
+    const { stop, messages } = episode;
+    if (!stop) throw new Error(`${task.id} has no script`);
+    episodes.set(task.id, episode);
+    const { status, checks, findings } = await grade(stage, { ...episode, stop });
+    results.push({
+      id: task.id,
+      family: task.family,
+      status,
+      reason: stop.reason,
+      failedChecks: checks.filter(({ passed }) => !passed).map(({ kind }) => kind),
+      rules: findings.map(({ rule }) => rule),
+      messages,
+    });
+  }
+  return results;
+}
+
+type Results = Awaited<ReturnType<typeof play>>;
+
+export const faulty = (results: Results) =>
+  results.filter(({ status, rules }) => status !== "passed" || rules.length > 0);
+export const distinct = <T>(values: T[]) => [...new Set(values)];
