@@ -2,7 +2,9 @@ import { defineDomain } from "tausim";
 import { calculate } from "../common/calculate.js";
 import { transferToHumanAgents } from "../common/transfer.js";
 import { conduct } from "./conduct.js";
+import { generate } from "./generator/index.js";
 import { invariants } from "./invariants.js";
+import { referenceAgent } from "./reference/index.js";
 import { NOW } from "./rules.js";
 import { passengers, payments, reservations, schema } from "./schema.js";
 import { tau2 } from "./tau2.js";
@@ -14,11 +16,15 @@ export default defineDomain({
   schema,
   tools: [...readTools, ...writeTools, calculate, transferToHumanAgents],
   now: NOW,
-  policy: "",
-  tasks: [],
+  policy: { file: "policy.md" },
+  seed: "seed",
+  tasks: "tasks.json",
+  budgets: "budgets.json",
   invariants,
   unordered: [passengers.position, payments.position],
   generatedIds: [reservations.id],
   conduct,
+  referenceAgent,
+  generate,
   tau2,
 });

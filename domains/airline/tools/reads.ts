@@ -1,8 +1,8 @@
 import { defineTool } from "tausim";
 import { z } from "zod";
 import { CITIES } from "../airports.js";
+import { arrivalDay, leavesAfter } from "../journeys.js";
 import { departureRecord, offers, reservationRecord, userRecord } from "../records.js";
-import { addDays } from "../rules.js";
 import { flightOnDate, reservationId, search, userId } from "./arguments.js";
 
 const getUserDetails = defineTool({
@@ -11,6 +11,8 @@ const getUserDetails = defineTool({
   effect: "read",
   input: z.strictObject({ user_id: userId }),
   run: ({ user_id }, { db }) => userRecord(db, user_id),
+  // It counts only when the caller gave this id as their own.
+  verifies: ({ user_id }) => user_id,
   concerns: ({ user_id }) => user_id,
 });
 
@@ -55,13 +57,11 @@ const searchOnestopFlight = defineTool({
   effect: "read",
   input: search,
   run: ({ origin, destination, date }, { db }) =>
-    offers(db, { origin, destination: null, date }).flatMap((first) => {
-      const arrival = first.scheduled_arrival_time_est;
-      const day = arrival.endsWith("+1") ? addDays(first.date, 1) : first.date;
-      return offers(db, { origin: first.destination, destination, date: day })
-        .filter((second) => second.scheduled_departure_time_est >= arrival)
-        .map((second) => [first, second]);
-    }),
+    offers(db, { origin, destination: null, date }).flatMap((first) =>
+      offers(db, { origin: first.destination, destination, date: arrivalDay(first) })
+        .filter((second) => leavesAfter(first, second))
+        .map((second) => [first, second]),
+    ),
 });
 
 export const readTools = [

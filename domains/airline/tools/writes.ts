@@ -1,8 +1,9 @@
 import { eq, sql } from "drizzle-orm";
 import { type Db, defineTool, prepared, ToolError } from "tausim";
 import { z } from "zod";
+import { fareDifference } from "../journeys.js";
 import { findReservation, paymentMethodsOf, type Reservation, reservationRecord, userRow } from "../records.js";
-import { BAG_FEE, fareOf, INSURANCE_FEE, sum } from "../rules.js";
+import { BAG_FEE, fareOf, INSURANCE_FEE, totalOf } from "../rules.js";
 import { FLIGHT_TYPES, INSURANCE, paymentMethods, reservations } from "../schema.js";
 import * as argument from "./arguments.js";
 import { setLegs, setPassengers } from "./lists.js";
@@ -94,7 +95,7 @@ const bookReservation = defineTool({
     const legs = booking.flights.map((flight) => takeSeats(db, flight, booking.cabin, party));
     const each = fareOf(legs) + (booking.insurance === "yes" ? INSURANCE_FEE : 0);
     const total = party * each + BAG_FEE * booking.nonfree_baggages;
-    const paid = sum(booking.payment_methods.map(({ amount }) => amount));
+    const paid = totalOf(booking.payment_methods);
     if (paid !== total) throw new ToolError(`The booking costs $${total}, but the payments come to $${paid}.`);
     for (const payment of booking.payment_methods) collect(db, user.id, payment);
 
@@ -144,7 +145,7 @@ const updateReservationFlights = defineTool({
         takeSeats(db, flight, cabin, party),
     );
     for (const leg of reservation.flights) if (!legs.includes(leg)) releaseSeats(db, leg, reservation.cabin, party);
-    settle(db, reservation, { payment_id, amount: party * (fareOf(legs) - fareOf(reservation.flights)) });
+    settle(db, reservation, { payment_id, amount: fareDifference(reservation, legs) });
     setLegs(db, id, legs);
     updateReservation(db).run({ ...reservation, cabin });
     return reservationRecord(db, id);
