@@ -35,7 +35,9 @@ test("an unknown price is reported as unknown, and no key is stored", async () =
   const run = path();
   const { flags } = await modelServer(() => "Hello there.");
   const args = ["--agent-llm-args", '{"temperature":0,"api_key":"sk-in-args"}'];
-  const { stdout } = await cli([...retail, ...flags, ...args, "--save-to", run], { env: { OPENAI_API_KEY: "sk-in-env" } });
+  const { stdout } = await cli([...retail, ...flags, ...args, "--save-to", run], {
+    env: { OPENAI_API_KEY: "sk-in-env" },
+  });
   expect(stdout).toMatch(/agent +\d+ +\d+ +\d+ +unknown/);
   expect(readFileSync(run, "latin1")).toContain("temperature");
   expect(readFileSync(run, "latin1")).not.toMatch(/sk-in-/);
@@ -66,7 +68,9 @@ test("Ctrl-C leaves a file that resume finishes", async () => {
 
 test("a person can take a seat", async () => {
   const run = path();
-  await cli([...retail, "--num-tasks", "1", "--user", "human", "--save-to", run], { input: "Just looking.\n/give-up\n" });
+  await cli([...retail, "--num-tasks", "1", "--user", "human", "--save-to", run], {
+    input: "Just looking.\n/give-up\n",
+  });
   expect((await cliJson(["report", run])).stopReasons).toEqual({ user_gave_up: 1 });
 });
 
@@ -91,7 +95,10 @@ describe("bad input exits with 2, and names the cause and the fix", () => {
   test("an existing file is never overwritten", async () => {
     const run = path();
     writeFileSync(run, "precious");
-    expect(await cli([...retail, "--save-to", run])).toMatchObject({ status: 2, stderr: expect.stringContaining("already exists") });
+    expect(await cli([...retail, "--save-to", run])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("already exists"),
+    });
     expect(readFileSync(run, "utf8")).toBe("precious");
   });
 

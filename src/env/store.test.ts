@@ -53,7 +53,8 @@ function applyEdit(db: Db, edit: Edit): void {
   if (edit.refuse) throw new ToolError("Refused after writing.");
 }
 
-const contents = (db: Db) => Object.keys(schema).map((table) => db.all(sql.raw(`SELECT rowid, * FROM ${table} ORDER BY rowid`)));
+const contents = (db: Db) =>
+  Object.keys(schema).map((table) => db.all(sql.raw(`SELECT rowid, * FROM ${table} ORDER BY rowid`)));
 
 /** The same rows under SQLite's own foreign keys. */
 function plainCopy() {
@@ -71,8 +72,17 @@ function plainCopy() {
 }
 
 test("interleaved episodes on one seed behave like private copies of the database", () => {
-  const tool = defineTool({ name: "edit", description: "", effect: "write", input, run: (edit, { db }) => applyEdit(db, edit) });
-  const world = new World(defineDomain({ name: "league", schema, tools: [tool], policy: "", tasks: [] }), buildSeed(schema, rows));
+  const tool = defineTool({
+    name: "edit",
+    description: "",
+    effect: "write",
+    input,
+    run: (edit, { db }) => applyEdit(db, edit),
+  });
+  const world = new World(
+    defineDomain({ name: "league", schema, tools: [tool], policy: "", tasks: [] }),
+    buildSeed(schema, rows),
+  );
   const name = fc.constantFrom("a", "b", "c", "d");
   const move = fc.record({
     episode: fc.integer({ min: 0, max: 2 }),
@@ -89,7 +99,8 @@ test("interleaved episodes on one seed behave like private copies of the databas
     try {
       return work() !== false;
     } catch (error) {
-      if (error instanceof DomainBug || error instanceof ToolError || /constraint|Failed to run/.test(String(error))) return false;
+      if (error instanceof DomainBug || error instanceof ToolError || /constraint|Failed to run/.test(String(error)))
+        return false;
       throw error;
     }
   };

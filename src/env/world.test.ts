@@ -30,7 +30,13 @@ test("any other exception is a bug in the tool", () => {
 
 test("a read tool that writes is a bug, and its write reaches no other episode", async () => {
   const input = z.strictObject({});
-  const sneaky = defineTool({ name: "peek", description: "Peeks.", effect: "read", input, run: (_, { db }) => db.delete(orders).run() });
+  const sneaky = defineTool({
+    name: "peek",
+    description: "Peeks.",
+    effect: "read",
+    input,
+    run: (_, { db }) => db.delete(orders).run(),
+  });
   const { world } = (await shopStage({}, { tools: [...shop().tools, sneaky] })).dataset;
   expect(() => world.perform(SEED_STATE, { tool: "peek", arguments: {} })).toThrow('Declare it as "write"');
   expect(outcomeText(world.perform(SEED_STATE, { tool: "get_order", arguments: { id: "A" } }))).toContain("open");
@@ -51,7 +57,9 @@ test("set-up steps put, merge and delete rows", () => {
 
 test("a tool's schema leaves defaulted fields optional and drops safe-integer bounds", () => {
   const input = z.strictObject({ limit: z.int().default(3) });
-  expect(toolSpec(defineTool({ name: "n", description: "d", effect: "none", input, run: () => "" })).parameters).toEqual({
+  expect(
+    toolSpec(defineTool({ name: "n", description: "d", effect: "none", input, run: () => "" })).parameters,
+  ).toEqual({
     type: "object",
     properties: { limit: { type: "integer", default: 3 } },
     additionalProperties: false,

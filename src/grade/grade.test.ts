@@ -10,7 +10,10 @@ const doing = (...actions: { tool: string; arguments: Record<string, string | st
 
 describe("state", () => {
   test("a failure carries a patch from the expected rows to the actual ones, and the message concerned", async () => {
-    const { status, checks } = await play(await shopStage({ actions: [cancel("A")] }), doing(cancel("B/1"), place("pen")));
+    const { status, checks } = await play(
+      await shopStage({ actions: [cancel("A")] }),
+      doing(cancel("B/1"), place("pen")),
+    );
     expect(status).toBe("failed");
     expect(checks[0]).toMatchObject({ kind: "state", passed: false, messages: [2] });
     expect(checks[0]?.patch).toEqual([
@@ -40,7 +43,9 @@ describe("state", () => {
   });
 
   test("an uncompared column is left out", async () => {
-    expect((await play(await shopStage({}, { uncompared: [orders.status] }), doing(cancel("A")))).status).toBe("passed");
+    expect((await play(await shopStage({}, { uncompared: [orders.status] }), doing(cancel("A")))).status).toBe(
+      "passed",
+    );
   });
 });
 

@@ -7,18 +7,28 @@ import { step } from "./step.js";
 
 const cancelA = { actions: [{ tool: "cancel", arguments: { id: "A" } }] };
 const stage = await shopStage(cancelA);
-const said = (view: { messages: readonly { content: string | null }[] } | undefined) => view?.messages.map(({ content }) => content);
+const said = (view: { messages: readonly { content: string | null }[] } | undefined) =>
+  view?.messages.map(({ content }) => content);
 
 test("parallel calls run in order, and one failing does not stop the rest", async () => {
   const batch = calls(call("nope"), call("cancel", "{id: A"), call("switch_on"), call("cancel", '{"id":"A"}'));
   const { messages, spent, status } = await play(stage, saying(batch, "Done."));
-  expect(messages.flatMap((message) => (message.role === "tool" ? [message.error] : []))).toEqual([true, true, true, false]);
+  expect(messages.flatMap((message) => (message.role === "tool" ? [message.error] : []))).toEqual([
+    true,
+    true,
+    true,
+    false,
+  ]);
   expect(spent).toMatchObject({ steps: 5, errors: 3 });
   expect(status).toBe("passed");
 });
 
 test("neither party sees the other's calls, results, memory or text beside a call", async () => {
-  const agent = saying({ content: "aside", toolCalls: [call("get_order", { id: "A" })] }, { content: "Switch it on.", memo: "secret" }, "Good.");
+  const agent = saying(
+    { content: "aside", toolCalls: [call("get_order", { id: "A" })] },
+    { content: "Switch it on.", memo: "secret" },
+    "Good.",
+  );
   const user = saying("Hello.", calls(call("switch_on")), "It is on.");
   await play(stage, agent, user);
   expect(JSON.stringify(user.views.at(-1))).not.toMatch(/aside|secret|get_order/);
@@ -52,12 +62,19 @@ test("an agent's empty reply is its failure; a bug in a tool or the user loses t
 test("a solo agent holds both parties' tools and ends with done", async () => {
   const solo = await shopStage({ actions: [{ tool: "switch_on" }] }, {}, { mode: "solo" });
   const agent = saying(calls(call("switch_on")), calls(call("cancel", { id: "A" }), call("done")));
-  expect(await play(solo, agent)).toMatchObject({ status: "passed", stop: { claim: { by: "agent" } }, spent: { steps: 2 } });
+  expect(await play(solo, agent)).toMatchObject({
+    status: "passed",
+    stop: { claim: { by: "agent" } },
+    spent: { steps: 2 },
+  });
   expect(agent.views[0]?.instructions).toContain("Cancel A.");
 });
 
 test("the oracle makes each call as its owner and says the outputs", async () => {
-  const task = await shopStage({ actions: [{ tool: "switch_on" }, ...cancelA.actions], outputs: [{ type: "money", value: 3 }] });
+  const task = await shopStage({
+    actions: [{ tool: "switch_on" }, ...cancelA.actions],
+    outputs: [{ type: "money", value: 3 }],
+  });
   const { status, messages } = await play(task, oracle(task, "agent"), oracle(task, "user"));
   expect(status).toBe("passed");
   expect(messages.flatMap((message) => (message.role === "tool" ? [message.caller] : []))).toEqual(["user", "agent"]);

@@ -1,6 +1,15 @@
 import { eq } from "drizzle-orm";
 import { integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { type Domain, defineDomain, defineTool, type Participant, type Reply, type TaskInput, ToolError, type View } from "tausim";
+import {
+  type Domain,
+  defineDomain,
+  defineTool,
+  type Participant,
+  type Reply,
+  type TaskInput,
+  ToolError,
+  type View,
+} from "tausim";
 import { z } from "zod";
 import { grade } from "../../src/grade/grade.js";
 import type { Judging } from "../../src/grade/questions.js";
@@ -13,7 +22,13 @@ import { startEpisode } from "../../src/sim/start.js";
 export const orders = sqliteTable("orders", { id: text().primaryKey(), status: text().notNull() });
 export const lines = sqliteTable(
   "lines",
-  { order: text().notNull().references(() => orders.id), position: integer().notNull(), item: text().notNull() },
+  {
+    order: text()
+      .notNull()
+      .references(() => orders.id),
+    position: integer().notNull(),
+    item: text().notNull(),
+  },
   (table) => [primaryKey({ columns: [table.order, table.position] })],
 );
 const lamp = sqliteTable("lamp", { id: integer().primaryKey(), lit: integer({ mode: "boolean" }).notNull() });
@@ -47,7 +62,9 @@ const tools = [
       const id = `N${nextId()}`;
       db.insert(orders).values({ id, status: "open" }).run();
       if (items.length === 0) throw new ToolError("An order needs an item.");
-      db.insert(lines).values(items.map((item, position) => ({ order: id, position, item }))).run();
+      db.insert(lines)
+        .values(items.map((item, position) => ({ order: id, position, item })))
+        .run();
       return id;
     },
   }),
@@ -74,12 +91,19 @@ export function shop(task: Partial<TaskInput> = {}, overrides: Partial<Domain> =
   });
 }
 
-export async function shopStage(task?: Partial<TaskInput>, overrides?: Partial<Domain>, options?: StageOptions): Promise<Stage> {
+export async function shopStage(
+  task?: Partial<TaskInput>,
+  overrides?: Partial<Domain>,
+  options?: StageOptions,
+): Promise<Stage> {
   const dataset = await loadDataset({ domain: shop(task, overrides) });
   return stageFor(dataset, dataset.tasks[0]!, options);
 }
 
-export const call = (name: string, args: Record<string, string | string[]> | string = {}) => ({ name, arguments: args });
+export const call = (name: string, args: Record<string, string | string[]> | string = {}) => ({
+  name,
+  arguments: args,
+});
 export const calls = (...toolCalls: ReturnType<typeof call>[]): Reply => ({ toolCalls });
 
 /** Gives these replies in order, and keeps the views that it was shown. */
