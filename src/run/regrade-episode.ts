@@ -23,7 +23,7 @@ function ruledStop(stage: Stage | undefined, { episode, labelled, label }: Earli
   const { stop } = episode;
   if (stop.outcome === "lost") return stop;
   const ending = stage && naturalEnding(stage, episode);
-  const endedOnLastStep = ending && stop.budget === "maxSteps" && !stop.handOff;
+  const endedOnLastStep = ending && stage.dataset.protocol === "tau2" && stop.budget === "maxSteps" && !stop.handOff;
   if (endedOnLastStep && !stage.tau2Rules) return namingLoop(episode, ending);
   if (labelled) return stop;
   const detail = `${stop.detail} The conversation ended on that very step, which --strict would accept.`;

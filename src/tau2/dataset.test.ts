@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import library from "../../test/fixtures/tau2-library/domain.js";
-import { folderWith, libraryCheckout, RENEW, said, tau2Task } from "../../test/support/tau2-files.js";
+import { jsonFolder, libraryCheckout, RENEW, said, tau2Task } from "../../test/support/tau2-files.js";
 import type { JsonObject } from "../base/json.js";
 import type { Dataset } from "../env/dataset.js";
 import type { Task } from "../env/task.js";
@@ -51,11 +51,11 @@ describe("a data folder", () => {
   });
 
   it.each([
-    ["a missing folder", () => join(folderWith(), "absent"), /no such folder/],
-    ["an unrelated folder", () => folderWith({ "notes.txt": "hi" }), /not τ²-bench's data.*\n.*--tau2-data/],
+    ["a missing folder", () => join(jsonFolder({}), "absent"), /no such folder/],
+    ["an unrelated folder", () => jsonFolder({ "notes.txt": "hi" }), /not τ²-bench's data.*\n.*--tau2-data/],
     [
       "another domain's folder",
-      () => folderWith({ "tau2/domains/museum/db.json": {} }),
+      () => jsonFolder({ "tau2/domains/museum/db.json": {} }),
       /no folder for the domain "library"/,
     ],
     ["a missing store", () => libraryCheckout({ "db.json": undefined }), /db\.json: no such file/],

@@ -6,9 +6,9 @@ import { describe, expect, it } from "vitest";
 import {
   called,
   conversation,
-  fileWith,
-  folderWith,
+  jsonFolder,
   results,
+  resultsFile,
   said,
   simulation,
   tau1Entry,
@@ -18,7 +18,7 @@ import { InputError } from "../base/errors.js";
 import type { Json, JsonObject } from "../base/json.js";
 import { importResults } from "./import.js";
 
-const imported = (content: Json | Uint8Array) => importResults(fileWith(content));
+const imported = (content: Json | Uint8Array) => importResults(resultsFile(content));
 const episodesOf = (content: Json | Uint8Array) => imported(content).episodes.map(({ episode }) => episode);
 const TWO = results([simulation("a"), simulation("b", { trial: 1, reward_info: { reward: 0 } })]);
 
@@ -45,7 +45,7 @@ describe("τ²-bench results", () => {
 
   it("read the same gzipped and in the directory layout", () => {
     const { simulations, ...header } = TWO;
-    const folder = folderWith({
+    const folder = jsonFolder({
       "results.json": { ...header, simulation_index: [{ id: "a" }, { id: "b" }] },
       ...Object.fromEntries(simulations.map((each) => [`simulations/${each.id}.json`, each])),
     });
@@ -160,7 +160,7 @@ describe("a bad file", () => {
   });
 
   it("gives a result or an InputError however it is mangled", () => {
-    const file = fileWith("");
+    const file = resultsFile("");
     const outcomes = new Set<string>();
     const replaceNth = (original: Json, target: number, replacement: unknown) => {
       let seen = 0;

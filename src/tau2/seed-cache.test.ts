@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { afterEach, expect, it, vi } from "vitest";
-import { fileWith, folderWith } from "../../test/support/tau2-files.js";
+import { fileWith, folderWith } from "../../test/support/folders.js";
 import { cachedSeed } from "./seed-cache.js";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -33,6 +33,6 @@ it("replaces a damaged entry", async () => {
 });
 
 it("does without a cache that cannot be written", async () => {
-  const seed = cacheIn(join(fileWith("not a folder"), "cache"));
+  const seed = cacheIn(join(fileWith("file", "not a folder"), "cache"));
   expect([await seed(), await seed()]).toEqual([1, 2]);
 });

@@ -9,7 +9,8 @@ import { findDomain } from "../../src/load/source.js";
 import { stageFor } from "../../src/sim/stage.js";
 import { loadTau2Dataset } from "../../src/tau2/dataset.js";
 import { importResults } from "../../src/tau2/import.js";
-import { materialPath, readMaterial, withoutMaterial } from "../support/tau2-material.js";
+import { TAU2 } from "../support/cli.js";
+import { materialPath, readMaterial } from "../support/tau2-material.js";
 
 const met = z.array(z.object({ met: z.boolean() })).nullish();
 const referenceSchema = z.object({
@@ -81,7 +82,7 @@ function expectResults(
   }
 }
 
-describe.skipIf(withoutMaterial)("conversations generated with τ²-bench's own tools and evaluators", () => {
+describe.skipIf(!TAU2)("conversations generated with τ²-bench's own tools and evaluators", () => {
   it.each([
     ["airline", 350],
     ["retail", 350],

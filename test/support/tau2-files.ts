@@ -1,29 +1,22 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { onTestFinished } from "vitest";
 import type { Json, JsonObject } from "../../src/base/json.js";
+import { fileWith, folderWith } from "./folders.js";
 
 /** Small files in τ²-bench's formats, for the domain at this path. */
 export const LIBRARY = fileURLToPath(new URL("../fixtures/tau2-library/domain.ts", import.meta.url));
 
-/** A folder with these files in it, removed after the test. Anything but text and bytes is written as JSON. */
-export function folderWith(files: Record<string, Json | Uint8Array | undefined> = {}): string {
-  const folder = mkdtempSync(join(tmpdir(), "tausim-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  for (const [name, content] of Object.entries(files)) {
-    if (content === undefined) continue;
-    const isRaw = typeof content === "string" || content instanceof Uint8Array;
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), isRaw ? content : JSON.stringify(content));
-  }
-  return folder;
+const asContent = (value: Json | Uint8Array) =>
+  typeof value === "string" || value instanceof Uint8Array ? value : JSON.stringify(value);
+
+/** A temporary folder with these files. Anything but text is written as JSON. */
+export function jsonFolder(files: Record<string, Json | undefined>): string {
+  const present = Object.entries(files).flatMap(([name, value]) =>
+    value === undefined ? [] : [[name, asContent(value)]],
+  );
+  return folderWith(Object.fromEntries(present));
 }
 
-export function fileWith(content: Json | Uint8Array, name = "results.json"): string {
-  return join(folderWith({ [name]: content }), name);
-}
+export const resultsFile = (content: Json | Uint8Array): string => fileWith("results.json", asContent(content));
 
 export const RENEW = { action_id: "a", name: "renew_loan", arguments: { title: "Tides" } };
 
@@ -40,7 +33,7 @@ export function libraryCheckout(changes: Record<string, Json | undefined> = {}):
     "tasks.json": [tau2Task("0")],
     ...changes,
   };
-  return folderWith({
+  return jsonFolder({
     ...Object.fromEntries(Object.entries(files).map(([name, file]) => [`data/tau2/domains/library/${name}`, file])),
     "data/tau2/user_simulator/simulation_guidelines.md": "Play the member.",
     "data/tau2/user_simulator/simulation_guidelines_tools.md": "Play the member, who has a card.",
