@@ -12,7 +12,7 @@ import { newDestination } from "./trips.js";
 import { anyCard } from "./wallet.js";
 
 /** A trip that a customer wants, with the flights that meet their wishes. */
-export interface Plan {
+interface Plan {
   destination: string;
   date: string;
   returnDate: string | undefined;

@@ -31,7 +31,7 @@ const REASONS = {
   ],
 } satisfies Record<string, Wording[]>;
 
-export type ReasonKind = keyof typeof REASONS;
+type ReasonKind = keyof typeof REASONS;
 
 export function reasonOf({ random }: Customer, kind: ReasonKind): Wording {
   return random.pick(REASONS[kind]);

@@ -134,7 +134,7 @@ export function changeCabin(customer: Customer, trip: Trip, cabin: Cabin, payer 
   };
 }
 
-export interface Move {
+interface Move {
   direction?: Direction;
   date?: string;
   preference?: Preference;

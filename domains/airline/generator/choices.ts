@@ -34,7 +34,7 @@ export const PREFERENCES: readonly Preference[] = [
   },
 ];
 
-export interface Wanted {
+interface Wanted {
   route: Route;
   date: string;
   cabin: Cabin;

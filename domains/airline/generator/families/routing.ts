@@ -2,7 +2,7 @@ import { book } from "../bookings.js";
 import { addFixedTrip, cancel } from "../cancellations.js";
 import { changeCabin, changeFlights, otherDay } from "../changes.js";
 import { type Family, frequentFlyer } from "../family.js";
-import { extended, isWrite, prefaced, withFigure } from "../parts.js";
+import { dropped, extended, prefaced, withFigure } from "../parts.js";
 import { addTrip } from "../trips.js";
 import { anyCard } from "../wallet.js";
 
@@ -26,7 +26,7 @@ export const search: Family = {
       draw: (database) => [withFigure(book(frequentFlyer(database), { roundTrip: true }))],
     },
     {
-      description: "Both directions of a round trip move, in two updates or in one.",
+      description: "Both directions of a round trip move, in one update or in two.",
       draw(database) {
         const customer = frequentFlyer(database);
         const trip = addTrip(customer, { cabin: "economy", roundTrip: true });
@@ -34,7 +34,7 @@ export const search: Family = {
         const out = changeFlights(customer, trip, { direction: "outbound", payer });
         const back = changeFlights(customer, out.after, { direction: "return", payer });
         // The second update lists the whole new trip, so by itself it makes both changes with a single payment.
-        return [{ ...out, alternative: out.actions.filter((action) => !isWrite(action)) }, back];
+        return [{ ...dropped(out), alternative: out.actions }, back];
       },
     },
   ],
