@@ -24,7 +24,8 @@ function evidence({ name, reason, reasons = {}, warnings = [] }: BudgetClass): s
 export function budgetsText({ classes }: Budgets): string {
   const caps = CAPS.filter((cap) => classes.some((budget) => budget[cap] !== undefined));
   const rows = classes.map((budget) => [budget.name, budget.passing ?? 0, ...caps.map((cap) => capText(budget, cap))]);
-  return paragraphs(columns([["Class", "Passes", ...caps], ...rows]), ...classes.map(evidence));
+  const headings = caps.map((cap) => (cap === "maxCalls" ? 'maxCalls "*"' : cap));
+  return paragraphs(columns([["Class", "Passes", ...headings], ...rows]), ...classes.map(evidence));
 }
 
 async function serialized(budgets: Budgets, format: string): Promise<string> {

@@ -101,6 +101,6 @@ function censored(traces: readonly Trace[]): string[] {
   const caps = traces.flatMap(({ stop }) => (stop.budget && !stop.loop ? stop.budget : []));
   if (caps.length === 0) return [];
   return [
-    `${plural(caps.length, "episode")} stopped at a cap (${[...new Set(caps)].join(", ")}) without looping, so longer passes may be missing. Resume with a higher limit to find out.`,
+    `${plural(caps.length, "episode")} stopped at a cap (${[...new Set(caps)].join(", ")}) without looping, so longer passes may be missing. A higher limit would tell.`,
   ];
 }
