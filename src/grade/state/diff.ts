@@ -1,10 +1,10 @@
 import jsonPatch, { type Operation } from "fast-json-patch";
 import { type Json, type JsonObject, tryParseJson } from "../../base/json.js";
 import type { TableInfo } from "../../env/tables.js";
-import type { State, World } from "../../env/world.js";
+import type { State } from "../../env/world.js";
 import type { RowDifference } from "../verdict.js";
 import { alignGeneratedIds } from "./generated-ids.js";
-import { comparedTables, contentOf, type Row, touchedRows } from "./rows.js";
+import { type ComparedWorld, comparedTables, contentOf, type Row, touchedRows } from "./rows.js";
 
 export interface StateDiff {
   /** From the expected rows to the actual ones, at /table/primary key/column. */
@@ -38,7 +38,7 @@ function keyOf({ primaryKey }: TableInfo, row: Row): string {
 }
 
 /** How two states differ under the domain's rules of comparison. It costs what changed, not what exists. */
-export function diffStates(world: World, expectedState: State, actualState: State): StateDiff {
+export function diffStates(world: ComparedWorld, expectedState: State, actualState: State): StateDiff {
   const diff: StateDiff = { patch: [], rows: [] };
   if (expectedState.changes === actualState.changes) return diff;
   const touched = touchedRows(world, expectedState, actualState);

@@ -1,7 +1,6 @@
 import { oncePer } from "../../base/once.js";
 import type { Cell } from "../../env/tables.js";
-import type { World } from "../../env/world.js";
-import { columnsOf, comparedTables, contentOf, type Rows } from "./rows.js";
+import { type ComparedWorld, columnsOf, comparedTables, contentOf, type Rows } from "./rows.js";
 
 interface Place {
   table: string;
@@ -13,7 +12,7 @@ interface GeneratedId extends Place {
   places: Place[];
 }
 
-const generatedIds = oncePer(({ tables, domain }: World): GeneratedId[] =>
+const generatedIds = oncePer(({ tables, domain }: ComparedWorld): GeneratedId[] =>
   tables.flatMap(({ name: table }) =>
     columnsOf(table, domain.generatedIds).map((column) => {
       const places = [{ table, column }];
@@ -32,7 +31,7 @@ const generatedIds = oncePer(({ tables, domain }: World): GeneratedId[] =>
 );
 
 /** What hangs on an id, with the ids that are still unmatched left out. */
-function traitsOf(world: World, rows: Rows, id: Cell, own: GeneratedId, unmatched: readonly Place[]): string[] {
+function traitsOf(world: ComparedWorld, rows: Rows, id: Cell, own: GeneratedId, unmatched: readonly Place[]): string[] {
   return comparedTables(world).flatMap(({ info, unordered }) => {
     const here = (places: readonly Place[]) =>
       places.filter(({ table }) => table === info.name).map(({ column }) => column);
@@ -51,7 +50,7 @@ function likeness(expected: readonly string[], actual: readonly string[]): numbe
 }
 
 /** Gives each new actual row the id of the expected row that it is most like, so that call order does not matter. */
-export function alignGeneratedIds(world: World, rows: Record<"seed" | "expected" | "actual", Rows>): void {
+export function alignGeneratedIds(world: ComparedWorld, rows: Record<"seed" | "expected" | "actual", Rows>): void {
   generatedIds(world).forEach((generated, position, all) => {
     const { table, column, places } = generated;
     const idsIn = (side: Rows) => [...new Set((side.get(table) ?? []).map((row) => row[column] ?? null))];

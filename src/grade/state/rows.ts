@@ -4,6 +4,9 @@ import { oncePer } from "../../base/once.js";
 import type { Cell, TableInfo } from "../../env/tables.js";
 import type { State, World } from "../../env/world.js";
 
+/** What comparing needs of a world. Giving it another `domain` changes the rules of comparison. */
+export type ComparedWorld = Pick<World, "tables" | "store" | "domain">;
+
 export type Row = Record<string, Cell>;
 
 /** Rows by table name. */
@@ -22,7 +25,7 @@ export function columnsOf(table: string, declared: readonly unknown[] = []): str
   );
 }
 
-export const comparedTables = oncePer(({ tables, domain }: World): ComparedTable[] =>
+export const comparedTables = oncePer(({ tables, domain }: ComparedWorld): ComparedTable[] =>
   tables
     .filter(({ table }) => !domain.uncompared?.includes(table))
     .map((info) => ({
@@ -34,7 +37,7 @@ export const comparedTables = oncePer(({ tables, domain }: World): ComparedTable
 
 /** The rows that either state touched, as each state and the seed have them. Every other row is the same in both. */
 export function touchedRows(
-  world: World,
+  world: ComparedWorld,
   expected: State,
   actual: State,
 ): Record<"seed" | "expected" | "actual", Rows> {
