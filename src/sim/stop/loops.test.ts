@@ -87,6 +87,13 @@ describe("turns that add nothing", () => {
     expect(loopIn(times(6, stall))).toMatchObject({ from: 3, at: 5 });
   });
 
+  it("are found alike turn by turn, and afresh from a later start", () => {
+    const messages = times(4, exchange("Cancel my order.", "I am looking into it."));
+    const found = messages.map((_, last) => findLoop(messages.slice(0, last + 1), 0)?.at);
+    expect(found).toEqual([...Array(5).fill(undefined), 5, 5, 5]);
+    expect(findLoop(messages, 2)).toMatchObject({ from: 5, at: 7 });
+  });
+
   it("include an answered question in other words", () => {
     const asked = ["What is your email?", "Sorry, could you tell me your email?", "Please provide your email."];
     expect(loopIn(asked.flatMap((question) => [agent(question), user("It is ada@example.com.")]))).toMatchObject({

@@ -71,7 +71,12 @@ interface Turn {
   reply: Utterance;
   /** Whether the user changed something, or the agent made a call or got a result that it had not before. */
   eventful: boolean;
+  /** Whether the reply only repeats an earlier one, for no good reason. Worked out when first needed. */
+  stale?: boolean;
 }
+
+/** A live episode is checked after every turn, and what comes later cannot change what a turn added. */
+const knownTurns = new WeakMap<Utterance, Turn & { from: number }>();
 
 function turnsIn(
   messages: readonly Message[],
@@ -85,23 +90,32 @@ function turnsIn(
   messages.forEach((message, end) => {
     if (!isUtterance(message)) return;
     if (message.role === "user") heard = message.content;
-    else if (end >= from) {
+    if (message.role === "user" || end < from) return;
+    let turn = knownTurns.get(message);
+    if (turn?.from !== from || turn.end !== end) {
       const previous = turns.at(-1)?.end ?? -1;
       const made = calls.filter((call) => previous < call.message && call.message < end);
       const eventful = changedBetween(changes, previous, end) || made.some(isNew);
-      turns.push({ start: made[0]?.message ?? end, end, heard, reply: message, eventful });
+      turn = { from, start: made[0]?.message ?? end, end, heard, reply: message, eventful };
+      knownTurns.set(message, turn);
     }
+    turns.push(turn);
   });
   return turns;
 }
 
 function emptyTurns(turns: readonly Turn[]): Loop | undefined {
-  const saysNothingNew = ({ reply, heard, end }: Turn) =>
-    turns.some((earlier) => earlier.end < end && restates(reply, earlier.reply)) && !isFairRepeat(reply.content, heard);
+  const isStale = (turn: Turn) => {
+    const { reply, heard, end } = turn;
+    turn.stale ??=
+      turns.some((earlier) => earlier.end < end && restates(reply, earlier.reply)) &&
+      !isFairRepeat(reply.content, heard);
+    return turn.stale;
+  };
   for (const [index, first] of turns.entries()) {
     const second = turns[index + 1];
     // Reading the words is the slow part, so it comes last.
-    if (second && !first.eventful && !second.eventful && saysNothingNew(first) && saysNothingNew(second)) {
+    if (second && !first.eventful && !second.eventful && isStale(first) && isStale(second)) {
       const detail = "Two agent turns in a row added nothing new to the conversation.";
       return { from: first.start, at: second.end, detail };
     }
