@@ -13,7 +13,9 @@ export async function startReplayServer(domain: string, recording: string) {
   const [firstLine] = await once(createInterface(child.stdout), "line");
   const { baseUrl }: { baseUrl: string } = JSON.parse(firstLine);
   return {
+    baseUrl,
     models: { agent: { model: "agent", baseUrl }, user: { model: "user", baseUrl } },
-    stats: async () => (await (await fetch(`${baseUrl}/stats`)).json()) as { requests: number; unmatched: number },
+    stats: async () =>
+      (await (await fetch(`${baseUrl}/stats`)).json()) as Record<"requests" | "answered" | "unmatched", number>,
   };
 }

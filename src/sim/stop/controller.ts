@@ -5,7 +5,7 @@ import type { Episode, Stop, StopReason } from "../episode.js";
 import type { Stage } from "../stage.js";
 import { namingLoop, naturalEnding, withLoop } from "./rules.js";
 
-export interface StopQuestion {
+interface StopQuestion {
   episodeId: string;
   taskId: string;
   messages: readonly Message[];
