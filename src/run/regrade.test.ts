@@ -4,6 +4,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { scratch } from "../../test/support/cli.js";
 import { folderWith } from "../../test/support/folders.js";
 import { type ModelHandler, startModelServer } from "../../test/support/model-server.js";
+import { recordsIn } from "../../test/support/run-records.js";
 import {
   called,
   conversation,
@@ -23,7 +24,6 @@ import { type RegradeOptions, regrade } from "./regrade.js";
 import { type RunControls, run } from "./run.js";
 
 const path = scratch();
-const recordsIn = (file: string) => withRunFile(file, "read", (opened) => [...opened.records()]);
 
 async function regraded(file: string, options: RegradeOptions = {}, controls?: RunControls) {
   const summary = await regrade(file, { saveTo: path(), ...options }, controls);
@@ -72,7 +72,7 @@ describe("regrading results", () => {
   });
 
   it("labels endings without changing verdicts", async () => {
-    const stuck = Array.from({ length: 4 }, () => renewal({ title: "Dunes" }, true));
+    const stuck = Array.from({ length: 6 }, () => renewal({ title: "Dunes" }, true));
     const transferred = conversation(renewal()).with(-1, said("user", "###TRANSFER###"));
     const { records } = await imported(
       results(trials({}, { messages: conversation(...stuck, renewal()) }, { messages: transferred })),

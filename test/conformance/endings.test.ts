@@ -11,10 +11,10 @@ import { withRunFile } from "../../src/run/file/run-file.js";
 import { regrade } from "../../src/run/regrade.js";
 import { callCapReached, capReached } from "../../src/sim/caps.js";
 import { spentOn } from "../../src/sim/start.js";
-import { cliJson, scratch } from "../support/cli.js";
+import { cliJson, scratch, TAU2 } from "../support/cli.js";
 import { startReplayServer } from "../support/replay-server.js";
 import { recordsIn } from "../support/run-records.js";
-import { materialPath, withoutMaterial } from "../support/tau2-material.js";
+import { materialPath } from "../support/tau2-material.js";
 
 const path = scratch();
 
@@ -33,7 +33,7 @@ function cutOffBy(budget: BudgetClass, episodes: readonly EpisodeRecord[]): Epis
   });
 }
 
-describe.skipIf(withoutMaterial)("the recorded conversations", () => {
+describe.skipIf(!TAU2)("the recorded conversations", () => {
   const runs: { file: string; episodes: EpisodeRecord[]; traces: Trace[] }[] = [];
   const everyEpisode = () => runs.flatMap(({ episodes }) => episodes);
 

@@ -1,15 +1,15 @@
 import { describe, expect, it } from "vitest";
 import { resume, run } from "../../src/index.js";
-import { scratch } from "../support/cli.js";
+import { scratch, TAU2 } from "../support/cli.js";
 import { startReplayServer } from "../support/replay-server.js";
 import { timelessRecordsIn } from "../support/run-records.js";
-import { materialPath, readMaterial, withoutMaterial } from "../support/tau2-material.js";
+import { materialPath, readMaterial } from "../support/tau2-material.js";
 
 type Replays = { runs: Record<string, { recording: string; modelCalls: number; passed: Record<string, boolean> }> };
 
 const path = scratch();
 
-describe.skipIf(withoutMaterial)("pausing on recorded traffic", () => {
+describe.skipIf(!TAU2)("pausing on recorded traffic", () => {
   it.each(["airline", "telecom"])("changes no transcript or verdict of %s, and repeats no request", async (domain) => {
     const { recording = "", modelCalls = 0, passed = {} } = (readMaterial("replay.json") as Replays).runs[domain] ?? {};
     const { models, stats } = await startReplayServer(domain, recording);
