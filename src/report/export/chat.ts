@@ -1,11 +1,10 @@
 import type { Message } from "../../env/message.js";
 import type { View } from "../../env/participant.js";
 import type { EpisodeRecord } from "../../grade/verdict.js";
-import { chatApi } from "../../llm/chat-api.js";
 import type { RunFile } from "../../run/file/run-file.js";
 import { currentDataset, isReplayable } from "../../run/regrade-source.js";
 import { isGraded } from "../../run/summary.js";
-import { asChat } from "../../sim/chat.js";
+import { openAiPrompt } from "../../sim/openai-shape.js";
 import { SIGNALS } from "../../sim/signals.js";
 import { stageFor } from "../../sim/stage.js";
 import { briefings, DONE_TOOL, visibleTo } from "../../sim/view.js";
@@ -43,9 +42,7 @@ export async function* chatExport(file: RunFile, options: ExportOptions): AsyncI
     const { id, taskId, trial, status, answerKeyShown } = record;
     const briefing = byTask.get(taskId);
     if (!briefing || !isGraded(status) || !isWanted(record, options)) continue;
-    const turns = asChat("agent", agentsSide(record, solo)).flatMap((message) => chatApi.entries(message, false));
-    const messages = [{ role: "system", content: briefing.instructions }, ...turns];
-    const tools = briefing.tools.map(chatApi.tool);
+    const { messages, tools } = openAiPrompt("agent", { ...briefing, messages: agentsSide(record, solo) });
     const reward = Number(status === "passed");
     yield `${JSON.stringify({ id, taskId, trial, reward, answerKeyShown, messages, tools })}\n`;
   }
