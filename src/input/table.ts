@@ -11,6 +11,10 @@ export interface TableOptions {
   required: readonly string[];
   /** Further headings, each with the column that it stands for. */
   aliases?: Readonly<Record<string, string>>;
+  /** JSON only: a required column need be in just one row. */
+  sparse?: boolean;
+  /** JSON only: the rows that a nested record stands for. */
+  flatten?(record: JsonObject): JsonObject[];
 }
 
 export interface Row {
@@ -58,7 +62,12 @@ function columnFinder({ columns, aliases = {} }: TableOptions): ColumnFinder {
 async function jsonRows(file: string, text: string, options: TableOptions, columnOf: ColumnFinder): Promise<Row[]> {
   const problems: Problem[] = [];
   const checked = new Set<string>();
-  const rows = (await parseRecords(file, text)).map(({ line, value }) => {
+  const records = (await parseRecords(file, text)).flatMap(({ line, value }) =>
+    ((isJsonObject(value) && options.flatten?.(value)) || [value]).map((row) => ({ line, value: row })),
+  );
+  const given = new Set(records.flatMap(({ value }) => (isJsonObject(value) ? Object.keys(value) : [])).map(columnOf));
+  const required = options.required.filter((column) => !options.sparse || !given.has(column));
+  const rows = records.map(({ line, value }) => {
     const cells: JsonObject = {};
     if (!isJsonObject(value)) {
       problems.push({ file, line, problem: "this row is not an object", fix: 'Write it as {"column": value}.' });
@@ -67,7 +76,8 @@ async function jsonRows(file: string, text: string, options: TableOptions, colum
     const headings = Object.keys(value);
     if (!checked.has(headings.join())) {
       checked.add(headings.join());
-      for (const problem of headingProblems(headings, options, columnOf)) problems.push({ file, line, ...problem });
+      for (const problem of headingProblems(headings, { ...options, required }, columnOf))
+        problems.push({ file, line, ...problem });
     }
     for (const heading of headings) {
       const column = columnOf(heading);

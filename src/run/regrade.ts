@@ -104,6 +104,9 @@ function copyLabels(from: RunFile, to: RunFile): void {
     for (const label of from.each<string[]>("SELECT json_array(episode, source, annotator, label) FROM labels")) {
       to.execute("INSERT INTO labels VALUES (?, ?, ?, ?)", ...label);
     }
+    // Labels of a stratified sample mislead without its strata.
+    const strata = from.meta("strata");
+    if (strata) to.setMeta("strata", strata);
   });
 }
 

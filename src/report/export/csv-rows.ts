@@ -8,3 +8,6 @@ export function csvRow(cells: readonly CsvCell[]): string {
   const string = (text: string) => (/^\s+[-+=@－＋＝＠]/.test(text) ? `'${text}` : text);
   return stringify([cells], { escape_formulas: true, quoted_match: /[;\t\r]/, cast: { string } });
 }
+
+/** A cell's text without the apostrophe that `csvRow` put before it. */
+export const withoutFormulaGuard = (cell: string): string => cell.replace(/^'(?=[\t\n\r]|\s*[-+=@－＋＝＠])/, "");
