@@ -32,6 +32,15 @@ export function columns(rows: readonly (readonly (string | number)[])[]): string
     .join("\n");
 }
 
+/** "state 4, output 1" */
+export const listed = (counts: Record<string, number>): string =>
+  Object.entries(counts)
+    .map(([name, count]) => `${name} ${count}`)
+    .join(", ");
+
+/** The parts that are there, one a line. */
+export const lines = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n");
+
 /** The parts that are there, with a blank line between them. */
 export function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");

@@ -3,16 +3,10 @@ import type { Outline } from "../run/file/outline.js";
 import type { RunFile } from "../run/file/run-file.js";
 import type { Summary } from "../run/summary.js";
 import { episodeId } from "../sim/episode.js";
-import { columns, dollars, indent, paragraphs, percent, rateText, shellWord } from "./format.js";
+import { columns, dollars, indent, lines, listed, paragraphs, percent, rateText, shellWord } from "./format.js";
 
 const KS_SHOWN = 8;
 const EPISODES_SHOWN = 10;
-
-const lines = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n");
-const listed = (counts: Record<string, number>): string =>
-  Object.entries(counts)
-    .map(([name, count]) => `${name} ${count}`)
-    .join(", ");
 
 function heading(summary: Summary): string {
   const { domain, protocol, mode, agent, user, tasks, planned, graded, ungraded, lost, pending } = summary;

@@ -1,5 +1,7 @@
 import type { Command, CommandGroup } from "../command.js";
+import { annotateCommands } from "./annotate.js";
 import { budgetsCommand } from "./budgets.js";
+import { compareCommand } from "./compare.js";
 import { exportCommand } from "./export.js";
 import { generateCommand } from "./generate.js";
 import { initCommand } from "./init.js";
@@ -18,9 +20,12 @@ export const COMMANDS: readonly (Command | CommandGroup)[] = [
   // Reading results
   reportCommand,
   showCommand,
+  compareCommand,
   regradeCommand,
   exportCommand,
   budgetsCommand,
+  // Measuring the simulated user
+  annotateCommands,
   // Domains and tasks
   initCommand,
   listCommand,

@@ -1,0 +1,121 @@
+import { isGraded } from "../../run/summary.js";
+import { Tally } from "../../run/tally.js";
+import { type Interval, wilson } from "../../stats/intervals.js";
+import { groupBy, type Reading, settled } from "./readings.js";
+
+export interface Share {
+  /** Null when nothing was read. */
+  rate: number | null;
+  interval: Interval;
+}
+
+export interface ErrorRates {
+  read: number;
+  /** Conversations with an error, critical ones included. */
+  errors: number;
+  critical: number;
+  errorRate: Share;
+  criticalRate: Share;
+  /** The rates allow for a stratified sample, so they are not the plain ratios of the counts. */
+  weighted: boolean;
+  /** Conversations with each kind of error. */
+  kinds: Record<string, number>;
+}
+
+/** Where a run's pass^1 could lie, since an episode with a critical error says nothing of the agent. */
+export interface PassRange {
+  run: string;
+  passHat1: number;
+  /** If the agent would have failed all such episodes, and if it would have passed all. */
+  range: [number, number];
+  /** The range, widened for having read only a sample. */
+  interval: Interval;
+}
+
+/** All that one source's labels show. */
+export interface Measurement extends ErrorRates {
+  groups: ({ domain: string; user: string } & ErrorRates)[];
+  passRanges: PassRange[];
+}
+
+const sum = (readings: readonly Reading[], power = 1) =>
+  readings.reduce((total, { weight = 1 }) => total + weight ** power, 0);
+
+/** Wilson's interval on Kish's effective sample size, which is the count when the weights are equal. */
+export function shareOf(readings: readonly Reading[], holds: (reading: Reading) => boolean): Share {
+  if (readings.length === 0) return { rate: null, interval: wilson(0, 0) };
+  const rate = sum(readings.filter(holds)) / sum(readings);
+  const size = sum(readings) ** 2 / sum(readings, 2);
+  return { rate, interval: wilson(rate * size, size) };
+}
+
+const hasError = ({ severity }: Reading) => severity !== "none";
+const isCritical = ({ severity }: Reading) => severity === "critical";
+export const hasPassed = ({ outline }: Reading): boolean => outline.status === "passed";
+export const wasGraded = ({ outline }: Reading): boolean => isGraded(outline.status);
+
+function errorRates(read: readonly Reading[]): ErrorRates {
+  const errors = read.filter(hasError);
+  const kinds = new Tally();
+  for (const { entries } of errors)
+    kinds.add(
+      ...entries.flatMap(({ label }) => [label, ...(label.otherErrors ?? [])].flatMap(({ kind }) => kind ?? [])),
+    );
+  return {
+    read: read.length,
+    errors: errors.length,
+    critical: read.filter(isCritical).length,
+    errorRate: shareOf(read, hasError),
+    criticalRate: shareOf(read, isCritical),
+    weighted: read.some(({ weight = 1 }) => weight !== 1),
+    kinds: kinds.all(),
+  };
+}
+
+function passRange(graded: readonly [Reading, ...Reading[]]): PassRange {
+  const { run } = graded[0];
+  const passHat1 = run.passHatK[1] ?? 0;
+  const spoiled = (passed: boolean): Share =>
+    shareOf(graded, (reading) => isCritical(reading) && hasPassed(reading) === passed);
+  const around = (extent: (share: Share) => number): [number, number] => [
+    Math.max(0, passHat1 - extent(spoiled(true))),
+    Math.min(1, passHat1 + extent(spoiled(false))),
+  ];
+  const range = around(({ rate }) => rate ?? 0);
+  const interval = graded.length === run.graded ? range : around((share) => share.interval[1]);
+  return { run: run.run, passHat1, range, interval };
+}
+
+export function measure(readings: readonly Reading[]): Measurement {
+  const read = readings.filter(({ severity }) => severity);
+  return {
+    ...errorRates(read),
+    groups: groupBy(read, ({ run }) => [run.domain, run.user])
+      .map((group) => ({ domain: group[0].run.domain, user: group[0].run.user, ...errorRates(group) }))
+      .sort((a, b) => a.domain.localeCompare(b.domain, "en") || a.user.localeCompare(b.user, "en")),
+    passRanges: groupBy(read.filter(wasGraded), ({ run }) => run.run).map(passRange),
+  };
+}
+
+export type PassRate = Share & { passed: number; graded: number };
+
+export function passRateByEnding(readings: readonly Reading[]): Record<string, PassRate> {
+  const endingOf = (reading: Reading) => settled(reading, ({ ending }) => ending);
+  const groups = groupBy(readings.filter(wasGraded).filter(endingOf), endingOf).sort((a, b) => b.length - a.length);
+  return Object.fromEntries(
+    groups.map((group) => [
+      endingOf(group[0]),
+      { passed: group.filter(hasPassed).length, graded: group.length, ...shareOf(group, hasPassed) },
+    ]),
+  );
+}
+
+/** Who caused the episodes that did not pass. */
+export function failureCauses(readings: readonly Reading[]): Record<string, number> {
+  const causes = new Tally();
+  for (const reading of readings) {
+    const cause = settled(reading, (label) => label.cause);
+    if (cause && !hasPassed(reading)) causes.add(cause);
+  }
+  return causes.all();
+}

@@ -1,0 +1,77 @@
+import type { Task } from "../../env/task.js";
+import type { Outline } from "../../run/file/outline.js";
+import type { RunFile } from "../../run/file/run-file.js";
+import { type Summary, summarize } from "../../run/summary.js";
+import { Tally } from "../../run/tally.js";
+import { type Label, type LabelEntry, readLabels } from "../labels.js";
+import { weightsFor } from "../sample.js";
+import { type LabelSource, SEVERITIES, type Severity, wordsOf } from "../vocabulary.js";
+
+/** What people as a whole, the rules, or one model said of an episode. */
+export interface Reading {
+  source: LabelSource;
+  /** Empty for people, whose labels are settled together. */
+  reader: string;
+  run: Summary;
+  outline: Outline;
+  questions: Task["questions"];
+  entries: LabelEntry[];
+  /** Settled over the entries. */
+  severity?: Severity;
+  weight?: number;
+}
+
+export function groupBy<T>(items: readonly T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = JSON.stringify(keyOf(item));
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+/** The middle label, and of two in the middle the more severe. So a majority always wins. */
+function settledSeverity(entries: readonly LabelEntry[]): Severity | undefined {
+  const sorted = wordsOf(SEVERITIES).flatMap((severity) =>
+    entries.filter(({ label }) => label.simulatorError === severity).map(() => severity),
+  );
+  return sorted[Math.floor(sorted.length / 2)];
+}
+
+/** The commonest choice among those who made one. A tie settles nothing. */
+export function settled({ entries }: Reading, choice: (label: Label) => string | undefined): string | undefined {
+  const votes = new Tally();
+  for (const vote of entries.flatMap(({ label }) => choice(label) ?? [])) votes.add(vote);
+  const [first, second] = Object.entries(votes.all());
+  return first?.[1] === second?.[1] ? undefined : first?.[0];
+}
+
+export interface LabelledRun {
+  run: Summary;
+  readings: Reading[];
+  /** Episodes in strata of which people read none. */
+  uncovered: number;
+}
+
+export function labelledRun(file: RunFile): LabelledRun {
+  const run = summarize(file);
+  const outlines = new Map([...file.outlines()].map((outline) => [outline.id, outline]));
+  const questionsOf = new Map(file.tasks().map(({ id, questions }) => [id, questions]));
+  const readerOf = ({ source, annotator }: LabelEntry) => ({ source, reader: source === "human" ? "" : annotator });
+  const readings = groupBy(readLabels(file), (entry) => [entry.episode, readerOf(entry)]).flatMap(
+    (entries): Reading[] => {
+      const outline = outlines.get(entries[0].episode);
+      if (!outline) return [];
+      const questions = questionsOf.get(outline.taskId) ?? [];
+      return [{ ...readerOf(entries[0]), run, outline, questions, entries, severity: settledSeverity(entries) }];
+    },
+  );
+  // Rules and models do not read the exported sample, so its strata are not theirs.
+  const read = readings.filter(({ source, severity }) => source === "human" && severity);
+  const weights = weightsFor(
+    file,
+    read.map(({ outline }) => outline.id),
+  );
+  for (const reading of read) reading.weight = weights.of.get(reading.outline.id);
+  return { run, readings, uncovered: weights.uncovered };
+}

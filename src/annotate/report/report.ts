@@ -1,0 +1,85 @@
+import { realpathSync } from "node:fs";
+import { plural } from "../../base/text.js";
+import { percent } from "../../report/format.js";
+import { withRunFile } from "../../run/file/run-file.js";
+import type { LabelSource } from "../vocabulary.js";
+import {
+  type AnnotatorAgreement,
+  betweenAnnotators,
+  type Confusion,
+  judgeAgainst,
+  reviewerAgainst,
+  stopLabelsAgainst,
+} from "./agreement.js";
+import {
+  failureCauses,
+  hasPassed,
+  type Measurement,
+  measure,
+  type PassRate,
+  passRateByEnding,
+  shareOf,
+  wasGraded,
+} from "./rates.js";
+import { groupBy, type LabelledRun, labelledRun } from "./readings.js";
+
+/** The labels of the rules, or of one model. */
+export interface AutomaticReport extends Measurement {
+  source: LabelSource;
+  annotator: string;
+  againstPeople: Confusion;
+}
+
+/** Everything outside `automatic` rests on people's labels alone. */
+export interface AnnotationReport extends Measurement {
+  annotators: string[];
+  causes: Record<string, number>;
+  passRateByEnding: Record<string, PassRate>;
+  agreement: { annotators: AnnotatorAgreement; judge: Confusion; stopLabels: Confusion };
+  automatic: AutomaticReport[];
+  /** Reasons to doubt the rates. */
+  warnings: string[];
+}
+
+function samplingWarnings({ run, readings, uncovered }: LabelledRun): string[] {
+  if (uncovered > 0)
+    return [`${run.run}: the rates leave out ${plural(uncovered, "episode")} in strata of which nobody read any.`];
+  const read = readings.filter((reading) => reading.source === "human" && reading.severity && wasGraded(reading));
+  const { rate, interval } = shareOf(read, hasPassed);
+  const overall = run.passed / run.graded;
+  if (rate === null || (interval[0] <= overall && overall <= interval[1])) return [];
+  return [
+    `${run.run}: ${percent(rate)} of the episodes that people read passed, against ${percent(overall)} of the run. ` +
+      "Unless they were drawn at random, the rates do not hold for the run.",
+  ];
+}
+
+export async function annotationReport(paths: readonly string[]): Promise<AnnotationReport> {
+  const byFile = new Map<string, LabelledRun>();
+  for (const path of paths) {
+    const run = await withRunFile(path, "read", labelledRun);
+    byFile.set(realpathSync(path), run);
+  }
+  const runs = [...byFile.values()];
+  const readings = runs.flatMap((run) => run.readings);
+  const people = readings.filter(({ source }) => source === "human");
+  const others = readings.filter(({ source }) => source !== "human");
+  return {
+    ...measure(people),
+    annotators: [...new Set(people.flatMap(({ entries }) => entries.map(({ annotator }) => annotator)))].sort(),
+    causes: failureCauses(people),
+    passRateByEnding: passRateByEnding(people),
+    agreement: {
+      annotators: betweenAnnotators(people),
+      judge: judgeAgainst(people),
+      stopLabels: stopLabelsAgainst(people),
+    },
+    automatic: groupBy(others, ({ source, reader }) => [source, reader]).map((own) => ({
+      source: own[0].source,
+      annotator: own[0].reader,
+      ...measure(own),
+      againstPeople: reviewerAgainst(people, own),
+    })),
+    warnings: runs.flatMap(samplingWarnings),
+  };
+}
