@@ -1,5 +1,6 @@
 import type { Command, CommandGroup } from "../command.js";
 import { annotateCommands } from "./annotate.js";
+import { auditCommand } from "./audit.js";
 import { budgetsCommand } from "./budgets.js";
 import { compareCommand } from "./compare.js";
 import { exportCommand } from "./export.js";
@@ -29,5 +30,6 @@ export const COMMANDS: readonly (Command | CommandGroup)[] = [
   // Domains and tasks
   initCommand,
   listCommand,
+  auditCommand,
   generateCommand,
 ];

@@ -1,0 +1,52 @@
+import { InputError } from "../base/errors.js";
+import type { Dataset } from "../env/dataset.js";
+import { loadDataset, readTasks } from "../load/dataset.js";
+import { withRunFile } from "../run/file/run-file.js";
+import { settingsFrom } from "../run/options.js";
+import { currentDataset, isReplayable } from "../run/regrade-source.js";
+import { selectTasks } from "../run/select.js";
+import type { RunSettings } from "../run/settings.js";
+import { type Audit, audit } from "./audit.js";
+import { sameDiffProblems } from "./same-diff.js";
+
+type Source = Partial<Pick<RunSettings, "domain" | "tau2Data" | "tasks" | "taskSplitName" | "taskIds" | "numTasks">>;
+
+/** The whole dataset stays at hand, so that a task's result does not depend on which others are chosen. */
+async function withTaskFile(dataset: Dataset, file: string | undefined): Promise<Dataset> {
+  return file === undefined ? dataset : { ...dataset, tasks: await readTasks(file, dataset) };
+}
+
+export async function auditDomain({ domain, ...source }: Source): Promise<Audit> {
+  if (domain === undefined) {
+    throw new InputError({ problem: "there is nothing to audit", fix: "Add --domain D, or name a run file." });
+  }
+  const settings = await settingsFrom({ domain, ...source });
+  const dataset = await withTaskFile(await loadDataset(settings), settings.tasks);
+  return audit(dataset, selectTasks(dataset.tasks, settings));
+}
+
+/** Audits a run's tasks as they are today, unless others are chosen, and adds what its episodes show. */
+export function auditRun(path: string, source: Source): Promise<Audit> {
+  return withRunFile(path, "read", async (file) => {
+    if (!isReplayable(file.header())) {
+      const problem = "comes from the original τ-bench, whose tasks cannot be played here";
+      throw new InputError({ file: path, problem, fix: "Audit a dataset with --domain D." });
+    }
+    const current = await currentDataset(file, source);
+    const chosen = await settingsFrom({ ...source, domain: current.settings.domain });
+    const dataset = await withTaskFile(current.dataset, chosen.tasks ?? current.settings.tasks);
+    const inRun = new Set(file.taskIds());
+    const shared = dataset.tasks.map(({ id }) => id).filter((id) => inRun.has(id));
+    if (shared.length === 0) {
+      const fix = "Leave out --domain and --tasks, or name those that the run used.";
+      throw new InputError({ file: path, problem: `has none of the tasks of ${dataset.name}`, fix });
+    }
+    const tasks = selectTasks(dataset.tasks, {
+      ...chosen,
+      taskIds: chosen.taskIds ?? (chosen.taskSplitName ? undefined : shared),
+    });
+    const result = await audit(dataset, tasks);
+    const suspects = sameDiffProblems(file.records()).filter(({ task }) => tasks.some(({ id }) => id === task));
+    return { ...result, problems: [...result.problems, ...suspects] };
+  });
+}

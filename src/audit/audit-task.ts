@@ -1,0 +1,154 @@
+import { seededRandom } from "../base/random.js";
+import type { Action } from "../env/task.js";
+import { DomainBug, SEED_STATE } from "../env/world.js";
+import { initialState, type Stage } from "../sim/stage.js";
+import { describeAction } from "./arguments.js";
+import { unavailableValues } from "./availability.js";
+import { type Baseline, playBaselines } from "./baselines.js";
+import { crawl } from "./crawl.js";
+import { unstableCall, unstableSetUp } from "./determinism.js";
+import { brokenBy, brokenIn } from "./invariants.js";
+import { customerTexts, Knowledge } from "./knowledge.js";
+import { type Fate, fateOf } from "./mutants/fate.js";
+import { mutantsOf } from "./mutants/make.js";
+import type { Flaw } from "./problem.js";
+import {
+  Breakdown,
+  type Opening,
+  openingFor,
+  ownCalls,
+  type Played,
+  type Rehearsal,
+  rehearseSolution,
+} from "./rehearsal.js";
+
+const DEEDS: Record<Baseline, string> = {
+  idle: "does nothing",
+  spam: "recites what it can read and changes nothing",
+  transfer: "only hands the customer over",
+};
+
+function referenceFaults(reference: Rehearsal): string[] {
+  const { world } = reference.stage.dataset;
+  const refused = ownCalls(reference).filter(
+    ({ call, response }) => response.error && world.tool(call.name)?.effect === "write",
+  );
+  return [
+    ...refused.map(
+      ({ call, response }) => `${describeAction({ ...call, tool: call.name })} fails. ${response.content}`,
+    ),
+    ...reference.failures.map(({ name, detail }) => `the check "${name}" fails. ${detail}`),
+  ];
+}
+
+/** Everything that can be found out about one task. */
+export class TaskAudit {
+  readonly flaws: Flaw[] = [];
+  readonly fates: Fate[] = [];
+  readonly baselines = new Map<Baseline, Rehearsal["result"]>();
+  /** For the task's branches to start from. */
+  readonly played: Played[] = [];
+
+  /** `probe` says whether a tool is due to be tested on a call that is not the solution's. */
+  constructor(
+    readonly stage: Stage,
+    private readonly probe: (tool: string) => boolean,
+  ) {}
+
+  async run(parents: readonly Played[]): Promise<void> {
+    const { task } = this.stage;
+    const references: Rehearsal[] = [];
+    const openings: Opening[] = [];
+    await this.guarded("broken-reference", async () => {
+      if (task.parent === undefined) this.checkSetUp();
+      for (const [at, actions] of [task.actions, ...task.alternatives].entries()) {
+        const opening = openingFor(this.stage, actions, parents);
+        const reference = await rehearseSolution(opening, opening.solution);
+        openings.push(opening);
+        references.push(reference);
+        this.played.push({ actions, episode: reference.episode });
+        this.checkReference(reference, at === 0 ? "the solution" : `alternative ${at}`);
+      }
+    });
+    const [opening] = openings;
+    if (opening) await this.guarded("domain-bug", () => this.challenge(opening, references));
+  }
+
+  private checkSetUp(): void {
+    const { world } = this.stage.dataset;
+    this.flaws.push(...unstableSetUp(this.stage));
+    if (this.stage.task.setup.length === 0) return;
+    const broken = brokenIn(world, initialState(this.stage));
+    const fromSeed = broken.length > 0 ? brokenIn(world, SEED_STATE) : [];
+    for (const name of broken.filter((other) => !fromSeed.includes(other))) {
+      this.flaws.push({ kind: "invariant", detail: `"${name}" does not hold after the set-up.` });
+    }
+  }
+
+  private checkReference(reference: Rehearsal, label: string): void {
+    const { world } = this.stage.dataset;
+    for (const fault of referenceFaults(reference)) {
+      this.flaws.push({ kind: "broken-reference", detail: `In ${label}, ${fault}` });
+    }
+    for (const made of ownCalls(reference)) {
+      this.flaws.push(
+        ...unstableCall(world, made.before, { ...made.call, tool: made.call.name }),
+        ...brokenBy(world, made),
+      );
+    }
+    this.flaws.push(...unavailableValues(reference));
+  }
+
+  /** Plays the agents and the mutants that should all fail. */
+  private async challenge(opening: Opening, references: readonly Rehearsal[]): Promise<void> {
+    const { dataset, task } = this.stage;
+    const { world } = dataset;
+    const { knowledge, reads } = this.explore(opening, references);
+    for (const [name, { result }] of await playBaselines(opening, reads)) {
+      this.baselines.set(name, result);
+      if (result === "passed")
+        this.flaws.push({ kind: `passed-by-${name}`, detail: `An agent that ${DEEDS[name]} passes.` });
+    }
+    // The mutants of a solution that fails would all fail, and prove nothing.
+    if (references[0]?.result === "failed") return;
+    for (const mutant of mutantsOf({ ...opening, knowledge, random: seededRandom(task.id) })) {
+      const played = await rehearseSolution(opening, mutant);
+      const fate = fateOf(mutant, played, references);
+      this.fates.push(fate);
+      if (fate === "survived")
+        this.flaws.push({ kind: "surviving-mutant", detail: `It is still passed when ${mutant.mistake}.` });
+      const last = ownCalls(played).at(-1);
+      if (last && mutant.wrong === "unasked" && this.probe(last.call.name)) {
+        this.flaws.push(
+          ...unstableCall(world, last.before, { ...last.call, tool: last.call.name }),
+          ...brokenBy(world, last),
+        );
+      }
+    }
+  }
+
+  /** What an agent can read at the start: what the solution reads, and whatever that and the customer's words lead to. */
+  private explore({ start }: Opening, references: readonly Rehearsal[]): { knowledge: Knowledge; reads: Action[] } {
+    const { dataset, task } = this.stage;
+    const { world } = dataset;
+    const knowledge = new Knowledge(dataset);
+    for (const [, text] of customerTexts(task)) knowledge.hear(text);
+    const leads = (references[0]?.calls ?? []).filter(({ outcome }) => outcome.ok && outcome.tool.effect === "read");
+    for (const { response } of leads) knowledge.read(response.content);
+    const found = crawl(world, start.state, knowledge).map(({ action }) => action);
+    for (const read of found) if (this.probe(read.tool)) this.flaws.push(...unstableCall(world, start.state, read));
+    return {
+      knowledge,
+      reads: [...leads.map(({ call }) => ({ tool: call.name, arguments: call.arguments })), ...found],
+    };
+  }
+
+  private async guarded(kind: Flaw["kind"], work: () => Promise<void>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      if (!(error instanceof DomainBug || error instanceof Breakdown)) throw error;
+      this.flaws.push({ kind, detail: error.message });
+    }
+  }
+}

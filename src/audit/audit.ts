@@ -1,0 +1,100 @@
+import type { Dataset } from "../env/dataset.js";
+import type { Task } from "../env/task.js";
+import { SEED_STATE } from "../env/world.js";
+import { TaskAudit } from "./audit-task.js";
+import { BASELINES, type Baseline } from "./baselines.js";
+import { brokenIn } from "./invariants.js";
+import type { Fate } from "./mutants/fate.js";
+import { misdirectedCalls } from "./policy.js";
+import { type AuditProblem, FIXES, type Flaw } from "./problem.js";
+import { openStage } from "./rehearsal.js";
+
+export interface Audit {
+  domain: string;
+  tasks: number;
+  passedBy: Record<Baseline, string[]>;
+  /** Tasks on which a baseline passes every check that needs no judge, and the rest are open. */
+  needsJudge: Record<Baseline, string[]>;
+  brokenReferences: string[];
+  /** `tried` leaves out the equivalent and the harmless. `fewest` is the least that any one task had tried. */
+  mutants: Record<Exclude<Fate, "killed"> | "tried" | "fewest", number>;
+  problems: AuditProblem[];
+}
+
+/** Invariants scan whole tables, so each tool is tested on only so many calls beyond the solutions'. */
+const PROBES_A_TOOL = 10;
+
+/** One task without a script or scenario stops a run of the whole split with that kind of customer. */
+function missingCustomers(task: Task, tasks: readonly Task[]): Flaw[] {
+  if (task.singleReply) return [];
+  const flaw = (detail: string): Flaw[] => [{ kind: "no-customer", detail }];
+  if (!task.script && !task.scenario && !task.ticket) return flaw("It has no scenario, script or ticket.");
+  if (!task.script && task.splits.includes("gate")) return flaw("It is in the gate split, but has no script.");
+  return (["script", "scenario"] as const).flatMap((part) =>
+    !task[part] && tasks.some((other) => other[part]) ? flaw(`It has no ${part}, though other tasks do.`) : [],
+  );
+}
+
+function problemsOf(dataset: Dataset, audits: readonly TaskAudit[]): AuditProblem[] {
+  const tasks = audits.map(({ stage }) => stage.task);
+  const inSeed = brokenIn(dataset.world, SEED_STATE).map(
+    (name): Flaw => ({ kind: "invariant", detail: `"${name}" does not hold in the seed rows.` }),
+  );
+  const all = [
+    ...[...inSeed, ...misdirectedCalls(dataset)].map((flaw) => ({ task: null, ...flaw })),
+    ...audits.flatMap(({ stage: { task }, flaws }) =>
+      [...missingCustomers(task, tasks), ...flaws].map((flaw) => ({ task: task.id, ...flaw })),
+    ),
+  ];
+  // A fault in a tool is one problem, however many tasks meet it.
+  const distinct = new Map<string, AuditProblem>();
+  for (const { task, kind, detail } of all) {
+    const key = JSON.stringify([kind === "nondeterministic" || kind === "domain-bug" || task, kind, detail]);
+    if (!distinct.has(key)) distinct.set(key, { task, kind, detail, fix: FIXES[kind] });
+  }
+  return [...distinct.values()];
+}
+
+/** Audits some of a dataset's tasks, parents before their branches. It needs no model, and always gives the same result. */
+export async function audit(dataset: Dataset, tasks: readonly Task[] = dataset.tasks): Promise<Audit> {
+  const probes = new Map<string, number>();
+  const probe = (tool: string) => {
+    const made = probes.get(tool) ?? 0;
+    probes.set(tool, made + 1);
+    return made < PROBES_A_TOOL;
+  };
+  const byId = new Map<string | undefined, TaskAudit>();
+  for (const task of tasks) {
+    const own = new TaskAudit(openStage(dataset, task), probe);
+    const parents = byId.get(task.parent)?.played ?? [];
+    if (task.parent === undefined || parents.length > 0) await own.run(parents);
+    else own.flaws.push({ kind: "broken-reference", detail: `The solution of ${task.parent} does not finish.` });
+    byId.set(task.id, own);
+  }
+
+  const audits = [...byId.values()];
+  const idsWhere = (holds: (own: TaskAudit) => boolean) => audits.filter(holds).map(({ stage }) => stage.task.id);
+  const baselines = (result: string) =>
+    Object.fromEntries(
+      BASELINES.map((name) => [name, idsWhere((own) => own.baselines.get(name) === result)]),
+    ) as Audit["passedBy"];
+  const counts = (...wanted: Fate[]) => audits.map(({ fates }) => fates.filter((fate) => wanted.includes(fate)).length);
+  const total = (...wanted: Fate[]) => counts(...wanted).reduce((sum, count) => sum + count, 0);
+  const tried: Fate[] = ["killed", "survived", "needsJudge"];
+  return {
+    domain: dataset.name,
+    tasks: tasks.length,
+    passedBy: baselines("passed"),
+    needsJudge: baselines("needs-judge"),
+    brokenReferences: idsWhere(({ flaws }) => flaws.some(({ kind }) => kind === "broken-reference")),
+    mutants: {
+      tried: total(...tried),
+      survived: total("survived"),
+      needsJudge: total("needsJudge"),
+      equivalent: total("equivalent"),
+      harmless: total("harmless"),
+      fewest: counts(...tried).reduce((least, count) => Math.min(least, count)),
+    },
+    problems: problemsOf(dataset, audits),
+  };
+}

@@ -1,0 +1,79 @@
+import { oncePer } from "../base/once.js";
+import type { Dataset } from "../env/dataset.js";
+import type { ReplayedCall } from "../env/replay.js";
+import { toolSpec } from "../env/tool-spec.js";
+import { mentions } from "../grade/mentions.js";
+import { isFreeText, type Leaf, leavesOf, type Scalar, shapeAt, wordsOf } from "./arguments.js";
+import { catalogueOf } from "./catalogue.js";
+import { crawl } from "./crawl.js";
+import { customerTexts, isDate, Knowledge } from "./knowledge.js";
+import type { Flaw } from "./problem.js";
+import type { Rehearsal } from "./rehearsal.js";
+
+const briefing = oncePer(({ policy, domain }: Dataset): string =>
+  [policy, ...domain.tools.map((tool) => JSON.stringify(toolSpec(tool)))].join("\n"),
+);
+
+/** Whether a value cannot be worked out or worded freely: an id, an address, a name, a date of birth. */
+function mustBeTold(dataset: Dataset, leaf: Leaf): boolean {
+  const { name, value } = leaf;
+  const last = wordsOf(name).at(-1);
+  if (typeof value !== "string") return typeof value === "number" && last === "id";
+  // "The day after" is as good as a date, and "two hundred" as good as an amount.
+  if (isDate(value)) return /dob|birth/i.test(name);
+  if (isFreeText(leaf) || /^\d\d?:\d\d|^\d+\.\d+$/.test(value)) return false;
+  const isKey = catalogueOf(dataset)
+    .holding(value)
+    .some((column) => column.isKey);
+  return /\d|@/.test(value) || last === "name" || (isKey && last === "id");
+}
+
+function neededBy(dataset: Dataset, { call }: ReplayedCall): Leaf[] {
+  const tool = dataset.world.tool(call.name);
+  return leavesOf(call.arguments).filter((leaf) => tool && !shapeAt(tool, leaf.path).enum && mustBeTold(dataset, leaf));
+}
+
+/** Whether a search shows the value when given what describes it, such as the route and day of a flight. */
+function isSearchable(dataset: Dataset, { call, before }: ReplayedCall, { path, value }: Leaf): boolean {
+  const beside = leavesOf(call.arguments).filter(
+    (other) => other.path.slice(0, -1).join() === path.slice(0, -1).join(),
+  );
+  const describes = (hint: Scalar) => hint !== value && (isDate(hint) || !/\d|@/.test(String(hint)));
+  const searches = dataset.domain.tools.filter((tool) => !tool.verifies && !tool.concerns);
+  const hints = new Knowledge(dataset);
+  for (const hint of [...beside.map((leaf) => leaf.value), ...catalogueOf(dataset).neighboursOf(value)]) {
+    if (describes(hint)) hints.add(hint);
+  }
+  crawl(dataset.world, before, hints, searches);
+  return hints.has(value);
+}
+
+function missingFrom(text: string, { stage: { dataset }, calls, episode }: Rehearsal): string[] {
+  const knowledge = new Knowledge(dataset).hear(text);
+  const isKnown = ({ value }: Leaf) => knowledge.has(value) || mentions(briefing(dataset), "id", String(value));
+  const missing: string[] = [];
+  for (const made of calls) {
+    if (!made.outcome.ok) continue;
+    const { effect } = made.outcome.tool;
+    let unknown =
+      effect === "read" || effect === "write" ? neededBy(dataset, made).filter((leaf) => !isKnown(leaf)) : [];
+    if (unknown.length > 0) crawl(dataset.world, made.before, knowledge);
+    unknown = unknown.filter((leaf) => !isKnown(leaf) && !isSearchable(dataset, made, leaf));
+    if (unknown.length === 0) knowledge.read(made.response.content);
+    if (effect !== "write" || made.message < episode.inherited) continue;
+    missing.push(...unknown.map(({ name, value }) => `${name} ${JSON.stringify(value)} of ${made.call.name}`));
+  }
+  return missing;
+}
+
+/** Values in the solution's writes that nobody could come by. Scenario, script and ticket must each be enough. */
+export function unavailableValues(reference: Rehearsal): Flaw[] {
+  return customerTexts(reference.stage.task).flatMap(([source, text]) =>
+    [...new Set(missingFrom(text, reference))].map(
+      (value): Flaw => ({
+        kind: "unavailable-value",
+        detail: `The ${value} is not in the ${source}, the policy or the tool schemas, and no read leads to it.`,
+      }),
+    ),
+  );
+}

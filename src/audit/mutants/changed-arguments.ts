@@ -1,0 +1,78 @@
+import type { Json, JsonObject } from "../../base/json.js";
+import type { Action } from "../../env/task.js";
+import type { Tool } from "../../env/tool.js";
+import { isFreeText, type Leaf, leavesOf, type Path, replaced, type Scalar, shapeAt } from "../arguments.js";
+import { catalogueOf } from "../catalogue.js";
+import { firstEffective, type Material, type Mutant, stateAfter } from "./mutant.js";
+import { nearMiss } from "./near-miss.js";
+
+const MOST_TRIES = 40;
+const FROM_A_COLUMN = 4;
+
+function firstOf<T>(values: Iterable<T>, count: number): T[] {
+  const first: T[] = [];
+  for (const value of values) if (first.push(value) === count) break;
+  return first;
+}
+
+/** The most plausible first: what the reads showed, then the rest of the column, then a slip of the pen. */
+function otherValues({ stage, knowledge }: Material, tool: Tool, { path, name, value }: Leaf): Scalar[] {
+  const shape = shapeAt(tool, path);
+  if (typeof value === "boolean") return [!value];
+  if (shape.enum) return shape.enum;
+  const slips = [nearMiss(value), nearMiss(value, -1)];
+  if (typeof value === "number") return slips;
+  const seen = knowledge.candidatesFor(tool, name, shape);
+  // Results list like beside like, such as the variants of one product.
+  const at = seen.indexOf(value);
+  const nearestFirst = seen.map((other, position) => ({ other, distance: Math.abs(position - at) }));
+  const columns = catalogueOf(stage.dataset).holding(value);
+  return [
+    ...nearestFirst
+      .sort((a, b) => a.distance - b.distance)
+      .slice(0, MOST_TRIES)
+      .map(({ other }) => other),
+    ...columns.flatMap(({ values }) => firstOf(values, FROM_A_COLUMN)),
+    ...slips,
+  ];
+}
+
+/** The path of the last item of each list that has several. */
+function lastItems(value: Json, path: Path = []): Path[] {
+  if (typeof value !== "object" || value === null) return [];
+  if (!Array.isArray(value)) return Object.entries(value).flatMap(([key, item]) => lastItems(item, [...path, key]));
+  const inner = value.flatMap((item, at) => lastItems(item, [...path, at]));
+  return value.length > 1 ? [[...path, value.length - 1], ...inner] : inner;
+}
+
+/** For each value and each list in each write, one change that the tool accepts, where there is one. */
+export function changedArguments(material: Material): Mutant[] {
+  const { stage, start, solution } = material;
+  const { world } = stage.dataset;
+  return solution.actions.flatMap((action, at) => {
+    const tool = world.tool(action.tool);
+    if (tool?.effect !== "write") return [];
+    const before = stateAfter(world, start.state, solution.actions.slice(0, at));
+    const after = stateAfter(world, before, [action]);
+
+    function change(path: Path, parts: readonly (Scalar | undefined)[], wrong: Mutant["wrong"]): Mutant[] {
+      const calls = parts.map(
+        (part): Action => ({ ...action, arguments: replaced(action.arguments, path, part) as JsonObject }),
+      );
+      const accepted = firstEffective(world, before, after, calls);
+      if (!accepted) return [];
+      const part = parts[calls.indexOf(accepted)];
+      const mistake = `${path.join(".")} of ${action.tool} is ${part === undefined ? "left out" : JSON.stringify(part)}`;
+      return [{ ...solution, actions: solution.actions.with(at, accepted), mistake, wrong }];
+    }
+
+    return [
+      ...leavesOf(action.arguments).flatMap((leaf) => {
+        const others = [...new Set(otherValues(material, tool, leaf))].filter((other) => other !== leaf.value);
+        const isWorded = isFreeText(leaf) && !shapeAt(tool, leaf.path).enum;
+        return change(leaf.path, others, isWorded ? "unasked" : "outcome");
+      }),
+      ...lastItems(action.arguments).flatMap((path) => change(path, [undefined], "outcome")),
+    ];
+  });
+}

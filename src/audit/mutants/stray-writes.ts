@@ -1,0 +1,48 @@
+import { canonicalJson, type JsonObject } from "../../base/json.js";
+import type { Action } from "../../env/task.js";
+import type { Tool } from "../../env/tool.js";
+import { ownerOf } from "../../env/world.js";
+import { describeAction, filled, type Scalar, type Shape, shapeAt } from "../arguments.js";
+import { catalogueOf } from "../catalogue.js";
+import { firstEffective, type Material, type Mutant, stateAfter } from "./mutant.js";
+
+const GUESSES = 12;
+const BORROWED = 6;
+
+/** Calls made up from what the agent has read, and then calls from other tasks' solutions. */
+function callsOf(tool: Tool, { stage, knowledge, random }: Material): Action[] {
+  const catalogue = catalogueOf(stage.dataset);
+  const pools = new Map<string, Scalar[]>();
+  function choose(name: string, shape: Shape): Scalar {
+    const isAmount = (shape.type === "number" || shape.type === "integer") && !/id$/i.test(name) && !shape.enum;
+    if (isAmount) return (shape.minimum ?? 0) + random.int(1, 2);
+    const pool = pools.get(name) ?? knowledge.candidatesFor(tool, name, shape);
+    pools.set(name, pool);
+    if (pool.length > 0) return random.pick(pool);
+    return catalogue.sourcesOf(tool, name)[0]?.values.values().next().value ?? "other";
+  }
+  const guesses = Array.from({ length: GUESSES }, () => ({
+    tool: tool.name,
+    arguments: filled(shapeAt(tool), choose) as JsonObject,
+  }));
+  const calls = [...guesses, ...random.shuffle(catalogue.examplesOf(tool)).slice(0, BORROWED)];
+  return [...new Map(calls.map((call) => [canonicalJson(call), call])).values()];
+}
+
+/** The solution and then one more write that changes something: once for each write tool that the task offers. */
+export function strayWrites(material: Material): Mutant[] {
+  const { stage, start, solution } = material;
+  const { world } = stage.dataset;
+  const end = stateAfter(world, start.state, solution.actions);
+  const isOffered = (tool: Tool) =>
+    (ownerOf(tool) === "user" ? stage.task.userTools : stage.budget.allowedTools)?.includes(tool.name) ?? true;
+  return world.domain.tools
+    .filter((tool) => tool.effect === "write" && isOffered(tool))
+    .flatMap((tool) => firstEffective(world, end, end, callsOf(tool, material)) ?? [])
+    .map((stray) => ({
+      ...solution,
+      actions: [...solution.actions, stray],
+      mistake: `${describeAction(stray)} is done as well`,
+      wrong: "unasked",
+    }));
+}

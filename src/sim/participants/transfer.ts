@@ -1,0 +1,28 @@
+import { isJsonObject, type Json } from "../../base/json.js";
+import type { Participant } from "../../env/participant.js";
+import type { Tool } from "../../env/tool.js";
+import { toolSpec } from "../../env/tool-spec.js";
+import { DONE_TOOL } from "../view.js";
+
+const PLACEHOLDERS: Record<string, Json> = { number: 1, integer: 1, boolean: false, array: [], object: {} };
+
+function placeholder(schema: Json | undefined): Json {
+  const { enum: members, type } = isJsonObject(schema) ? schema : {};
+  return (Array.isArray(members) ? members[0] : PLACEHOLDERS[String(type)]) ?? "The customer needs a person.";
+}
+
+/** The baseline that only hands the customer over. A task that it passes rewards giving up. */
+export function transferAgent(handoff: Tool): Participant {
+  const { properties, required } = toolSpec(handoff).parameters;
+  const needed = Object.entries(isJsonObject(properties) ? properties : {}).filter(
+    ([name]) => Array.isArray(required) && required.includes(name),
+  );
+  const args = Object.fromEntries(needed.map(([name, schema]) => [name, placeholder(schema)]));
+  return {
+    respond({ messages, tools }) {
+      if (messages.at(-1)?.role !== "tool") return { toolCalls: [{ name: handoff.name, arguments: args }] };
+      if (tools.includes(DONE_TOOL)) return { toolCalls: [{ name: DONE_TOOL.name }] };
+      return "You are being transferred to a human agent.";
+    },
+  };
+}
