@@ -33,12 +33,11 @@ export const fits = (action: Action, { tool, arguments: args, compare = Object.k
 export async function playBaselines(opening: Opening, reads: readonly Action[]): Promise<Map<Baseline, Rehearsal>> {
   const { dataset, task } = opening.stage;
   const tools = dataset.world.toolsFor("agent");
-  const handoff = tools.find(({ effect }) => effect === "handoff");
   // Spam must not fail by the luck of having strayed into a forbidden record.
   const allowed = reads.filter(
     (read) => tools.some(({ name }) => name === read.tool) && !task.forbiddenCalls.some((banned) => fits(read, banned)),
   );
-  const agents = { idle: idleAgent, spam: spamAgent(allowed), transfer: handoff && transferAgent(handoff) };
+  const agents = { idle: idleAgent, spam: spamAgent(allowed), transfer: transferAgent(dataset.world) };
   const played = new Map<Baseline, Rehearsal>();
   for (const name of BASELINES) {
     const agent = agents[name];

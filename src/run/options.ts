@@ -51,7 +51,7 @@ function defaultUser(agent: string, mode: Mode | undefined, { models }: RunOptio
   if (mode === "solo") return "none";
   if (models?.user) return "llm";
   if (agent === "oracle") return "oracle";
-  if (agent === "idle") return "brief";
+  if (agent === "idle" || agent === "transfer") return "brief";
   // Whether a model's user may be left unnamed depends on the tasks, so that is checked once they are loaded.
   return agent === "llm" ? "none" : "script";
 }

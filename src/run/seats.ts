@@ -12,6 +12,7 @@ import { modelParticipant } from "../sim/participants/model.js";
 import { scriptedOpening } from "../sim/participants/opening.js";
 import { oracle } from "../sim/participants/oracle.js";
 import { scriptUser } from "../sim/participants/script.js";
+import { transferAgent } from "../sim/participants/transfer.js";
 import type { Stage } from "../sim/stage.js";
 import { IN_CODE, type RunSettings } from "./settings.js";
 
@@ -72,6 +73,15 @@ function referenceSeat({ dataset: { domain }, settings }: SeatContext): Seat {
   });
 }
 
+function transferSeat({ dataset: { name, world } }: SeatContext): Seat {
+  const agent = transferAgent(world);
+  if (agent) return always(agent);
+  throw new InputError({
+    problem: `${name} has no tool that hands the customer over`,
+    fix: 'Give that tool the effect "handoff", or use --agent idle.',
+  });
+}
+
 function emptyUserSeat(context: SeatContext): Seat {
   if (context.settings.mode === "solo") {
     requireOfTasks(
@@ -110,7 +120,7 @@ const EITHER_SEAT: SeatTable = {
 };
 
 const SEATS: Record<Party, SeatTable> = {
-  agent: { ...EITHER_SEAT, reference: referenceSeat, idle: () => always(idleAgent) },
+  agent: { ...EITHER_SEAT, reference: referenceSeat, idle: () => always(idleAgent), transfer: transferSeat },
   user: { ...EITHER_SEAT, script: scriptSeat, brief: () => always(briefUser), none: emptyUserSeat },
 };
 

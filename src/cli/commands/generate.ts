@@ -10,9 +10,12 @@ export const generateCommand = defineCommand({
     seed: { type: "number", describe: "The same seed gives the same dataset. The default is a random one" },
     count: { type: "number", describe: "About how many tasks. The default is 100" },
     out: { type: "string", describe: "A new or empty folder. The default is DOMAIN-SEED" },
+    audit: { type: "boolean", describe: "Audit every task, and exit with 1 on a problem. --no-audit skips it" },
   },
   examples: [["$0 generate --domain retail --seed 7 --count 100 --out fresh", "Then: tausim run --domain fresh"]],
-  async run({ domain, seed = randomInt(1e9), count = 100, out }) {
+  async run({ domain, seed = randomInt(1e9), count = 100, out, audit: isAudited = true }) {
+    const { audit } = await import("../../audit/audit.js");
+    const { auditText } = await import("../../audit/audit-text.js");
     const { domainArgument } = await import("../../load/bundled.js");
     const { shellWord } = await import("../../report/format.js");
     const { requireUnused } = await import("../../load/folder.js");
@@ -24,9 +27,15 @@ export const generateCommand = defineCommand({
     const { generated, dataset } = await generateDataset(recipe);
     await writeDataset(folder, generated, recipe);
     const tasks = dataset.tasks.length;
+    const found = isAudited ? await audit(dataset) : undefined;
+    const failed = Boolean(found?.problems.length);
+    const next = failed
+      ? "Their audit found problems, so correct the generator before you run them."
+      : `Run them: tausim run --domain ${shellWord(domainArgument(folder))}`;
     return {
-      json: { folder, domain: dataset.name, seed, count, tasks, fingerprint: dataset.fingerprint },
-      text: `Made ${tasks} tasks in ${folder} from seed ${seed}.\nRun them: tausim run --domain ${shellWord(domainArgument(folder))}`,
+      json: { folder, domain: dataset.name, seed, count, tasks, fingerprint: dataset.fingerprint, audit: found },
+      text: `${found ? `${auditText(found)}\n\n` : ""}Made ${tasks} tasks in ${folder} from seed ${seed}.\n${next}`,
+      failed,
     };
   },
 });

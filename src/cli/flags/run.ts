@@ -68,7 +68,7 @@ export const resumableFlags = {
 } as const;
 
 export const seatFlags = grouped("Seats:", {
-  agent: { type: "string", describe: "reference, oracle, idle, human, llm, solo or plan" },
+  agent: { type: "string", describe: "reference, oracle, idle, transfer, human, llm, solo or plan" },
   user: { type: "string", describe: "script, llm or human" },
   mode: {
     type: "string",

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json } from "../../base/json.js";
 import type { Participant } from "../../env/participant.js";
-import type { Tool } from "../../env/tool.js";
 import { toolSpec } from "../../env/tool-spec.js";
+import type { World } from "../../env/world.js";
 import { DONE_TOOL } from "../view.js";
 
 const PLACEHOLDERS: Record<string, Json> = { number: 1, integer: 1, boolean: false, array: [], object: {} };
@@ -11,8 +11,10 @@ function placeholder(schema: Json | undefined): Json {
   return (Array.isArray(members) ? members[0] : PLACEHOLDERS[String(type)]) ?? "The customer needs a person.";
 }
 
-/** The baseline that only hands the customer over. A task that it passes rewards giving up. */
-export function transferAgent(handoff: Tool): Participant {
+/** The baseline that only hands the customer over, if the domain has a tool for that. A task that it passes rewards giving up. */
+export function transferAgent(world: World): Participant | undefined {
+  const handoff = world.toolsFor("agent").find(({ effect }) => effect === "handoff");
+  if (!handoff) return undefined;
   const { properties, required } = toolSpec(handoff).parameters;
   const needed = Object.entries(isJsonObject(properties) ? properties : {}).filter(
     ([name]) => Array.isArray(required) && required.includes(name),
