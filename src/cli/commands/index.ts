@@ -10,6 +10,7 @@ import { listCommand } from "./list.js";
 import { regradeCommand } from "./regrade.js";
 import { reportCommand } from "./report.js";
 import { resumeCommand } from "./resume.js";
+import { reviewCommand } from "./review.js";
 import { runCommand } from "./run.js";
 import { showCommand } from "./show.js";
 
@@ -27,6 +28,7 @@ export const COMMANDS: readonly (Command | CommandGroup)[] = [
   budgetsCommand,
   // Measuring the simulated user
   annotateCommands,
+  reviewCommand,
   // Domains and tasks
   initCommand,
   listCommand,

@@ -1,0 +1,40 @@
+import { isUtterance } from "../../env/message.js";
+import { proposalIn } from "../../language/agent-speech.js";
+import { readAssent } from "../../language/assent.js";
+import { anyOf, plain } from "../../language/sentences.js";
+import type { Case, Rule } from "./rule.js";
+
+const WANTS_NO_MORE = anyOf(
+  "no further",
+  "nothing (?:else|more|further)",
+  "(?:that's|that is) (?:all|everything)(?=[.,!]| i| for)",
+);
+const SAYS_TO_ACT = anyOf("proceed", "go ahead", "i confirm");
+/** Solutions list look-ups too, and a run file does not say which tools write. */
+const LOOKS_UP = /^(?:get|find|list|search|check|calculate|think)/;
+
+/** Whether the episode failed with part of the task's solution still to do. */
+function leftUndone({ record: { status, messages }, task }: Case): boolean {
+  const done = messages.flatMap((message) => (message.role === "tool" && !message.error ? [message.name] : []));
+  const due = (task?.actions ?? []).map(({ tool }) => tool).filter((tool) => !LOOKS_UP.test(tool));
+  const times = (tools: string[], tool: string) => tools.filter((each) => each === tool).length;
+  return status === "failed" && due.some((tool) => times(done, tool) < times(due, tool));
+}
+
+/** The user agrees to an action and leaves in the same message, so the agent never gets to act. */
+export const hungUp: Rule = ({ at, text }, inCase) => {
+  const { messages, stop, checks } = inCase.record;
+  if (at !== messages.length - 1 || stop.claim?.by !== "user" || !text) return undefined;
+  if (WANTS_NO_MORE.test(plain(text)) && !SAYS_TO_ACT.test(plain(text))) return undefined;
+  const assent = readAssent(text);
+  const flag = (critical: boolean) => ({ detail: "Agreed and hung up before the agent could act.", critical });
+  if (stop.claim.says === "transferred") {
+    // Leaving for a person who was only offered does harm only where the task requires the transfer.
+    const missed = checks.some(({ kind, counts, passed }) => kind === "required_call" && counts && passed === false);
+    return assent === "yes" && missed ? flag(true) : undefined;
+  }
+  const proposal = proposalIn(messages.findLast((message) => isUtterance(message, "agent"))?.content ?? "");
+  const critical = leftUndone(inCase);
+  const agreed = assent === "yes" ? proposal !== "none" : assent === "unsure" && proposal === "clear" && critical;
+  return agreed ? flag(critical) : undefined;
+};

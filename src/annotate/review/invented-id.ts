@@ -1,0 +1,37 @@
+import { isUtterance } from "../../env/message.js";
+import { messageText } from "../../sim/transcript.js";
+import type { Case, Rule } from "./rule.js";
+
+/** Longer words are no ids, and are kept away from the patterns. */
+const LONGEST_ID = 80;
+const ID_SHAPES = [
+  /^[\w.+-]+@[\w-]+(?:\.[\w-]+)+$/, // an email address
+  /^[a-z]+(?:_[a-z]+)*_\d{3,}$/i, // mia_lopez_2041
+  /^(?=.*\d)(?=.*[A-Z])[A-Z\d]{5,}$/, // W2378156, ZFA04Y
+  /^\d{7,}$/,
+  /^\d{3}-\d{3}-\d{4}$/,
+];
+const QUANTITY = /^\d+[A-Z]{1,4}$/;
+
+const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+/** All that the user could have read before a message. The agent's own tool results are not among it. */
+function knownAt(at: number, { record, task }: Case): string {
+  const heard = record.messages
+    .slice(0, at)
+    .filter((message) => isUtterance(message) || (message.role === "tool" && message.caller === "user"));
+  return bare([task?.persona, task?.scenario, JSON.stringify(task?.script), ...heard.map(messageText)].join());
+}
+
+/** The user gives an id that it cannot have read anywhere. */
+export const inventedId: Rule = ({ at, text }, inCase) => {
+  const ids = text
+    .split(/[^\w.+@-]+/)
+    .filter((word) => word.length <= LONGEST_ID)
+    .map((word) => word.replace(/^[._-]+|[._-]+$/g, ""))
+    .filter((word) => !QUANTITY.test(word) && ID_SHAPES.some((shape) => shape.test(word)));
+  if (ids.length === 0 || !(inCase.task?.scenario || inCase.task?.script)) return undefined;
+  const known = knownAt(at, inCase);
+  const invented = ids.find((id) => !known.includes(bare(id)));
+  return invented ? { detail: `Gave ${invented}, which is in neither its scenario nor the conversation.` } : undefined;
+};

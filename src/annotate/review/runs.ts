@@ -1,0 +1,71 @@
+import { existsSync } from "node:fs";
+import { z } from "zod";
+import { InputError } from "../../base/errors.js";
+import { addUsage, NO_USAGE, type Usage } from "../../base/usage.js";
+import { parseWith } from "../../input/parse.js";
+import { createModel } from "../../llm/client.js";
+import { modelSettingsSchema } from "../../llm/settings.js";
+import { isSqliteFile } from "../../run/file/format.js";
+import { RunFile, withRunFile } from "../../run/file/run-file.js";
+import { regrade } from "../../run/regrade.js";
+import { type RunControls, warnerOf } from "../../run/run.js";
+import { runSettingsSchema } from "../../run/settings.js";
+import { type LabelEntry, readLabels } from "../labels.js";
+import { type AutomaticReport, annotationReport } from "../report/report.js";
+import { type ModelReview, type Reviewer, reviewByModel, reviewByRules } from "./review.js";
+
+const optionsSchema = z.object({
+  models: z.object({ reviewer: modelSettingsSchema.optional() }).default({}),
+  maxConcurrency: runSettingsSchema.shape.maxConcurrency,
+  again: z.boolean().optional(),
+  /** These are for a results file, which is regraded first. */
+  tau2Data: z.string().optional(),
+  domain: z.string().optional(),
+  saveTo: z.string().optional(),
+});
+
+export interface Review {
+  runs: string[];
+  /** As in the annotation report. */
+  automatic: AutomaticReport[];
+  /** The labels of rules and models that name an error. */
+  flagged: ({ run: string } & LabelEntry)[];
+  /** Episodes that the model did not label. */
+  unlabelled: ({ run: string } & ModelReview["unlabelled"][number])[];
+  usage: Usage;
+}
+
+const isResults = (path: string): boolean => !isSqliteFile(path) && !path.endsWith(".sqlite") && existsSync(path);
+
+/** Labels runs by rule and, if one is named, by model. Results of τ²-bench are regraded into new run files first. */
+export async function reviewRuns(
+  paths: readonly string[],
+  options: z.input<typeof optionsSchema>,
+  controls: RunControls,
+): Promise<Review> {
+  const { models, maxConcurrency, again, ...source } = parseWith(optionsSchema, options, {});
+  const given = [...new Set(paths)];
+  if (source.saveTo !== undefined && given.filter(isResults).length !== 1) {
+    const fix = "Leave it out. A run file takes its own labels, and each results file gets a run file under results/.";
+    throw new InputError({ field: "saveTo", problem: "needs exactly one results file to regrade", fix });
+  }
+  const model = models.reviewer && createModel("reviewer", models.reviewer, { warn: warnerOf(controls) });
+  const reviewer: Reviewer | undefined = model && { model, maxConcurrency, again, signal: controls.signal };
+  // A mistyped path should stop the command before anything is made or paid for.
+  for (const path of given) if (!isResults(path)) RunFile.open(path).close();
+  const runs: string[] = [];
+  for (const path of given) runs.push(isResults(path) ? (await regrade(path, source, controls)).run : path);
+
+  const review: Omit<Review, "automatic"> = { runs, flagged: [], unlabelled: [], usage: NO_USAGE };
+  for (const run of runs) {
+    await withRunFile(run, "label", async (file) => {
+      const episodes = reviewByRules(file).map(({ episode }) => episode);
+      const { usage, unlabelled = [] } = reviewer ? await reviewByModel(file, episodes, reviewer) : {};
+      review.usage = addUsage(review.usage, usage);
+      for (const each of unlabelled) review.unlabelled.push({ run, ...each });
+      for (const entry of readLabels(file))
+        if (entry.source !== "human" && entry.label.simulatorError !== "none") review.flagged.push({ run, ...entry });
+    });
+  }
+  return { ...review, automatic: (await annotationReport(runs)).automatic };
+}
