@@ -5,7 +5,7 @@ import { dirname, join, sep } from "node:path";
 /** A folder may import only from the rows above its own. */
 const LAYERS = [
   ["base"],
-  ["input", "language", "stats"],
+  ["http", "input", "language", "stats"],
   ["env", "llm"],
   ["sim"],
   ["agents", "grade"],
