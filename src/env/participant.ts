@@ -13,6 +13,8 @@ export interface View {
   tools: readonly ToolSpec[];
   /** Aborts when the episode runs out of time or the run is interrupted. */
   signal: AbortSignal;
+  /** With `--agent-mcp`: where the agent's tools are served for this episode. */
+  mcpUrl?: string;
 }
 
 export interface RequestedCall {

@@ -1,4 +1,4 @@
-const HIDDEN = "[redacted]";
+export const HIDDEN = "[redacted]";
 const PARTLY_MASKED = /[\w-]{0,40}\*{4,}[\w-]{0,40}/g;
 
 export interface Scrubber {

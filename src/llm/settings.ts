@@ -29,7 +29,7 @@ export const modelSettingsSchema = z.strictObject({
 export type ModelSettings = z.infer<typeof modelSettingsSchema>;
 
 const SECRET_NAME =
-  /secret|password|credential|api_?key|access_key|(^|_)(key|token|jwt|auth|authorization|bearer|cookie|headers?|sig|signature)$/;
+  /secret|passw(or)?d|passphrase|credential|api_?key|access_key|(^|_)(key|pass|token|jwt|auth|authorization|bearer|cookie|headers?|sig|signature)$/;
 const HARMLESS_NAME = /(^|_)(cache_key|(bos|eos|pad|stop)_token)$/;
 
 export function isSecretName(name: string): boolean {

@@ -44,7 +44,12 @@ function limitConnecting(request: http.ClientRequest, fail: (error: Error) => vo
 }
 
 /** Posts to one URL over kept-alive connections, through the proxy that the environment names for it. */
-export async function openTransport(url: URL, headers: Record<string, string>, timeoutMs: number): Promise<Post> {
+export async function openTransport(
+  url: URL,
+  headers: Record<string, string>,
+  timeoutMs: number,
+  maxReplyBytes = Number.POSITIVE_INFINITY,
+): Promise<Post> {
   const { protocol, hostname, port, path } = urlToHttpOptions(url);
   const options = { protocol, hostname, port, path, method: "POST", headers, agent: await agentFor(url) };
   const client = protocol === "https:" ? https : http;
@@ -71,7 +76,12 @@ export async function openTransport(url: URL, headers: Record<string, string>, t
       request.on("response", (response) => {
         const chunks: Buffer[] = [];
         response.on("error", fail);
-        response.on("data", (chunk: Buffer) => chunks.push(chunk));
+        let size = 0;
+        response.on("data", (chunk: Buffer) => {
+          chunks.push(chunk);
+          size += chunk.length;
+          if (size > maxReplyBytes) fail(failure("TOO_LARGE", `the reply is larger than ${maxReplyBytes} bytes`));
+        });
         response.on("end", () => {
           finish();
           resolve({

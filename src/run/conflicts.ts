@@ -2,10 +2,12 @@ import { InputError, type Problem } from "../base/errors.js";
 import { suggest } from "../base/suggest.js";
 import type { Model } from "../llm/model.js";
 import type { Stage } from "../sim/stage.js";
+import { ADDRESS_FORMS, kindOfAgent } from "./agent-address.js";
 import { MODEL_ROLES, type ModelRole, type RunSettings } from "./settings.js";
 
 /** Settings that would be silently ignored are refused instead. */
-export function refuseConflicts({ agent, user, mode, models, plant, behaviours, openingLines }: RunSettings): void {
+export function refuseConflicts(settings: RunSettings): void {
+  const { agent, user, mode, models, plant, behaviours, openingLines } = settings;
   const conflicts: [found: unknown, problem: string, fix: string][] = [
     [models.agent && agent !== "llm", `--agent-llm names a model, but the agent is ${agent}`, "Leave one of them out."],
     [
@@ -18,6 +20,11 @@ export function refuseConflicts({ agent, user, mode, models, plant, behaviours, 
       plant && agent !== "reference",
       "only the reference agent can have a fault planted",
       "Leave out --plant or the agent.",
+    ],
+    [
+      (settings.agentMemory || settings.agentMcp || settings.agentTimeout) && !kindOfAgent(agent),
+      `--agent-memory, --agent-mcp and --agent-timeout are for your own agent, but the agent is ${agent}`,
+      `Leave them out, or name it with --agent. ${ADDRESS_FORMS}`,
     ],
     [behaviours.length > 0 && user !== "llm", "behaviours need a model as the user", "Add --user-llm MODEL."],
     [openingLines && user !== "llm", "a scripted opening needs a model to take over", "Add --user-llm MODEL."],

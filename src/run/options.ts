@@ -10,19 +10,23 @@ import { BUNDLED } from "../load/bundled.js";
 import { readBudgets } from "../load/dataset.js";
 import type { Mode } from "../sim/stage.js";
 import type { StopController } from "../sim/stop/controller.js";
+import { agentSettings } from "./agent-address.js";
 import { IN_CODE, type RunSettings, runSettingsSchema } from "./settings.js";
 
 /** The parts of a run that a program may pass as objects instead of by name. */
 export interface CustomParts {
   domain?: Domain;
-  agent?: Participant;
+  /** An address is here too, because the settings lack its credentials. */
+  agent?: string | Participant;
   user?: Participant;
   stopController?: StopController;
 }
 
 /** What to run. The names follow the flags of `tausim run`. */
-export interface RunOptions extends Omit<z.input<typeof runSettingsSchema>, keyof CustomParts | "budgets"> {
+export interface RunOptions
+  extends Omit<z.input<typeof runSettingsSchema>, keyof CustomParts | "budgets" | "agentFolder"> {
   domain: string | Domain;
+  /** A built-in name, a module's path, `cmd:` and a command, a URL, or an object. */
   agent?: string | Participant;
   user?: string | Participant;
   stopController?: string | StopController;
@@ -56,7 +60,7 @@ function defaultUser(agent: string, mode: Mode | undefined, { models }: RunOptio
   return agent === "llm" ? "none" : "script";
 }
 
-function seating(options: RunOptions): Pick<RunSettings, "agent" | "user"> & { mode?: Mode } {
+function seating(options: RunOptions): Pick<RunSettings, "agent" | "agentFolder" | "user"> & { mode?: Mode } {
   const named = nameOf(options.agent) ?? (options.models?.agent ? "llm" : "reference");
   const agent = MODEL_AGENTS.has(named) ? "llm" : named;
   const user = nameOf(options.user);
@@ -70,7 +74,7 @@ function seating(options: RunOptions): Pick<RunSettings, "agent" | "user"> & { m
   }
   const mode = implied ?? options.mode;
   return {
-    agent,
+    ...agentSettings(agent),
     mode,
     user: user === undefined ? defaultUser(agent, mode, options) : (USER_ALIASES.get(user) ?? user),
   };
@@ -91,7 +95,7 @@ export function absolutePaths(settings: RunSettings): RunSettings {
 
 export function customParts({ domain, agent, user, stopController }: Partial<RunOptions>): CustomParts {
   const given = <T>(part: string | T): T | undefined => (typeof part === "string" ? undefined : part);
-  return { domain: given(domain), agent: given(agent), user: given(user), stopController: given(stopController) };
+  return { domain: given(domain), agent, user: given(user), stopController: given(stopController) };
 }
 
 export async function budgetsFrom(given: RunOptions["budgets"]): Promise<Budgets | undefined> {

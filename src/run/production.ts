@@ -88,7 +88,8 @@ export async function produce(
   const models = await modelsFor(settings, warn);
   const stage = oncePer((task: Task) => stageFor(dataset, task, settings));
   refuseIdleCaps(settings, dataset.tasks.map(stage), models);
-  const seat = (party: Party) => seatFor({ party, settings, dataset, model: models[party], custom: custom[party] });
+  const seat = (party: Party) =>
+    seatFor({ party, settings, dataset, model: models[party], custom: custom[party], warn });
   const [user, agent] = [await seat("user"), await seat("agent")];
   const seats = oncePer((forStage: Stage): Seats => ({ agent: agent(forStage), user: user(forStage) }));
   return { settings, dataset, models, stage, seats, controller: await controllerFor(settings, models, custom) };

@@ -2,18 +2,26 @@ import { InputError } from "../base/errors.js";
 import type { Dataset } from "../env/dataset.js";
 import { parseWith } from "../input/parse.js";
 import type { ModelSettings } from "../llm/settings.js";
+import { agentSettings, kindOfAgent } from "./agent-address.js";
 import type { RunHeader } from "./file/header.js";
 import { RunFile, withRunFile } from "./file/run-file.js";
 import { absolutePaths, budgetsFrom, type CustomParts, type RunOptions } from "./options.js";
 import { datasetFor, produce } from "./production.js";
 import { checkReadiness, playFile, type RunControls, warnerOf } from "./run.js";
-import { MODEL_ROLES, type ModelRole, type RunSettings, runSettingsSchema, storableSettings } from "./settings.js";
+import {
+  IN_CODE,
+  MODEL_ROLES,
+  type ModelRole,
+  type RunSettings,
+  runSettingsSchema,
+  storableSettings,
+} from "./settings.js";
 import { type Summary, summarize } from "./summary.js";
 
 /** What may change when a run is resumed. Objects that a program passed to `run` must be passed again. */
 export interface ResumeOptions
   extends CustomParts,
-    Pick<RunOptions, "tau2Data" | "maxConcurrency" | "limits" | "budgets" | "maxRunCost" | "cache"> {
+    Pick<RunOptions, "tau2Data" | "maxConcurrency" | "limits" | "budgets" | "maxRunCost" | "cache" | "agentTimeout"> {
   /** A judge, or a new URL, key or price for a model of the run. */
   models?: Partial<Record<ModelRole, Partial<ModelSettings>>>;
 }
@@ -23,14 +31,22 @@ const defined = (fields: object = {}) =>
 
 /** The stored settings with the changes laid over them. */
 export async function changedSettings(stored: RunSettings, changes: ResumeOptions): Promise<RunSettings> {
-  const { tau2Data, maxConcurrency, maxRunCost, cache } = changes;
+  const { tau2Data, maxConcurrency, maxRunCost, cache, agent, agentTimeout } = changes;
   const models = MODEL_ROLES.filter((role) => stored.models[role] || changes.models?.[role]).map((role) => [
     role,
     { ...stored.models[role], ...defined(changes.models?.[role]) },
   ]);
   const merged = {
     ...stored,
-    ...defined({ tau2Data, maxConcurrency, maxRunCost, cache, budgets: await budgetsFrom(changes.budgets) }),
+    ...defined({
+      tau2Data,
+      maxConcurrency,
+      maxRunCost,
+      cache,
+      agentTimeout,
+      budgets: await budgetsFrom(changes.budgets),
+    }),
+    ...(agent !== undefined && agentSettings(typeof agent === "string" ? agent : IN_CODE)),
     limits: { ...stored.limits, ...defined(changes.limits) },
     models: Object.fromEntries(models),
   };
@@ -51,6 +67,11 @@ export async function datasetOfRun(file: RunFile, settings: RunSettings, custom:
 }
 
 function refuseOtherPlayers(file: string, { settings: stored }: RunHeader, settings: RunSettings): void {
+  // An agent of the user's own may have moved, so only its kind must stay.
+  if ((kindOfAgent(stored.agent) ?? stored.agent) !== (kindOfAgent(settings.agent) ?? settings.agent)) {
+    const problem = `the agent of this run is ${stored.agent}, and one run cannot mix two`;
+    throw new InputError({ file, problem, fix: "Leave out --agent, or start a new run." });
+  }
   for (const role of ["agent", "user"] as const) {
     const was = stored.models[role]?.model;
     if (was === settings.models[role]?.model) continue;
@@ -74,6 +95,11 @@ export async function resume(path: string, changes: ResumeOptions = {}, controls
     }
     const settings = await changedSettings(header.settings, changes);
     refuseOtherPlayers(path, header, settings);
+    if (settings.agent !== header.settings.agent) {
+      warnerOf(controls)(
+        `The run began with ${header.settings.agent}. ${settings.agent} is taken to be the same agent.`,
+      );
+    }
     const stored = storableSettings(settings);
     const missing = header.secretsRemoved.filter((place) => !stored.removed.includes(place));
     if (missing.length > 0) {

@@ -14,6 +14,7 @@ import { oracle } from "../sim/participants/oracle.js";
 import { scriptUser } from "../sim/participants/script.js";
 import { transferAgent } from "../sim/participants/transfer.js";
 import type { Stage } from "../sim/stage.js";
+import { ADDRESS_FORMS, kindOfAgent } from "./agent-address.js";
 import { IN_CODE, type RunSettings } from "./settings.js";
 
 /** Who takes a seat for a task. */
@@ -25,7 +26,8 @@ export interface SeatContext {
   /** Holds only the tasks to be played. */
   dataset: Dataset;
   model: Model | undefined;
-  custom: Participant | undefined;
+  custom: string | Participant | undefined;
+  warn(message: string): void;
 }
 
 const always =
@@ -99,12 +101,19 @@ function emptyUserSeat(context: SeatContext): Seat {
   return always(briefUser);
 }
 
-function customSeat({ party, custom }: SeatContext): Seat {
-  if (typeof custom?.respond === "function") return always(custom);
+function passedObject({ party, custom }: SeatContext): Participant {
+  if (typeof custom === "object" && typeof custom?.respond === "function") return custom;
   throw new InputError({
     problem: `the ${party} must be an object with a respond(view) method, passed by a program`,
     fix: `Pass it as \`${party}\` to run() or resume().`,
   });
+}
+
+async function ownAgentSeat(context: SeatContext): Promise<Seat> {
+  const { settings, custom, warn } = context;
+  const given = settings.agent === IN_CODE ? passedObject(context) : (custom ?? settings.agent);
+  const { ownAgent } = await import("./own-agent.js");
+  return always(await ownAgent(given, settings, warn));
 }
 
 type SeatTable = Record<string, (context: SeatContext) => Seat>;
@@ -116,19 +125,26 @@ const EITHER_SEAT: SeatTable = {
     (stage) =>
       oracle(stage, party),
   human: ({ party }) => always(humanParticipant(party)),
-  [IN_CODE]: customSeat,
 };
 
 const SEATS: Record<Party, SeatTable> = {
   agent: { ...EITHER_SEAT, reference: referenceSeat, idle: () => always(idleAgent), transfer: transferSeat },
-  user: { ...EITHER_SEAT, script: scriptSeat, brief: () => always(briefUser), none: emptyUserSeat },
+  user: {
+    ...EITHER_SEAT,
+    script: scriptSeat,
+    brief: () => always(briefUser),
+    none: emptyUserSeat,
+    [IN_CODE]: (context) => always(passedObject(context)),
+  },
 };
 
 export async function seatFor(context: SeatContext): Promise<Seat> {
   const { party, settings } = context;
   const name = settings[party];
+  if (party === "agent" && kindOfAgent(name)) return ownAgentSeat(context);
   const fill = Object.hasOwn(SEATS[party], name) ? SEATS[party][name] : undefined;
   if (fill) return fill(context);
   const known = Object.keys(SEATS[party]).filter((other) => other !== IN_CODE);
-  throw new InputError({ field: party, problem: `unknown ${party} "${name}"`, fix: suggest(name, known) });
+  const fix = party === "agent" ? `${suggest(name, known)} ${ADDRESS_FORMS}` : suggest(name, known);
+  throw new InputError({ field: party, problem: `unknown ${party} "${name}"`, fix });
 }

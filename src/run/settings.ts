@@ -25,7 +25,16 @@ export const runSettingsSchema = z.strictObject({
   numTrials: count.default(1),
   seed: z.int().default(300),
   maxConcurrency: count.default(8),
+  /** A built-in agent's name, or the address of the user's own with its credentials hidden. */
   agent: name,
+  /** Where a command agent runs. */
+  agentFolder: name.optional(),
+  /** The agent remembers its episodes itself. A remote one is then sent only what is new. */
+  agentMemory: z.boolean().optional(),
+  /** Serves the agent's tools at an MCP endpoint for each episode. */
+  agentMcp: z.boolean().optional(),
+  /** Seconds that the agent may take for one reply. */
+  agentTimeout: z.number().positive().max(86_400).optional(),
   user: name,
   mode: z.enum(MODES).default("dialogue"),
   plant: z.enum(PLANTED_FAULTS).optional(),

@@ -7,6 +7,7 @@ export const resumeCommand = defineCommand({
   options: {
     ...runFileArgument,
     ...tau2DataFlag,
+    agent: { type: "string", describe: "Your own agent again, if it has moved or its address holds credentials" },
     ...resumableFlags,
     close: {
       type: "string",
@@ -18,7 +19,7 @@ export const resumeCommand = defineCommand({
     const { closePaused, resume } = await import("../../run/resume.js");
     const { playedResult, watch } = await import("../watch.js");
     if (flags.close !== undefined) return playedResult(await closePaused(flags.run, flags.close, flags.episodes));
-    const changes = { ...changesFrom(flags), tau2Data: flags["tau2-data"] };
+    const changes = { ...changesFrom(flags), agent: flags.agent, tau2Data: flags["tau2-data"] };
     return playedResult(await watch(flags, (controls) => resume(flags.run, changes, controls)));
   },
 });

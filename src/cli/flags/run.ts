@@ -59,6 +59,7 @@ export const resumableFlags = {
     "max-steps": { type: "number", describe: "Steps in an episode" },
     "max-errors": { type: "number", describe: "Failed tool calls in an episode, added up, not in a row" },
     "max-seconds": { type: "number", alias: "timeout", describe: "Wall-clock time of an episode" },
+    "agent-timeout": { type: "number", describe: "Seconds for one reply of your own agent. The default is 300" },
     "max-cost": { type: "number", describe: "US dollars for an episode" },
     "max-tokens": { type: "number", describe: "Tokens in an episode" },
     "max-calls": { type: "number", describe: "Calls of any one tool in an episode" },
@@ -68,7 +69,13 @@ export const resumableFlags = {
 } as const;
 
 export const seatFlags = grouped("Seats:", {
-  agent: { type: "string", describe: "reference, oracle, idle, transfer, human, llm, solo or plan" },
+  agent: {
+    type: "string",
+    describe:
+      'Your own, as a module, "cmd:COMMAND" or a URL; or reference, oracle, idle, transfer, human, llm, solo or plan',
+  },
+  "agent-memory": { type: "boolean", describe: "Your agent keeps its own memory, so it is sent only what is new" },
+  "agent-mcp": { type: "boolean", describe: "Your agent calls its tools itself, at an MCP endpoint for each episode" },
   user: { type: "string", describe: "script, llm or human" },
   mode: {
     type: "string",
@@ -125,6 +132,7 @@ export function changesFrom(flags: Partial<Flags<typeof resumableFlags>>) {
       maxTokens: flags["max-tokens"],
       maxCalls: flags["max-calls"] === undefined ? undefined : { "*": flags["max-calls"] },
     },
+    agentTimeout: flags["agent-timeout"],
     maxRunCost: flags["max-run-cost"],
     maxConcurrency: flags["max-concurrency"],
   } satisfies ResumeOptions;
@@ -133,6 +141,8 @@ export function changesFrom(flags: Partial<Flags<typeof resumableFlags>>) {
 export function seatsFrom(flags: Flags<typeof seatFlags>) {
   return {
     agent: flags.agent,
+    agentMemory: flags["agent-memory"],
+    agentMcp: flags["agent-mcp"],
     user: flags.user,
     mode: flags.mode,
     plant: flags.plant,

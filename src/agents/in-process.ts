@@ -1,0 +1,41 @@
+import { z } from "zod";
+import { isJsonObject, type Json } from "../base/json.js";
+import type { Participant, Reply } from "../env/participant.js";
+import { problemsIn } from "../input/parse.js";
+import { replyFromOpenAi } from "../sim/openai-shape.js";
+import { BadReply } from "../sim/reply.js";
+import { MAX_REPLY_BYTES, OVERSIZED } from "./supervise.js";
+
+const amount = z.number().nonnegative();
+
+/** The step function checks text and calls. These parts go into the record as they are. */
+const extrasSchema = z.object({
+  notes: z.array(z.string()).optional(),
+  usage: z
+    .object({ calls: amount, inputTokens: amount, outputTokens: amount, cost: amount.nullable() })
+    .catchall(amount)
+    .optional(),
+});
+
+/** A copy of the reply as plain JSON, which its author can no longer change. */
+function detached(reply: unknown): Reply {
+  const text = JSON.stringify(reply) ?? "null";
+  if (Buffer.byteLength(text) > MAX_REPLY_BYTES) throw new BadReply(OVERSIZED);
+  const copy: Json = JSON.parse(text);
+  if (!isJsonObject(copy)) return copy as Reply;
+  if (copy.tool_calls || copy.choices) return replyFromOpenAi(copy);
+  const [wrong] = problemsIn(extrasSchema, copy, {});
+  if (wrong) throw new BadReply(`the reply's ${wrong.field}: ${wrong.problem}`);
+  return copy as Reply;
+}
+
+/** An agent that runs in this process, and shares no object with the transcript or with another episode. */
+export function inProcessAgent(agent: Participant, keepsMemory?: boolean): Participant {
+  return {
+    keepsMemory: keepsMemory || agent.keepsMemory,
+    async respond({ messages, tools, ...view }) {
+      return detached(await agent.respond({ ...view, ...structuredClone({ messages, tools }) }));
+    },
+    end: (episodeId) => agent.end?.(episodeId),
+  };
+}

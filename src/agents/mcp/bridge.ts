@@ -1,0 +1,103 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Reply, RequestedCall, View } from "../../env/participant.js";
+import type { Listening } from "../../http/listen.js";
+import type { OwnAgent } from "../supervise.js";
+import { type CallResult, openEndpoint } from "./endpoint.js";
+
+const OUT_OF_TURN: CallResult = { content: "Error: it is not your turn, so the call was not run.", error: true };
+const OVER: CallResult = { content: "Error: the episode has ended or is paused.", error: true };
+/** Time for the last answers to leave before their connections are dropped. */
+const FLUSH_MS = 50;
+
+interface WaitingCall {
+  call: RequestedCall;
+  resolve(result: CallResult): void;
+}
+
+/**
+ * Turns one episode's MCP calls into ordinary replies. The agent's turn runs on in the background while the
+ * conversation loop is handed its calls one at a time, in order of arrival, and then its final reply.
+ */
+class Bridge {
+  private readonly endpoint: Promise<Listening>;
+  /** The first is the one that the loop is running, once `handedOver` is set. */
+  private readonly waiting: WaitingCall[] = [];
+  private handedOver = false;
+  private turn: Promise<Reply> | undefined;
+  private refusal: CallResult | undefined = OUT_OF_TURN;
+  private changed = () => {};
+
+  constructor(
+    private readonly agent: OwnAgent,
+    { tools }: View,
+  ) {
+    this.endpoint = openEndpoint(tools, (call) => this.enqueue(call));
+  }
+
+  async respond(view: View): Promise<Reply> {
+    const last = view.messages.at(-1);
+    if (this.handedOver && last?.role === "tool") this.waiting.shift()?.resolve(last);
+    this.turn ??= this.startTurn(view);
+    while (this.waiting.length === 0 && !this.refusal) {
+      await new Promise<void>((resolve) => {
+        this.changed = resolve;
+      });
+    }
+    const [next] = this.waiting;
+    this.handedOver = next !== undefined;
+    if (next) return { toolCalls: [next.call] };
+    const { turn } = this;
+    this.turn = undefined;
+    return turn;
+  }
+
+  async close(): Promise<void> {
+    this.refusal = OVER;
+    const unanswered = this.waiting.splice(0);
+    for (const { resolve } of unanswered) resolve(OVER);
+    if (unanswered.length > 0) await sleep(FLUSH_MS);
+    const endpoint = await this.endpoint.catch(() => undefined);
+    await endpoint?.close();
+  }
+
+  private startTurn(view: View): Promise<Reply> {
+    this.refusal = undefined;
+    const turn = this.endpoint.then(({ url }) => {
+      view.signal.throwIfAborted();
+      return this.agent.respond({ ...view, mcpUrl: url });
+    });
+    const finish = () => {
+      this.refusal ??= OUT_OF_TURN;
+      this.changed();
+    };
+    turn.then(finish, finish);
+    return turn;
+  }
+
+  private async enqueue(call: RequestedCall): Promise<CallResult> {
+    if (this.refusal) return this.refusal;
+    return new Promise((resolve) => {
+      this.waiting.push({ call, resolve });
+      this.changed();
+    });
+  }
+}
+
+/** Gives the agent an MCP endpoint for each episode. What it calls there is played like any other tool call. */
+export function withMcp(agent: OwnAgent): OwnAgent {
+  const bridges = new Map<string, Bridge>();
+  return {
+    ...agent,
+    respond(view) {
+      const bridge = bridges.get(view.episodeId) ?? new Bridge(agent, view);
+      bridges.set(view.episodeId, bridge);
+      return bridge.respond(view);
+    },
+    async end(episodeId) {
+      const bridge = bridges.get(episodeId);
+      bridges.delete(episodeId);
+      await bridge?.close();
+      await agent.end?.(episodeId);
+    },
+  };
+}

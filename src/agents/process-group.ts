@@ -1,0 +1,38 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import type { CommandLine } from "./command-line.js";
+
+export interface ProcessGroup {
+  leader: ChildProcessWithoutNullStreams;
+  /** Kills the leader and everything that it started. */
+  kill(): void;
+}
+
+/** Starts a program whose descendants do not outlive it, nor this process. Rejects if it cannot be started. */
+export async function startGroup({ program, args, cwd, env }: CommandLine): Promise<ProcessGroup> {
+  const hasGroups = process.platform !== "win32";
+  const leader = spawn(program, args, { cwd, env, detached: hasGroups });
+  const { pid } = leader;
+  if (pid === undefined) throw (await once(leader, "error"))[0];
+  if (!hasGroups) return { leader, kill: () => leader.kill() };
+
+  // No handler runs when this process is killed outright, but its pipes close, and the watchdog is reading one.
+  const watchdog = spawn("/bin/sh", ["-c", 'read -r _; kill -s KILL -- "-$0"', String(pid)], {
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  }).on("error", () => {});
+  let killed = false;
+  const kill = () => {
+    // Only once, because the group's number may be given to another afterwards.
+    if (killed) return;
+    killed = true;
+    try {
+      process.kill(-pid, "SIGKILL");
+    } catch {
+      // The whole group has exited already.
+    }
+    watchdog.kill("SIGKILL");
+  };
+  leader.once("exit", kill);
+  return { leader, kill };
+}

@@ -1,0 +1,55 @@
+import { unescape as percentDecode } from "node:querystring";
+import { createScrubber, HIDDEN, type Scrubber } from "../llm/scrub.js";
+import { isSecretName } from "../llm/settings.js";
+
+const VALUE = String.raw`(?:"(?<double>[^"]+)"|'(?<single>[^']+)'|(?<bare>[^\s"'&]+))`;
+
+/** A named pattern finds a secret only if the name is one of a secret. Lookaheads let the matches overlap. */
+const PATTERNS = [
+  String.raw`(?<![\w/-])(?<name>[\w-]+)(?=["']?(?:=|:(?!//)\s*)(?:(?:Bearer|Basic) +)?${VALUE})`,
+  String.raw`(?<![\w-])--(?<name>[\w-]+)(?=\s+(?!-)${VALUE})`,
+  String.raw`://(?<bare>[^\s/"']+)@`,
+  String.raw`[?&]code=(?<bare>[^\s"'&]+)`,
+  String.raw`\bBearer +(?<bare>[^\s"']+)`,
+  String.raw`(?<![\w-])(?<bare>sk-[\w-]{8,})`,
+  // With no name to go by: a word that holds a UUID, or a long run of letters mixed with digits.
+  String.raw`(?<![\w-])(?<bare>[\w-]*[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}[\w-]*)`,
+  String.raw`(?<![\w-])(?<bare>[\w-]*(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z\d]{20}[\w-]*)`,
+].map((source) => new RegExp(source, "dg"));
+
+type Span = [start: number, end: number];
+
+function secretSpans(address: string): Span[] {
+  const found = PATTERNS.flatMap((pattern) => [...address.matchAll(pattern)]).flatMap(({ groups, indices }) => {
+    const { double, single, bare } = indices?.groups ?? {};
+    const span = double ?? single ?? bare;
+    return span && (groups?.name === undefined || isSecretName(groups.name)) ? [span] : [];
+  });
+  return found.sort(([a], [b]) => a - b);
+}
+
+/** An agent's URL or command line as it may be stored and printed. */
+export function withSecretsHidden(address: string): string {
+  let shown = "";
+  let done = 0;
+  for (const [start, end] of secretSpans(address)) {
+    if (start >= done) shown += address.slice(done, start) + HIDDEN;
+    done = Math.max(done, end);
+  }
+  return shown + address.slice(done);
+}
+
+/** Shorter values, such as `USE_AUTH=1`, are switches. */
+const SHORTEST_KEY = 8;
+
+/** Hides the credentials that an agent was given, in its address or its environment, should it repeat them. */
+export function scrubberFor(address: string, env: NodeJS.ProcessEnv = process.env): Scrubber {
+  const inAddress = secretSpans(address)
+    .map((span) => address.slice(...span))
+    .flatMap((secret) => [secret, secret.slice(secret.indexOf(":") + 1)])
+    .flatMap((secret) => [secret, percentDecode(secret)]);
+  const inEnvironment = Object.entries(env).flatMap(([name, value = ""]) =>
+    isSecretName(name) && value.length >= SHORTEST_KEY ? [value] : [],
+  );
+  return createScrubber([...inAddress, ...inEnvironment]);
+}

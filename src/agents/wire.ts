@@ -1,0 +1,64 @@
+import { randomUUID } from "node:crypto";
+import { tryParseJson } from "../base/json.js";
+import { clip } from "../base/text.js";
+import type { Reply, View } from "../env/participant.js";
+import type { Scrubber } from "../llm/scrub.js";
+import { openAiMessages, openAiPrompt, replyFromOpenAi } from "../sim/openai-shape.js";
+import { BadReply } from "../sim/reply.js";
+import type { OwnAgent } from "./supervise.js";
+
+// What command and HTTP agents are sent. docs/agents.md is the promise: fields may be added, never changed.
+const VERSION = 1;
+
+/** Carries requests to an agent. */
+export interface Channel extends Pick<OwnAgent, "lastOutput"> {
+  /** Gives the text of the agent's answer. */
+  ask(episodeId: string, request: string, signal: AbortSignal): Promise<string>;
+  /** Delivers the last request, if there is one, and releases whatever was kept for the episode. */
+  close(episodeId: string, request: string | undefined): Promise<void>;
+}
+
+/** A short quotation of what an agent sent. Secrets go first, or clipping could leave half of one. */
+export const excerpt = (text: string, scrub: Scrubber): string => JSON.stringify(clip(scrub.error(text.trim()), 300));
+
+function readReply(text: string, scrub: Scrubber): Reply {
+  try {
+    const body = tryParseJson(text);
+    if (body === undefined) throw new BadReply("the reply is not JSON");
+    return replyFromOpenAi(body);
+  } catch (error) {
+    throw error instanceof BadReply ? new BadReply(`${error.message}: ${excerpt(text, scrub)}`) : error;
+  }
+}
+
+function sinceOwnReply({ messages }: View): object[] {
+  return openAiMessages("agent", messages.slice(messages.findLastIndex(({ role }) => role === "agent") + 1));
+}
+
+/** An agent at the far end of a channel. One that keeps its own memory is sent each message once. */
+export function remoteAgent(channel: Channel, keepsMemory: boolean, scrub: Scrubber): OwnAgent {
+  // Episode ids repeat from run to run, and two runs may share a server.
+  const run = randomUUID();
+  const begun = new Set<string>();
+  const envelope = (type: "turn" | "end", episode: string) => ({ version: VERSION, type, run, episode });
+  return {
+    keepsMemory,
+    lastOutput: channel.lastOutput,
+    async respond(view) {
+      const { episodeId, mcpUrl, signal } = view;
+      const reset = !begun.has(episodeId);
+      if (keepsMemory) begun.add(episodeId);
+      const prompt = { ...openAiPrompt("agent", view), ...(!reset && { messages: sinceOwnReply(view) }) };
+      const request = { ...envelope("turn", episodeId), reset, ...prompt, mcp_url: mcpUrl };
+      return readReply(await channel.ask(episodeId, asciiJson(request), signal), scrub);
+    },
+    end: (episodeId) =>
+      channel.close(episodeId, begun.delete(episodeId) ? asciiJson(envelope("end", episodeId)) : undefined),
+  };
+}
+
+/** Reads the same in any locale, and holds nothing that a line reader could take for a line break. */
+function asciiJson(value: object): string {
+  const escaped = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value).replace(/[\u007f-\uffff]/g, escaped);
+}
