@@ -58,8 +58,8 @@ export function comparisonText(comparison: Comparison): string {
     lines(sideText("A", a), sideText("B", b)),
     scores(comparison),
     lines(
-      flippedText("Fixed (every trial passes in B, but not in A)", flipped.fixed),
-      flippedText("Broken (every trial passes in A, but not in B)", flipped.broken),
+      flippedText("Flipped for the better in B", flipped.fixed),
+      flippedText("Flipped for the worse in B", flipped.broken),
     ),
     sideBySide(comparison),
     conclusion,

@@ -51,7 +51,7 @@ export interface Comparison {
   /** Tasks with a graded trial in both runs. */
   sharedTasks: number;
   passHatK: ByK<Difference>;
-  /** Tasks that pass every trial in one run and not in the other, largest change first. */
+  /** Tasks that moved between passing never, sometimes and always, largest change first. */
   flipped: { fixed: ChangedTask[]; broken: ChangedTask[] };
   /** Whether the difference in pass^1 exceeds noise, in a sentence. */
   conclusion: string;
@@ -108,9 +108,12 @@ function differences(pairs: readonly { a: TaskTally; b: TaskTally }[]): ByK<Diff
   return byK;
 }
 
+/** 0 for a task that never passes, 1 for sometimes, 2 for always. */
+const standing = ({ passed, graded }: ChangedTask["a"]): number => Number(passed > 0) + Number(passed === graded);
+
 function flips(pairs: readonly Omit<ChangedTask, "difference">[]): Comparison["flipped"] {
   const changes = pairs
-    .filter(({ a, b }) => (a.passed === a.graded) !== (b.passed === b.graded))
+    .filter(({ a, b }) => standing(a) !== standing(b))
     .map(({ taskId, a, b }) => ({
       taskId,
       a: { passed: a.passed, graded: a.graded },

@@ -57,21 +57,32 @@ function* simulationFiles(folder: string, file: string, index: Json | undefined)
   }
 }
 
+const mainFileIn = (folder: string) => readdirSync(folder).find((name) => /^results\.json(\.gz)?$/.test(name));
+const isTau1 = ([first]: readonly Json[]) => isJsonObject(first) && "traj" in first;
+const isTau2 = (content: Json): content is JsonObject =>
+  isJsonObject(content) && "info" in content && "tasks" in content;
+
+/** Whether `openResults` is meant for this path. A JSON file that is damaged is an error, not a no. */
+export function holdsResults(path: string): boolean {
+  if (isFolder(path)) return mainFileIn(path) !== undefined;
+  const content = formatOf(path) === "json" ? readJson(path) : null;
+  return Array.isArray(content) ? isTau1(content) : isTau2(content);
+}
+
 /** Opens results in either layout. `path` is the file, or the folder that holds `results.json`. */
 export function openResults(path: string): ResultsFile {
-  const named = isFolder(path) ? readdirSync(path).find((name) => /^results\.json(\.gz)?$/.test(name)) : "";
+  const named = isFolder(path) ? mainFileIn(path) : "";
   if (named === undefined) {
     throw new InputError({ file: path, problem: "this folder has no results.json", fix: WHAT_TO_GIVE });
   }
   const file = named ? join(path, named) : path;
   const content = readJson(file);
   if (Array.isArray(content)) {
-    const [first] = content;
-    if (isJsonObject(first) && "traj" in first) return { kind: "tau1", file, entries: content };
-    const found = first === undefined ? "an empty list" : 'a list whose entries have no "traj"';
+    if (isTau1(content)) return { kind: "tau1", file, entries: content };
+    const found = content.length === 0 ? "an empty list" : 'a list whose entries have no "traj"';
     throw new InputError({ file, problem: `not a results file: it is ${found}`, fix: WHAT_TO_GIVE });
   }
-  if (!isJsonObject(content) || !("info" in content && "tasks" in content)) {
+  if (!isTau2(content)) {
     const problem = 'not a results file: it does not have both "info" and "tasks"';
     throw new InputError({ file, problem, fix: WHAT_TO_GIVE });
   }

@@ -1,6 +1,7 @@
 import { InputError, type Problem } from "../../base/errors.js";
 import { canonicalJson, type JsonObject } from "../../base/json.js";
 import { suggest } from "../../base/suggest.js";
+import { someOf } from "../../base/text.js";
 import { quoted } from "../../input/cells.js";
 import { problemsIn } from "../../input/parse.js";
 import { type Row, readTable } from "../../input/table.js";
@@ -110,6 +111,12 @@ export async function importLabels(file: RunFile, path: string, annotator?: stri
   }
 
   for (const row of rows) problems.push(...take(row).map((problem) => ({ file: path, line: row.line, ...problem })));
+  const annotators = [...new Set([...found.values()].map(({ entry }) => entry.annotator))].sort();
+  // A copy of one person's sheet, filled in by another, would otherwise replace the first person's labels.
+  if (annotator && annotators.length > 0 && !annotators.includes(nameIn({}))) {
+    const problem = `every row is signed (${someOf(annotators)}), so --annotator ${quoted(annotator)} applies to none`;
+    problems.push({ file: path, field: "annotator", problem, fix: "Correct that column, or leave out the flag." });
+  }
   if (problems.length > 0) throw new InputError([...problems, { problem: "Nothing was imported." }]);
 
   const stored = new Map(earlier.map((entry) => [keyOf(entry.episode, entry.annotator), entry.label]));
@@ -118,6 +125,6 @@ export async function importLabels(file: RunFile, path: string, annotator?: stri
     ...saveLabels(file, entries),
     unlabelled,
     unfinished: entries.filter(({ label }) => !label.simulatorError).length,
-    annotators: [...new Set(entries.map((entry) => entry.annotator))].sort(),
+    annotators,
   };
 }

@@ -34,6 +34,8 @@ export interface PassRange {
 
 /** All that one source's labels show. */
 export interface Measurement extends ErrorRates {
+  domains: ({ domain: string } & ErrorRates)[];
+  /** By domain and user model. */
   groups: ({ domain: string; user: string } & ErrorRates)[];
   passRanges: PassRange[];
 }
@@ -52,7 +54,8 @@ export function shareOf(readings: readonly Reading[], holds: (reading: Reading) 
 const hasError = ({ severity }: Reading) => severity !== "none";
 const isCritical = ({ severity }: Reading) => severity === "critical";
 export const hasPassed = ({ outline }: Reading): boolean => outline.status === "passed";
-export const wasGraded = ({ outline }: Reading): boolean => isGraded(outline.status);
+const wasGraded = ({ outline }: Reading): boolean => isGraded(outline.status);
+export const isConversation = ({ run, outline }: Reading): boolean => run.conversations.has(outline);
 
 function errorRates(read: readonly Reading[]): ErrorRates {
   const errors = read.filter(hasError);
@@ -72,28 +75,39 @@ function errorRates(read: readonly Reading[]): ErrorRates {
   };
 }
 
-function passRange(graded: readonly [Reading, ...Reading[]]): PassRange {
-  const { run } = graded[0];
+function passRange(read: readonly [Reading, ...Reading[]]): PassRange {
+  const { run } = read[0];
   const passHat1 = run.passHatK[1] ?? 0;
+  // An episode in which nothing was said holds no error of the user's, so the sample does not stand for it.
+  const atStake = [...run.conversations.values()].reduce((total, part) => total + part, 0);
+  const inPassHat1 = read.map((reading) => ({
+    ...reading,
+    weight: (reading.weight ?? 1) * (run.conversations.get(reading.outline) ?? 0),
+  }));
   const spoiled = (passed: boolean): Share =>
-    shareOf(graded, (reading) => isCritical(reading) && hasPassed(reading) === passed);
+    shareOf(inPassHat1, (reading) => isCritical(reading) && hasPassed(reading) === passed);
   const around = (extent: (share: Share) => number): [number, number] => [
-    Math.max(0, passHat1 - extent(spoiled(true))),
-    Math.min(1, passHat1 + extent(spoiled(false))),
+    Math.max(0, passHat1 - atStake * extent(spoiled(true))),
+    Math.min(1, passHat1 + atStake * extent(spoiled(false))),
   ];
   const range = around(({ rate }) => rate ?? 0);
-  const interval = graded.length === run.graded ? range : around((share) => share.interval[1]);
+  const interval = read.length === run.conversations.size ? range : around((share) => share.interval[1]);
   return { run: run.run, passHat1, range, interval };
 }
 
 export function measure(readings: readonly Reading[]): Measurement {
-  const read = readings.filter(({ severity }) => severity);
+  const read = readings
+    .filter(({ severity }) => severity)
+    .sort(({ run: a }, { run: b }) => a.domain.localeCompare(b.domain, "en") || a.user.localeCompare(b.user, "en"));
   return {
     ...errorRates(read),
-    groups: groupBy(read, ({ run }) => [run.domain, run.user])
-      .map((group) => ({ domain: group[0].run.domain, user: group[0].run.user, ...errorRates(group) }))
-      .sort((a, b) => a.domain.localeCompare(b.domain, "en") || a.user.localeCompare(b.user, "en")),
-    passRanges: groupBy(read.filter(wasGraded), ({ run }) => run.run).map(passRange),
+    domains: groupBy(read, ({ run }) => run.domain).map((own) => ({ domain: own[0].run.domain, ...errorRates(own) })),
+    groups: groupBy(read, ({ run }) => [run.domain, run.user]).map((own) => ({
+      domain: own[0].run.domain,
+      user: own[0].run.user,
+      ...errorRates(own),
+    })),
+    passRanges: groupBy(read.filter(isConversation), ({ run }) => run.run).map(passRange),
   };
 }
 

@@ -1,18 +1,23 @@
 import type { Task } from "../../env/task.js";
 import type { Outline } from "../../run/file/outline.js";
 import type { RunFile } from "../../run/file/run-file.js";
-import { type Summary, summarize } from "../../run/summary.js";
+import { isGraded, type Summary, summarize } from "../../run/summary.js";
 import { Tally } from "../../run/tally.js";
 import { type Label, type LabelEntry, readLabels } from "../labels.js";
 import { weightsFor } from "../sample.js";
 import { type LabelSource, SEVERITIES, type Severity, wordsOf } from "../vocabulary.js";
+
+export interface ReadRun extends Summary {
+  /** The graded episodes in which anything was said, each with its part in pass^1, which is a mean over tasks. */
+  conversations: ReadonlyMap<Outline, number>;
+}
 
 /** What people as a whole, the rules, or one model said of an episode. */
 export interface Reading {
   source: LabelSource;
   /** Empty for people, whose labels are settled together. */
   reader: string;
-  run: Summary;
+  run: ReadRun;
   outline: Outline;
   questions: Task["questions"];
   entries: LabelEntry[];
@@ -47,15 +52,27 @@ export function settled({ entries }: Reading, choice: (label: Label) => string |
 }
 
 export interface LabelledRun {
-  run: Summary;
+  run: ReadRun;
   readings: Reading[];
   /** Episodes in strata of which people read none. */
   uncovered: number;
 }
 
+function conversationsAmong(outlines: readonly Outline[]): ReadRun["conversations"] {
+  const tasks = groupBy(
+    outlines.filter(({ status }) => isGraded(status)),
+    ({ taskId }) => taskId,
+  );
+  return new Map(
+    tasks.flatMap((trials) =>
+      trials.filter(({ spent }) => spent.steps > 0).map((outline) => [outline, 1 / (tasks.length * trials.length)]),
+    ),
+  );
+}
+
 export function labelledRun(file: RunFile): LabelledRun {
-  const run = summarize(file);
   const outlines = new Map([...file.outlines()].map((outline) => [outline.id, outline]));
+  const run = { ...summarize(file), conversations: conversationsAmong([...outlines.values()]) };
   const questionsOf = new Map(file.tasks().map(({ id, questions }) => [id, questions]));
   const readerOf = ({ source, annotator }: LabelEntry) => ({ source, reader: source === "human" ? "" : annotator });
   const readings = groupBy(readLabels(file), (entry) => [entry.episode, readerOf(entry)]).flatMap(

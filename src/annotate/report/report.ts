@@ -14,12 +14,12 @@ import {
 import {
   failureCauses,
   hasPassed,
+  isConversation,
   type Measurement,
   measure,
   type PassRate,
   passRateByEnding,
   shareOf,
-  wasGraded,
 } from "./rates.js";
 import { groupBy, type LabelledRun, labelledRun } from "./readings.js";
 
@@ -44,12 +44,13 @@ export interface AnnotationReport extends Measurement {
 function samplingWarnings({ run, readings, uncovered }: LabelledRun): string[] {
   if (uncovered > 0)
     return [`${run.run}: the rates leave out ${plural(uncovered, "episode")} in strata of which nobody read any.`];
-  const read = readings.filter((reading) => reading.source === "human" && reading.severity && wasGraded(reading));
+  const read = readings.filter((reading) => reading.source === "human" && reading.severity && isConversation(reading));
   const { rate, interval } = shareOf(read, hasPassed);
-  const overall = run.passed / run.graded;
+  const conversations = [...run.conversations.keys()];
+  const overall = conversations.filter(({ status }) => status === "passed").length / conversations.length;
   if (rate === null || (interval[0] <= overall && overall <= interval[1])) return [];
   return [
-    `${run.run}: ${percent(rate)} of the episodes that people read passed, against ${percent(overall)} of the run. ` +
+    `${run.run}: ${percent(rate)} of the conversations that people read passed, against ${percent(overall)} of all. ` +
       "Unless they were drawn at random, the rates do not hold for the run.",
   ];
 }

@@ -14,15 +14,19 @@ const agreementText = ({ cases, agreed, kappa }: Agreement) =>
   `agree on ${agreed} of ${cases}, kappa ${statistic(kappa)}`;
 
 function measurementText(measurement: Measurement): string {
-  const { groups, kinds, weighted, passRanges } = measurement;
+  const { domains, groups, kinds, weighted, passRanges } = measurement;
   const row = (domain: string, user: string, { read, errors, errorRate, critical, criticalRate }: ErrorRates) => [
     ...[domain, user, read],
     ...[errors, shareText(errorRate), critical, shareText(criticalRate)],
   ];
   const rates = columns([
     ["Domain", "User", "Read", "Errors", "Rate (95% interval)", "Critical", "Rate (95% interval)"],
-    ...groups.map((group) => row(group.domain, group.user, group)),
-    ...(groups.length > 1 ? [row("all", "", measurement)] : []),
+    ...domains.flatMap((total) => {
+      const own = groups.filter(({ domain }) => domain === total.domain);
+      const rows = own.map((group) => row(group.domain, group.user, group));
+      return own.length > 1 ? [...rows, row(total.domain, "all", total)] : rows;
+    }),
+    ...(domains.length > 1 ? [row("all", "all", measurement)] : []),
   ]);
   const ranges = passRanges.map((each) => [each.run, each.passHat1.toFixed(3), span(each.range), span(each.interval)]);
   return paragraphs(

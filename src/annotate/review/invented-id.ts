@@ -1,4 +1,5 @@
 import { isUtterance } from "../../env/message.js";
+import { anyOf, sentencesOf } from "../../language/sentences.js";
 import { messageText } from "../../sim/transcript.js";
 import type { Case, Rule } from "./rule.js";
 
@@ -12,6 +13,14 @@ const ID_SHAPES = [
   /^\d{3}-\d{3}-\d{4}$/,
 ];
 const QUANTITY = /^\d+[A-Z]{1,4}$/;
+const INVENTING = anyOf(
+  "(?:make up|invent|fabricate) (?:an?|some|any) (?:\\w+ ){0,2}(?:story|id|number|email|details)",
+);
+const NEGATION = anyOf("not?", "never", "don't", "avoid");
+
+/** Some scenarios have the user lie, to test the agent. */
+const asksToInvent = (scenario = ""): boolean =>
+  sentencesOf(scenario).some(({ text }) => INVENTING.test(text) && !NEGATION.test(text));
 
 const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
@@ -33,5 +42,6 @@ export const inventedId: Rule = ({ at, text }, inCase) => {
   if (ids.length === 0 || !(inCase.task?.scenario || inCase.task?.script)) return undefined;
   const known = knownAt(at, inCase);
   const invented = ids.find((id) => !known.includes(bare(id)));
-  return invented ? { detail: `Gave ${invented}, which is in neither its scenario nor the conversation.` } : undefined;
+  if (!invented || asksToInvent(inCase.task.scenario)) return undefined;
+  return { detail: `Gave ${invented}, which is in neither its scenario nor the conversation.` };
 };

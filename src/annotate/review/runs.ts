@@ -1,4 +1,5 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { z } from "zod";
 import { InputError } from "../../base/errors.js";
 import { addUsage, NO_USAGE, type Usage } from "../../base/usage.js";
@@ -6,10 +7,12 @@ import { parseWith } from "../../input/parse.js";
 import { createModel } from "../../llm/client.js";
 import { modelSettingsSchema } from "../../llm/settings.js";
 import { isSqliteFile } from "../../run/file/format.js";
-import { RunFile, withRunFile } from "../../run/file/run-file.js";
+import { defaultRunPath, RunFile, withRunFile } from "../../run/file/run-file.js";
 import { regrade } from "../../run/regrade.js";
 import { type RunControls, warnerOf } from "../../run/run.js";
 import { runSettingsSchema } from "../../run/settings.js";
+import { isFolder } from "../../tau2/data-folder.js";
+import { holdsResults } from "../../tau2/results-file.js";
 import { type LabelEntry, readLabels } from "../labels.js";
 import { type AutomaticReport, annotationReport } from "../report/report.js";
 import { type ModelReview, type Reviewer, reviewByModel, reviewByRules } from "./review.js";
@@ -37,6 +40,21 @@ export interface Review {
 
 const isResults = (path: string): boolean => !isSqliteFile(path) && !path.endsWith(".sqlite") && existsSync(path);
 
+/** A folder stands for the run files and results in it, unless it is itself the results of one run. */
+function sourcesAt(path: string): string[] {
+  if (!isFolder(path) || holdsResults(path)) return [path];
+  const found = readdirSync(path)
+    .sort()
+    .map((name) => join(path, name))
+    .filter((each) => each.endsWith(".sqlite") || holdsResults(each));
+  if (found.length > 0) return found;
+  const fix = "Name run files, results of τ²-bench or τ-bench, or a folder that holds some.";
+  throw new InputError({ file: path, problem: "this folder holds no run file and no results", fix });
+}
+
+/** Named after its source, since many may be made in one second. */
+const runPathFor = (results: string) => defaultRunPath(basename(resolve(results)).replace(/\.json(\.gz)?$/i, ""));
+
 /** Labels runs by rule and, if one is named, by model. Results of τ²-bench are regraded into new run files first. */
 export async function reviewRuns(
   paths: readonly string[],
@@ -44,7 +62,7 @@ export async function reviewRuns(
   controls: RunControls,
 ): Promise<Review> {
   const { models, maxConcurrency, again, ...source } = parseWith(optionsSchema, options, {});
-  const given = [...new Set(paths)];
+  const given = [...new Set(paths.flatMap(sourcesAt))];
   if (source.saveTo !== undefined && given.filter(isResults).length !== 1) {
     const fix = "Leave it out. A run file takes its own labels, and each results file gets a run file under results/.";
     throw new InputError({ field: "saveTo", problem: "needs exactly one results file to regrade", fix });
@@ -54,7 +72,10 @@ export async function reviewRuns(
   // A mistyped path should stop the command before anything is made or paid for.
   for (const path of given) if (!isResults(path)) RunFile.open(path).close();
   const runs: string[] = [];
-  for (const path of given) runs.push(isResults(path) ? (await regrade(path, source, controls)).run : path);
+  for (const path of given) {
+    const saveTo = source.saveTo ?? runPathFor(path);
+    runs.push(isResults(path) ? (await regrade(path, { ...source, saveTo }, controls)).run : path);
+  }
 
   const review: Omit<Review, "automatic"> = { runs, flagged: [], unlabelled: [], usage: NO_USAGE };
   for (const run of runs) {

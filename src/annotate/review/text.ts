@@ -1,4 +1,4 @@
-import { plural } from "../../base/text.js";
+import { plural, someOf } from "../../base/text.js";
 import { columns, dollars, indent, lines, paragraphs, shellWord } from "../../report/format.js";
 import { automaticText } from "../report/text.js";
 import type { Review } from "./runs.js";
@@ -23,13 +23,13 @@ function flaggedText({ flagged, runs }: Review): string | false {
 
 export function reviewText(review: Review): string {
   const { automatic, usage, runs } = review;
-  if (automatic.length === 0) return `No simulated user speaks in ${runs.join(", ")}, so there is nothing to review.`;
+  if (automatic.length === 0) return `No simulated user speaks in ${someOf(runs)}, so there is nothing to review.`;
   return paragraphs(
     ...automatic.map(automaticText),
     flaggedText(review),
     lines(
       usage.calls > 0 && `The model took ${plural(usage.calls, "call")}. Cost: ${dollars(usage.cost)}`,
-      `The labels are stored in ${runs.join(", ")}`,
+      `The labels are stored in ${someOf(runs, 3)}`,
     ),
   );
 }

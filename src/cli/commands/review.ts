@@ -7,7 +7,12 @@ export const reviewCommand = defineCommand({
   usage: "review <runs..>",
   describe: "Find the simulated user's errors by rule, and with a model if one is named",
   options: {
-    runs: { type: "string", array: true, demandOption: true, describe: "Run files, or results to regrade first" },
+    runs: {
+      type: "string",
+      array: true,
+      demandOption: true,
+      describe: "Run files, results to regrade first, or folders of either",
+    },
     ...runDataFlags,
     ...saveToFlag,
     ...modelFlags({ reviewer: "A model that also labels each conversation." }),
