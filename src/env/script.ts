@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { actionSchema } from "./action.js";
 
 const text = z.string().min(1);
 
@@ -20,6 +21,10 @@ const lineSchema = z.strictObject({
         "A confirmation or refusal line is also said once the agent is done, so no request is ever left unsaid.",
     ),
   facts: factsSchema.optional().describe("Facts that hold from this line on."),
+  calls: z
+    .array(actionSchema)
+    .optional()
+    .describe("With `on: turn`: calls of the customer's own tools, made before the line is said."),
 });
 
 export const scriptSchema = z.strictObject({

@@ -1,13 +1,9 @@
 import { z } from "zod";
-import { isJsonObject, type JsonObject } from "../base/json.js";
+import { actionSchema, args, jsonObject } from "./action.js";
 import type { Message } from "./message.js";
 import { scriptSchema } from "./script.js";
 
 const text = z.string().min(1);
-const jsonObject = z.custom<JsonObject>(isJsonObject, "expected an object").meta({ type: "object" });
-const args = jsonObject.default({});
-
-const actionSchema = z.strictObject({ tool: text, arguments: args });
 
 const callPatternSchema = actionSchema.extend({
   compare: z.array(text).optional().describe("The arguments that must match. The default is all that are given."),

@@ -5,6 +5,7 @@ import { oncePer } from "../base/once.js";
 import { suggest } from "../base/suggest.js";
 import { type Budgets, DEFAULT_CLASS } from "../env/budget.js";
 import type { Domain } from "../env/domain.js";
+import type { Script } from "../env/script.js";
 import { describeTables, type TableInfo } from "../env/tables.js";
 import type { Action, CallPattern, Output, SetupStep } from "../env/task.js";
 import type { DomainFunction } from "../env/tool.js";
@@ -61,8 +62,17 @@ function checkProblems(node: Node, at: string, { tools, assertions = [] }: Domai
     ...node.assertions.flatMap((each, n) =>
       callProblems(`${at}.assertions[${n}]`, "assertion", assertions, each.name, each.arguments),
     ),
+    ...(node.script?.lines ?? []).flatMap((line, n) => lineProblems(`${at}.script.lines[${n}]`, line, tools)),
     ...node.outputs.flatMap((output, n) => outputProblems(`${at}.outputs[${n}]`, output)),
   ];
+}
+
+function lineProblems(at: string, { on, calls = [] }: Script["lines"][number], tools: Domain["tools"]): Problem[] {
+  if (calls.length > 0 && on !== "turn") {
+    return [{ field: `${at}.calls`, problem: "only a line said at the next turn has calls", fix: "Add on: turn." }];
+  }
+  const own = namesOf(tools.filter((tool) => ownerOf(tool) === "user"));
+  return calls.flatMap(({ tool }, n) => unknown(`${at}.calls[${n}].tool`, "user tool", tool, own));
 }
 
 const NAME_FIELDS = { tool: "tool", assertion: "name", "set-up function": "call" };

@@ -4,6 +4,7 @@ import { isUtterance, type Message } from "../../env/message.js";
 import type { Participant, Reply, View } from "../../env/participant.js";
 import { exchangesIn } from "../../env/replay.js";
 import type { Script } from "../../env/script.js";
+import type { Action } from "../../env/task.js";
 import { asksToWait, declines, handsOver } from "../../language/agent-speech.js";
 import { SIGNALS } from "../signals.js";
 import { type Facts, knows, stateFact } from "./script-facts.js";
@@ -47,6 +48,14 @@ function positionIn(messages: readonly Message[]): Position {
 /** How many of its lines a script has said in this conversation. */
 export function linesSaid(view: Pick<View, "messages">): number {
   return positionIn(view.messages).linesSaid;
+}
+
+/** Lets a script take over from another customer, as if it had said this many of its lines. */
+export function withLinesSaid(messages: readonly Message[], count: number): readonly Message[] {
+  const at = messages.findLastIndex((message) => isUtterance(message, "user"));
+  const last = messages[at];
+  if (last?.role !== "user" || positionIn(messages).linesSaid >= count) return messages;
+  return messages.with(at, { ...last, memo: { linesSaid: count, fruitless: 0 } });
 }
 
 function turnIn(messages: readonly Message[]): Turn {
@@ -135,17 +144,23 @@ function speak(script: Script, turn: Turn): Reply {
     : { ...said, notes: [`not understood: ${reading.unclear.slice(0, 200)}`] };
 }
 
+const making = (call: Action): Reply => ({ toolCalls: [{ name: call.tool, arguments: call.arguments }] });
+
 /** A customer who follows a script. Each reply depends on the view alone, so an episode can be resumed or forked. */
 export function scriptUser(script: Script, options: { followRequest?: Domain["followRequest"] } = {}): Participant {
   return {
     respond({ messages, tools }) {
       const turn = turnIn(messages);
       const { position, heard, made } = turn;
-      if (position.linesSaid === 0 || script.lines[position.linesSaid]?.on === "turn") return moveOn(script, position);
+      const next = script.lines[position.linesSaid];
+      if (position.linesSaid === 0 || next?.on === "turn") {
+        const call = next?.calls?.[made.length];
+        return call ? making(call) : moveOn(script, position);
+      }
       if (handsOver(heard)) return { content: SIGNALS.transferred, memo: position };
       if (tools.length > 0 && made.length < MAX_CALLS_PER_REQUEST) {
         const call = options.followRequest ? options.followRequest(heard, made) : nextNamedCall(heard, tools, made);
-        if (call) return { toolCalls: [{ name: call.tool, arguments: call.arguments }] };
+        if (call) return making(call);
       }
       return speak(script, turn);
     },
