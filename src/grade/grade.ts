@@ -70,6 +70,11 @@ export async function grade(
 ): Promise<Verdict> {
   const { stop, messages, inherited } = episode;
   if (stop.outcome === "lost") return { status: "lost", checks: [], findings: [] };
+  // Its own checks have nothing to look at, and would pass or fail by accident.
+  if (stop.ancestor !== undefined) {
+    const checks = [{ ...checkEnding(stop), counts: true }];
+    return { status: statusOf(stop, checks), checks, findings: [] };
+  }
   const evidence = gathered ?? gatherEvidence(stage, episode);
   const judgements = DETERMINISTIC_CHECKS.flatMap((check) => check(evidence));
   const ticket = stage.mode === "solo" ? (stage.task.ticket ?? "") : undefined;

@@ -2,7 +2,7 @@ import { grade } from "../grade/grade.js";
 import type { EpisodeRecord, Verdict } from "../grade/verdict.js";
 import { behaviourFor } from "../sim/behaviours.js";
 import { type ConverseOptions, converse } from "../sim/converse.js";
-import type { EndedEpisode, Episode } from "../sim/episode.js";
+import type { EndedEpisode, Episode, Stop } from "../sim/episode.js";
 import type { Stage } from "../sim/stage.js";
 import { blankEpisode, startBranch, startEpisode } from "../sim/start.js";
 import { endInError } from "../sim/stop/failures.js";
@@ -17,13 +17,21 @@ export interface PlayOptions extends Omit<ConverseOptions, "controller"> {
 /** Plays an episode from wherever it stands to its verdict, here or on another machine. */
 export type Player = (stage: Stage, episode: Episode, options: PlayOptions) => Promise<EpisodeRecord>;
 
+/** The ending of a branch that cannot begin, because its parent broke off or the customer is no longer there. */
+function unreached({ taskId, stop: { ancestor, detail, loop: _, claim, ...stop } }: EndedEpisode): Stop | undefined {
+  if (stop.outcome === "graded" && (claim?.says ?? "goal_met") === "goal_met") return undefined;
+  return {
+    ...stop,
+    detail: ancestor ? detail : `It never began, because ${taskId} did not finish: ${detail}`,
+    outcome: stop.outcome === "graded" ? "failed" : stop.outcome,
+    ancestor: ancestor ?? taskId,
+  };
+}
+
 /** The start of a trial. It has already ended if the task cannot be set up, or its parent did not finish. */
 export function openEpisode({ settings }: Production, stage: Stage, trial: number, parent?: EndedEpisode): Episode {
-  if (parent && parent.stop.outcome !== "graded") {
-    const { ancestor, detail, loop: _, claim: __, ...stop } = parent.stop;
-    const explained = ancestor ? detail : `It never began, because ${parent.taskId} did not finish: ${detail}`;
-    return { ...blankEpisode(stage, trial), stop: { ...stop, detail: explained, ancestor: ancestor ?? parent.taskId } };
-  }
+  const stop = parent && unreached(parent);
+  if (stop) return { ...blankEpisode(stage, trial), stop };
   try {
     if (parent) return startBranch(stage, parent);
     const behaviour = behaviourFor(settings.behaviours, settings.seed, stage.task.id, trial);

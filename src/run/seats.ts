@@ -98,7 +98,8 @@ function emptyUserSeat(context: SeatContext): Seat {
       fix: "Add --user-llm MODEL for a simulated customer, or --user script for the tasks' scripts.",
     });
   }
-  return always(briefUser);
+  // A fixed conversation needs a customer only where it branches.
+  return context.settings.mode === "solo" ? always(briefUser) : scriptSeat(context);
 }
 
 function passedObject({ party, custom }: SeatContext): Participant {
