@@ -93,10 +93,10 @@ async function parseBudgets(value: unknown, place: Place, domain?: Domain): Prom
   return budgets;
 }
 
-/** The tasks of a further file, checked against a loaded dataset. */
-export async function readTasks(file: string, dataset: Dataset): Promise<Task[]> {
+/** Further tasks, from a file or a list, checked against a loaded dataset. */
+export async function readTasks(source: Domain["tasks"], dataset: Dataset): Promise<Task[]> {
   const problems = new Problems();
-  const placed = await collectTasks([file], { folder: "." }, problems);
+  const placed = await collectTasks([source].flat(), { folder: "." }, problems);
   problems.add(taskProblems(placed, dataset));
   if (problems.any) throw await problems.toError();
   return placed.flatMap(({ task }) => flattenTask(task));

@@ -10,7 +10,7 @@ const RESULT_LENGTH = 400;
 
 const findingText = ({ rule, detail, unsure }: Finding): string => `${rule}${unsure ? " (unsure)" : ""}: ${detail}`;
 
-function turnText(message: Message, at: number, findings: readonly Finding[], full: boolean): string {
+export function turnText(message: Message, at: number, findings: readonly Finding[], full: boolean): string {
   const text = messageText(message);
   const body = [
     message.role === "tool" && !full ? clip(text, RESULT_LENGTH) : text,
@@ -34,7 +34,7 @@ function rowText({ table, key, expected, actual }: RowDifference): string {
   return `${table} ${key}\n${indent(columns(fields))}`;
 }
 
-function checkText({ kind, name, passed, counts, detail, messages = [], rows = [], judged }: Check): string {
+export function checkText({ kind, name, passed, counts, detail, messages = [], rows = [], judged }: Check): string {
   const mark = passed === null ? "?" : passed ? "✓" : "✗";
   const asides = [!counts && "reported only", judged?.by === "recording" && "the recorded judge's answer"].filter(
     Boolean,

@@ -5,6 +5,7 @@ import { InputError } from "../base/errors.js";
 import type { Budgets } from "../env/budget.js";
 import type { Domain } from "../env/domain.js";
 import type { Participant } from "../env/participant.js";
+import type { TaskInput } from "../env/task.js";
 import { parseWith } from "../input/parse.js";
 import { BUNDLED } from "../load/bundled.js";
 import { readBudgets } from "../load/dataset.js";
@@ -16,6 +17,7 @@ import { IN_CODE, type RunSettings, runSettingsSchema } from "./settings.js";
 /** The parts of a run that a program may pass as objects instead of by name. */
 export interface CustomParts {
   domain?: Domain;
+  tasks?: readonly TaskInput[];
   /** An address is here too, because the settings lack its credentials. */
   agent?: string | Participant;
   user?: Participant;
@@ -26,6 +28,8 @@ export interface CustomParts {
 export interface RunOptions
   extends Omit<z.input<typeof runSettingsSchema>, keyof CustomParts | "budgets" | "agentFolder"> {
   domain: string | Domain;
+  /** A task file, or tasks, to play in place of the domain's own. */
+  tasks?: string | readonly TaskInput[];
   /** A built-in name, a module's path, `cmd:` and a command, a URL, or an object. */
   agent?: string | Participant;
   user?: string | Participant;
@@ -93,9 +97,15 @@ export function absolutePaths(settings: RunSettings): RunSettings {
   };
 }
 
-export function customParts({ domain, agent, user, stopController }: Partial<RunOptions>): CustomParts {
+export function customParts({ domain, tasks, agent, user, stopController }: Partial<RunOptions>): CustomParts {
   const given = <T>(part: string | T): T | undefined => (typeof part === "string" ? undefined : part);
-  return { domain: given(domain), agent, user: given(user), stopController: given(stopController) };
+  return {
+    domain: given(domain),
+    tasks: given(tasks),
+    agent,
+    user: given(user),
+    stopController: given(stopController),
+  };
 }
 
 export async function budgetsFrom(given: RunOptions["budgets"]): Promise<Budgets | undefined> {
@@ -108,6 +118,7 @@ export async function settingsFrom(options: RunOptions): Promise<RunSettings> {
     ...options,
     ...seating(options),
     domain: nameOf(options.domain),
+    tasks: Array.isArray(options.tasks) ? undefined : options.tasks,
     stopController: nameOf(options.stopController),
     budgets: await budgetsFrom(options.budgets),
   };

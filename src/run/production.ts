@@ -43,7 +43,8 @@ export async function datasetFor(
   }
   const dataset = await loadDataset({ domain: custom.domain ?? settings.domain, tau2Data: settings.tau2Data });
   if (tasks) return { ...dataset, tasks };
-  const all = settings.tasks ? await readTasks(settings.tasks, dataset) : dataset.tasks;
+  const source = custom.tasks ?? settings.tasks;
+  const all = source ? await readTasks(source, dataset) : dataset.tasks;
   return { ...dataset, tasks: selectTasks(all, settings) };
 }
 

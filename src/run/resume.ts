@@ -20,7 +20,7 @@ import { type Summary, summarize } from "./summary.js";
 
 /** What may change when a run is resumed. Objects that a program passed to `run` must be passed again. */
 export interface ResumeOptions
-  extends CustomParts,
+  extends Omit<CustomParts, "tasks">,
     Pick<RunOptions, "tau2Data" | "maxConcurrency" | "limits" | "budgets" | "maxRunCost" | "cache" | "agentTimeout"> {
   /** A judge, or a new URL, key or price for a model of the run. */
   models?: Partial<Record<ModelRole, Partial<ModelSettings>>>;
@@ -80,6 +80,18 @@ function refuseOtherPlayers(file: string, { settings: stored }: RunHeader, setti
   }
 }
 
+export function warnOfMissingSecrets(
+  { secretsRemoved }: RunHeader,
+  settings: RunSettings,
+  controls: RunControls,
+): void {
+  const given = storableSettings(settings).removed;
+  const missing = secretsRemoved.filter((place) => !given.includes(place));
+  if (missing.length > 0) {
+    warnerOf(controls)(`Secrets are not stored (${missing.join(", ")}). If they are needed, pass those flags again.`);
+  }
+}
+
 /** Finishes what a run lacks: episodes that are missing, lost or ungraded, and paused ones whose cap is now higher. */
 export async function resume(path: string, changes: ResumeOptions = {}, controls: RunControls = {}): Promise<Summary> {
   const file = RunFile.open(path, "play");
@@ -112,7 +124,7 @@ export async function resume(path: string, changes: ResumeOptions = {}, controls
       warnerOf(controls),
     );
     await checkReadiness(production, controls);
-    file.setMeta("header", { ...header, settings: stored.settings });
+    file.setMeta("header", { ...header, settings: storableSettings(settings).settings });
     return production;
   };
   const production = await prepare().catch((error: unknown) => {

@@ -39,6 +39,21 @@ export async function checkReadiness({ dataset, models }: Production, controls: 
   });
 }
 
+/** Checks the options and loads all that they name. Nothing is played or written yet. */
+export async function prepareRun(options: RunOptions, controls: RunControls): Promise<Production> {
+  const settings = await settingsFrom(options);
+  const custom = customParts(options);
+  const production = await produce(settings, await datasetFor(settings, custom), custom, warnerOf(controls));
+  await checkReadiness(production, controls);
+  return production;
+}
+
+/** A file with nothing played yet. The default path is a fresh one under `results/`. */
+export function newRunFile({ settings, dataset }: Production, saveTo?: string): RunFile {
+  const path = saveTo ?? defaultRunPath(dataset.name, seatName(settings, "agent"));
+  return RunFile.create(path, headerFor(settings, dataset), dataset.tasks);
+}
+
 /** Plays what the file lacks, and closes it. */
 export async function playFile(file: RunFile, production: Production, controls: RunControls): Promise<Summary> {
   try {
@@ -61,11 +76,6 @@ export async function playFile(file: RunFile, production: Production, controls: 
  */
 export async function run(options: RunOptions & { saveTo?: string }, controls: RunControls = {}): Promise<Summary> {
   const { saveTo, ...asked } = options;
-  const settings = await settingsFrom(asked);
-  const custom = customParts(asked);
-  const dataset = await datasetFor(settings, custom);
-  const production = await produce(settings, dataset, custom, warnerOf(controls));
-  await checkReadiness(production, controls);
-  const path = saveTo ?? defaultRunPath(dataset.name, seatName(settings, "agent"));
-  return playFile(RunFile.create(path, headerFor(settings, dataset), dataset.tasks), production, controls);
+  const production = await prepareRun(asked, controls);
+  return playFile(newRunFile(production, saveTo), production, controls);
 }

@@ -15,7 +15,7 @@ function inSplit(tasks: readonly Task[], { taskSplitName, taskIds }: Selection):
   throw new InputError({
     field: "taskSplitName",
     problem: `unknown split "${taskSplitName}"`,
-    fix: suggest(taskSplitName, known),
+    fix: `${suggest(taskSplitName, known)} A task joins a split by naming it in its \`splits\`.`,
   });
 }
 
