@@ -21,6 +21,7 @@ export interface ChatRequest {
 /** Always holds text or at least one call. */
 export interface Completion {
   content: string | null;
+  /** A missing or repeated id is empty here. The transcript names that call by its place, so runs repeat exactly. */
   toolCalls: ToolCall[];
   /** Reasoning and signatures that the provider wants back with this message. */
   echo?: Json;

@@ -9,6 +9,7 @@ it("makes a tool round trip, and nothing is sent besides", async () => {
   );
   expect((await preflight(model)).calls).toBe(2);
   expect(requests.map(({ messages }) => messages.at(-1)?.role)).toEqual(["user", "tool"]);
+  expect(requests[1]?.messages.at(-1)?.tool_call_id).toMatch(/^\w{9}$/);
 });
 
 it("names the server flags when the call comes back as text", async () => {

@@ -17,7 +17,8 @@ const TOOL: ToolSpec = {
 export async function preflight(model: Model, signal?: AbortSignal): Promise<Usage> {
   const request = { system: "Answer questions with your tools.", tools: [TOOL], sample: "preflight", signal };
   const question: ChatMessage = { role: "user", content: `Call ${TOOL.name} to find when the Lisbon shop opens.` };
-  const { content, toolCalls, echo, usage } = await model.complete({ ...request, messages: [question] });
+  const { content, toolCalls: made, echo, usage } = await model.complete({ ...request, messages: [question] });
+  const toolCalls = made.map((call, at) => ({ ...call, id: call.id || `c${String(at).padStart(8, "0")}` }));
   if (!toolCalls.some((call) => call.name === TOOL.name && call.malformed === undefined)) {
     throw new ModelError(
       "setup",

@@ -67,10 +67,9 @@ describe("calls", () => {
     expect(read({ tool_calls: [callWith(args)] }).toolCalls).toEqual([{ id: "a", name: "f", ...expected }]);
   });
 
-  it("gives empty and repeated ids nine fresh characters", () => {
+  it("leaves calls with an empty or repeated id for the transcript to name", () => {
     const ids = read({ tool_calls: ["a", "a", ""].map((id) => callWith("{}", id)) }).toolCalls.map(({ id }) => id);
-    expect(ids.join()).toMatch(/^a(,[a-z0-9]{9}){2}$/);
-    expect(new Set(ids).size).toBe(3);
+    expect(ids).toEqual(["a", "", ""]);
   });
 
   it("accepts the older function_call", () => {
@@ -198,7 +197,7 @@ it("reads any JSON as a reply or a fault", () => {
   );
   const property = fc.property(body, fc.constantFrom(chatApi, responsesApi), (json, api) => {
     try {
-      return tidy(api.read(json as Json)).toolCalls.every(({ id, name }) => id !== "" && name !== "");
+      return tidy(api.read(json as Json)).toolCalls.every(({ name }) => name !== "");
     } catch (error) {
       return error instanceof Fault;
     }

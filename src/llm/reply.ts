@@ -1,6 +1,5 @@
-import { randomUUID } from "node:crypto";
 import type { ToolCall } from "../base/calls.js";
-import { fingerprint, isJsonObject, type Json, type JsonObject, tryParseJson } from "../base/json.js";
+import { isJsonObject, type Json, type JsonObject, tryParseJson } from "../base/json.js";
 import type { Usage } from "../base/usage.js";
 import type { Completion } from "./model.js";
 
@@ -23,11 +22,6 @@ export interface RawReply {
   usage: Record<keyof Omit<Usage, "calls">, Maybe<number>>;
 }
 
-/** Nine letters and digits, the only form that every chat template accepts. */
-export function shortCallId(source: string): string {
-  return fingerprint(source).slice(0, 9);
-}
-
 function readArguments(raw: Json | undefined): Pick<ToolCall, "arguments" | "malformed"> {
   if (raw === undefined || raw === null || (typeof raw === "string" && raw.trim() === "")) return { arguments: {} };
   const value = typeof raw === "string" ? tryParseJson(raw) : raw;
@@ -38,7 +32,7 @@ function readArguments(raw: Json | undefined): Pick<ToolCall, "arguments" | "mal
 function readCalls(raw: readonly RawCall[]): ToolCall[] {
   const calls: ToolCall[] = [];
   for (const call of raw) {
-    const id = call.id && !calls.some((earlier) => earlier.id === call.id) ? call.id : shortCallId(randomUUID());
+    const id = call.id && !calls.some((earlier) => earlier.id === call.id) ? call.id : "";
     calls.push({ id, name: call.name || "unnamed_tool", ...readArguments(call.arguments) });
   }
   return calls;

@@ -1,5 +1,8 @@
+import { fingerprint } from "../base/json.js";
 import type { ChatMessage } from "./model.js";
-import { shortCallId } from "./reply.js";
+
+/** Nine letters and digits, the only form that every chat template accepts. */
+const shortCallId = (source: string): string => fingerprint(source).slice(0, 9);
 
 /** What a model's chat template has been found to demand. */
 export interface TemplateRules {

@@ -8,17 +8,18 @@ import { asChat } from "./chat.js";
 import { BadReply } from "./reply.js";
 
 /** What a party has seen, as Chat Completions messages in which that party is the assistant. */
-export function openAiMessages(party: Party, visible: readonly Message[]): object[] {
-  return asChat(party, visible).flatMap((message) => chatApi.entries(message, false));
+export function openAiMessages(party: Party, visible: readonly Message[], withReasoning = false): object[] {
+  return asChat(party, visible).flatMap((message) => chatApi.entries(message, withReasoning));
 }
 
 /** A party's view as the `messages` and `tools` of a Chat Completions request, with the system prompt first. */
 export function openAiPrompt(
   party: Party,
   { instructions, messages, tools }: Pick<View, "instructions" | "messages" | "tools">,
+  withReasoning = false,
 ): { messages: object[]; tools: object[] } {
   return {
-    messages: [{ role: "system", content: instructions }, ...openAiMessages(party, messages)],
+    messages: [{ role: "system", content: instructions }, ...openAiMessages(party, messages, withReasoning)],
     tools: tools.map(chatApi.tool),
   };
 }
@@ -35,15 +36,10 @@ function readCompletion(completion: JsonObject) {
 export function replyFromOpenAi(body: Json): Exclude<Reply, string> {
   const given = objectIn(body);
   const raw = readCompletion(given.choices ? given : { choices: [{ message: body }], usage: given.usage ?? null });
-  const { content, toolCalls, notes, usage } = tidy(raw);
+  const { content, toolCalls, notes, usage, echo } = tidy(raw);
   if (content === null && toolCalls.length === 0) {
     throw new BadReply("the reply has neither text in `content` nor calls in `tool_calls`");
   }
-  return {
-    content,
-    // A call without an id gets one from its place in the transcript, so that a run can be repeated exactly.
-    toolCalls: toolCalls.map((call, at) => (call.id === raw.calls[at]?.id ? call : { ...call, id: undefined })),
-    notes,
-    usage: given.usage ? usage : undefined,
-  };
+  if (raw.calls.some(({ name }) => !name)) throw new BadReply("a call in `tool_calls` has no `function.name`");
+  return { content, toolCalls, notes, usage: given.usage ? usage : undefined, memo: echo && { echo } };
 }
