@@ -10,12 +10,15 @@ import { type Channel, excerpt } from "./wire.js";
 /** How long a process may take to exit once its input has closed, or to deliver its output once it has exited. */
 const GRACE_MS = 1000;
 const STDERR_KEPT = 8000;
+/** How a shell, `env` and other launchers exit when they cannot run what they were given. */
+const NOT_RUNNABLE: readonly unknown[] = [126, 127];
 
 const orAfterGrace = (event: Promise<unknown>) => Promise.race([event, sleep(GRACE_MS, undefined, { ref: false })]);
 
 /** The process that plays one episode: a line in, a line out. */
 class AgentProcess {
   stderr = "";
+  status: number | null = null;
   private unread = "";
   private fault: string | undefined;
   private changed = () => {};
@@ -34,6 +37,7 @@ class AgentProcess {
     });
     const drained = once(leader, "close");
     this.exited = once(leader, "exit").then(async ([status, signal]) => {
+      this.status = status;
       await orAfterGrace(drained);
       this.receive("\n");
       this.fail(`the process ${signal ? `was killed by ${signal}` : `exited with status ${status}`} without replying`);
@@ -92,6 +96,7 @@ function whyNotStarted(error: unknown, { program }: CommandLine): Error {
 /** Runs the command once for each episode, so that no episode can spoil another. */
 export function commandChannel(command: CommandLine, scrub: Scrubber): Channel {
   const processes = new Map<string, AgentProcess>();
+  let hasAnswered = false;
   return {
     async ask(episodeId, request) {
       const running = processes.get(episodeId);
@@ -99,7 +104,12 @@ export function commandChannel(command: CommandLine, scrub: Scrubber): Channel {
       const group = await startGroup(command).catch((error: unknown) => Promise.reject(whyNotStarted(error, command)));
       const started = new AgentProcess(group, scrub);
       processes.set(episodeId, started);
-      return started.ask(request, true);
+      const reply = await started.ask(request, true).catch((error: unknown) => {
+        if (hasAnswered || !NOT_RUNNABLE.includes(started.status)) throw error;
+        throw cannotStart(command.program, `it could not run its own command: ${excerpt(started.stderr, scrub)}`);
+      });
+      hasAnswered = true;
+      return reply;
     },
     async close(episodeId, request) {
       const running = processes.get(episodeId);

@@ -1,10 +1,11 @@
 import { z } from "zod";
+import { messageOf, thrownAt } from "../base/errors.js";
 import { isJsonObject, type Json } from "../base/json.js";
 import type { Participant, Reply } from "../env/participant.js";
 import { problemsIn } from "../input/parse.js";
 import { replyFromOpenAi } from "../sim/openai-shape.js";
 import { BadReply } from "../sim/reply.js";
-import { MAX_REPLY_BYTES, OVERSIZED } from "./supervise.js";
+import { MAX_REPLY_BYTES, OVERSIZED, saysWhoseFault } from "./supervise.js";
 
 const amount = z.number().nonnegative();
 
@@ -22,11 +23,17 @@ function detached(reply: unknown): Reply {
   const text = JSON.stringify(reply) ?? "null";
   if (Buffer.byteLength(text) > MAX_REPLY_BYTES) throw new BadReply(OVERSIZED);
   const copy: Json = JSON.parse(text);
-  if (!isJsonObject(copy)) return copy as Reply;
+  if (typeof copy === "string") return copy;
+  if (!isJsonObject(copy)) throw new BadReply("respond() must return text, or an object with `content` or `toolCalls`");
   if (copy.tool_calls || copy.choices) return replyFromOpenAi(copy);
   const [wrong] = problemsIn(extrasSchema, copy, {});
   if (wrong) throw new BadReply(`the reply's ${wrong.field}: ${wrong.problem}`);
   return copy as Reply;
+}
+
+function withPlace(error: unknown): unknown {
+  const place = thrownAt(error);
+  return place && !saysWhoseFault(error) ? new Error(`${messageOf(error)} (at ${place})`) : error;
 }
 
 /** An agent that runs in this process, and shares no object with the transcript or with another episode. */
@@ -34,7 +41,8 @@ export function inProcessAgent(agent: Participant, keepsMemory?: boolean): Parti
   return {
     keepsMemory: keepsMemory || agent.keepsMemory,
     async respond({ messages, tools, ...view }) {
-      return detached(await agent.respond({ ...view, ...structuredClone({ messages, tools }) }));
+      const ask = async () => agent.respond({ ...view, ...structuredClone({ messages, tools }) });
+      return detached(await ask().catch((error: unknown) => Promise.reject(withPlace(error))));
     },
     end: (episodeId) => agent.end?.(episodeId),
   };

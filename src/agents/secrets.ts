@@ -47,7 +47,9 @@ export function scrubberFor(address: string, env: NodeJS.ProcessEnv = process.en
   const inAddress = secretSpans(address)
     .map((span) => address.slice(...span))
     .flatMap((secret) => [secret, secret.slice(secret.indexOf(":") + 1)])
-    .flatMap((secret) => [secret, percentDecode(secret)]);
+    .flatMap((secret) => [secret, percentDecode(secret)])
+    // A URL's user and password travel in base64.
+    .flatMap((secret) => (secret.includes(":") ? [secret, Buffer.from(secret).toString("base64")] : secret));
   const inEnvironment = Object.entries(env).flatMap(([name, value = ""]) =>
     isSecretName(name) && value.length >= SHORTEST_KEY ? [value] : [],
   );

@@ -24,6 +24,10 @@ export interface Supervision {
   warn(message: string): void;
 }
 
+/** These stop the run or lose the episode by their own rules. Any other error is the agent's failure. */
+export const saysWhoseFault = (error: unknown): boolean =>
+  error instanceof InputError || error instanceof Interruption || error instanceof ModelError;
+
 /** Keeps an agent's hangs and errors within their episode, and says what happened without giving away a key. */
 export function supervised(agent: OwnAgent, supervision: Supervision): Participant {
   const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS, scrub, warn } = supervision;
@@ -53,8 +57,10 @@ export function supervised(agent: OwnAgent, supervision: Supervision): Participa
     });
   }
 
+  const withoutKeys = (_: string, value: unknown) => (typeof value === "string" ? scrub.reply(value) : value);
+
   function explained(error: unknown, { episodeId, signal }: View): unknown {
-    if (error instanceof InputError || error instanceof Interruption || error instanceof ModelError) return error;
+    if (saysWhoseFault(error)) return error;
     const reason = clip(scrub.error(messageOf(error)), SHOWN_CHARACTERS);
     const output = scrub.error(agent.lastOutput?.(episodeId) ?? "").trim();
     const whole = output ? `${reason}\nIts standard error ends:\n${output.slice(-SHOWN_CHARACTERS)}` : reason;
@@ -66,7 +72,7 @@ export function supervised(agent: OwnAgent, supervision: Supervision): Participa
     keepsMemory: agent.keepsMemory,
     async respond(view) {
       try {
-        return JSON.parse(scrub.reply(JSON.stringify(await replyInTime(view))));
+        return JSON.parse(JSON.stringify(await replyInTime(view), withoutKeys));
       } catch (error) {
         throw explained(error, view);
       }

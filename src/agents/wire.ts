@@ -48,7 +48,7 @@ export function remoteAgent(channel: Channel, keepsMemory: boolean, scrub: Scrub
       const { episodeId, mcpUrl, signal } = view;
       const reset = !begun.has(episodeId);
       if (keepsMemory) begun.add(episodeId);
-      const prompt = { ...openAiPrompt("agent", view), ...(!reset && { messages: sinceOwnReply(view) }) };
+      const prompt = { ...openAiPrompt("agent", view, true), ...(!reset && { messages: sinceOwnReply(view) }) };
       const request = { ...envelope("turn", episodeId), reset, ...prompt, mcp_url: mcpUrl };
       return readReply(await channel.ask(episodeId, asciiJson(request), signal), scrub);
     },

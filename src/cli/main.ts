@@ -1,3 +1,4 @@
+import { Console } from "node:console";
 import { readFileSync, statSync } from "node:fs";
 import { parseEnv } from "node:util";
 import yargs, { type Argv } from "yargs";
@@ -68,6 +69,8 @@ export async function main(args: readonly string[]): Promise<number> {
     }).parseAsync();
     if (!chosen) return 0;
     await loadDotEnv();
+    // Standard output is for the result, whatever a user's module logs.
+    globalThis.console = new Console(process.stderr);
     const result = await chosen.command.run(chosen.flags);
     if (result)
       process.stdout.write(`${chosen.flags.json ? JSON.stringify(result.json, null, 2) : printable(result.text)}\n`);

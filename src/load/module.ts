@@ -1,4 +1,4 @@
-import { InputError, messageOf } from "../base/errors.js";
+import { InputError, messageOf, thrownAt } from "../base/errors.js";
 
 /** A user's TypeScript or JavaScript module. It shares our copies of these packages, so it needs no node_modules. */
 export async function importUserModule(file: string): Promise<Record<string, unknown>> {
@@ -14,12 +14,11 @@ export async function importUserModule(file: string): Promise<Record<string, unk
   } catch (error) {
     if (error instanceof InputError) throw error;
     const cause = messageOf(error).split("\nRequire stack")[0]?.replace(/\s+/g, " ");
-    const thrownAt =
-      error instanceof Error ? /\n\s+at (?:.*\()?((?!.*node_modules|node:).+?:\d+):\d+/.exec(error.stack ?? "") : null;
+    const place = thrownAt(error);
     throw new InputError({
       file,
       problem: `cannot be loaded: ${cause}`,
-      fix: thrownAt ? `Correct the code at ${thrownAt[1]}.` : "Correct the code, or install what it imports.",
+      fix: place ? `Correct the code at ${place}.` : "Correct the code, or install what it imports.",
     });
   }
 }

@@ -1,0 +1,18 @@
+import { expect, test } from "vitest";
+import { withSecretsHidden } from "./secrets.js";
+
+test.each([
+  ["https://ada:pw@host/a?mode=fast&api_key=k1&code=k2", "https://*@host/a?mode=fast&api_key=*&code=*"],
+  ["https://host/hook/0b9c1f52-7c1e-4d0a-9a51-3f6f1f0f7a11/run", "https://host/hook/*/run"],
+  ["cmd:OPENAI_API_KEY=k1 MODEL=m python3 a.py", "cmd:OPENAI_API_KEY=* MODEL=m python3 a.py"],
+  ["cmd:a --password 'two words' --token=k1 --pass k2", "cmd:a --password '*' --token=* --pass *"],
+  ["cmd:a -H 'Authorization: Bearer k1'", "cmd:a -H 'Authorization: Bearer *'"],
+  [`cmd:a --config '{"apiKey": "k1", "n": 2}'`, `cmd:a --config '{"apiKey": "*", "n": 2}'`],
+  ["cmd:a --db postgres://ada:pw@host/db", "cmd:a --db postgres://*@host/db"],
+  ["cmd:a sk-abcdefgh -k pre_A1b2C3d4E5f6G7h8I9j0", "cmd:a * -k *"],
+])("%s", (address, shown) => expect(withSecretsHidden(address)).toBe(shown.replaceAll("*", "[redacted]")));
+
+test.each([
+  "http://localhost:8000/v1/agent?model=small",
+  "cmd:python3 auth/key.py --model claude-sonnet-4-5-20250929 --max-tokens 400 --auth --verbose",
+])("%s holds no secret", (address) => expect(withSecretsHidden(address)).toBe(address));

@@ -1,0 +1,79 @@
+import { readFileSync } from "node:fs";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { resume } from "../../src/index.js";
+import { type ModelHandler, startModelServer, type WireRequest } from "../support/model-server.js";
+import { DONE, playedBy, RECALL } from "../support/own-agent.js";
+import { parcelDesk } from "../support/parcel-desk.js";
+
+const solve = ({ messages }: WireRequest) => ({ status: 200, body: messages.at(-1)?.role === "tool" ? DONE : RECALL });
+
+async function serving(handler: ModelHandler) {
+  const server = await startModelServer(handler);
+  onTestFinished(server.close);
+  return server;
+}
+
+test("a whole chat completion is a reply too: its usage counts and its reasoning comes back", async () => {
+  const { baseUrl, requests } = await serving((body) => ({ ...(solve(body).body as object), reasoning: "Hmm." }));
+  const [record] = (await playedBy(baseUrl)).records;
+  expect(record).toMatchObject({ status: "passed", spent: { agent: { calls: 2 } } });
+  expect(requests[1]?.messages.at(-2)).toMatchObject({ role: "assistant", reasoning: "Hmm." });
+});
+
+test.each<[string, string, ModelHandler]>([
+  ["failed", 'HTTP 500: "boom"', () => ({ status: 500, body: "boom" })],
+  ["failed", "not JSON", () => ({ status: 200, body: "<html>" })],
+  ["failed", "larger than 1 MiB", () => "x".repeat(2 ** 20)],
+  ["failed", "no reply within 2 s", () => new Promise(() => {})],
+  ["failed", "closed without a reply", (_, request) => new Promise(() => request.socket.destroy())],
+  ["lost", "HTTP 503", () => ({ status: 503, body: "" })],
+])("one episode is %s: %s", async (status, reason, fault) => {
+  const { baseUrl } = await serving((body, request) => (body.episode === "recall-t0" ? fault : solve)(body, request));
+  expect((await playedBy(baseUrl, { numTrials: 2, agentTimeout: 2 })).records).toMatchObject([
+    { status, stop: { detail: expect.stringContaining(reason) } },
+    { status: "passed" },
+  ]);
+});
+
+test.each([
+  [401, "TAUSIM_AGENT_TOKEN"],
+  [404, "Give the whole URL"],
+  [307, "Give the whole URL"],
+])("status %i stops the run at once", async (status, fix) => {
+  const { baseUrl, requests } = await serving(() => ({ status, body: "" }));
+  await expect(playedBy(baseUrl, { numTrials: 5, maxConcurrency: 1 })).rejects.toThrow(fix);
+  expect(requests).toHaveLength(1);
+});
+
+test("an agent that is not listening stops the run, which can be resumed at another URL", async () => {
+  const [gone, moved] = [await serving(solve), await serving(solve)];
+  await gone.close();
+  const { summary } = await playedBy(gone.baseUrl, { numTrials: 3 });
+  expect(summary).toMatchObject({ pending: 3, interrupted: expect.stringContaining("Start it, or correct the URL") });
+  const onWarning = vi.fn();
+  expect((await resume(summary.run, { domain: parcelDesk, agent: moved.baseUrl }, { onWarning })).passed).toBe(3);
+  expect(onWarning).toHaveBeenCalledExactlyOnceWith(expect.stringContaining("taken to be the same agent"));
+});
+
+test("a server that goes down under several episodes fails none of them", async () => {
+  const server = await serving(() => new Promise(() => server.requests.length === 2 && server.close()));
+  const { summary } = await playedBy(server.baseUrl, { numTrials: 2 });
+  expect(summary).toMatchObject({ pending: 2, interrupted: expect.stringContaining("none is blamed") });
+});
+
+test.each([
+  ["ada:pass-word-1@", "Basic YWRhOnBhc3Mtd29yZC0x"],
+  ["", "Bearer from-env-2"],
+])("credentials reach the agent and not the run file: %s", async (login, authorization) => {
+  vi.stubEnv("TAUSIM_AGENT_TOKEN", "from-env-2");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const seen: unknown[] = [];
+  const { baseUrl } = await serving((_, { url, headers }) => {
+    seen.push(url, headers.authorization);
+    return { status: 500, body: `${url} ${headers.authorization}` };
+  });
+  const played = await playedBy(`${baseUrl.replace("//", `//${login}`)}?api_key=in-query-3`);
+  expect(seen).toEqual(["/v1?api_key=in-query-3", authorization]);
+  const everything = JSON.stringify(played) + readFileSync(played.summary.run, "latin1");
+  expect(everything.match(/pass-word-1|YWRhOnBhc3M|from-env-2|in-query-3/g)).toBeNull();
+});
