@@ -29,6 +29,13 @@ function explain(error: unknown, host: string, port: number): InputError {
   return new InputError({ field: "host", problem, fix: "Give an address of this machine, such as 127.0.0.1." });
 }
 
+/** hono's `bodyLimit` copies a request of unknown length, and the global `Request` cannot copy the adapter's own. */
+function copyable(request: Request): Request {
+  const { url, method, headers } = request;
+  if (method === "GET" || method === "HEAD" || headers.has("content-length")) return request;
+  return new Request(url, { method, headers, body: request.body, signal: request.signal, duplex: "half" });
+}
+
 /** Starts a hono app, on loopback unless a host is given. */
 export async function listen(
   app: { fetch(request: Request): Response | Promise<Response> },
@@ -36,8 +43,9 @@ export async function listen(
 ): Promise<Listening> {
   if (!Number.isInteger(port) || port < 0 || port > 65535)
     throw new InputError({ field: "port", problem: "must be a whole number from 0 to 65535", fix: ANOTHER_PORT });
+  const fetch = (request: Request) => app.fetch(copyable(request));
   // The model client shares this process, and needs the real global `Response`.
-  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const server = createServer(getRequestListener(fetch, { overrideGlobalObjects: false }));
   try {
     await once(server.listen(port, host), "listening");
   } catch (error) {
