@@ -7,7 +7,7 @@ import type { World } from "../env/world.js";
 import { BEHAVIOURS } from "./behaviours.js";
 import type { Episode } from "./episode.js";
 import { agentInstructions, userInstructions } from "./prompts.js";
-import { withoutSignals } from "./signals.js";
+import { SIGNALS, withoutSignals } from "./signals.js";
 import type { Stage } from "./stage.js";
 
 /** How an agent ends an episode in solo mode. */
@@ -56,6 +56,13 @@ export function visibleTo(party: Party, messages: readonly Message[]): Message[]
     else if (isUtterance(message)) visible.push(asHeard(message));
   }
   return visible;
+}
+
+/** A solo agent's closing call is stored as the stop signal. This shows it as the call that it was. */
+export function withDoneCall(visible: readonly Message[]): readonly Message[] {
+  if (visible.at(-1)?.content !== SIGNALS.goal_met) return visible;
+  const toolCalls = [{ id: "done", name: DONE_TOOL.name, arguments: {} }];
+  return visible.with(-1, { role: "agent", content: null, toolCalls });
 }
 
 export function viewOf(stage: Stage, episode: Episode, party: Party, signal: AbortSignal): View {

@@ -12,6 +12,7 @@ import { reportCommand } from "./report.js";
 import { resumeCommand } from "./resume.js";
 import { reviewCommand } from "./review.js";
 import { runCommand } from "./run.js";
+import { serveCommand } from "./serve.js";
 import { showCommand } from "./show.js";
 
 /** In the order of the help. */
@@ -19,6 +20,7 @@ export const COMMANDS: readonly (Command | CommandGroup)[] = [
   // Benchmarking an agent
   runCommand,
   resumeCommand,
+  serveCommand,
   // Reading results
   reportCommand,
   showCommand,

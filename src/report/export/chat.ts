@@ -5,9 +5,8 @@ import type { RunFile } from "../../run/file/run-file.js";
 import { currentDataset, isReplayable } from "../../run/regrade-source.js";
 import { isGraded } from "../../run/summary.js";
 import { openAiPrompt } from "../../sim/openai-shape.js";
-import { SIGNALS } from "../../sim/signals.js";
 import { stageFor } from "../../sim/stage.js";
-import { briefings, DONE_TOOL, visibleTo } from "../../sim/view.js";
+import { briefings, visibleTo, withDoneCall } from "../../sim/view.js";
 import { type ExportOptions, isWanted } from "./formats.js";
 
 type Briefing = Pick<View, "instructions" | "tools">;
@@ -23,16 +22,10 @@ async function briefingsOf(file: RunFile, options: ExportOptions): Promise<Map<s
 }
 
 /** What the agent saw and did, up to its own last message. */
-function agentsSide({ messages }: EpisodeRecord, solo: boolean): Message[] {
+function agentsSide({ messages }: EpisodeRecord, solo: boolean): readonly Message[] {
   const visible = visibleTo("agent", messages);
   const shown = visible.slice(0, visible.findLastIndex(({ role }) => role === "agent") + 1);
-  // A solo agent's closing call is stored as the stop signal.
-  if (!solo || shown.at(-1)?.content !== SIGNALS.goal_met) return shown;
-  return shown.with(-1, {
-    role: "agent",
-    content: null,
-    toolCalls: [{ id: "done", name: DONE_TOOL.name, arguments: {} }],
-  });
+  return solo ? withDoneCall(shown) : shown;
 }
 
 export async function* chatExport(file: RunFile, options: ExportOptions): AsyncIterable<string> {

@@ -1,0 +1,79 @@
+import { InputError } from "../../base/errors.js";
+import { defineCommand, grouped } from "../command.js";
+import { changesFrom, resumableFlags, runFlags, seatFlags, seatsFrom, selectionFrom, taskFlags } from "../flags/run.js";
+
+const { preflight: _, "max-run-cost": __, "max-concurrency": ___, ...episodeFlags } = resumableFlags;
+
+export const serveCommand = defineCommand({
+  usage: "serve",
+  describe: "Serve the domains over HTTP as an environment, with reset, step and fork",
+  options: {
+    ...grouped("Server:", {
+      port: { type: "number", default: 8300, describe: "0 picks a free one" },
+      host: { type: "string", describe: "The default is 127.0.0.1. Beyond loopback, set TAUSIM_SERVE_TOKEN" },
+      "max-episodes": { type: "number", describe: "Live episodes at once. The default is 1000" },
+      "max-body-bytes": { type: "number", describe: "The size of a request. The default is 1000000" },
+      "idle-seconds": { type: "number", describe: "How long an untouched episode is kept. The default is 1800" },
+      "save-to": { type: "string", describe: "The run file for finished episodes. The default is under results/" },
+      save: { type: "boolean", describe: "--no-save keeps no run file" },
+    }),
+    ...taskFlags,
+    domain: {
+      type: "string",
+      array: true,
+      alias: "d",
+      group: "Tasks:",
+      describe: "Names, folders, files or packages. The default is every bundled domain",
+    },
+    seat: {
+      type: "string",
+      choices: ["agent", "user"],
+      group: "Seats:",
+      describe: "The caller's. The default is agent",
+    },
+    ...seatFlags,
+    mode: { ...seatFlags.mode, choices: ["dialogue", "solo"], describe: "solo has no user" },
+    ...episodeFlags,
+    strict: runFlags.strict,
+    seed: runFlags.seed,
+  },
+  examples: [
+    ["$0 serve", "Every bundled domain, with the scripted customer; no key needed"],
+    ["$0 serve --domain telecom --task-split-name train --user-llm openai/gpt-4.1", "A model plays the customer"],
+  ],
+  async run(flags) {
+    const { environmentApp } = await import("../../server/environment/app.js");
+    const { TOKEN_VARIABLE } = await import("../../server/environment/access.js");
+    const { listen, untilStopped } = await import("../../http/listen.js");
+    const { shellWord } = await import("../../report/format.js");
+    const { warn } = await import("../watch.js");
+    if (flags.save === false && flags["save-to"] !== undefined)
+      throw new InputError({ problem: "--no-save and --save-to are both given", fix: "Leave one of them out." });
+    const { host, port, seat, strict, seed } = flags;
+    const { domain: _, ...selection } = selectionFrom({ ...flags, domain: "" });
+    const { maxRunCost: __, maxConcurrency: ___, ...changes } = changesFrom(flags);
+
+    // Warnings wait, so that the first line printed is the URL.
+    let waiting: string[] | undefined = [];
+    const app = await environmentApp(
+      {
+        ...{ host, token: process.env[TOKEN_VARIABLE], idleSeconds: flags["idle-seconds"] },
+        ...{ maxEpisodes: flags["max-episodes"], maxBodyBytes: flags["max-body-bytes"] },
+      },
+      {
+        ...{ ...selection, ...seatsFrom(flags), ...changes, seat, strict, seed },
+        ...{ domains: flags.domain, saveTo: flags.save === false ? false : flags["save-to"] },
+      },
+      (message) => (waiting ? waiting.push(message) : warn(message)),
+    );
+    const server = await listen(app, { host, port });
+    const stopped = untilStopped(server);
+    const { url } = server;
+    process.stdout.write(`${flags.json ? JSON.stringify({ url }) : `Serving at ${url}`}\n`);
+    warn([`The routes are described at ${url}/openapi.json. Stop with Ctrl-C.`, ...waiting].join("\n"));
+    waiting = undefined;
+    await stopped;
+    for (const run of await app.close()) warn(`Read the finished episodes with: tausim report ${shellWord(run)}`);
+    return undefined;
+  },
+});

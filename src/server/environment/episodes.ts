@@ -1,0 +1,141 @@
+import { HTTPException } from "hono/http-exception";
+import { canonicalJson, fingerprint } from "../../base/json.js";
+import type { EnvironmentEpisode } from "../../run/environment/served-episode.js";
+import type { EpisodeAction, EpisodeState } from "../../run/environment/shapes.js";
+import { IDEMPOTENCY_HEADER } from "./requests.js";
+
+export interface EpisodeLimits {
+  maxEpisodes: number;
+  idleSeconds: number;
+}
+
+/** A request and its answer, which a retry gets again even while the first is in flight. */
+interface Exchange {
+  request: string;
+  answer: Promise<EpisodeState>;
+}
+
+interface Entry {
+  episode: EnvironmentEpisode;
+  /** The idempotency key that it was made with. */
+  key: string | undefined;
+  expiry: NodeJS.Timeout;
+  step: number;
+  stepping: boolean;
+  lastStep?: Exchange;
+}
+
+/** Finished episodes stay for retries without counting as live. At least this many do, unless they expire. */
+const FINISHED_KEPT = 1000;
+
+const digest = (request: unknown): string => fingerprint(canonicalJson(request));
+const conflict = (message: string) => new HTTPException(409, { message });
+
+/** The episodes that clients hold: how many there may be, when they expire, and what a retry gets. */
+export class Episodes {
+  private readonly entries = new Map<string, Entry>();
+  private readonly finished = new Set<string>();
+  private readonly byKey = new Map<string, Exchange>();
+  private starting = 0;
+
+  constructor(
+    private readonly limits: EpisodeLimits,
+    private readonly onError: (error: unknown) => void,
+  ) {}
+
+  /** A reset or a fork. With a key, the same request makes one episode however often it comes. */
+  start(
+    key: string | undefined,
+    asked: unknown,
+    make: () => EnvironmentEpisode | Promise<EnvironmentEpisode>,
+  ): Promise<EpisodeState> {
+    if (key === undefined) return this.admit(key, make);
+    const request = digest(asked);
+    const earlier = this.byKey.get(key);
+    if (earlier?.request === request) return earlier.answer;
+    if (earlier) throw conflict(`This ${IDEMPOTENCY_HEADER} came with another request. Use a new one for each.`);
+    const answer = this.admit(key, make);
+    this.byKey.set(key, { request, answer });
+    answer.catch(() => this.byKey.delete(key));
+    return answer;
+  }
+
+  find(id: string): EnvironmentEpisode {
+    return this.touch(id).episode;
+  }
+
+  async step(id: string, step: number, action: EpisodeAction): Promise<EpisodeState> {
+    const entry = this.touch(id);
+    const request = digest({ step, action });
+    const earlier = entry.lastStep;
+    if (earlier?.request === request) return earlier.answer;
+    if (entry.stepping) throw conflict(`Step ${entry.step} is under way with another action. Wait for its answer.`);
+    if (step !== entry.step)
+      throw conflict(`The episode is at step ${entry.step}, not ${step}. Its state is at GET /episodes/${id}.`);
+    entry.stepping = true;
+    entry.lastStep = { request, answer: entry.episode.step(action) };
+    try {
+      const state = await entry.lastStep.answer;
+      entry.step = state.step;
+      this.retireIfOver(state);
+      return state;
+    } catch (error) {
+      entry.lastStep = earlier;
+      throw error;
+    } finally {
+      entry.stepping = false;
+      if (this.entries.has(id)) entry.expiry.refresh();
+    }
+  }
+
+  async close(id: string): Promise<void> {
+    const entry = this.entries.get(id);
+    if (!entry) return;
+    clearTimeout(entry.expiry);
+    this.entries.delete(id);
+    this.finished.delete(id);
+    if (entry.key !== undefined) this.byKey.delete(entry.key);
+    await entry.episode.close().catch(this.onError);
+  }
+
+  private async admit(
+    key: string | undefined,
+    make: () => EnvironmentEpisode | Promise<EnvironmentEpisode>,
+  ): Promise<EpisodeState> {
+    const { maxEpisodes, idleSeconds } = this.limits;
+    if (this.entries.size - this.finished.size + this.starting >= maxEpisodes) {
+      const message = `The limit of ${maxEpisodes} live episodes is reached. Finish or close one, or raise --max-episodes.`;
+      throw new HTTPException(429, { message });
+    }
+    this.starting++;
+    try {
+      const episode = await make();
+      const { state } = episode;
+      const expire = () => entry.stepping || this.close(state.id);
+      const expiry = setTimeout(expire, idleSeconds * 1000).unref();
+      const entry: Entry = { episode, key, expiry, step: state.step, stepping: false };
+      this.entries.set(state.id, entry);
+      this.retireIfOver(state);
+      return state;
+    } finally {
+      this.starting--;
+    }
+  }
+
+  private touch(id: string): Entry {
+    const entry = this.entries.get(id);
+    if (!entry) {
+      const message = `There is no such episode. It may have been closed, or been idle for ${this.limits.idleSeconds} seconds. Start another with POST /episodes.`;
+      throw new HTTPException(404, { message });
+    }
+    entry.expiry.refresh();
+    return entry;
+  }
+
+  private retireIfOver({ id, status }: EpisodeState): void {
+    if (status === "live" || !this.entries.has(id)) return;
+    this.finished.add(id);
+    const [oldest = id] = this.finished;
+    if (this.finished.size > Math.max(FINISHED_KEPT, this.limits.maxEpisodes)) void this.close(oldest);
+  }
+}
