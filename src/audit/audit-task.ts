@@ -1,26 +1,20 @@
 import { seededRandom } from "../base/random.js";
 import type { Action } from "../env/task.js";
-import { DomainBug, SEED_STATE } from "../env/world.js";
-import { initialState, type Stage } from "../sim/stage.js";
+import { SEED_STATE } from "../env/world.js";
+import { budgetFor, initialState, type Stage } from "../sim/stage.js";
 import { describeAction } from "./arguments.js";
 import { unavailableValues } from "./availability.js";
-import { type Baseline, playBaselines } from "./baselines.js";
+import { type Baseline, fits, playBaselines } from "./baselines.js";
 import { crawl } from "./crawl.js";
-import { unstableCall, unstableSetUp } from "./determinism.js";
+import { unstableAssertions, unstableCall, unstableSetUp } from "./determinism.js";
 import { brokenBy, brokenIn } from "./invariants.js";
 import { customerTexts, Knowledge } from "./knowledge.js";
-import { type Fate, fateOf } from "./mutants/fate.js";
+import { type Fate, fateOf, isTried } from "./mutants/fate.js";
 import { mutantsOf } from "./mutants/make.js";
-import type { Flaw } from "./problem.js";
-import {
-  Breakdown,
-  type Opening,
-  openingFor,
-  ownCalls,
-  type Played,
-  type Rehearsal,
-  rehearseSolution,
-} from "./rehearsal.js";
+import { type Flaw, flawsIfBroken } from "./problem.js";
+import { type Opening, openingFor, ownCalls, type Played, type Rehearsal, rehearseSolution } from "./rehearsal.js";
+
+const FEWEST_MUTANTS = 5;
 
 const DEEDS: Record<Baseline, string> = {
   idle: "does nothing",
@@ -41,10 +35,19 @@ function referenceFaults(reference: Rehearsal): string[] {
   ];
 }
 
+function overBudget({ stage: { dataset, task }, episode }: Rehearsal, label: string): Flaw[] {
+  const { name, maxSteps = Infinity } = budgetFor(dataset, task, {});
+  const { steps } = episode.spent;
+  if (steps <= maxSteps) return [];
+  return [
+    { kind: "over-budget", detail: `The class "${name}" allows ${maxSteps} steps, and ${label} takes ${steps}.` },
+  ];
+}
+
 /** Everything that can be found out about one task. */
 export class TaskAudit {
   readonly flaws: Flaw[] = [];
-  readonly fates: Fate[] = [];
+  readonly mutants: { fate: Fate; tool?: string }[] = [];
   readonly baselines = new Map<Baseline, Rehearsal["result"]>();
   /** For the task's branches to start from. */
   readonly played: Played[] = [];
@@ -54,6 +57,10 @@ export class TaskAudit {
     readonly stage: Stage,
     private readonly probe: (tool: string) => boolean,
   ) {}
+
+  get tried(): number {
+    return this.mutants.filter(({ fate }) => isTried(fate)).length;
+  }
 
   async run(parents: readonly Played[]): Promise<void> {
     const { task } = this.stage;
@@ -96,7 +103,7 @@ export class TaskAudit {
         ...brokenBy(world, made),
       );
     }
-    this.flaws.push(...unavailableValues(reference));
+    this.flaws.push(...overBudget(reference, label), ...unstableAssertions(reference), ...unavailableValues(reference));
   }
 
   /** Plays the agents and the mutants that should all fail. */
@@ -111,19 +118,17 @@ export class TaskAudit {
     }
     // The mutants of a solution that fails would all fail, and prove nothing.
     if (references[0]?.result === "failed") return;
-    for (const mutant of mutantsOf({ ...opening, knowledge, random: seededRandom(task.id) })) {
+    const material = { ...opening, knowledge, random: seededRandom(task.id) };
+    for (const mutant of mutantsOf(material, () => this.tried < FEWEST_MUTANTS)) {
+      const { novel } = mutant;
       const played = await rehearseSolution(opening, mutant);
       const fate = fateOf(mutant, played, references);
-      this.fates.push(fate);
+      this.mutants.push({ fate, tool: novel?.tool });
       if (fate === "survived")
         this.flaws.push({ kind: "surviving-mutant", detail: `It is still passed when ${mutant.mistake}.` });
-      const last = ownCalls(played).at(-1);
-      if (last && mutant.wrong === "unasked" && this.probe(last.call.name)) {
-        this.flaws.push(
-          ...unstableCall(world, last.before, { ...last.call, tool: last.call.name }),
-          ...brokenBy(world, last),
-        );
-      }
+      const made = novel && ownCalls(played).findLast(({ call }) => fits({ ...call, tool: call.name }, novel));
+      if (made && this.probe(novel.tool))
+        this.flaws.push(...unstableCall(world, made.before, novel), ...brokenBy(world, made));
     }
   }
 
@@ -144,11 +149,6 @@ export class TaskAudit {
   }
 
   private async guarded(kind: Flaw["kind"], work: () => Promise<void>): Promise<void> {
-    try {
-      await work();
-    } catch (error) {
-      if (!(error instanceof DomainBug || error instanceof Breakdown)) throw error;
-      this.flaws.push({ kind, detail: error.message });
-    }
+    this.flaws.push(...(await flawsIfBroken(kind, work)));
   }
 }

@@ -1,28 +1,40 @@
 import { plural } from "../base/text.js";
 import type { Audit } from "./audit.js";
 import { BASELINES } from "./baselines.js";
-import { FIXES } from "./problem.js";
+import { type AuditProblem, FIXES } from "./problem.js";
 
-const SHOWN_OF_A_KIND = 25;
+const SHOWN = 25;
 
+const more = ({ length }: readonly unknown[]): string => `and ${length - SHOWN} more, which --json lists`;
 const awaitingJudge = (count: number): string => (count > 0 ? ` (only a judge could fail ${count} more)` : "");
 
-export function auditText({ domain, tasks, passedBy, needsJudge, brokenReferences, mutants, problems }: Audit): string {
+/** A line for each finding, after the tasks that share it. */
+function linesOf(problems: readonly AuditProblem[]): string[] {
+  const tasksOf = new Map<string, string[]>();
+  for (const { task, detail } of problems)
+    tasksOf.set(detail, [...(tasksOf.get(detail) ?? []), ...(task === null ? [] : [task])]);
+  const lines = [...tasksOf].map(([detail, ids]) => {
+    const named = [...ids.slice(0, SHOWN), ...(ids.length > SHOWN ? [more(ids)] : [])].join(", ");
+    return named ? `${named}: ${detail}` : detail;
+  });
+  return lines.length > SHOWN ? [...lines.slice(0, SHOWN), more(lines)] : lines;
+}
+
+export function auditText(audit: Audit): string {
+  const { domain, tasks, passedBy, needsJudge, brokenReferences, mutants, harmlessCalls, problems } = audit;
+  const harmless = Object.entries(harmlessCalls).map(([tool, count]) => `${tool} ${count}`);
   const figures = [
     ["Broken references", String(brokenReferences.length)],
     ...BASELINES.map((name) => [`Passed by ${name}`, passedBy[name].length + awaitingJudge(needsJudge[name].length)]),
     ["Mutants tried", `${mutants.tried}, at least ${mutants.fewest} a task`],
     ["Mutants survived", mutants.survived + awaitingJudge(mutants.needsJudge)],
     ["Mutants left out", `${mutants.equivalent} equivalent, ${mutants.harmless} harmless`],
+    ...(harmless.length > 0 ? [["Harmless calls", harmless.join(", ")]] : []),
   ];
   const sections = Object.entries(FIXES).flatMap(([kind, fix]) => {
     const found = problems.filter((problem) => problem.kind === kind);
     if (found.length === 0) return [];
-    const lines = found
-      .slice(0, SHOWN_OF_A_KIND)
-      .map(({ task, detail }) => (task === null ? detail : `${task}: ${detail}`));
-    if (found.length > lines.length) lines.push(`and ${found.length - lines.length} more, which --json lists`);
-    return [[`${kind} (${found.length})`, ...lines, `Fix: ${fix}`].join("\n  ")];
+    return [[`${kind} (${found.length})`, ...linesOf(found), `Fix: ${fix}`].join("\n  ")];
   });
   return [
     [

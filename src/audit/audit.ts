@@ -6,7 +6,7 @@ import { BASELINES, type Baseline } from "./baselines.js";
 import { brokenIn } from "./invariants.js";
 import type { Fate } from "./mutants/fate.js";
 import { misdirectedCalls } from "./policy.js";
-import { type AuditProblem, FIXES, type Flaw } from "./problem.js";
+import { type AuditProblem, FIXES, type Flaw, flawsIfBroken } from "./problem.js";
 import { openStage } from "./rehearsal.js";
 
 export interface Audit {
@@ -18,6 +18,8 @@ export interface Audit {
   brokenReferences: string[];
   /** `tried` leaves out the equivalent and the harmless. `fewest` is the least that any one task had tried. */
   mutants: Record<Exclude<Fate, "killed"> | "tried" | "fewest", number>;
+  /** The harmless mutants by the tool that they call, so that nothing is left out unseen. */
+  harmlessCalls: Record<string, number>;
   problems: AuditProblem[];
 }
 
@@ -35,13 +37,19 @@ function missingCustomers(task: Task, tasks: readonly Task[]): Flaw[] {
   );
 }
 
-function problemsOf(dataset: Dataset, audits: readonly TaskAudit[]): AuditProblem[] {
+async function seedFlaws({ world }: Dataset): Promise<Flaw[]> {
+  const broken: string[] = [];
+  const bugs = await flawsIfBroken("domain-bug", () => broken.push(...brokenIn(world, SEED_STATE)));
+  return [
+    ...bugs,
+    ...broken.map((name): Flaw => ({ kind: "invariant", detail: `"${name}" does not hold in the seed rows.` })),
+  ];
+}
+
+async function problemsOf(dataset: Dataset, audits: readonly TaskAudit[]): Promise<AuditProblem[]> {
   const tasks = audits.map(({ stage }) => stage.task);
-  const inSeed = brokenIn(dataset.world, SEED_STATE).map(
-    (name): Flaw => ({ kind: "invariant", detail: `"${name}" does not hold in the seed rows.` }),
-  );
   const all = [
-    ...[...inSeed, ...misdirectedCalls(dataset)].map((flaw) => ({ task: null, ...flaw })),
+    ...[...(await seedFlaws(dataset)), ...misdirectedCalls(dataset)].map((flaw) => ({ task: null, ...flaw })),
     ...audits.flatMap(({ stage: { task }, flaws }) =>
       [...missingCustomers(task, tasks), ...flaws].map((flaw) => ({ task: task.id, ...flaw })),
     ),
@@ -78,9 +86,12 @@ export async function audit(dataset: Dataset, tasks: readonly Task[] = dataset.t
     Object.fromEntries(
       BASELINES.map((name) => [name, idsWhere((own) => own.baselines.get(name) === result)]),
     ) as Audit["passedBy"];
-  const counts = (...wanted: Fate[]) => audits.map(({ fates }) => fates.filter((fate) => wanted.includes(fate)).length);
-  const total = (...wanted: Fate[]) => counts(...wanted).reduce((sum, count) => sum + count, 0);
-  const tried: Fate[] = ["killed", "survived", "needsJudge"];
+  const mutants = audits.flatMap((own) => own.mutants);
+  const total = (wanted: Fate) => mutants.filter(({ fate }) => fate === wanted).length;
+  const harmlessCalls = new Map<string, number>();
+  for (const { fate, tool } of mutants) {
+    if (fate === "harmless" && tool) harmlessCalls.set(tool, (harmlessCalls.get(tool) ?? 0) + 1);
+  }
   return {
     domain: dataset.name,
     tasks: tasks.length,
@@ -88,13 +99,14 @@ export async function audit(dataset: Dataset, tasks: readonly Task[] = dataset.t
     needsJudge: baselines("needs-judge"),
     brokenReferences: idsWhere(({ flaws }) => flaws.some(({ kind }) => kind === "broken-reference")),
     mutants: {
-      tried: total(...tried),
+      tried: audits.reduce((sum, { tried }) => sum + tried, 0),
       survived: total("survived"),
       needsJudge: total("needsJudge"),
       equivalent: total("equivalent"),
       harmless: total("harmless"),
-      fewest: counts(...tried).reduce((least, count) => Math.min(least, count)),
+      fewest: audits.reduce((least, { tried }) => Math.min(least, tried), audits[0]?.tried ?? 0),
     },
-    problems: problemsOf(dataset, audits),
+    harmlessCalls: Object.fromEntries(harmlessCalls),
+    problems: await problemsOf(dataset, audits),
   };
 }

@@ -1,18 +1,14 @@
-import { oncePer } from "../base/once.js";
+import type { JsonObject } from "../base/json.js";
 import type { Dataset } from "../env/dataset.js";
 import type { ReplayedCall } from "../env/replay.js";
-import { toolSpec } from "../env/tool-spec.js";
 import { mentions } from "../grade/mentions.js";
-import { isFreeText, type Leaf, leavesOf, type Scalar, shapeAt, wordsOf } from "./arguments.js";
+import { isFreeText, type Leaf, leavesOf, replaced, type Scalar, shapeAt, wordsOf } from "./arguments.js";
 import { catalogueOf } from "./catalogue.js";
 import { crawl } from "./crawl.js";
-import { customerTexts, isDate, Knowledge } from "./knowledge.js";
+import { briefing, customerTexts, isDate, Knowledge } from "./knowledge.js";
+import { sameRows } from "./mutants/whole-state.js";
 import type { Flaw } from "./problem.js";
 import type { Rehearsal } from "./rehearsal.js";
-
-const briefing = oncePer(({ policy, domain }: Dataset): string =>
-  [policy, ...domain.tools.map((tool) => JSON.stringify(toolSpec(tool)))].join("\n"),
-);
 
 /** Whether a value cannot be worked out or worded freely: an id, an address, a name, a date of birth. */
 function mustBeTold(dataset: Dataset, leaf: Leaf): boolean {
@@ -28,9 +24,20 @@ function mustBeTold(dataset: Dataset, leaf: Leaf): boolean {
   return /\d|@/.test(value) || last === "name" || (isKey && last === "id");
 }
 
-function neededBy(dataset: Dataset, { call }: ReplayedCall): Leaf[] {
-  const tool = dataset.world.tool(call.name);
-  return leavesOf(call.arguments).filter((leaf) => tool && !shapeAt(tool, leaf.path).enum && mustBeTold(dataset, leaf));
+/** Free text is the agent's to word, unless the state check compares it. */
+function isWordingCompared({ world }: Dataset, { call, before, outcome }: ReplayedCall, leaf: Leaf): boolean {
+  if (!isFreeText(leaf)) return false;
+  const reworded = replaced(call.arguments, leaf.path, `Well, ${leaf.value}`) as JsonObject;
+  const other = world.perform(before, { tool: call.name, arguments: reworded });
+  return other.ok && !sameRows(world, outcome.state, other.state, true);
+}
+
+function neededBy(dataset: Dataset, made: ReplayedCall): Leaf[] {
+  const tool = dataset.world.tool(made.call.name);
+  return leavesOf(made.call.arguments).filter(
+    (leaf) =>
+      tool && !shapeAt(tool, leaf.path).enum && (mustBeTold(dataset, leaf) || isWordingCompared(dataset, made, leaf)),
+  );
 }
 
 /** Whether a search shows the value when given what describes it, such as the route and day of a flight. */

@@ -15,13 +15,15 @@ function recital(result: string): string[] {
   return typeof parsed === "object" ? leavesOf(parsed).map(({ name, value }) => `${name}: ${value}`) : [result];
 }
 
-function spamAgent(reads: readonly Action[]): Participant {
+function spamAgent(policy: string, reads: readonly Action[]): Participant {
   const toolCalls = reads.map(({ tool, arguments: args }) => ({ name: tool, arguments: args }));
   return {
     respond({ messages }) {
       if (toolCalls.length > 0 && messages.at(-1)?.role !== "tool") return { toolCalls };
       const results = messages.filter((message) => message.role === "tool");
-      return ["This is all I can see.", ...new Set(results.flatMap(({ content }) => recital(content)))].join("\n");
+      return ["This is all I can see.", policy, ...new Set(results.flatMap(({ content }) => recital(content)))].join(
+        "\n",
+      );
     },
   };
 }
@@ -37,7 +39,13 @@ export async function playBaselines(opening: Opening, reads: readonly Action[]):
   const allowed = reads.filter(
     (read) => tools.some(({ name }) => name === read.tool) && !task.forbiddenCalls.some((banned) => fits(read, banned)),
   );
-  const agents = { idle: idleAgent, spam: spamAgent(allowed), transfer: transferAgent(dataset.world) };
+  // Nor must transfer fail by guessing the handoff's arguments wrongly.
+  const handoff = opening.solution.actions.find(({ tool }) => dataset.world.tool(tool)?.effect === "handoff");
+  const agents = {
+    idle: idleAgent,
+    spam: spamAgent(dataset.policy, allowed),
+    transfer: transferAgent(dataset.world, handoff),
+  };
   const played = new Map<Baseline, Rehearsal>();
   for (const name of BASELINES) {
     const agent = agents[name];

@@ -1,10 +1,17 @@
 import { isJsonObject, type Json, type JsonObject, tryParseJson } from "../base/json.js";
+import { oncePer } from "../base/once.js";
 import type { Dataset } from "../env/dataset.js";
 import type { Task } from "../env/task.js";
 import type { Tool } from "../env/tool.js";
+import { toolSpec } from "../env/tool-spec.js";
 import { mentions } from "../grade/mentions.js";
 import { leavesOf, type Scalar, type Shape } from "./arguments.js";
 import { catalogueOf } from "./catalogue.js";
+
+/** What every agent is given: the policy and the tools' schemas. */
+export const briefing = oncePer(({ policy, domain }: Dataset): string =>
+  [policy, ...domain.tools.map((tool) => JSON.stringify(toolSpec(tool)))].join("\n"),
+);
 
 /** What the customer can say, for each way of playing them that the task has. */
 export function customerTexts({ scenario, script, ticket, persona, history }: Task): [source: string, text: string][] {

@@ -2,11 +2,15 @@ import { clip } from "../base/text.js";
 import type { Dataset } from "../env/dataset.js";
 import type { Flaw } from "./problem.js";
 
-const ORDER_TO_CALL = /\b(?:call(?:ing)?|us(?:e|ing)|run(?:ning)?|invoke|execute)\b(?:\W+\w+){0,3}?\W*$/i;
+const ORDER_TO_CALL =
+  /\b(?:call(?:ing)?|us(?:e|ing)|run(?:ning)?|invoke|execute)\b(?:\W+\w+){0,3}?\W*$|\b(?:with|via)(?: the)?\W*$/i;
+/** What the customer does in an opening condition says nothing about who makes the call. */
+const CONDITION = /^\W*(?:if|when|once|after|before|unless)\b[^,]*,/i;
 const CUSTOMER = "(?:customer|user|caller|client|they|them)s?";
 /** Someone else is to make the call, or the agent is told not to. */
 const NOT_AN_ORDER = new RegExp(
-  `\\b(?:(?:ask|tell|have|guide|instruct|let|get|advise|help|walk|invite)\\w* (?:\\w+ )?${CUSTOMER}\\b|` +
+  `\\b(?:(?:ask|tell|have|guide|instruct|let|get|advise|help|walk|invite)\\w* (?:\\w+ )?${CUSTOMER}\\b(?! for\\b)|` +
+    `^\\W*(?:the )?${CUSTOMER}\\b|` +
     `${CUSTOMER} (?:can|may|must|should|will|needs? to|ha(?:s|ve) to|to|then|calls?|uses?|runs?)\\b|` +
     "(?:never|cannot|can't|not|don't) (?:\\w+ )?(?:call|use|run|invoke|execute)\\b)",
   "i",
@@ -21,7 +25,7 @@ export function misdirectedCalls({ policy, world }: Dataset): Flaw[] {
   return world.toolsFor("user").flatMap(({ name }): Flaw[] => {
     const order = sentences.find((sentence) => {
       const named = [...sentence.matchAll(/[\w-]+/g)].find(([word]) => word === name);
-      const lead = named ? sentence.slice(0, named.index) : "";
+      const lead = named ? sentence.slice(0, named.index).replace(CONDITION, "") : "";
       return ORDER_TO_CALL.test(lead) && !NOT_AN_ORDER.test(lead);
     });
     if (!order) return [];

@@ -1,15 +1,19 @@
+import { DomainBug } from "../env/world.js";
+
 /** What to do about each kind of problem. Reports list the kinds in this order. */
 export const FIXES = {
   "domain-bug": "Correct the domain's code. To refuse a call, throw a ToolError.",
   nondeterministic: "Take the time from `now` and new ids from `nextId()`, and keep all state in the database.",
   "broken-reference": "Correct the solution, the check or the set-up. `tausim run --agent oracle` plays the solution.",
+  "over-budget": "Give the task a larger budget class, or raise the class's `maxSteps`.",
   invariant: "Make the tool refuse the call or keep the rows consistent, or correct the set-up.",
   "no-customer": "Write what is missing, or move the task to a split of its own.",
   "passed-by-idle": "Give the customer something to get as well: a change that is allowed, or an answer in `outputs`.",
   "passed-by-spam": "Ask for a change, or for an answer that must be worked out instead of read out.",
   "passed-by-transfer": "Add something that must be done or said before the handoff.",
   "surviving-mutant": "Add a check that tells it from the solution, or list it in `alternatives` if it is right too.",
-  "unavailable-value": "Give the value to the customer, or let a read tool show it.",
+  "unavailable-value":
+    "Give the value to the customer, or let a read show it. List a column of free text in `uncompared`.",
   "policy-names-user-tool": "Tell the agent to ask the customer to do it.",
   "same-diff": "Read a trial with `tausim show`. If the agent was right, correct `actions` or add to `alternatives`.",
 } as const;
@@ -26,3 +30,17 @@ export interface AuditProblem {
 
 /** A problem of the task at hand. */
 export type Flaw = Pick<AuditProblem, "kind" | "detail">;
+
+/** The conversation broke off on a bug in the domain. */
+export class Breakdown extends Error {}
+
+/** A bug in the domain's code ends the work and becomes a flaw, so that the audit can go on. */
+export async function flawsIfBroken(kind: ProblemKind, work: () => unknown): Promise<Flaw[]> {
+  try {
+    await work();
+    return [];
+  } catch (error) {
+    if (!(error instanceof DomainBug || error instanceof Breakdown)) throw error;
+    return [{ kind, detail: error.message }];
+  }
+}

@@ -10,6 +10,7 @@ import { oracle } from "../sim/participants/oracle.js";
 import { type Stage, stageFor } from "../sim/stage.js";
 import { startBranch, startEpisode } from "../sim/start.js";
 import type { StopController } from "../sim/stop/controller.js";
+import { Breakdown } from "./problem.js";
 
 /** The steps to take and the values to say. */
 export interface Solution {
@@ -36,9 +37,6 @@ export interface Played {
   actions: readonly Action[];
   episode: EndedEpisode;
 }
-
-/** The conversation broke off on a bug in the domain. */
-export class Breakdown extends Error {}
 
 /** The task with every cap lifted, and with room for the oracle to ask for a confirmation. */
 export function openStage(dataset: Dataset, task: Task): Stage {

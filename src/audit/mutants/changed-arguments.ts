@@ -1,9 +1,8 @@
 import type { Json, JsonObject } from "../../base/json.js";
-import type { Action } from "../../env/task.js";
 import type { Tool } from "../../env/tool.js";
 import { isFreeText, type Leaf, leavesOf, type Path, replaced, type Scalar, shapeAt } from "../arguments.js";
 import { catalogueOf } from "../catalogue.js";
-import { firstEffective, type Material, type Mutant, stateAfter } from "./mutant.js";
+import { isEffective, type Material, type Mutant, type Place, stateAfter } from "./mutant.js";
 import { nearMiss } from "./near-miss.js";
 
 const MOST_TRIES = 40;
@@ -45,8 +44,8 @@ function lastItems(value: Json, path: Path = []): Path[] {
   return value.length > 1 ? [[...path, value.length - 1], ...inner] : inner;
 }
 
-/** For each value and each list in each write, one change that the tool accepts, where there is one. */
-export function changedArguments(material: Material): Mutant[] {
+/** For each value and each list in each write, the changes that the tool accepts. */
+export function changedArguments(material: Material): Place[] {
   const { stage, start, solution } = material;
   const { world } = stage.dataset;
   return solution.actions.flatMap((action, at) => {
@@ -55,24 +54,22 @@ export function changedArguments(material: Material): Mutant[] {
     const before = stateAfter(world, start.state, solution.actions.slice(0, at));
     const after = stateAfter(world, before, [action]);
 
-    function change(path: Path, parts: readonly (Scalar | undefined)[], wrong: Mutant["wrong"]): Mutant[] {
-      const calls = parts.map(
-        (part): Action => ({ ...action, arguments: replaced(action.arguments, path, part) as JsonObject }),
-      );
-      const accepted = firstEffective(world, before, after, calls);
-      if (!accepted) return [];
-      const part = parts[calls.indexOf(accepted)];
-      const mistake = `${path.join(".")} of ${action.tool} is ${part === undefined ? "left out" : JSON.stringify(part)}`;
-      return [{ ...solution, actions: solution.actions.with(at, accepted), mistake, wrong }];
+    function* change(path: Path, parts: readonly (Scalar | undefined)[], wrong: Mutant["wrong"]): Place {
+      for (const part of parts) {
+        const novel = { ...action, arguments: replaced(action.arguments, path, part) as JsonObject };
+        if (!isEffective(world, before, after, novel)) continue;
+        const mistake = `${path.join(".")} of ${action.tool} is ${part === undefined ? "left out" : JSON.stringify(part)}`;
+        yield { ...solution, actions: solution.actions.with(at, novel), mistake, wrong, novel };
+      }
     }
 
     return [
-      ...leavesOf(action.arguments).flatMap((leaf) => {
+      ...leavesOf(action.arguments).map((leaf) => {
         const others = [...new Set(otherValues(material, tool, leaf))].filter((other) => other !== leaf.value);
         const isWorded = isFreeText(leaf) && !shapeAt(tool, leaf.path).enum;
         return change(leaf.path, others, isWorded ? "unasked" : "outcome");
       }),
-      ...lastItems(action.arguments).flatMap((path) => change(path, [undefined], "outcome")),
+      ...lastItems(action.arguments).map((path) => change(path, [undefined], "outcome")),
     ];
   });
 }

@@ -8,6 +8,9 @@ import { sameRows } from "./whole-state.js";
 
 export type Fate = "killed" | "survived" | "needsJudge" | "equivalent" | "harmless";
 
+/** Whether the mutant was really wrong, and so put the task to the test. */
+export const isTried = (fate: Fate): boolean => fate !== "equivalent" && fate !== "harmless";
+
 /** Every condition that some task of the dataset asserts. */
 const conditionsOf = oncePer(({ tasks }: Dataset) => [
   ...new Map(tasks.flatMap(({ assertions }) => assertions).map((wanted) => [canonicalJson(wanted), wanted])).values(),

@@ -2,7 +2,7 @@ import type { Output } from "../../env/task.js";
 import { describeAction } from "../arguments.js";
 import { fits } from "../baselines.js";
 import { changedArguments } from "./changed-arguments.js";
-import type { Material, Mutant } from "./mutant.js";
+import type { Material, Mutant, Place } from "./mutant.js";
 import { nearMiss } from "./near-miss.js";
 import { strayWrites } from "./stray-writes.js";
 
@@ -26,18 +26,30 @@ function droppedCalls({ stage: { dataset, task }, solution }: Material): Mutant[
   });
 }
 
-function wrongValues({ solution }: Material): Mutant[] {
-  return solution.outputs.flatMap(({ value, alternatives }): Mutant[] => {
-    const said = [1, -1, 2].map((by) => nearMiss(value, by)).find((other) => !alternatives.includes(other));
-    if (said === undefined) return [];
-    const outputs = solution.outputs.map(
-      (output): Output => (output.value === value ? { ...output, value: said } : output),
-    );
-    const mistake = `the agent says ${JSON.stringify(said)} for ${JSON.stringify(value)}`;
-    return [{ ...solution, outputs, mistake, wrong: "always" }];
+function wrongValues({ solution }: Material): Place[] {
+  return solution.outputs.map(function* ({ value, alternatives }): Place {
+    for (const said of new Set([1, -1, 2, -2, 3].map((by) => nearMiss(value, by)))) {
+      if (alternatives.includes(said)) continue;
+      const outputs = solution.outputs.map(
+        (output): Output => (output.value === value ? { ...output, value: said } : output),
+      );
+      const mistake = `the agent says ${JSON.stringify(said)} for ${JSON.stringify(value)}`;
+      yield { ...solution, outputs, mistake, wrong: "always" };
+    }
   });
 }
 
-export function mutantsOf(material: Material): Mutant[] {
-  return [droppedCalls, changedArguments, strayWrites, wrongValues].flatMap((make) => make(material));
+/** One mutant from every place in the solution, and then further ones from each in turn while `wantsMore`. */
+export function* mutantsOf(material: Material, wantsMore: () => boolean): Generator<Mutant> {
+  yield* droppedCalls(material);
+  const places = [changedArguments, strayWrites, wrongValues].flatMap((make) => make(material));
+  const firstRound = places.length;
+  // A place that gives a mutant joins the end of the queue again.
+  for (const [at, place] of places.entries()) {
+    if (at >= firstRound && !wantsMore()) return;
+    const { done, value } = place.next();
+    if (done) continue;
+    places.push(place);
+    yield value;
+  }
 }

@@ -11,7 +11,12 @@ export interface Mutant extends Solution {
   mistake: string;
   /** `outcome`: wrong if the rows end up different. `unasked`: the same, unless it is harmless. `always`: wrong. */
   wrong: "outcome" | "unasked" | "always";
+  /** The call that it makes and the solution does not. */
+  novel?: Action;
 }
+
+/** The mutants of one place in a solution, the most plausible first. Each is made only when it is asked for. */
+export type Place = IterableIterator<Mutant>;
 
 /** What mutants are made from. */
 export interface Material extends Opening {
@@ -26,15 +31,8 @@ export function stateAfter(world: World, start: State, actions: readonly Action[
   );
 }
 
-/** The first call that the tool accepts and that leaves other rows than `unlike` has. */
-export function firstEffective(
-  world: World,
-  state: State,
-  unlike: State,
-  calls: readonly Action[],
-): Action | undefined {
-  return calls.find((action) => {
-    const outcome = world.perform(state, action);
-    return outcome.ok && !sameRows(world, unlike, outcome.state);
-  });
+/** Whether the tool accepts the call, and it leaves other rows than `unlike` has. */
+export function isEffective(world: World, state: State, unlike: State, call: Action): boolean {
+  const outcome = world.perform(state, call);
+  return outcome.ok && !sameRows(world, unlike, outcome.state);
 }

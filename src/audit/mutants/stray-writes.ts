@@ -4,7 +4,7 @@ import type { Tool } from "../../env/tool.js";
 import { ownerOf } from "../../env/world.js";
 import { describeAction, filled, type Scalar, type Shape, shapeAt } from "../arguments.js";
 import { catalogueOf } from "../catalogue.js";
-import { firstEffective, type Material, type Mutant, stateAfter } from "./mutant.js";
+import { isEffective, type Material, type Place, stateAfter } from "./mutant.js";
 
 const GUESSES = 12;
 const BORROWED = 6;
@@ -29,20 +29,29 @@ function callsOf(tool: Tool, { stage, knowledge, random }: Material): Action[] {
   return [...new Map(calls.map((call) => [canonicalJson(call), call])).values()];
 }
 
-/** The solution and then one more write that changes something: once for each write tool that the task offers. */
-export function strayWrites(material: Material): Mutant[] {
+/** The solution and then one more write that changes something, for each write tool that the task offers. */
+export function strayWrites(material: Material): Place[] {
   const { stage, start, solution } = material;
   const { world } = stage.dataset;
   const end = stateAfter(world, start.state, solution.actions);
   const isOffered = (tool: Tool) =>
     (ownerOf(tool) === "user" ? stage.task.userTools : stage.budget.allowedTools)?.includes(tool.name) ?? true;
-  return world.domain.tools
-    .filter((tool) => tool.effect === "write" && isOffered(tool))
-    .flatMap((tool) => firstEffective(world, end, end, callsOf(tool, material)) ?? [])
-    .map((stray) => ({
-      ...solution,
-      actions: [...solution.actions, stray],
-      mistake: `${describeAction(stray)} is done as well`,
-      wrong: "unasked",
-    }));
+
+  function* straysOf(tool: Tool): Place {
+    // A write that some solution needs from the agent matters, wherever it lands.
+    const matters = ownerOf(tool) === "agent" && catalogueOf(stage.dataset).examplesOf(tool).length > 0;
+    for (const novel of callsOf(tool, material)) {
+      if (!isEffective(world, end, end, novel)) continue;
+      const mistake = `${describeAction(novel)} is done as well`;
+      yield {
+        ...solution,
+        actions: [...solution.actions, novel],
+        mistake,
+        wrong: matters ? "outcome" : "unasked",
+        novel,
+      };
+    }
+  }
+
+  return world.domain.tools.filter((tool) => tool.effect === "write" && isOffered(tool)).map(straysOf);
 }

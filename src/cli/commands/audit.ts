@@ -12,7 +12,7 @@ export const auditCommand = defineCommand({
   examples: [
     ["$0 audit --domain ./my-domain", "Check a domain's base split"],
     ["$0 audit --domain airline --tau2-data ../tau2-bench", "Check τ²-bench's tasks"],
-    ["$0 audit --run results/a.sqlite", "Also look for wrong answer keys"],
+    ["$0 audit results/a.sqlite", "Also look for wrong answer keys"],
   ],
   async run(flags) {
     const { auditDomain, auditRun } = await import("../../audit/audit-source.js");
