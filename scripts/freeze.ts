@@ -3,13 +3,13 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { InputError } from "../dist/src/base/errors.js";
-import { BUNDLED } from "../dist/src/load/bundled.js";
-import { writeFiles } from "../dist/src/load/folder.js";
-import { findDomain, MANIFEST, readManifest } from "../dist/src/load/source.js";
-import { generateDataset, generatedFiles } from "../dist/src/load/write-dataset.js";
+import { InputError } from "../src/base/errors.js";
+import { BUNDLED } from "../src/load/bundled.js";
+import { writeFiles } from "../src/load/folder.js";
+import { findDomain, MANIFEST, readManifest } from "../src/load/source.js";
+import { generateDataset, generatedFiles } from "../src/load/write-dataset.js";
 
-const options = { seed: { type: "string" }, count: { type: "string" } };
+const options = { seed: { type: "string" }, count: { type: "string" } } as const;
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 
 try {

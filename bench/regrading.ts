@@ -1,0 +1,68 @@
+import { createHash } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import Database from "better-sqlite3";
+import { replay } from "../src/env/replay.js";
+import { quote, quoteAll } from "../src/env/tables.js";
+import { World } from "../src/env/world.js";
+import { readText } from "../src/input/text.js";
+import type { Benchmark } from "./figure.js";
+import { medians, tausim } from "./process.js";
+import { cpuSecondsOf, loadRecorded } from "./recorded.js";
+import { TASKS, type Workload } from "./workload.js";
+
+const EPISODES = 10_000;
+
+function repeatRecording(workload: Workload): string {
+  const results: { info: object; simulations: { id: string }[] } = JSON.parse(readText(workload.recording));
+  const trials = EPISODES / TASKS;
+  const simulations = Array.from({ length: trials }, (_, trial) =>
+    results.simulations.map((simulation) => ({ ...simulation, id: `${simulation.id}-${trial}`, trial })),
+  ).flat();
+  const file = workload.fresh("repeated.json");
+  writeFileSync(file, JSON.stringify({ ...results, info: { ...results.info, num_trials: trials }, simulations }));
+  return file;
+}
+
+/** The usual way to grade: one private copy of the database for an episode, and one hash of its rows at the end. */
+async function copyAndHashRate(workload: Workload): Promise<number> {
+  const { dataset, image, episodesOn } = await loadRecorded(workload);
+  const episodes = episodesOn(dataset);
+  const seconds = await cpuSecondsOf(() => {
+    for (const { stage, episode } of episodes) {
+      const copy = new Database(image);
+      const world = new World(dataset.domain, copy);
+      const { state } = replay(world, world.setUp(stage.task.setup), episode.messages);
+      const rows = world.inspect(state, "the benchmark", () =>
+        world.tables.map(({ name, primaryKey }) =>
+          copy
+            .prepare(`SELECT * FROM ${quote(name)} ORDER BY ${quoteAll(primaryKey)}`)
+            .raw()
+            .all(),
+        ),
+      );
+      createHash("sha256").update(JSON.stringify(rows)).digest();
+      copy.close();
+    }
+  });
+  return episodes.length / seconds;
+}
+
+export const regrading: Benchmark = async (workload) => {
+  const results = repeatRecording(workload);
+  const rate = async (source: string, saveTo: string) =>
+    EPISODES / (await tausim("regrade", source, ...workload.dataFlags, "--save-to", saveTo, "--json")).cpuSeconds;
+  const { fromResults, fromRun, baseline } = await medians(3, async () => {
+    const run = workload.fresh("regraded.sqlite");
+    return {
+      fromResults: await rate(results, run),
+      fromRun: await rate(run, workload.fresh("regraded-again.sqlite")),
+      baseline: await copyAndHashRate(workload),
+    };
+  });
+  return [
+    { name: "Episodes a CPU second, from a results file", value: fromResults, unit: "/s", atLeast: 2000 },
+    { name: "Episodes a CPU second, from a run file", value: fromRun, unit: "/s", atLeast: 2000 },
+    { name: "Copying and hashing the database for each episode", value: baseline, unit: "/s" },
+    { name: "From a results file, against that", value: fromResults / baseline, unit: "times", atLeast: 100 },
+  ];
+};
