@@ -126,7 +126,7 @@ export function withCache(model: Model, role: string, identity: string, { dir, r
         throw new ModelError(
           "setup",
           `${dir} holds no reply of the ${role} model ${model.name} to this request of ${request.sample}.\n` +
-            `  Replay with the recorded run's tasks, seed, --${role}-llm and --${role}-llm-args, or allow new requests.`,
+            `  Replay with the recorded run's tasks, seed, --${role}-llm and --${role}-llm-args, or leave out --replay-only.`,
         );
       }
       const entry = recorded ?? (await publish(file, await record(model, request)));
