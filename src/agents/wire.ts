@@ -23,7 +23,8 @@ export const excerpt = (text: string, scrub: Scrubber): string => JSON.stringify
 
 function readReply(text: string, scrub: Scrubber): Reply {
   try {
-    const body = tryParseJson(text);
+    // Trimming also drops a byte order mark.
+    const body = tryParseJson(text.trim());
     if (body === undefined) throw new BadReply("the reply is not JSON");
     return replyFromOpenAi(body);
   } catch (error) {

@@ -20,6 +20,11 @@ test("a whole chat completion is a reply too: its usage counts and its reasoning
   expect(requests[1]?.messages.at(-2)).toMatchObject({ role: "assistant", reasoning: "Hmm." });
 });
 
+test("a reply may start with a byte order mark", async () => {
+  const { baseUrl } = await serving((body) => ({ status: 200, body: `\uFEFF${JSON.stringify(solve(body).body)}\r\n` }));
+  expect((await playedBy(baseUrl)).summary.passed).toBe(1);
+});
+
 test.each<[string, string, ModelHandler]>([
   ["failed", 'HTTP 500: "boom"', () => ({ status: 500, body: "boom" })],
   ["failed", "not JSON", () => ({ status: 200, body: "<html>" })],

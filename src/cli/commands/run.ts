@@ -8,6 +8,7 @@ export const runCommand = defineCommand({
   examples: [
     ["$0 run --domain retail", "The reference agent and the scripted customer; no key needed"],
     ["$0 run --domain retail --agent-llm openai/gpt-4.1 --user-llm openai/gpt-4.1 --num-trials 4", "A real model"],
+    ['$0 run --domain retail --agent "cmd:python3 agent.py"', "Your own agent"],
   ],
   async run(flags) {
     const [{ run }, { playedResult, watch }] = await Promise.all([import("../../run/run.js"), import("../watch.js")]);
