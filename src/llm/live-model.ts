@@ -14,7 +14,7 @@ import { withRetries } from "./retry.js";
 import type { ModelSettings } from "./settings.js";
 import { fromStrictCall } from "./strict.js";
 import type { Target } from "./target.js";
-import { TruncationWatch } from "./truncation.js";
+import { lacksTools, TruncationWatch } from "./truncation.js";
 
 /** At temperature 0 the same prompt would give the same empty reply, so each further call adds one of these. */
 const REMINDERS = [
@@ -33,6 +33,7 @@ export class LiveModel implements Model {
   private readonly truncation = new TruncationWatch();
   private readonly warned = new Set<string>();
   private encoder: Encoder;
+  private answered = false;
 
   constructor(
     private readonly target: Target,
@@ -110,8 +111,15 @@ export class LiveModel implements Model {
     return price && (usage.inputTokens > 0 || isFree) ? costAt(price, usage) : usage.cost;
   }
 
-  private notesOnRequest(request: ChatRequest, { usage }: Completion): string[] {
+  private notesOnRequest(request: ChatRequest, { usage, toolCalls }: Completion): string[] {
     const notes = this.encoder.dialect.dropped.map((name) => `dropped argument: ${name}`);
+    if (!this.answered && toolCalls.length === 0 && lacksTools(request, usage.inputTokens)) {
+      this.warnOnce(
+        `seems not to be shown its tools: ${usage.inputTokens} prompt tokens are too few to hold them. ` +
+          "Start the server with a chat template that has tools (--chat-template-file for llama.cpp).",
+      );
+    }
+    this.answered = true;
     if (this.truncation.stalled(request, usage.inputTokens)) {
       notes.push(`context: the prompt did not grow past ${usage.inputTokens} tokens`);
       this.warnOnce(

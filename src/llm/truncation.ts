@@ -16,3 +16,13 @@ export class TruncationWatch {
     return last.role !== "user" || !messages.some((message) => message.role === "assistant" && message.echo);
   }
 }
+
+/**
+ * Whether a first request was counted as its words alone. llama.cpp leaves the tools out, silently, when the model's
+ * template has no place for them. Prose takes 4 to 5.5 characters a token, and a tool schema fewer than 10.
+ */
+export function lacksTools({ system, messages, tools = [] }: ChatRequest, tokens: number): boolean {
+  if (tools.length === 0) return false;
+  const words = messages.reduce((sum, { content }) => sum + (content?.length ?? 0), system.length) / 5.5;
+  return tokens > words && tokens < words + JSON.stringify(tools).length / 10;
+}
