@@ -42,16 +42,29 @@ export function parseCsv(file: string, text: string, columnOf: ColumnFinder) {
   return { delimiter, header, records };
 }
 
+/** Lenient reading would let a quote that is never closed swallow the rows down to the next one. */
+const swallowsRows = (cell: string, source: string): boolean =>
+  cell.includes("\n") && !source.includes(`"${cell.replaceAll('"', '""')}"`);
+
 function recordsOf(file: string, text: string, delimiter: string, linesAbove: number): CsvRecord[] {
   const records: CsvRecord[] = [];
   let line = linesAbove + 1;
+  let offset = 0;
+  const bytesOfText = Buffer.from(text);
+  const unclosed = () => {
+    const fix = 'Close the quoted value, and write a quote inside it as "".';
+    return new InputError({ file, line, problem: "a double quote is not closed", fix });
+  };
   try {
-    parse(text, {
+    parse(bytesOfText, {
       delimiter,
       ltrim: delimiter !== "\t",
       relax_column_count: true,
       relax_quotes: true,
-      on_record(cells: string[], { lines }) {
+      on_record(cells: string[], { lines, bytes }) {
+        const source = bytesOfText.toString("utf8", offset, bytes);
+        if (cells.some((cell) => swallowsRows(cell, source))) throw unclosed();
+        offset = bytes;
         const values = cells.map((cell) => cell.trim());
         if (values.some(Boolean)) records.push({ line, values });
         line = linesAbove + lines + 1;
@@ -59,9 +72,7 @@ function recordsOf(file: string, text: string, delimiter: string, linesAbove: nu
       },
     });
   } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
-    const fix = 'Close the quoted value, and write a quote inside it as "".';
-    throw new InputError({ file, line, problem: "a double quote is not closed", fix });
+    throw error instanceof CsvError ? unclosed() : error;
   }
   return records;
 }

@@ -19,6 +19,12 @@ export async function parseJson(file: string, text: string, firstLine = 1): Prom
   return value;
 }
 
+function fixFor(near = ""): string {
+  // Python writes these for missing values.
+  if (/^(NaN|-?Infinity|None)\b/.test(near)) return "Write null for a missing value.";
+  return near ? "Check the commas, brackets and double quotes there." : "Check that it was saved in full.";
+}
+
 async function parseLeniently(file: string, text: string, firstLine: number): Promise<Json> {
   const { parse, printParseErrorCode } = await import("jsonc-parser");
   const errors: ParseError[] = [];
@@ -37,7 +43,7 @@ async function parseLeniently(file: string, text: string, firstLine: number): Pr
   const linesAbove = (near ? text.slice(0, first.offset) : text.trimEnd()).split("\n").length - 1;
   const source = text.split("\n", linesAbove + 1).at(-1) ?? "";
   const where = near ? (mayBeSecret(source) ? "" : ` at \`${near}\``) : " at the end";
-  const fix = near ? "Check the commas, brackets and double quotes there." : "Check that it was saved in full.";
+  const fix = fixFor(near);
   throw syntaxError({ file, line: firstLine + linesAbove, problem: `not valid JSON: ${cause}${where}`, fix }, source);
 }
 

@@ -36,6 +36,8 @@ it.each([
   ["orderId,Order ID\n1,2\n", "given twice"],
   ["orderId,note\n1,a\n2,a, b\n", "line 3: this row has 3 cells, but the header has 2"],
   ['orderId,note\n1,a\n2,"open\n3,b\n', "line 3: a double quote is not closed"],
+  ['orderId,note\n1,"open\n2,é\n3,"b"\n', "line 2: a double quote is not closed"],
+  ['{"orderId":1}\n{"orderId":NaN}\n', "Write null"],
   ['{"orderId":1}\n[2]\n', "line 2: this row is not an object"],
 ])("refuses a table that cannot be trusted (%#)", async (text, message) => {
   await expect(read(text)).rejects.toThrow(message);

@@ -3,7 +3,8 @@ import type { Json, JsonObject } from "../../base/json.js";
 import { suggest } from "../../base/suggest.js";
 import { plural } from "../../base/text.js";
 import type { Task } from "../../env/task.js";
-import { quoted } from "../../input/cells.js";
+import { CellError, quoted } from "../../input/cells.js";
+import { numberReader } from "../../input/numbers.js";
 import { looseName } from "../../input/parse.js";
 import type { Label } from "../labels.js";
 import { ANSWERS, CAUSES, ENDINGS, ERROR_KINDS, SEVERITIES, wordsOf } from "../vocabulary.js";
@@ -23,6 +24,15 @@ const SPELLINGS = new Map([
 export function textIn(value: Json | undefined): string {
   if (Array.isArray(value)) return value.map(textIn).join("\n");
   return typeof value === "object" && value !== null ? JSON.stringify(value) : String(value ?? "").trim();
+}
+
+function wholeNumberIn(text: string): number | undefined {
+  try {
+    return numberReader([], true)(text);
+  } catch (error) {
+    if (error instanceof CellError) return undefined;
+    throw error;
+  }
 }
 
 /** What a label may refer to in its episode. */
@@ -51,8 +61,8 @@ export function labelIn(cells: JsonObject, subject: Subject | undefined, questio
   function position(column: string): number | undefined {
     const text = filled(column);
     if (text === undefined) return undefined;
-    const at = Number(/^['[#]?(\d{1,9})(?:[.,]0{1,2})?\]?$/.exec(text)?.[1]);
-    if (at < (subject?.messages ?? Number.POSITIVE_INFINITY)) return at;
+    const at = wholeNumberIn(text.replace(/^['[#]|\]$/g, ""));
+    if (at !== undefined && at >= 0 && at < (subject?.messages ?? Number.POSITIVE_INFINITY)) return at;
     const fix = `Give one number, as in brackets in the transcript${subject ? `, below ${subject.messages}` : ""}.`;
     return refuse(column, `${quoted(text)} is not a message of this episode`, fix);
   }
