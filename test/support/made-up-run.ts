@@ -1,0 +1,75 @@
+import { join } from "node:path";
+import type { Label, LabelEntry } from "../../src/annotate/labels.js";
+import { readLabels, saveLabels } from "../../src/annotate/labels.js";
+import type { Message } from "../../src/env/message.js";
+import { type TaskInput, taskSchema } from "../../src/env/task.js";
+import { SEED_STATE } from "../../src/env/world.js";
+import type { EpisodeRecord } from "../../src/grade/verdict.js";
+import { madeNow, type RunHeader } from "../../src/run/file/header.js";
+import { RunFile, withRunFile } from "../../src/run/file/run-file.js";
+import { runSettingsSchema } from "../../src/run/settings.js";
+import { spentOn } from "../../src/sim/start.js";
+import { folderWith } from "./folders.js";
+
+/** Messages that take turns, the agent's first. */
+export const dialogue = (...texts: string[]): Message[] =>
+  texts.map((content, at) => ({ role: at % 2 === 0 ? "agent" : "user", content }));
+
+/** A passing episode of a short chat, with these changes. Its task is named after it. */
+export function episode(id: string, changes: Partial<EpisodeRecord> = {}): EpisodeRecord {
+  const { messages = dialogue("Hello.", "I need a new kettle.", "It is on its way.", "Thanks. ###STOP###") } = changes;
+  const claim = { by: "user", says: "goal_met" } as const;
+  return {
+    ...{ id, taskId: id, trial: 0, startedAt: "", status: "passed", checks: [], findings: [] },
+    ...{ messages, inherited: 0, state: SEED_STATE, spent: spentOn(messages) },
+    stop: { reason: "goal_met", detail: "", decidedBy: "user", outcome: "graded", claim },
+    ...changes,
+  };
+}
+
+/** `e0`, `e1` and so on. */
+export const episodes = (count: number, changes: (at: number) => Partial<EpisodeRecord> = () => ({})) =>
+  Array.from({ length: count }, (_, at) => episode(`e${at}`, changes(at)));
+
+export interface MadeUp {
+  domain?: string;
+  user?: string;
+  /** What every task has. */
+  task?: Partial<TaskInput>;
+  fingerprints?: Partial<RunHeader["fingerprints"]>;
+}
+
+/** A run file of these episodes, removed when the current test ends. */
+export function runOf(records: readonly EpisodeRecord[], options: MadeUp = {}): string {
+  const { domain = "shop", user = "user-model", task, fingerprints } = options;
+  const header: RunHeader = {
+    ...madeNow(),
+    kind: "collected",
+    settings: runSettingsSchema.parse({ domain, agent: "reference", user: "llm", models: { user: { model: user } } }),
+    secretsRemoved: [],
+    dataset: { name: domain, protocol: "tausim", policy: "", tools: [], budgets: { classes: [] } },
+    fingerprints: { dataset: "d1", prompts: "p1", grader: "g1", ...fingerprints },
+  };
+  const tasks = [...new Set(records.map(({ taskId }) => taskId))].map((id) =>
+    taskSchema.parse({ id, scenario: `You want a kettle from the ${domain}.`, ...task }),
+  );
+  const file = RunFile.create(join(folderWith(), "run.sqlite"), header, tasks);
+  file.atomically(() => {
+    for (const record of records) file.save(record);
+  });
+  file.close();
+  return file.path;
+}
+
+export const labelsIn = (run: string): Promise<LabelEntry[]> => withRunFile(run, "read", (file) => readLabels(file));
+
+/** Stores one labeller's labels, given by episode. */
+export async function labelAs(
+  run: string,
+  annotator: string,
+  labels: Record<string, Label>,
+  source: LabelEntry["source"] = "human",
+): Promise<void> {
+  const entries = Object.entries(labels).map(([episode, label]) => ({ episode, source, annotator, label }));
+  await withRunFile(run, "label", (file) => saveLabels(file, entries));
+}
