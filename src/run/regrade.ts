@@ -1,4 +1,4 @@
-import { existsSync, renameSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { InputError, Interruption } from "../base/errors.js";
 import { GRADER_FINGERPRINT } from "../grade/grade.js";
@@ -6,7 +6,7 @@ import type { EpisodeRecord } from "../grade/verdict.js";
 import { stageFor } from "../sim/stage.js";
 import { isSqliteFile } from "./file/format.js";
 import { madeNow } from "./file/header.js";
-import { defaultRunPath, RunFile, withRunFile } from "./file/run-file.js";
+import { defaultRunPath, moveIntoPlace, RunFile, withRunFile } from "./file/run-file.js";
 import { controllerFor, modelsFor } from "./production.js";
 import { type Advisers, regradeEpisode } from "./regrade-episode.js";
 import {
@@ -137,9 +137,7 @@ async function regradeFrom(source: RegradeSource, options: RegradeOptions, contr
       draft.close();
     }
     refuseExisting(path);
-    // The log of a deleted run at this path would be read as this one's.
-    for (const suffix of ["-wal", "-shm"]) rmSync(path + suffix, { force: true });
-    renameSync(draft.path, path);
+    moveIntoPlace(draft.path, path);
     return summary;
   } finally {
     rmSync(draft.path, { force: true });

@@ -1,10 +1,10 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
-import Database from "better-sqlite3";
+import type Database from "better-sqlite3";
 import { codeOf, InputError, Interruption, messageOf } from "../../base/errors.js";
 
 /** "TAUS", in the SQLite header. */
-const APPLICATION_ID = 0x54415553;
-const FORMAT_VERSION = 1;
+export const APPLICATION_ID = 0x54415553;
+export const FORMAT_VERSION = 1;
 
 // `record` comes last, so that reading an outline never follows a transcript's overflow pages.
 const TABLES = `
@@ -26,7 +26,7 @@ export function createTables(sqlite: Database.Database): void {
   sqlite.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT_VERSION}; ${TABLES}`);
 }
 
-const NOT_A_RUN =
+export const NOT_A_RUN =
   "Name a file that `tausim run` wrote. For τ²-bench's results, use `tausim regrade FILE --save-to RUN` first.";
 
 /** Turns what SQLite or the disk reports about a run file into something a person can act on. */
@@ -35,7 +35,8 @@ export function explainFileError(file: string, error: unknown): unknown {
   const cause = messageOf(error);
   if (code === "SQLITE_NOTADB")
     return new InputError({ file, problem: "is not a run file, or its start is damaged", fix: NOT_A_RUN });
-  if (code.startsWith("SQLITE_CORRUPT") || error instanceof SyntaxError) return damaged(file, cause);
+  if (code.startsWith("SQLITE_CORRUPT") || /^(no such (table|column)|unsupported file format)/.test(cause))
+    return damaged(file, cause);
   if (/^(SQLITE_FULL|SQLITE_IOERR|ENOSPC|EDQUOT|EFBIG)/.test(code)) {
     return new Interruption(`${file} could not be written (${cause}). The disk may be full: free some space.`);
   }
@@ -47,51 +48,28 @@ export function explainFileError(file: string, error: unknown): unknown {
   return error;
 }
 
-function damaged(file: string, cause: string): InputError {
+export function damaged(file: string, cause: string): InputError {
   const fix = "It was left as it is. Restore a copy, or salvage it with sqlite3's .recover command.";
   return new InputError({ file, problem: `the run file is damaged (${cause})`, fix });
 }
 
-/** Whether a path holds a SQLite database, going by its first bytes. */
-export function isSqliteFile(path: string): boolean {
-  const start = Buffer.alloc(16);
+export function startOf(path: string, length: number): Buffer {
+  const start = Buffer.alloc(length);
+  const descriptor = openSync(path, "r");
   try {
-    // Opening a pipe would wait for its other end.
-    if (!statSync(path).isFile()) return false;
-    const descriptor = openSync(path, "r");
     readSync(descriptor, start);
+    return start;
+  } finally {
     closeSync(descriptor);
-  } catch {
-    return false;
   }
-  return start.toString("latin1") === "SQLite format 3\0";
 }
 
-/** Opens a run file for reading, or says why it is not one that this version can use. */
-export function openChecked(file: string, { thoroughly = false } = {}): Database.Database {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats?.isFile())
-    throw new InputError({ file, problem: stats ? "is a folder, not a run file" : "no such run file", fix: NOT_A_RUN });
-  const sqlite = new Database(file, { readonly: true });
+/** Whether a path holds a SQLite database, going by its first bytes. */
+export function isSqliteFile(path: string): boolean {
   try {
-    const read = (pragma: string) => sqlite.pragma(pragma, { simple: true });
-    if (read("application_id") !== APPLICATION_ID) {
-      throw new InputError({
-        file,
-        problem: stats.size === 0 ? "is empty, not a run file" : "is not a run file",
-        fix: NOT_A_RUN,
-      });
-    }
-    const version = Number(read("user_version"));
-    if (version > FORMAT_VERSION) {
-      const problem = `has format ${version}, which is newer than the ${FORMAT_VERSION} that this tausim reads`;
-      throw new InputError({ file, problem, fix: "Upgrade tausim to open it." });
-    }
-    const health = thoroughly ? String(read("quick_check(1)")) : "ok";
-    if (health !== "ok") throw damaged(file, health.replace(/^\*.*\n/, ""));
-    return sqlite;
-  } catch (error) {
-    sqlite.close();
-    throw error;
+    // Opening a pipe would wait for its other end.
+    return statSync(path).isFile() && startOf(path, 16).toString("latin1") === "SQLite format 3\0";
+  } catch {
+    return false;
   }
 }

@@ -1,14 +1,15 @@
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import Database from "better-sqlite3";
-import { InputError } from "../../base/errors.js";
+import { InputError, messageOf } from "../../base/errors.js";
 import { suggest } from "../../base/suggest.js";
 import type { Task } from "../../env/task.js";
 import type { EpisodeRecord, Status } from "../../grade/verdict.js";
 import type { Episode } from "../../sim/episode.js";
-import { createTables, explainFileError, openChecked } from "./format.js";
+import { createTables, damaged, explainFileError } from "./format.js";
 import type { RunHeader } from "./header.js";
 import { lockRun } from "./lock.js";
+import { openChecked } from "./open.js";
 import { type Outline, outlineOf } from "./outline.js";
 
 /** `play` adds episodes, and is for one process at a time. `label` may write labels while a run goes on. */
@@ -20,6 +21,13 @@ function explained<T>(path: string, work: () => T): T {
   } catch (error) {
     throw explainFileError(path, error);
   }
+}
+
+/** Gives a finished file its name. */
+export function moveIntoPlace(draft: string, path: string): void {
+  // The log of a deleted run at this path would be read as this one's.
+  for (const suffix of ["-wal", "-shm", "-journal"]) rmSync(path + suffix, { force: true });
+  renameSync(draft, path);
 }
 
 /** One run in one SQLite file: its header, its tasks, every episode and every label. Each write is atomic. */
@@ -46,18 +54,21 @@ export class RunFile {
         draft.setMeta("header", header);
         for (const task of tasks)
           draft.execute("INSERT INTO tasks (id, task) VALUES (?, ?)", task.id, JSON.stringify(task));
-        // The log of a deleted run at this path would be read as this one's.
-        for (const suffix of ["-wal", "-shm"]) rmSync(path + suffix, { force: true });
-        writeFileSync(`${path}.new`, draft.sqlite.serialize());
-        renameSync(`${path}.new`, path);
-        draft.close();
+        const part = `${path}.tausim-new`;
+        try {
+          writeFileSync(part, draft.sqlite.serialize(), { flush: true });
+          moveIntoPlace(part, path);
+        } finally {
+          draft.close();
+          rmSync(part, { force: true });
+        }
       });
     });
   }
 
   static open(path: string, access: FileAccess = "read"): RunFile {
     return explained(path, () => {
-      const reader = openChecked(path, { thoroughly: access === "play" });
+      const reader = openChecked(path, { thoroughly: access !== "read" });
       if (access === "read") return new RunFile(path, reader);
       reader.close();
       return access === "play" ? RunFile.locked(path) : new RunFile(path, new Database(path));
@@ -79,12 +90,7 @@ export class RunFile {
 
   header(): RunHeader {
     const header = this.meta<RunHeader>("header");
-    if (!header)
-      throw new InputError({
-        file: this.path,
-        problem: "the run file is damaged (it has no header)",
-        fix: "Restore a copy.",
-      });
+    if (!header) throw damaged(this.path, "it has no header");
     return header;
   }
 
@@ -193,14 +199,14 @@ export class RunFile {
   one<T>(sql: string, ...values: unknown[]): T | undefined {
     return explained(this.path, () => {
       const text = this.statement(sql).pluck().get(values);
-      return text === undefined ? undefined : JSON.parse(String(text));
+      return text === undefined ? undefined : this.parse<T>(text);
     });
   }
 
   /** Every result of a query that selects one column of JSON. */
   *each<T>(sql: string, ...values: unknown[]): Generator<T> {
     try {
-      for (const text of this.statement(sql).pluck().iterate(values)) yield JSON.parse(String(text));
+      for (const text of this.statement(sql).pluck().iterate(values)) yield this.parse<T>(text);
     } catch (error) {
       throw explainFileError(this.path, error);
     }
@@ -208,13 +214,22 @@ export class RunFile {
 
   close(): void {
     try {
-      // Folds the log into the file, which can then be copied on its own.
-      if (this.unlock) this.sqlite.exec("PRAGMA busy_timeout = 200; PRAGMA journal_mode = DELETE");
+      // Folds the log into the file, which can then be copied on its own. Only the second step needs every reader gone.
+      if (this.unlock)
+        this.sqlite.exec("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = 200; PRAGMA journal_mode = DELETE");
     } catch {
       // A reader has it open, or the disk is full. The log stays beside the file, and nothing is lost.
     }
     this.sqlite.close();
     this.unlock?.();
+  }
+
+  private parse<T>(text: unknown): T {
+    try {
+      return JSON.parse(String(text));
+    } catch (error) {
+      throw damaged(this.path, messageOf(error));
+    }
   }
 
   private statement(sql: string): Database.Statement {
