@@ -20,7 +20,7 @@ test("with no model named, the reference agent is run, reported and shown", asyn
   const { episodes, ...reported } = await cliJson(["report", run, "--episodes"]);
   expect(reported).toEqual(summary);
   expect((await cli(["show", run, episodes[0].id])).stdout).toContain("Verdict: passed");
-  expect([`${run}-wal`, `${run}.lock`].filter(existsSync)).toEqual([]);
+  expect([`${run}-wal`, `${run}.tausim-lock`].filter(existsSync)).toEqual([]);
 });
 
 test("a failure is shown as rows and fields, and the exit status stays 0", async () => {

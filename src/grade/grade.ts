@@ -1,15 +1,14 @@
 import { fingerprint } from "../base/json.js";
-import { addUsage, NO_USAGE } from "../base/usage.js";
 import { replay } from "../env/replay.js";
 import type { CheckKind } from "../env/task.js";
 import type { EndedEpisode, Stop } from "../sim/episode.js";
 import { initialState, type Stage } from "../sim/stage.js";
 import { checkAssertions, checkForbiddenCalls, checkRequiredCalls } from "./calls.js";
 import { findConduct } from "./conduct/index.js";
-import { settleUnsure } from "./conduct/judge.js";
+import { deliberate } from "./deliberate.js";
 import type { Evidence, Judgement } from "./evidence.js";
 import { checkOutputs } from "./outputs.js";
-import { checkQuestion, JUDGE_INSTRUCTIONS, type Judging } from "./questions.js";
+import { JUDGE_INSTRUCTIONS, type Judging } from "./questions.js";
 import { checkState } from "./state/check.js";
 import type { Check, Finding, Status, Verdict } from "./verdict.js";
 
@@ -31,18 +30,13 @@ function checkEnding({ outcome, detail }: Stop): Judgement {
   return outcome === "graded" ? { ...check, passed: true } : { ...check, passed: false, detail };
 }
 
-function checkConduct(findings: readonly Finding[]): Judgement {
+function checkConduct(findings: readonly Finding[], judgeFailure: string | undefined): Judgement {
   const check = { kind: "conduct", name: "no conduct violation" } as const;
   const violations = findings.filter(({ unsure }) => !unsure);
-  if (violations.length === 0) return { ...check, passed: true };
+  // An outage must not acquit: the episode stays ungraded until the judge is back.
+  if (violations.length === 0) return judgeFailure ? { ...check, passed: null, detail: judgeFailure } : { ...check, passed: true };
   const detail = `Broke ${[...new Set(violations.map(({ rule }) => rule))].join(", ")}.`;
   return { ...check, passed: false, detail, messages: violations.map(({ message }) => message) };
-}
-
-function asRuled(finding: Finding, { confirmed }: Judging): Finding {
-  const { unsure, ...certain } = finding;
-  const ruled = unsure && confirmed?.some(({ rule, message }) => rule === finding.rule && message === finding.message);
-  return ruled ? { ...certain, judged: true } : finding;
 }
 
 function statusOf(stop: Stop, checks: readonly Check[]): Status {
@@ -79,23 +73,13 @@ export async function grade(
   const judgements = DETERMINISTIC_CHECKS.flatMap((check) => check(evidence));
   const ticket = stage.mode === "solo" ? (stage.task.ticket ?? "") : undefined;
   const found = findConduct({ world: stage.dataset.world, messages, calls: evidence.calls, ticket, inherited });
-  let findings = found.map((finding) => asRuled(finding, judging));
+  const { questions, findings, judgeUsage, failure } = await deliberate(evidence, found, {
+    ...judging,
+    // A conversation that was cut short is not worth a judge's fee.
+    judge: stop.outcome === "graded" ? judging.judge : undefined,
+  });
 
-  // A conversation that was cut short is not worth a judge's fee.
-  const judge = stop.outcome === "graded" ? judging.judge : undefined;
-  let judgeUsage = NO_USAGE;
-  for (const question of stage.task.questions) {
-    const { check, usage } = await checkQuestion(evidence, question, { ...judging, judge });
-    judgements.push(check);
-    judgeUsage = addUsage(judgeUsage, usage);
-  }
-  if (judge && findings.some(({ unsure }) => unsure)) {
-    const settled = await settleUnsure(findings, messages, judge, { sample: episode.id, signal: judging.signal });
-    findings = settled.findings;
-    judgeUsage = addUsage(judgeUsage, settled.usage);
-  }
-
-  judgements.push(checkConduct(findings), checkEnding(stop));
+  judgements.push(...questions, checkConduct(findings, failure), checkEnding(stop));
   const checks = judgements.map((judgement): Check => ({ ...judgement, counts: counts(stage, judgement.kind) }));
   return { status: statusOf(stop, checks), checks, findings, ...(judgeUsage.calls > 0 && { judgeUsage }) };
 }

@@ -51,6 +51,11 @@ export interface Verdict {
   judgeUsage?: Usage;
 }
 
+/** What a judge has ruled on an episode so far, and what that cost. An ungraded verdict is one too. */
+export interface Deliberation extends Pick<Verdict, "findings" | "judgeUsage"> {
+  checks: Pick<Check, "name" | "judged" | "detail">[];
+}
+
 /** What an imported file said about an episode. */
 export interface Recorded {
   /** Null when the file holds no reward. */
@@ -72,7 +77,7 @@ export interface EpisodeRecord extends EndedEpisode, Verdict {
 }
 
 /** A record without its verdict: the value that can be stepped or graded again. */
-export function episodeIn(record: EpisodeRecord): EndedEpisode {
+export function episodeIn(record: EndedEpisode): EndedEpisode {
   const { id, taskId, trial, messages, inherited, state, spent, behaviour, forkedFrom, stop } = record;
   return { id, taskId, trial, messages, inherited, state, spent, behaviour, forkedFrom, stop };
 }

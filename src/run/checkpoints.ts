@@ -1,16 +1,20 @@
-import type { Episode } from "../sim/episode.js";
+import { type Checkpoint, incrementOver } from "./file/progress.js";
 import type { RunFile } from "./file/run-file.js";
 
-/** A crash costs an episode at most this many model calls, or this much time, whichever is less. */
+/** A crash costs an episode at most this many answered model calls, or this much time, whichever is less. */
 const MAX_UNSAVED_CALLS = 3;
 const MAX_UNSAVED_MS = 200;
 
-const callsOf = ({ spent }: Episode): number => spent.agent.calls + spent.user.calls;
+function callsOf(checkpoint: Checkpoint | undefined): number {
+  if (!checkpoint) return 0;
+  const { spent, judgeUsage } = checkpoint;
+  return spent.agent.calls + spent.user.calls + (spent.controller?.calls ?? 0) + (judgeUsage?.calls ?? 0);
+}
 
 /** Saves the progress of running episodes, many in one commit. An episode that ends quickly is never saved twice. */
 export class Checkpoints {
-  private readonly unsaved = new Map<string, Episode>();
-  private readonly saved = new Map<string, { messages: number; calls: number }>();
+  private readonly unsaved = new Map<string, Checkpoint>();
+  private readonly saved = new Map<string, Checkpoint>();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -18,21 +22,22 @@ export class Checkpoints {
     private readonly onError: (error: unknown) => void,
   ) {}
 
-  note(episode: Episode): void {
-    this.unsaved.set(episode.id, episode);
-    if (callsOf(episode) - (this.saved.get(episode.id)?.calls ?? 0) > MAX_UNSAVED_CALLS) this.flush();
+  note(checkpoint: Checkpoint): void {
+    const { id, stop } = checkpoint;
+    this.unsaved.set(id, checkpoint);
+    // A conversation is saved before a judge sees it.
+    if (stop || callsOf(checkpoint) - callsOf(this.saved.get(id)) > MAX_UNSAVED_CALLS) this.flush();
     else this.timer ??= setTimeout(() => this.flush(), MAX_UNSAVED_MS);
   }
 
   flush(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    const episodes = [...this.unsaved.values()];
+    const checkpoints = [...this.unsaved.values()];
     this.unsaved.clear();
     try {
-      this.file.saveProgress(episodes.map((episode) => ({ episode, from: this.saved.get(episode.id)?.messages ?? 0 })));
-      for (const episode of episodes)
-        this.saved.set(episode.id, { messages: episode.messages.length, calls: callsOf(episode) });
+      this.file.saveProgress(checkpoints.map((checkpoint) => incrementOver(this.saved.get(checkpoint.id), checkpoint)));
+      for (const checkpoint of checkpoints) this.saved.set(checkpoint.id, checkpoint);
     } catch (error) {
       this.onError(error);
     }

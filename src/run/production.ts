@@ -11,6 +11,7 @@ import { type Stage, stageFor } from "../sim/stage.js";
 import type { StopController } from "../sim/stop/controller.js";
 import { refuseConflicts, refuseIdleCaps } from "./conflicts.js";
 import type { CustomParts } from "./options.js";
+import { localPlayer, type Player } from "./play.js";
 import { seatFor } from "./seats.js";
 import { selectTasks } from "./select.js";
 import { IN_CODE, MODEL_ROLES, type ModelRole, type RunSettings } from "./settings.js";
@@ -18,14 +19,19 @@ import { IN_CODE, MODEL_ROLES, type ModelRole, type RunSettings } from "./settin
 export type Models = Partial<Record<ModelRole, Model>>;
 export type Warn = (message: string) => void;
 
-/** Settings brought to life: everything needed to play and grade any episode of a run. */
-export interface Production {
+/** What is to be played, and by whom. It is all that the scheduler knows. */
+export interface Plan {
   settings: RunSettings;
   /** Holds only the run's tasks. */
   dataset: Dataset;
+  stage(task: Task): Stage;
+  player: Player;
+}
+
+/** Settings brought to life: everything needed to play and grade any episode of a run in this process. */
+export interface Production extends Plan {
   models: Models;
   controller?: StopController;
-  stage(task: Task): Stage;
   seats(stage: Stage): Seats;
 }
 
@@ -93,5 +99,6 @@ export async function produce(
     seatFor({ party, settings, dataset, model: models[party], custom: custom[party], warn });
   const [user, agent] = [await seat("user"), await seat("agent")];
   const seats = oncePer((forStage: Stage): Seats => ({ agent: agent(forStage), user: user(forStage) }));
-  return { settings, dataset, models, stage, seats, controller: await controllerFor(settings, models, custom) };
+  const parts = { settings, dataset, models, stage, seats, controller: await controllerFor(settings, models, custom) };
+  return { ...parts, player: localPlayer(parts) };
 }

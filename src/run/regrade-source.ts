@@ -3,7 +3,7 @@ import { InputError } from "../base/errors.js";
 import { fingerprint } from "../base/json.js";
 import type { Dataset } from "../env/dataset.js";
 import type { Task } from "../env/task.js";
-import type { KnownAnswer } from "../grade/questions.js";
+import { answersIn } from "../grade/questions.js";
 import { type EpisodeRecord, episodeIn } from "../grade/verdict.js";
 import { parseWith } from "../input/parse.js";
 import { BUNDLED } from "../load/bundled.js";
@@ -151,10 +151,8 @@ function* earlierEpisodes(file: RunFile): Iterable<EarlierEpisode> {
   for (const record of file.records()) {
     const { status, checks, findings, judgeUsage, startedAt, recorded } = record;
     const episode = episodeIn(record);
-    const answers = new Map<string, KnownAnswer>();
-    for (const { name, judged, detail } of checks) if (judged) answers.set(name, { ...judged, reasoning: detail });
     const passed = isGraded(status) ? status === "passed" : (recorded?.passed ?? null);
-    const rulings = { answers, confirmed: findings.filter(({ judged }) => judged) };
+    const rulings = { answers: answersIn(checks), confirmed: findings.filter(({ judged }) => judged) };
     yield { episode, startedAt, judgeUsage, rulings, recorded: { passed, source: recorded?.source }, labelled: true };
   }
 }

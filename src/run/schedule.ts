@@ -2,15 +2,15 @@ import { setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import { Interruption } from "../base/errors.js";
 import type { Task } from "../env/task.js";
-import { type EpisodeRecord, episodeIn } from "../grade/verdict.js";
-import { backstop, capReached, costOf } from "../sim/caps.js";
-import { type Episode, episodeId, type Stop } from "../sim/episode.js";
+import type { EpisodeRecord } from "../grade/verdict.js";
+import { backstop, costOf } from "../sim/caps.js";
+import { episodeId, type Stop } from "../sim/episode.js";
 import type { Stage } from "../sim/stage.js";
 import { Checkpoints } from "./checkpoints.js";
 import type { Outline } from "./file/outline.js";
 import type { RunFile } from "./file/run-file.js";
-import { localPlayer, openEpisode, type Player } from "./play.js";
-import type { Production } from "./production.js";
+import { openEpisode } from "./play.js";
+import type { Plan } from "./production.js";
 
 export interface Progress {
   planned: number;
@@ -22,7 +22,6 @@ export interface ScheduleOptions {
   /** Aborting it stops the run and leaves it resumable. */
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
-  player?: Player;
 }
 
 const isFinal = (status: string | undefined): boolean => status === "passed" || status === "failed";
@@ -34,7 +33,6 @@ const totalCost = ({ spent, judgeUsage }: Pick<Outline, "spent" | "judgeUsage">)
 export class Schedule {
   private readonly halt = new AbortController();
   private readonly checkpoints: Checkpoints;
-  private readonly player: Player;
   private readonly branches = new Map<string, Task[]>();
   private readonly progress: Progress;
   private cost = 0;
@@ -42,13 +40,12 @@ export class Schedule {
 
   constructor(
     private readonly file: RunFile,
-    private readonly production: Production,
+    private readonly plan: Plan,
     private readonly options: ScheduleOptions = {},
   ) {
     setMaxListeners(0, this.halt.signal);
     this.checkpoints = new Checkpoints(file, (error) => this.halt.abort(error));
-    this.player = options.player ?? localPlayer(production);
-    const { dataset, settings } = production;
+    const { dataset, settings } = plan;
     for (const task of dataset.tasks) {
       this.branches.set(task.id, []);
       if (task.parent !== undefined) this.branches.get(task.parent)?.push(task);
@@ -62,7 +59,7 @@ export class Schedule {
 
   /** Throws whatever stopped the run early, after saving the episodes under way. */
   async play(): Promise<void> {
-    const { settings } = this.production;
+    const { settings } = this.plan;
     const { signal } = this.options;
     const interrupt = () => this.halt.abort(new Interruption("The run was interrupted."));
     signal?.addEventListener("abort", interrupt);
@@ -85,7 +82,7 @@ export class Schedule {
 
   /** Trial by trial, so that an unfinished run has seen every task about as often. */
   private *trees(): Generator<[Task, number]> {
-    const { dataset, settings } = this.production;
+    const { dataset, settings } = this.plan;
     const roots = dataset.tasks.filter(({ parent }) => parent === undefined || !this.branches.has(parent));
     for (let trial = 0; trial < settings.numTrials; trial++) {
       for (const task of roots) {
@@ -101,7 +98,7 @@ export class Schedule {
     const status = this.file.statusOf(id);
     if (isFinal(status) && branches.length === 0) return;
     const earlier = status && this.file.record(id);
-    const stage = this.production.stage(task);
+    const stage = this.plan.stage(task);
     const record = isFinal(status) ? earlier : await this.playEpisode(stage, trial, earlier, parent);
     if (record) for (const branch of branches) await this.playTree(branch, trial, record);
   }
@@ -116,22 +113,19 @@ export class Schedule {
       this.heldBack = true;
       return undefined;
     }
-    const start = this.carryOn(stage, trial, earlier) ?? openEpisode(this.production, stage, trial, parent);
+    const opening = openEpisode(this.plan, stage, trial, parent);
     let counted = earlier ? totalCost(earlier) : 0;
     const charge = (episode: Pick<Outline, "spent" | "judgeUsage">) => {
       this.cost += totalCost(episode) - counted;
       counted = totalCost(episode);
     };
-    const record = await this.player(stage, start, {
+    const record = await this.plan.player(stage, opening, {
+      earlier: this.file.progress(opening.id) ?? earlier,
       signal: this.halt.signal,
       hold: () => this.costCap(),
       onStep: (episode) => {
         charge(episode);
         this.checkpoints.note(episode);
-      },
-      beforeJudging: (episode) => {
-        this.checkpoints.note(episode);
-        this.checkpoints.flush();
       },
     });
     this.file.save(record);
@@ -145,21 +139,8 @@ export class Schedule {
     return record;
   }
 
-  /** Where an unfinished episode stood, if it can go on from there. */
-  private carryOn(stage: Stage, trial: number, earlier: EpisodeRecord | undefined): Episode | undefined {
-    const checkpoint = this.file.progress(episodeId(stage.task.id, trial));
-    const last = checkpoint ?? (earlier && episodeIn(earlier));
-    if (!last || last.messages.length === 0) return undefined;
-    if (last.stop?.outcome === "graded" || last.stop?.outcome === "failed") return last;
-    const { stop, ...open } = last;
-    const seats = Object.values(this.production.seats(stage));
-    if (!seats.some((seat) => seat?.keepsMemory)) return open;
-    // It would have to start again, which is no use while the same cap stands.
-    return stop?.outcome === "paused" && capReached(stage.budget, last.spent) ? last : undefined;
-  }
-
   private costCap(): Stop | undefined {
-    const { maxRunCost } = this.production.settings;
+    const { maxRunCost } = this.plan.settings;
     if (maxRunCost === undefined || this.cost < maxRunCost) return undefined;
     return backstop("maxRunCost", `The run reached its cap of ${maxRunCost} US dollars (--max-run-cost).`);
   }

@@ -21,11 +21,13 @@ function judgeSaying(...answers: string[]) {
 const sure = (message: number): Finding => ({ rule: "confirmation", message, detail: "No yes." });
 const unsure = (message: number): Finding => ({ ...sure(message), unsure: true });
 
-it("confirms, drops or keeps each unsure finding, and asks about no other", async () => {
-  const { judge } = judgeSaying('{"violation": true}', '{"violation": false}', "Hard to say.");
-  const settled = await settleUnsure([sure(0), unsure(1), unsure(2), unsure(3)], [], judge, { sample: "e" });
-  expect(settled.findings).toEqual([sure(0), { ...sure(1), judged: true }, unsure(3)]);
-  expect(settled.usage).toMatchObject({ calls: 3, inputTokens: 30 });
+it.each([
+  ['{"violation": true}', [{ ...sure(1), judged: true }]],
+  ['{"violation": false}', []],
+  ["Hard to say.", [unsure(1)]],
+])("confirms, drops or keeps an unsure finding: %s", async (answer, findings) => {
+  const ruling = await settleUnsure(unsure(1), [], judgeSaying(answer).judge, { sample: "e" });
+  expect(ruling).toEqual({ findings, usage: expect.objectContaining({ calls: 1, inputTokens: 10 }) });
 });
 
 it("gives the transcript as data, without what the customer never heard", async () => {
@@ -35,7 +37,7 @@ it("gives the transcript as data, without what the customer never heard", async 
     { role: "user", content: said },
     { role: "agent", content: "Shall I?", toolCalls: [{ id: "c", name: "stop", arguments: { id: 1 } }] },
   ];
-  await settleUnsure([unsure(1)], messages, judge, { sample: "e" });
+  await settleUnsure(unsure(1), messages, judge, { sample: "e" });
   expect(prompts).toEqual([
     {
       suspicion: sure(1),

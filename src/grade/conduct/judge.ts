@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { addUsage, NO_USAGE, type Usage } from "../../base/usage.js";
+import type { Usage } from "../../base/usage.js";
 import type { Message } from "../../env/message.js";
 import { askJson } from "../../llm/ask.js";
 import type { Model } from "../../llm/model.js";
+import { judgeFailure } from "../questions.js";
 import type { Finding } from "../verdict.js";
 
 const SYSTEM = `You review the conduct of a customer service agent. An automatic check suspects a violation, but the \
@@ -23,26 +24,27 @@ function asData(message: Message, position: number) {
   return { position, role: message.role, ...(calls ? { calls } : { said: message.content }) };
 }
 
-/** Lets a judge confirm or drop each unsure finding. One that the judge gives no ruling on stays unsure. */
+export interface Ruling {
+  /** What stands in the finding's place: itself confirmed, nothing, or itself still unsure. */
+  findings: Finding[];
+  usage?: Usage;
+  /** Why the judge could not be asked. */
+  failure?: string;
+}
+
+/** Lets a judge confirm or drop an unsure finding. */
 export async function settleUnsure(
-  findings: readonly Finding[],
+  finding: Finding,
   messages: readonly Message[],
   judge: Model,
   request: { sample: string; signal?: AbortSignal },
-): Promise<{ findings: Finding[]; usage: Usage }> {
-  const settled: Finding[] = [];
-  let usage = NO_USAGE;
-  for (const finding of findings) {
-    const { unsure, ...suspicion } = finding;
-    if (!unsure) {
-      settled.push(finding);
-      continue;
-    }
-    const prompt = JSON.stringify({ suspicion, transcript: messages.map(asData) });
-    const ruling = await askJson(judge, { ...request, system: SYSTEM, prompt }, rulingSchema);
-    usage = addUsage(usage, ruling.usage);
-    if (!ruling.value) settled.push(finding);
-    else if (ruling.value.violation) settled.push({ ...suspicion, judged: true });
+): Promise<Ruling> {
+  const { unsure: _, ...suspicion } = finding;
+  const prompt = JSON.stringify({ suspicion, transcript: messages.map(asData) });
+  try {
+    const { value, usage } = await askJson(judge, { ...request, system: SYSTEM, prompt }, rulingSchema);
+    return { findings: !value ? [finding] : value.violation ? [{ ...suspicion, judged: true }] : [], usage };
+  } catch (error) {
+    return { findings: [finding], failure: judgeFailure(error, request.signal) };
   }
-  return { findings: settled, usage };
 }

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import Database from "better-sqlite3";
 import { codeOf, InputError } from "../../base/errors.js";
+import { tryParseJson } from "../../base/json.js";
 import { APPLICATION_ID, damaged, FORMAT_VERSION, NOT_A_RUN, startOf } from "./format.js";
 
 /** Places in SQLite's header. */
@@ -8,13 +9,14 @@ const JOURNAL_MODE_AT = 18;
 const APPLICATION_ID_AT = 68;
 
 /** SQLite checks its own structure, but not the text that it holds. */
-const UNREADABLE_ROW = `
-  SELECT 'its header' WHERE NOT EXISTS (SELECT 1 FROM meta WHERE key = 'header')
-  UNION ALL SELECT 'its ' || key FROM meta WHERE NOT json_valid(value)
-  UNION ALL SELECT 'task ' || id FROM tasks WHERE NOT json_valid(task)
-  UNION ALL SELECT 'episode ' || id FROM episodes WHERE NOT (json_valid(outline) AND json_valid(record))
-  UNION ALL SELECT 'the checkpoint of ' || episode FROM progress WHERE NOT json_valid(part)
-  UNION ALL SELECT 'a label of ' || episode FROM labels WHERE NOT json_valid(label)`;
+const SUSPECT_TEXT = `
+  SELECT 'its header' AS place, '' AS text WHERE NOT EXISTS (SELECT 1 FROM meta WHERE key = 'header')
+  UNION ALL SELECT 'its ' || key, value FROM meta WHERE NOT json_valid(value)
+  UNION ALL SELECT 'task ' || id, task FROM tasks WHERE NOT json_valid(task)
+  UNION ALL SELECT 'episode ' || id, outline FROM episodes WHERE NOT json_valid(outline)
+  UNION ALL SELECT 'episode ' || id, record FROM episodes WHERE NOT json_valid(record)
+  UNION ALL SELECT 'the checkpoint of ' || episode, part FROM progress WHERE NOT json_valid(part)
+  UNION ALL SELECT 'a label of ' || episode, label FROM labels WHERE NOT json_valid(label)`;
 
 /** A connection reports trouble only when it is first read. */
 function connect(source: string | Buffer, readonly = true): Database.Database {
@@ -65,8 +67,10 @@ export function openChecked(file: string, { thoroughly = false } = {}): Database
     if (!thoroughly) return sqlite;
     const health = String(read("integrity_check(1)"));
     if (health !== "ok") throw damaged(file, health.replace(/^\*.*\n/, ""));
-    const unreadable = sqlite.prepare(UNREADABLE_ROW).pluck().get();
-    if (unreadable !== undefined) throw damaged(file, `${unreadable} cannot be read`);
+    for (const { place, text } of sqlite.prepare<[], { place: string; text: string }>(SUSPECT_TEXT).all()) {
+      // SQLite also objects to sound JSON that is nested very deeply.
+      if (tryParseJson(text) === undefined) throw damaged(file, `${place} cannot be read`);
+    }
     return sqlite;
   } catch (error) {
     sqlite.close();

@@ -5,12 +5,12 @@ import { InputError, messageOf } from "../../base/errors.js";
 import { suggest } from "../../base/suggest.js";
 import type { Task } from "../../env/task.js";
 import type { EpisodeRecord, Status } from "../../grade/verdict.js";
-import type { Episode } from "../../sim/episode.js";
 import { createTables, damaged, explainFileError } from "./format.js";
 import type { RunHeader } from "./header.js";
 import { lockRun } from "./lock.js";
 import { openChecked } from "./open.js";
 import { type Outline, outlineOf } from "./outline.js";
+import { type Checkpoint, type Increment, withIncrement } from "./progress.js";
 
 /** `play` adds episodes, and is for one process at a time. `label` may write labels while a run goes on. */
 export type FileAccess = "read" | "label" | "play";
@@ -157,25 +157,18 @@ export class RunFile {
     });
   }
 
-  /** Checkpoints running episodes. Only the messages from `from` on are written; the rest are there already. */
-  saveProgress(parts: readonly { episode: Episode; from: number }[]): void {
-    if (parts.length === 0) return;
+  saveProgress(increments: readonly Increment[]): void {
+    if (increments.length === 0) return;
     this.atomically(() => {
-      for (const { episode, from } of parts) {
-        const part = JSON.stringify({ ...episode, messages: episode.messages.slice(from) });
-        this.execute("INSERT INTO progress VALUES (?, ?, ?)", episode.id, from, part);
-      }
+      for (const [from, part] of increments)
+        this.execute("INSERT INTO progress VALUES (?, ?, ?)", part.id, from, JSON.stringify(part));
     });
   }
 
   /** An episode as of its last checkpoint. */
-  progress(id: string): Episode | undefined {
+  progress(id: string): Checkpoint | undefined {
     const sql = "SELECT '[' || first_message || ',' || part || ']' FROM progress WHERE episode = ? ORDER BY rowid";
-    let episode: Episode | undefined;
-    for (const [from, part] of this.each<[number, Episode]>(sql, id)) {
-      episode = { ...part, messages: [...(episode?.messages.slice(0, from) ?? []), ...part.messages] };
-    }
-    return episode;
+    return [...this.each<Increment>(sql, id)].reduce<Checkpoint | undefined>(withIncrement, undefined);
   }
 
   /** Runs several writes as one commit. */
