@@ -47,7 +47,7 @@ async function progressBar(): Promise<Display> {
 /** Runs work with progress on standard error. The first Ctrl-C stops it in good order, and a second at once. */
 export async function watch<T>(
   flags: { preflight?: boolean; agent?: string; user?: string },
-  work: (controls: RunControls) => Promise<T>,
+  work: (controls: RunControls & { signal: AbortSignal }) => Promise<T>,
 ): Promise<T> {
   const hasPerson = flags.agent === "human" || flags.user === "human";
   const display = process.stderr.isTTY && !hasPerson ? await progressBar() : plainLines();
@@ -71,12 +71,12 @@ export async function summaryResult(summary: Summary): Promise<Result> {
 }
 
 /** The summary of a run that was just played. It fails when episodes are missing, and says how to get them. */
-export async function playedResult(summary: Summary): Promise<Result> {
+export async function playedResult(summary: Summary, moreFlags = ""): Promise<Result> {
   const failed = isIncomplete(summary);
   const judge = summary.ungraded > 0 && summary.usage.judge.calls === 0 ? " --judge-llm MODEL" : "";
   if (failed)
     warn(
-      `${summary.interrupted ?? "The run is incomplete."}\nCarry on with: tausim resume ${shellWord(summary.run)}${judge}`,
+      `${summary.interrupted ?? "The run is incomplete."}\nCarry on with: tausim resume ${shellWord(summary.run)}${judge}${moreFlags}`,
     );
   return { ...(await summaryResult(summary)), failed };
 }

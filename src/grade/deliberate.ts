@@ -22,7 +22,11 @@ export async function deliberate(evidence: Evidence, found: readonly Finding[], 
   const paid = (usage: Usage | undefined) => {
     if (!usage) return;
     judgeUsage = addUsage(judgeUsage, usage);
-    onRuling?.({ checks: [...(begun?.checks ?? []), ...questions].filter(({ judged }) => judged), findings, judgeUsage });
+    onRuling?.({
+      checks: [...(begun?.checks ?? []), ...questions].filter(({ judged }) => judged),
+      findings,
+      judgeUsage,
+    });
   };
 
   for (const question of stage.task.questions) {

@@ -34,7 +34,8 @@ function checkConduct(findings: readonly Finding[], judgeFailure: string | undef
   const check = { kind: "conduct", name: "no conduct violation" } as const;
   const violations = findings.filter(({ unsure }) => !unsure);
   // An outage must not acquit: the episode stays ungraded until the judge is back.
-  if (violations.length === 0) return judgeFailure ? { ...check, passed: null, detail: judgeFailure } : { ...check, passed: true };
+  if (violations.length === 0)
+    return judgeFailure ? { ...check, passed: null, detail: judgeFailure } : { ...check, passed: true };
   const detail = `Broke ${[...new Set(violations.map(({ rule }) => rule))].join(", ")}.`;
   return { ...check, passed: false, detail, messages: violations.map(({ message }) => message) };
 }

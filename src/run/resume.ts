@@ -6,8 +6,8 @@ import { agentSettings, kindOfAgent } from "./agent-address.js";
 import type { RunHeader } from "./file/header.js";
 import { RunFile, withRunFile } from "./file/run-file.js";
 import { absolutePaths, budgetsFrom, type CustomParts, type RunOptions } from "./options.js";
-import { datasetFor, produce } from "./production.js";
-import { checkReadiness, playFile, type RunControls, warnerOf } from "./run.js";
+import { datasetFor } from "./production.js";
+import { inThisProcess, type Planner, playFile, type RunControls, warnerOf } from "./run.js";
 import {
   IN_CODE,
   MODEL_ROLES,
@@ -36,6 +36,11 @@ export async function changedSettings(stored: RunSettings, changes: ResumeOption
     role,
     { ...stored.models[role], ...defined(changes.models?.[role]) },
   ]);
+  const budgets = await budgetsFrom(changes.budgets);
+  // A limit outranks every budget file, so an old one would undo what the new file says of that cap.
+  const keptLimits = Object.entries(stored.limits).filter(
+    ([cap]) => !budgets?.classes?.some((budget) => Reflect.get(budget, cap) !== undefined),
+  );
   const merged = {
     ...stored,
     ...defined({
@@ -44,10 +49,10 @@ export async function changedSettings(stored: RunSettings, changes: ResumeOption
       maxRunCost,
       cache,
       agentTimeout,
-      budgets: await budgetsFrom(changes.budgets),
+      budgets,
     }),
     ...(agent !== undefined && agentSettings(typeof agent === "string" ? agent : IN_CODE)),
-    limits: { ...stored.limits, ...defined(changes.limits) },
+    limits: { ...Object.fromEntries(keptLimits), ...defined(changes.limits) },
     models: Object.fromEntries(models),
   };
   return absolutePaths(parseWith(runSettingsSchema, merged, {}));
@@ -93,7 +98,16 @@ export function warnOfMissingSecrets(
 }
 
 /** Finishes what a run lacks: episodes that are missing, lost or ungraded, and paused ones whose cap is now higher. */
-export async function resume(path: string, changes: ResumeOptions = {}, controls: RunControls = {}): Promise<Summary> {
+export function resume(path: string, changes: ResumeOptions = {}, controls: RunControls = {}): Promise<Summary> {
+  return resumeWith(inThisProcess, path, changes, controls);
+}
+
+export async function resumeWith(
+  planner: Planner,
+  path: string,
+  changes: ResumeOptions,
+  controls: RunControls,
+): Promise<Summary> {
   const file = RunFile.open(path, "play");
   const prepare = async () => {
     const header = file.header();
@@ -112,26 +126,16 @@ export async function resume(path: string, changes: ResumeOptions = {}, controls
         `The run began with ${header.settings.agent}. ${settings.agent} is taken to be the same agent.`,
       );
     }
-    const stored = storableSettings(settings);
-    const missing = header.secretsRemoved.filter((place) => !stored.removed.includes(place));
-    if (missing.length > 0) {
-      warnerOf(controls)(`Secrets are not stored (${missing.join(", ")}). If they are needed, pass those flags again.`);
-    }
-    const production = await produce(
-      settings,
-      await datasetOfRun(file, settings, changes),
-      changes,
-      warnerOf(controls),
-    );
-    await checkReadiness(production, controls);
+    warnOfMissingSecrets(header, settings, controls);
+    const plan = await planner(settings, await datasetOfRun(file, settings, changes), changes, controls);
     file.setMeta("header", { ...header, settings: storableSettings(settings).settings });
-    return production;
+    return plan;
   };
-  const production = await prepare().catch((error: unknown) => {
+  const plan = await prepare().catch((error: unknown) => {
     file.close();
     throw error;
   });
-  return playFile(file, production, controls);
+  return playFile(file, plan, controls);
 }
 
 /** Gives up on paused episodes (all of them, unless some are named): each is failed for good, with the note. */

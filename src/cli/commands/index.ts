@@ -14,6 +14,7 @@ import { reviewCommand } from "./review.js";
 import { runCommand } from "./run.js";
 import { serveCommand } from "./serve.js";
 import { showCommand } from "./show.js";
+import { workerCommand } from "./worker.js";
 
 /** In the order of the help. */
 export const COMMANDS: readonly (Command | CommandGroup)[] = [
@@ -21,6 +22,7 @@ export const COMMANDS: readonly (Command | CommandGroup)[] = [
   runCommand,
   resumeCommand,
   serveCommand,
+  workerCommand,
   // Reading results
   reportCommand,
   showCommand,

@@ -1,5 +1,5 @@
 import { defineCommand } from "../command.js";
-import { changesFrom, resumableFlags, runFileArgument, tau2DataFlag } from "../flags/run.js";
+import { changesFrom, redisFlag, resumableFlags, runFileArgument, tau2DataFlag } from "../flags/run.js";
 
 export const resumeCommand = defineCommand({
   usage: "resume <run>",
@@ -9,6 +9,7 @@ export const resumeCommand = defineCommand({
     ...tau2DataFlag,
     agent: { type: "string", describe: "Your own agent again, if it has moved or its address holds credentials" },
     ...resumableFlags,
+    ...redisFlag,
     close: {
       type: "string",
       describe: "Play nothing, and close the paused episodes as failed with this hand-off note",
@@ -16,10 +17,10 @@ export const resumeCommand = defineCommand({
     episodes: { type: "string", array: true, implies: "close", describe: "Close only these" },
   },
   async run(flags) {
-    const { closePaused, resume } = await import("../../run/resume.js");
-    const { playedResult, watch } = await import("../watch.js");
+    const { closePaused, resumeWith } = await import("../../run/resume.js");
+    const [{ playedResult }, { played }] = await Promise.all([import("../watch.js"), import("../played.js")]);
     if (flags.close !== undefined) return playedResult(await closePaused(flags.run, flags.close, flags.episodes));
     const changes = { ...changesFrom(flags), agent: flags.agent, tau2Data: flags["tau2-data"] };
-    return playedResult(await watch(flags, (controls) => resume(flags.run, changes, controls)));
+    return played(flags, (planner, controls) => resumeWith(planner, flags.run, changes, controls));
   },
 });

@@ -23,6 +23,14 @@ export const saveToFlag = {
   "save-to": { type: "string", describe: "The run file to make. The default is a new one under results/" },
 } as const;
 
+export const redisFlag = {
+  redis: {
+    type: "string",
+    conflicts: "preflight",
+    describe: "Let `tausim worker` processes play, through this Redis URL",
+  },
+} as const;
+
 export const taskFlags = grouped("Tasks:", {
   domain: {
     type: "string",

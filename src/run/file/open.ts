@@ -40,7 +40,8 @@ function connectToRead(file: string): Database.Database {
     // A writer was killed in the middle of a commit, which only a writer can undo.
     if (code === "SQLITE_READONLY_ROLLBACK") connect(file, false).close();
     // A file that is marked as having a log cannot be read in a folder where none can be made.
-    else if (!existsSync(`${file}-wal`)) return connect(readFileSync(file).fill(1, JOURNAL_MODE_AT, JOURNAL_MODE_AT + 2));
+    else if (!existsSync(`${file}-wal`))
+      return connect(readFileSync(file).fill(1, JOURNAL_MODE_AT, JOURNAL_MODE_AT + 2));
     return connect(file);
   }
 }

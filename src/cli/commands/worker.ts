@@ -1,0 +1,44 @@
+import { InputError } from "../../base/errors.js";
+import { plural } from "../../base/text.js";
+import { defineCommand } from "../command.js";
+
+export const workerCommand = defineCommand({
+  usage: "worker",
+  describe: "Play episodes for runs that were started with --redis",
+  options: {
+    redis: { type: "string", demandOption: true, describe: "The URL of the Redis server that the runs use" },
+    domain: { type: "string", describe: "This machine's copy of the domain, if it is not bundled" },
+    "tau2-data": { type: "string", describe: "This machine's copy of τ²-bench's data, if it is at another path" },
+    allow: {
+      type: "string",
+      array: true,
+      describe: "Agents, stop controllers, model URLs, key variables and cache folders that a run may name",
+    },
+    "max-concurrency": { type: "number", default: 8, describe: "Episodes at once" },
+    "lease-seconds": {
+      type: "number",
+      default: 15,
+      describe: "How long a silence hands its episodes to another worker",
+    },
+  },
+  examples: [
+    ['$0 worker --redis redis://queue:6379 --allow "cmd:python3 agent.py"', "Run that agent for whoever asks"],
+  ],
+  async run(flags) {
+    for (const field of ["max-concurrency", "lease-seconds"] as const) {
+      if (!Number.isInteger(flags[field]) || flags[field] < 1 || flags[field] > 86_400)
+        throw new InputError({ field, problem: "expected a whole number from 1 to 86400" });
+    }
+    const [{ work }, { warn, watch }] = await Promise.all([import("../../queue/worker.js"), import("../watch.js")]);
+    const { redis, domain, allow = [] } = flags;
+    const played = await watch({}, ({ signal }) =>
+      work({
+        ...{ redis, domain, allow, signal, log: warn },
+        tau2Data: flags["tau2-data"],
+        maxConcurrency: flags["max-concurrency"],
+        leaseSeconds: flags["lease-seconds"],
+      }),
+    );
+    return { json: { played }, text: `Played ${plural(played, "episode")}.` };
+  },
+});

@@ -1,0 +1,68 @@
+import { InputError, Interruption } from "../base/errors.js";
+import { oncePer } from "../base/once.js";
+import type { Task } from "../env/task.js";
+import { episodeIn } from "../grade/verdict.js";
+import { refuseConflicts } from "../run/conflicts.js";
+import { type Increment, withIncrement } from "../run/file/progress.js";
+import { type Player, recordOf } from "../run/play.js";
+import { type Planner, warnerOf, warnOfMissingJudge } from "../run/run.js";
+import { type RunSettings, storableSettings } from "../run/settings.js";
+import { stageFor } from "../sim/stage.js";
+import { endInError } from "../sim/stop/failures.js";
+import { Dispatcher } from "./dispatcher.js";
+import { briefFor, refuseLocalParts } from "./protocol.js";
+import { connectRedis } from "./redis.js";
+
+/** An episode that outlives this many workers without a step forward may be what kills them. */
+const MAX_VANISHED = 3;
+
+function queuePlayer(settings: RunSettings, dispatcher: Dispatcher): Player {
+  return async (stage, opening, { earlier, hold, onStep, signal }) => {
+    const startedAt = new Date().toISOString();
+    let latest = earlier;
+    const onIncrement = (increment: Increment) => {
+      // An earlier step went missing, so this one has nothing to build on.
+      if (increment[0] > (latest?.messages.length ?? 0)) return;
+      latest = withIncrement(latest, increment);
+      onStep?.(latest);
+      const held = hold?.();
+      if (held) dispatcher.hold(held);
+    };
+    for (let vanished = 0, furthest = 0; vanished < MAX_VANISHED; ) {
+      const ending = await dispatcher.send({ opening, earlier: latest }, onIncrement, signal);
+      if ("record" in ending) return ending.record;
+      if ("error" in ending) {
+        const problem = `The worker ${ending.worker} cannot play this run: ${ending.error}`;
+        throw ending.isBadInput ? new InputError({ problem }) : new Interruption(problem);
+      }
+      const reached = latest?.messages.length ?? 0;
+      if ("vanished" in ending) vanished = reached > furthest ? 1 : vanished + 1;
+      furthest = Math.max(furthest, reached);
+    }
+    const lost = endInError(latest ?? opening, new Error(`${MAX_VANISHED} workers in a row vanished while playing it`));
+    return recordOf({ settings, models: {} }, stage, episodeIn(lost), startedAt);
+  };
+}
+
+/** Does `work` with a planner whose episodes are played by workers. This process needs neither keys nor the agent. */
+export async function withWorkers<T>(url: string, work: (planner: Planner) => Promise<T>): Promise<T> {
+  const link = await connectRedis(url);
+  let dispatcher: Dispatcher | undefined;
+  try {
+    return await work(async (settings, dataset, _custom, controls) => {
+      const warn = warnerOf(controls);
+      refuseLocalParts(settings);
+      refuseConflicts(settings);
+      warnOfMissingJudge({ settings, dataset }, controls);
+      const { removed } = storableSettings(settings);
+      if (removed.length > 0) warn(`Secrets are not sent to workers (${removed.join(", ")}). Each uses its own keys.`);
+      dispatcher = new Dispatcher(link, briefFor(settings, dataset), warn);
+      await dispatcher.open();
+      const stage = oncePer((task: Task) => stageFor(dataset, task, settings));
+      return { settings, dataset, stage, player: queuePlayer(settings, dispatcher) };
+    });
+  } finally {
+    dispatcher?.close();
+    link.client.disconnect();
+  }
+}

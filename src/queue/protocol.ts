@@ -1,0 +1,71 @@
+import { InputError } from "../base/errors.js";
+import { fingerprint } from "../base/json.js";
+import type { Budgets } from "../env/budget.js";
+import type { Dataset } from "../env/dataset.js";
+import type { Task } from "../env/task.js";
+import { toolSpec } from "../env/tool-spec.js";
+import type { EpisodeRecord } from "../grade/verdict.js";
+import { headerFor } from "../run/file/header.js";
+import type { Checkpoint } from "../run/file/progress.js";
+import { IN_CODE, type RunSettings, storableSettings } from "../run/settings.js";
+import type { Episode } from "../sim/episode.js";
+
+export const QUEUE = "tausim";
+
+/** A session is one coordinator's playing of one run. Every key here expires unless it is renewed. */
+export const KEYS = {
+  /** Set while any worker is running. */
+  workers: "tausim:workers",
+  brief: (session: string) => `tausim:${session}:brief`,
+  /** The pause that the run's cost cap asks for. */
+  hold: (session: string) => `tausim:${session}:hold`,
+  /** A channel on which nothing is said. Its coordinator listens, so Redis knows the moment that it is gone. */
+  presence: (session: string) => `tausim:${session}:presence`,
+};
+
+/** What a worker must know of a run. It holds no secret. */
+export interface Brief {
+  settings: RunSettings;
+  tasks: readonly Task[];
+  budgets: Budgets;
+  fingerprints: ReturnType<typeof fingerprintsOf>;
+}
+
+export interface EpisodeJob {
+  session: string;
+  opening: Episode;
+  earlier?: Checkpoint;
+}
+
+export type JobOutcome =
+  | { record: EpisodeRecord }
+  /** The worker let go of the episode, and another may take it. */
+  | { released: true }
+  /** Something that stops the run: a refusal, a bad key, no quota. */
+  | { worker: string; error: string; isBadInput: boolean };
+
+/** Whatever must be the same on a worker for its verdicts to be the coordinator's. */
+export function fingerprintsOf(settings: RunSettings, dataset: Dataset) {
+  const { version, fingerprints } = headerFor(settings, dataset);
+  // Line endings differ from one checkout to the next.
+  const tools = dataset.domain.tools.map((tool) => JSON.stringify([toolSpec(tool), String(tool.run).split(/\s+/)]));
+  return { version, domain: fingerprint(dataset.name, ...tools), ...fingerprints };
+}
+
+export function briefFor(settings: RunSettings, dataset: Dataset): Brief {
+  const { tasks, budgets } = dataset;
+  return {
+    settings: storableSettings(settings).settings,
+    tasks,
+    budgets,
+    fingerprints: fingerprintsOf(settings, dataset),
+  };
+}
+
+export function refuseLocalParts({ agent, user, stopController }: RunSettings): void {
+  if (![agent, user, stopController].some((part) => part === "human" || part === IN_CODE)) return;
+  throw new InputError({
+    problem: "a person, or an object that a program passed, cannot play on a worker",
+    fix: "Leave out --redis.",
+  });
+}

@@ -1,0 +1,70 @@
+import { setMaxListeners } from "node:events";
+import type { Redis } from "ioredis";
+import { InputError } from "../base/errors.js";
+import { parseWith } from "../input/parse.js";
+import { madeNow } from "../run/file/header.js";
+import { datasetFor, type Production, produce, type Warn } from "../run/production.js";
+import { runSettingsSchema } from "../run/settings.js";
+import type { Stop } from "../sim/episode.js";
+import { type Consent, consentTo } from "./consent.js";
+import { type Brief, fingerprintsOf, KEYS } from "./protocol.js";
+
+function refuseUnlike(theirs: Record<string, string>, ours: Record<string, string>, fix: string): void {
+  const problems = Object.keys(ours)
+    .filter((name) => theirs[name] !== ours[name])
+    .map((name) => `${name} ${ours[name]} here, ${theirs[name]} there`);
+  if (problems.length > 0)
+    throw new InputError({ problem: `its fingerprints differ from the coordinator's (${problems.join("; ")})`, fix });
+}
+
+async function productionFor(brief: Brief, consent: Consent, warn: Warn): Promise<Production> {
+  // First, because another version's settings may not be readable.
+  refuseUnlike(brief.fingerprints, { version: madeNow().version }, "Install the same version of tausim on both.");
+  const { settings, custom } = consentTo(parseWith(runSettingsSchema, brief.settings, {}), consent);
+  const dataset = { ...(await datasetFor(settings, custom, brief.tasks)), budgets: brief.budgets };
+  const fix = "Give it the same domain and data with --domain and --tau2-data. After a change to the code, restart it.";
+  refuseUnlike(brief.fingerprints, fingerprintsOf(settings, dataset), fix);
+  return produce(settings, dataset, custom, warn);
+}
+
+/** A worker's view of one coordinator. */
+export class Session {
+  /** Aborts when the worker should let go of this coordinator's episodes. */
+  readonly signal: AbortSignal;
+  hold: Stop | undefined;
+  private readonly ending = new AbortController();
+  private prepared: Promise<Production> | undefined;
+
+  constructor(
+    private readonly id: string,
+    private readonly client: Redis,
+  ) {
+    this.signal = this.ending.signal;
+    setMaxListeners(0, this.signal);
+  }
+
+  /** Ends the session if its coordinator is gone. */
+  async refresh(): Promise<void> {
+    const [[, listeners], hold] = await Promise.all([
+      this.client.pubsub("NUMSUB", KEYS.presence(this.id)),
+      this.client.get(KEYS.hold(this.id)),
+    ]);
+    this.hold = hold ? JSON.parse(hold) : undefined;
+    if (!Number(listeners)) this.end();
+  }
+
+  /** Loads the run once for all its episodes. */
+  production(consent: Consent, warn: Warn): Promise<Production> {
+    this.prepared ??= this.client.get(KEYS.brief(this.id)).then((brief) => {
+      // Redis has restarted, and the coordinator is about to write it again.
+      if (!brief) this.end();
+      this.signal.throwIfAborted();
+      return productionFor(JSON.parse(String(brief)), consent, warn);
+    });
+    return this.prepared;
+  }
+
+  end(): void {
+    this.ending.abort();
+  }
+}
