@@ -46,6 +46,8 @@ export async function listen(
   const fetch = (request: Request) => app.fetch(copyable(request));
   // The model client shares this process, and needs the real global `Response`.
   const server = createServer(getRequestListener(fetch, { overrideGlobalObjects: false }));
+  // A client may wait on a model between requests, and one that reuses a socket as it closes gets an error.
+  server.keepAliveTimeout = 600_000;
   try {
     await once(server.listen(port, host), "listening");
   } catch (error) {

@@ -33,7 +33,7 @@ export function warnOfMissingJudge(
   if (judged.length > 0 && !settings.models.judge) {
     warnerOf(controls)(
       `No judge is named, and ${plural(judged.length, "task needs", "tasks need")} one. An episode that passes every other check ` +
-        "will be ungraded. Add --judge-llm MODEL, now or to a later resume.",
+        "will be ungraded. Add --judge-llm MODEL, now or to a later resume or regrade.",
     );
   }
 }

@@ -13,7 +13,7 @@ const GUIDE = `Play a customer-support conversation one action at a time, and ge
 In the agent's seat, the customer hangs up when they are done. In the user's seat, your instructions say how to.`;
 
 const REFUSALS = {
-  400: "The request is malformed. No turn was used.",
+  400: "The request is malformed, or names a task that is not served. No turn was used.",
   401: "The token is missing or wrong.",
   403: "The Host or Origin header is not this server's.",
   404: "The episode is unknown, closed or expired.",
