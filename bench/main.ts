@@ -9,6 +9,7 @@ import { regrading } from "./regrading.js";
 import { rows } from "./rows.js";
 import { scale } from "./scale.js";
 import { startUp } from "./start-up.js";
+import { viewer } from "./viewer.js";
 import { prepareWorkload } from "./workload.js";
 
 const BENCHMARKS: [name: string, title: string, Benchmark][] = [
@@ -18,6 +19,7 @@ const BENCHMARKS: [name: string, title: string, Benchmark][] = [
   ["regrade", "Regrading 10,000 episodes", regrading],
   ["rows", "A bigger database", rows],
   ["scale", "More episodes", scale],
+  ["viewer", "The viewer on 10,000 episodes", viewer],
 ];
 
 const names = BENCHMARKS.map(([name]) => name);

@@ -39,11 +39,12 @@ export async function measure(script: string, args: readonly string[]): Promise<
 
 export const tausim = (...args: string[]): Promise<Used> => measure(built("../src/cli/bin.js"), args);
 
-/** Runs a server whose first line is `{ "baseUrl": … }` for the length of `use`. */
+/** Runs a server whose first line holds its URL, for the length of `use`. */
 export async function withServer<T>(args: readonly string[], use: (baseUrl: string) => Promise<T>): Promise<T> {
   const child = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "inherit"] });
   try {
-    for await (const line of createInterface(output(child, 1))) return await use(JSON.parse(line).baseUrl);
+    for await (const line of createInterface(output(child, 1)))
+      return await use(/http:[^\s"]+/.exec(line)?.[0] ?? line);
     throw new Error(`${args[0]} did not start`);
   } finally {
     child.kill();

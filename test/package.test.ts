@@ -44,6 +44,13 @@ it("runs a bundled domain", () => {
   expect(summary).toMatchObject({ planned: 3, passed: 3 });
 });
 
+it("holds the viewer", () => {
+  const cwd = folderWith();
+  const { run } = resultOf("tausim run --domain retail --num-tasks 1", cwd);
+  resultOf(`tausim export ${run} --format html --out report.html`, cwd);
+  expect(readFileSync(join(cwd, "report.html"), "utf8")).toContain("Hide verdicts");
+});
+
 it("scaffolds a domain that runs at once and passes its own test", () => {
   const cwd = folderWith();
   expect(resultOf("tausim init 'my shop'", cwd).files).toContain("tasks.schema.json");

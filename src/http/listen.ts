@@ -33,7 +33,8 @@ function explain(error: unknown, host: string, port: number): InputError {
 function copyable(request: Request): Request {
   const { url, method, headers } = request;
   if (method === "GET" || method === "HEAD" || headers.has("content-length")) return request;
-  return new Request(url, { method, headers, body: request.body, signal: request.signal, duplex: "half" });
+  const init = { method, headers, body: request.body, signal: request.signal, duplex: "half" } as const;
+  return new Request(url, init);
 }
 
 /** Starts a hono app, on loopback unless a host is given. */

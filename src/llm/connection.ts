@@ -51,13 +51,13 @@ class KeepAliveClient extends OpenAI {
   override async buildRequest(options: RequestOptions): Promise<BuiltRequest> {
     this.route ??= this.openRoute(options);
     const { url } = await this.route;
-    const req = { headers: NO_HEADERS, body: options.body as Buffer[], signal: options.signal };
+    const req = { headers: NO_HEADERS, body: options.body as RequestInit["body"], signal: options.signal };
     return { url, req, timeout: this.target.timeoutMs };
   }
 
   override async fetchWithTimeout(_url: unknown, { body, signal }: RequestInit): Promise<Response> {
     const { post } = await (this.route as NonNullable<typeof this.route>);
-    return asResponse(await post(body as Buffer[], signal ?? undefined));
+    return asResponse(await post(body as unknown as Buffer[], signal ?? undefined));
   }
 
   /** The SDK keeps only a body's `error` field, and not every server has one. */

@@ -15,6 +15,8 @@ export const BUNDLED: Readonly<Record<string, BundledDomain>> = {
   telecom: { load: () => import("../../domains/telecom/index.js"), variants: ["telecom-workflow"] },
 };
 
+export const BUNDLED_NAMES = Object.entries(BUNDLED).flatMap(([name, { variants = [] }]) => [name, ...variants]);
+
 /** A path inside the installed package, the same from `src/` and from `dist/`. */
 export function packagePath(...parts: string[]): string {
   return join(dirname(createRequire(import.meta.url).resolve("tausim/package.json")), ...parts);

@@ -6,7 +6,7 @@ import type { Task } from "../env/task.js";
 import { answersIn } from "../grade/questions.js";
 import { type EpisodeRecord, episodeIn } from "../grade/verdict.js";
 import { parseWith } from "../input/parse.js";
-import { BUNDLED } from "../load/bundled.js";
+import { BUNDLED_NAMES } from "../load/bundled.js";
 import { loadDataset, readTasks } from "../load/dataset.js";
 import { findDomain } from "../load/source.js";
 import { loadTau2Dataset } from "../tau2/dataset.js";
@@ -61,12 +61,11 @@ const changedData = ({ name }: Dataset): string =>
 
 /** A results file is data from anywhere, so it may name a bundled domain but never code to load. */
 function domainOf({ file, domain }: ImportedResults, options: SourceOptions): string {
-  const bundled = Object.entries(BUNDLED).flatMap(([name, { variants = [] }]) => [name, ...variants]);
-  if (options.domain !== undefined || bundled.includes(domain)) return options.domain ?? domain;
+  if (options.domain !== undefined || BUNDLED_NAMES.includes(domain)) return options.domain ?? domain;
   throw new InputError({
     file,
     field: "info.environment_info.domain_name",
-    problem: `"${domain}" is not a bundled domain (${bundled.join(", ")})`,
+    problem: `"${domain}" is not a bundled domain (${BUNDLED_NAMES.join(", ")})`,
     fix: "Name its code with --domain PATH.",
   });
 }

@@ -14,6 +14,7 @@ import { reviewCommand } from "./review.js";
 import { runCommand } from "./run.js";
 import { serveCommand } from "./serve.js";
 import { showCommand } from "./show.js";
+import { viewCommand } from "./view.js";
 import { workerCommand } from "./worker.js";
 
 /** In the order of the help. */
@@ -26,6 +27,7 @@ export const COMMANDS: readonly (Command | CommandGroup)[] = [
   // Reading results
   reportCommand,
   showCommand,
+  viewCommand,
   compareCommand,
   regradeCommand,
   exportCommand,

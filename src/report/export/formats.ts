@@ -22,6 +22,7 @@ export const EXPORT_FORMATS = {
   jsonl: { load: async () => jsonlExport, filters: true },
   csv: { load: async () => (await import("./csv.js")).csvExport, filters: true },
   junit: { load: async () => (await import("./junit.js")).junitExport },
+  html: { load: async () => (await import("./html.js")).htmlExport },
   chat: { load: async () => (await import("./chat.js")).chatExport, filters: true },
 } satisfies Record<string, Format>;
 

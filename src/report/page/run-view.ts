@@ -1,0 +1,55 @@
+import { clip } from "../../base/text.js";
+import type { Status } from "../../grade/verdict.js";
+import type { Outline } from "../../run/file/outline.js";
+import type { RunFile } from "../../run/file/run-file.js";
+import { type Summary, summarize } from "../../run/summary.js";
+import { briefCause } from "../summary-text.js";
+
+/** An episode in the grid, with what the filters look at. */
+export interface Tile {
+  id: string;
+  trial: number;
+  status: Status;
+  ending: string;
+  cause: string;
+  /** The kinds of check that it failed. */
+  failed: string[];
+  /** The conduct rules that it has findings for, sure or not. */
+  rules: string[];
+}
+
+export interface TaskRow {
+  taskId: string;
+  tiles: Tile[];
+}
+
+export interface RunView {
+  summary: Summary;
+  createdAt: string;
+  /** How many trials each task is to have. 0 for episodes that were imported or served. */
+  plannedTrials: number;
+  policy: string;
+  rows: TaskRow[];
+}
+
+function tileOf(outline: Outline): Tile {
+  const { id, trial, status, stop, checks, findings } = outline;
+  const failing = status === "failed" ? checks.filter(({ counts, passed }) => counts && passed === false) : [];
+  return {
+    ...{ id, trial, status, ending: stop.reason, cause: clip(briefCause(outline), 160) },
+    failed: [...new Set(failing.map(({ kind }) => kind))],
+    rules: [...new Set(findings.map(({ rule }) => rule))],
+  };
+}
+
+/** `name` stands in for the file's path, which a shared report should not give away. */
+export function runView(file: RunFile, name: string): RunView {
+  const { createdAt, kind, settings, dataset } = file.header();
+  const plannedTrials = kind === "planned" ? settings.numTrials : 0;
+  const rows = new Map(file.taskIds().map((taskId): [string, TaskRow] => [taskId, { taskId, tiles: [] }]));
+  for (const outline of file.outlines()) rows.get(outline.taskId)?.tiles.push(tileOf(outline));
+  return {
+    ...{ summary: { ...summarize(file), run: name }, createdAt, plannedTrials, policy: dataset.policy },
+    rows: [...rows.values()].filter(({ tiles }) => plannedTrials + tiles.length > 0),
+  };
+}

@@ -1,0 +1,97 @@
+import { type Context, Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { secureHeaders } from "hono/secure-headers";
+import { type LabelEntry, labelEntrySchema, readLabels, removeLabel, saveLabels } from "../../annotate/labels.js";
+import { InputError, messageOf } from "../../base/errors.js";
+import { fingerprint, tryParseJson } from "../../base/json.js";
+import { localOnly } from "../../http/guard.js";
+import { parseWith } from "../../input/parse.js";
+import { compareRuns } from "../../report/compare.js";
+import { replayerFor } from "../../report/page/changes.js";
+import { episodeView, type NoChanges, type Replayer } from "../../report/page/episode-view.js";
+import { runView } from "../../report/page/run-view.js";
+import { appPage } from "../../report/page/shell.js";
+import { type RunFile, withRunFile } from "../../run/file/run-file.js";
+import type { DataOptions } from "../../run/regrade-source.js";
+import { listerOf } from "./listing.js";
+import type { Shelf } from "./shelf.js";
+
+const humanLabelSchema = labelEntrySchema.omit({ source: true });
+
+function required({ req }: Context, field: string): string {
+  const value = req.query(field);
+  if (value) return value;
+  throw new InputError({ field, problem: "is missing from the address", fix: "Start from the list of runs." });
+}
+
+/** Answers 304 when the page has this version already, so that following a run costs a `stat`. */
+async function versioned(c: Context, version: string, read: () => unknown): Promise<Response> {
+  const tag = `"${fingerprint(version)}"`;
+  if (c.req.header("if-none-match") === tag) return c.body(null, 304);
+  return c.body(JSON.stringify(await read()), 200, { "content-type": "application/json", etag: tag });
+}
+
+/** Keeps the dataset of the run that was opened last, as loading one can take seconds. */
+function replayers(options: DataOptions): (file: RunFile) => Promise<Replayer | NoChanges> {
+  let last: { header: string; replayer: Replayer } | undefined;
+  return async (file) => {
+    const header = JSON.stringify(file.header());
+    const replayer = last?.header === header ? last.replayer : await replayerFor(file, options);
+    if (!("reason" in replayer)) last = { header, replayer };
+    return replayer;
+  };
+}
+
+/** The viewer's page and what it reads. No run file stays open between requests. */
+export function viewApp(shelf: Shelf, options: DataOptions = {}): Hono {
+  const page = appPage({ run: shelf.only });
+  const list = listerOf(shelf);
+  const replayerOf = replayers(options);
+  const reading = <T>(run: string, read: (file: RunFile) => T | Promise<T>) =>
+    withRunFile(shelf.pathOf(run), "read", (file) => {
+      // One view of the file throughout, even if its run is still going.
+      file.execute("BEGIN");
+      return read(file);
+    });
+
+  const app = new Hono();
+  app.use(secureHeaders({ strictTransportSecurity: false, contentSecurityPolicy: { frameAncestors: ["'none'"] } }));
+  app.use(localOnly);
+  app.get("/", (c) => c.html(page));
+  app.get("/api/runs", async (c) => {
+    const listing = await list();
+    return versioned(c, JSON.stringify(listing), () => listing);
+  });
+  app.get("/api/run", (c) => {
+    const run = required(c, "run");
+    return versioned(c, shelf.stampOf(run), () => reading(run, (file) => runView(file, run)));
+  });
+  app.get("/api/episode", (c) => {
+    const [run, episode] = [required(c, "run"), required(c, "episode")];
+    const read = async (file: RunFile) => episodeView(file, file.find(episode), await replayerOf(file));
+    // Not through `reading`, whose transaction would keep a writer waiting while the dataset loads.
+    return versioned(c, shelf.stampOf(run), () => withRunFile(shelf.pathOf(run), "read", read));
+  });
+  app.get("/api/comparison", (c) => {
+    const [a, b] = [required(c, "a"), required(c, "b")];
+    const compare = () => reading(a, (fileA) => reading(b, (fileB) => compareRuns(fileA, fileB)));
+    return versioned(c, shelf.stampOf(a) + shelf.stampOf(b), compare);
+  });
+  app.get("/api/labels", (c) => {
+    const run = required(c, "run");
+    return versioned(c, shelf.stampOf(run), () => reading(run, readLabels));
+  });
+  app.put("/api/labels", async (c) => {
+    const sent = parseWith(humanLabelSchema, tryParseJson(await c.req.text()), {});
+    const entry: LabelEntry = { ...sent, source: "human" };
+    await withRunFile(shelf.pathOf(required(c, "run")), "label", (file) =>
+      Object.keys(entry.label).length > 0 ? saveLabels(file, [entry]) : removeLabel(file, entry),
+    );
+    return c.json(entry);
+  });
+  app.onError((error, c) => {
+    const status = error instanceof HTTPException ? error.status : error instanceof InputError ? 400 : 500;
+    return c.text(messageOf(error), status);
+  });
+  return app;
+}
