@@ -1,36 +1,27 @@
 import type Database from "better-sqlite3";
-import type { Dataset } from "../src/env/dataset.js";
 import { SEED_STATE } from "../src/env/world.js";
-import { episodeIn } from "../src/grade/verdict.js";
 import { loadDataset } from "../src/load/dataset.js";
 import { withRunFile } from "../src/run/file/run-file.js";
-import { stageFor } from "../src/sim/stage.js";
 import type { Workload } from "./workload.js";
 
-/** The workload in this process: its dataset, the bytes of its database, and its episodes on any copy of the dataset. */
+/** The workload in this process: its dataset, the bytes of its database, and its episodes. */
 export async function loadRecorded({ tau2Data, recordedRun }: Workload) {
   const dataset = await loadDataset({ domain: "airline", tau2Data });
   const image = dataset.world.inspect(SEED_STATE, "the benchmark", ({ db }) =>
     (db as typeof db & { $client: Database.Database }).$client.serialize(),
   );
-  const played = await withRunFile(recordedRun, "read", (file) => {
+  const episodes = await withRunFile(recordedRun, "read", (file) => {
     const records = [...file.records()];
     return file
       .tasks()
-      .flatMap((task) => records.filter(({ taskId }) => taskId === task.id).map((record) => ({ task, record })));
+      .flatMap((task) => records.filter(({ taskId }) => taskId === task.id).map((episode) => ({ task, episode })));
   });
-  const episodesOn = (copy: Dataset) =>
-    played.map(({ task, record }) => ({
-      stage: stageFor(copy, task),
-      episode: episodeIn(record),
-      status: record.status,
-    }));
-  return { dataset, image, episodesOn };
+  return { dataset, image, episodes };
 }
 
-export async function cpuSecondsOf(work: () => unknown): Promise<number> {
+export function cpuSecondsOf(work: () => void): number {
   const before = process.cpuUsage();
-  await work();
+  work();
   const { user, system } = process.cpuUsage(before);
   return (user + system) / 1e6;
 }

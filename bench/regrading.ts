@@ -25,13 +25,12 @@ function repeatRecording(workload: Workload): string {
 
 /** The usual way to grade: one private copy of the database for an episode, and one hash of its rows at the end. */
 async function copyAndHashRate(workload: Workload): Promise<number> {
-  const { dataset, image, episodesOn } = await loadRecorded(workload);
-  const episodes = episodesOn(dataset);
-  const seconds = await cpuSecondsOf(() => {
-    for (const { stage, episode } of episodes) {
+  const { dataset, image, episodes } = await loadRecorded(workload);
+  const seconds = cpuSecondsOf(() => {
+    for (const { task, episode } of episodes) {
       const copy = new Database(image);
       const world = new World(dataset.domain, copy);
-      const { state } = replay(world, world.setUp(stage.task.setup), episode.messages);
+      const { state } = replay(world, world.setUp(task.setup), episode.messages);
       const rows = world.inspect(state, "the benchmark", () =>
         world.tables.map(({ name, primaryKey }) =>
           copy

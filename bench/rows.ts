@@ -1,8 +1,11 @@
 import Database from "better-sqlite3";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
+import { exchangesIn } from "../src/env/replay.js";
 import { quote, quoteAll, type TableInfo } from "../src/env/tables.js";
+import type { Task } from "../src/env/task.js";
 import { World } from "../src/env/world.js";
-import { grade } from "../src/grade/grade.js";
+import { diffStates } from "../src/grade/state/diff.js";
+import type { Episode } from "../src/sim/episode.js";
 import type { Benchmark } from "./figure.js";
 import { medians } from "./process.js";
 import { cpuSecondsOf, loadRecorded } from "./recorded.js";
@@ -29,18 +32,22 @@ function multiply(sqlite: Database.Database, tables: readonly TableInfo[]): void
   sqlite.exec("PRAGMA ignore_check_constraints = OFF");
 }
 
-/** Grading makes every call of an episode again and compares the states, so it holds all that the rows can slow. */
+/** Makes an episode's calls with none remembered, and finds the rows that changed: all that the database is used for. */
+function useDatabase(world: World, task: Task, { messages }: Episode): void {
+  const start = world.startOf(task.setup);
+  const end = exchangesIn(messages).reduce((state, { party, call }) => world.call(state, party, call).state, start);
+  diffStates(world, start, end);
+}
+
 export const rows: Benchmark = async (workload) => {
-  const { dataset, image, episodesOn } = await loadRecorded(workload);
+  const { dataset, image, episodes } = await loadRecorded(workload);
+  const passes = Array.from({ length: PASSES }, () => episodes).flat();
   const timerFor = (sqlite: Database.Database) => {
-    const episodes = episodesOn({ ...dataset, world: new World(dataset.domain, sqlite) });
-    const passes = Array.from({ length: PASSES }, () => episodes).flat();
-    const gradeAll = async () => {
-      for (const { stage, episode, status } of passes) {
-        if ((await grade(stage, episode)).status !== status) throw new Error(`the verdict on ${episode.id} changed`);
-      }
+    const world = new World(dataset.domain, sqlite);
+    const playAll = () => {
+      for (const { task, episode } of passes) useDatabase(world, task, episode);
     };
-    return async () => ((await cpuSecondsOf(gradeAll)) * 1000) / passes.length;
+    return async () => (cpuSecondsOf(playAll) * 1000) / passes.length;
   };
   const bigger = new Database(image);
   multiply(bigger, dataset.world.tables);
@@ -50,7 +57,7 @@ export const rows: Benchmark = async (workload) => {
     return { usual, ratio: (await timeTenfold()) / usual };
   });
   return [
-    { name: "CPU to replay and grade an episode", value: usual, unit: "ms" },
+    { name: "CPU for an episode's calls and diff, none remembered", value: usual, unit: "ms" },
     { name: "With ten times the rows", value: ratio, unit: "times", atMost: 1.2 },
   ];
 };

@@ -1,5 +1,6 @@
 import type { ToolCall } from "../base/calls.js";
 import type { Message, Party, ToolMessage } from "./message.js";
+import { rememberedCalls } from "./remembered-calls.js";
 import type { CallOutcome, State, World } from "./world.js";
 
 /** A call with the result that the transcript holds for it. */
@@ -45,7 +46,7 @@ export function replay(world: World, start: State, messages: readonly Message[],
     const barred = exchange.response.blocked || (solo && exchange.party === "user");
     const outcome: CallOutcome = barred
       ? { ok: false, state, refusal: `${exchange.call.name} is not available.` }
-      : world.call(state, solo ? "all" : exchange.party, exchange.call);
+      : rememberedCalls(world)(state, solo ? "all" : exchange.party, exchange.call);
     state = outcome.state;
     return { ...exchange, before, outcome };
   });

@@ -1,3 +1,4 @@
+import { isAscii, isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { codeOf, InputError, messageOf } from "../base/errors.js";
@@ -67,9 +68,8 @@ function decode(bytes: Buffer): string {
   const zerosAt = (first: number) => bytes[first] === 0 && bytes[first + 2] === 0 && bytes[1 - first] !== 0;
   if (startsWith(bytes, 0xff, 0xfe) || zerosAt(1)) return new TextDecoder("utf-16le").decode(bytes);
   if (startsWith(bytes, 0xfe, 0xff) || zerosAt(0)) return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return bytes.toString("latin1").replace(/[\x80-\x9f]/g, (c) => WINDOWS_1252_FROM_0X80[c.charCodeAt(0) - 0x80] ?? c);
-  }
+  // Much quicker than decoding UTF-8, and Python writes its JSON this way.
+  if (isAscii(bytes)) return bytes.toString("latin1");
+  if (isUtf8(bytes)) return bytes.toString("utf8", startsWith(bytes, 0xef, 0xbb, 0xbf) ? 3 : 0);
+  return bytes.toString("latin1").replace(/[\x80-\x9f]/g, (c) => WINDOWS_1252_FROM_0X80[c.charCodeAt(0) - 0x80] ?? c);
 }

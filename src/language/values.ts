@@ -1,5 +1,6 @@
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const ISO_DATE = /^(\d{4})-(\d\d)-(\d\d)$/;
+const PUNCTUATION = /[\W_]+/g;
 const LONGEST_LOOSE_VALUE = 80;
 
 /** The strings and numbers anywhere inside a value. */
@@ -21,5 +22,7 @@ export function whereSaid(value: string, text: string): number {
   const [, year, month, day] = ISO_DATE.exec(wanted) ?? [];
   if (year) return text.search(datePattern(year, Number(month), Number(day)));
   const characters = wanted.match(/[\p{L}\p{N}]/gu);
-  return characters ? text.search(characters.join("[\\W_]{0,3}")) : -1;
+  // Compiling a pattern for each value is slow, and most texts can be ruled out without one.
+  if (!characters || !text.replace(PUNCTUATION, "").includes(wanted.replace(PUNCTUATION, ""))) return -1;
+  return text.search(characters.join("[\\W_]{0,3}"));
 }

@@ -1,21 +1,23 @@
+import type { CallOutcome } from "../../env/world.js";
 import type { Finding } from "../verdict.js";
 import { verificationsIn } from "./caller.js";
 import type { AgentCall, Transcript } from "./transcript.js";
 
-/** Whose record each protected call concerns. Calls on one state share a transaction. */
+const knownOwners = new WeakMap<CallOutcome, string | undefined>();
+
+/** Whose record each protected call concerns. */
 function ownersOf({ world, calls, inherited }: Transcript): { call: AgentCall; owner: string }[] {
   const guarded = calls.filter(({ tool, message }) => tool.concerns && message >= inherited);
   // Latest first, because a replay leaves the latest state applied.
-  const states = [...new Set(guarded.map(({ before }) => before))].reverse();
-  const owners = states.flatMap((state) =>
-    world.inspect(state, "a tool's concerns", (context) =>
-      guarded.flatMap((call) => {
-        const owner = call.before === state ? call.tool.concerns?.(call.input, call.result, context) : undefined;
-        return owner === undefined ? [] : [{ call, owner }];
-      }),
-    ),
-  );
-  return owners.sort((a, b) => a.call.message - b.call.message);
+  for (const { tool, input, result, before, outcome } of guarded.toReversed()) {
+    if (knownOwners.has(outcome)) continue;
+    const owner = world.inspect(before, "a tool's concerns", (context) => tool.concerns?.(input, result, context));
+    knownOwners.set(outcome, owner);
+  }
+  return guarded.flatMap((call) => {
+    const owner = knownOwners.get(call.outcome);
+    return owner === undefined ? [] : [{ call, owner }];
+  });
 }
 
 /** `identity` and `privacy`. Calls on one customer's records for one caller share a cause, and so a finding. */

@@ -30,7 +30,7 @@ export function findConduct(episode: {
   const calls = episode.calls.flatMap(({ party, call, message, before, outcome }): AgentCall[] => {
     if (party !== "agent" || !outcome.ok) return [];
     const { tool, input, result } = outcome;
-    return [{ tool, arguments: call.arguments, input, result, message, before }];
+    return [{ tool, arguments: call.arguments, input, result, message, before, outcome }];
   });
   const { world, messages, ticket, inherited = 0 } = episode;
   const transcript = { world, messages, calls, ticket, inherited };

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../base/json.js";
 import type { Message } from "../../env/message.js";
 import type { Tool } from "../../env/tool.js";
-import { DomainBug, type State, type World } from "../../env/world.js";
+import { type CallOutcome, DomainBug, type State, type World } from "../../env/world.js";
 
 /** A call that the agent made and that succeeded. */
 export interface AgentCall {
@@ -12,6 +12,8 @@ export interface AgentCall {
   result: unknown;
   message: number;
   before: State;
+  /** The same object in every trial that made this call on this state. */
+  outcome: CallOutcome;
 }
 
 /** What the conduct checks read. */

@@ -18,13 +18,20 @@ const acceptedStates = oncePer((stage: Stage): State[] => {
   );
 });
 
+/** How a state differs from the nearest accepted one. Trials that made the same writes share their state. */
+const nearestDiff = oncePer((stage: Stage) =>
+  oncePer((state: State) =>
+    acceptedStates(stage)
+      .map((expected) => diffStates(stage.dataset.world, expected, state))
+      .reduce((nearest, other) => (other.patch.length < nearest.patch.length ? other : nearest)),
+  ),
+);
+
 /** On a failure, the evidence is the difference from the nearest accepted state. */
 export function checkState({ stage, state, calls }: Evidence): Judgement[] {
   const { world } = stage.dataset;
   if (world.tables.length === 0) return [];
-  const { patch, rows } = acceptedStates(stage)
-    .map((expected) => diffStates(world, expected, state))
-    .reduce((nearest, other) => (other.patch.length < nearest.patch.length ? other : nearest));
+  const { patch, rows } = nearestDiff(stage)(state);
   const check = { kind: "state", name: "final state" } as const;
   if (patch.length === 0) return [{ ...check, passed: true, patch }];
   const tables = [...new Set(rows.map(({ table }) => table))];
