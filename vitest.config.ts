@@ -1,10 +1,17 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
+const source = (file: string) => fileURLToPath(new URL(`src/${file}`, import.meta.url));
+
 export default defineConfig({
-  resolve: { alias: [{ find: /^tausim$/, replacement: fileURLToPath(new URL("src/index.ts", import.meta.url)) }] },
+  resolve: {
+    alias: [
+      { find: /^tausim$/, replacement: source("index.ts") },
+      { find: /^tausim\/vitest$/, replacement: source("vitest.ts") },
+    ],
+  },
   test: {
-    include: ["{src,domains,web,test}/**/*.test.ts"],
+    include: ["{src,domains,web,test,examples}/**/*.test.ts"],
     globalSetup: ["test/support/fresh-cache.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -92,3 +92,39 @@ it("does what the tutorial says", () => {
   expect(status).toBe(2);
   expect(stderr).toContain(/^gym\/tasks\.yaml: line.*\n.*/m.exec(tutorial)?.[0] ?? "the tutorial's error message");
 });
+
+it("runs scenarios as Vitest tests, whose failures show the diff, the turn and the rate", () => {
+  const example = (name: string) => readFileSync(packagePath("examples", "vitest", name), "utf8");
+  const known = [{ task: "waits for a clear yes", check: "state: final state" }];
+  const cwd = folderWith({
+    "package.json": '{ "type": "module" }',
+    "agent.ts": example("agent.ts").replace('"no longer needed"', '"ordered by mistake"'),
+    "agent.test.ts": example("agent.test.ts").replace(
+      "numTrials: 5",
+      'numTrials: 2, baseline: "known.json", saveTo: "run.sqlite"',
+    ),
+    "known.json": JSON.stringify({ format: 1, domain: "retail", known }),
+  });
+  link(installed, join(cwd, "node_modules", "tausim"));
+  for (const folder of [cwd, installed])
+    link(packagePath("node_modules", "vitest"), join(folder, "node_modules", "vitest"));
+
+  const filter = '-t "an order|clear yes|no for an answer"';
+  const { status, stdout } = shell(`node node_modules/vitest/vitest.mjs run --reporter=json ${filter}`, cwd);
+
+  const tests: { status: string; failureMessages: string[] }[] = JSON.parse(stdout).testResults[0].assertionResults;
+  expect([status, ...tests.map((test) => test.status)]).toEqual([
+    1,
+    "failed",
+    "skipped",
+    "skipped",
+    "skipped",
+    "passed",
+  ]);
+  const [message] = tests[0]!.failureMessages;
+  expect(message).toMatch(/cancel_reason +expected "no longer needed" +actual "ordered by mistake"\n.*Held in 0 of 2/);
+  expect(message).toMatch(/\[\d+\] user\n +Yes, please go ahead\.\n\[\d+\] agent\n +calls cancel_pending_order/);
+  expect(message).toMatch(/\n +at .*agent\.test\.ts:\d+/);
+  // The branch that the filter left out was not played, and the opening of the other was.
+  expect(resultOf("tausim report run.sqlite", cwd)).toMatchObject({ tasks: 4 });
+});

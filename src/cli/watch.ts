@@ -1,7 +1,9 @@
 import { printable } from "../base/text.js";
-import { shellWord } from "../report/format.js";
+import { discoveryIn } from "../gate/discovery.js";
+import { discoveryText } from "../gate/discovery-text.js";
+import { paragraphs, shellWord } from "../report/format.js";
 import { summaryText } from "../report/summary-text.js";
-import { withRunFile } from "../run/file/run-file.js";
+import { type RunFile, withRunFile } from "../run/file/run-file.js";
 import type { RunControls } from "../run/run.js";
 import type { Progress } from "../run/schedule.js";
 import { isIncomplete, type Summary } from "../run/summary.js";
@@ -66,8 +68,17 @@ export async function watch<T>(
   }
 }
 
-export async function summaryResult(summary: Summary): Promise<Result> {
-  return { json: summary, text: await withRunFile(summary.run, "read", (file) => summaryText(file, summary)) };
+/** A run's summary, and what it found if `explore` made it. */
+export function reportOf(file: RunFile, summary: Summary): { json: object; text: string } {
+  const explore = discoveryIn(file);
+  return {
+    json: { ...summary, explore },
+    text: paragraphs(summaryText(file, summary), explore && discoveryText(explore, file.path)),
+  };
+}
+
+export function summaryResult(summary: Summary): Promise<Result> {
+  return withRunFile(summary.run, "read", (file) => reportOf(file, summary));
 }
 
 /** The summary of a run that was just played. It fails when episodes are missing, and says how to get them. */

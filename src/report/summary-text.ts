@@ -58,7 +58,7 @@ function scores({ passHatK, passAtK, intervals, bounds, passed, graded }: Summar
   );
 }
 
-function remarks(summary: Summary): string {
+export function remarks(summary: Summary): string {
   const { failed, failedChecks, paused, pausedBy, findings, unsureFindings, passedWithViolation, notUnderstood } =
     summary;
   const unsure = listed(unsureFindings);
@@ -72,7 +72,7 @@ function remarks(summary: Summary): string {
   );
 }
 
-function spending({ usage }: Summary): string | false {
+export function spending({ usage }: Summary): string | false {
   const rows = Object.entries(usage)
     .filter(([, { calls }]) => calls > 0)
     .map(([role, { calls, inputTokens, outputTokens, cost }]) => [

@@ -26,7 +26,7 @@ export interface ResumeOptions
   models?: Partial<Record<ModelRole, Partial<ModelSettings>>>;
 }
 
-const defined = (fields: object = {}) =>
+export const defined = (fields: object = {}) =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
 
 /** The stored settings with the changes laid over them. */

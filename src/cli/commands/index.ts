@@ -3,10 +3,14 @@ import { annotateCommands } from "./annotate.js";
 import { auditCommand } from "./audit.js";
 import { budgetsCommand } from "./budgets.js";
 import { compareCommand } from "./compare.js";
+import { exploreCommand } from "./explore.js";
 import { exportCommand } from "./export.js";
+import { forkCommand } from "./fork.js";
+import { gateCommand } from "./gate.js";
 import { generateCommand } from "./generate.js";
 import { initCommand } from "./init.js";
 import { listCommand } from "./list.js";
+import { promoteCommand } from "./promote.js";
 import { regradeCommand } from "./regrade.js";
 import { reportCommand } from "./report.js";
 import { resumeCommand } from "./resume.js";
@@ -24,6 +28,11 @@ export const COMMANDS: readonly (Command | CommandGroup)[] = [
   resumeCommand,
   serveCommand,
   workerCommand,
+  forkCommand,
+  // Gating a release
+  gateCommand,
+  exploreCommand,
+  promoteCommand,
   // Reading results
   reportCommand,
   showCommand,

@@ -7,18 +7,23 @@ export const reportCommand = defineCommand({
   options: {
     ...runFileArgument,
     episodes: { type: "boolean", describe: "Also list every episode, with why it did not pass" },
+    rates: { type: "boolean", describe: "Also list how often each check of each task held" },
   },
   async run(flags) {
     const { withRunFile } = await import("../../run/file/run-file.js");
     const { summarize } = await import("../../run/summary.js");
-    const { episodeRow, summaryText } = await import("../../report/summary-text.js");
+    const { episodeRow } = await import("../../report/summary-text.js");
     const { columns, paragraphs } = await import("../../report/format.js");
+    const { complianceIn } = await import("../../run/compliance.js");
+    const { complianceText } = await import("../../report/compliance-text.js");
+    const { reportOf } = await import("../watch.js");
     return withRunFile(flags.run, "read", (file) => {
-      const summary = summarize(file);
+      const { json, text } = reportOf(file, summarize(file));
+      const rates = flags.rates ? complianceIn(file) : undefined;
       const episodes = flags.episodes ? [...file.outlines()] : undefined;
       return {
-        json: { ...summary, episodes },
-        text: paragraphs(summaryText(file, summary), episodes && columns(episodes.map(episodeRow))),
+        json: { ...json, rates, episodes },
+        text: paragraphs(text, rates && complianceText(rates), episodes && columns(episodes.map(episodeRow))),
       };
     });
   },

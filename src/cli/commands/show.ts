@@ -1,12 +1,12 @@
 import { defineCommand } from "../command.js";
-import { runFileArgument } from "../flags/run.js";
+import { episodeArgument, runFileArgument } from "../flags/run.js";
 
 export const showCommand = defineCommand({
   usage: "show <run> <episode>",
   describe: "Print an episode's transcript, and why it passed or failed",
   options: {
     ...runFileArgument,
-    episode: { type: "string", demandOption: true, describe: "An episode's id, or a task's id for its first trial" },
+    ...episodeArgument,
     full: { type: "boolean", describe: "Print tool results whole" },
   },
   async run(flags) {

@@ -6,6 +6,10 @@ import { modelFlags, modelsFrom } from "./models.js";
 
 export const runFileArgument = { run: { type: "string", demandOption: true, describe: "A run file" } } as const;
 
+export const episodeArgument = {
+  episode: { type: "string", demandOption: true, describe: "An episode's id, or a task's id for its first trial" },
+} as const;
+
 export const tau2DataFlag = {
   "tau2-data": {
     type: "string",

@@ -1,0 +1,21 @@
+import { defineCommand } from "../command.js";
+import { runOptionsFrom } from "../flags/run.js";
+import { hiding, scenarioFlags } from "../flags/scenarios.js";
+
+export const exploreCommand = defineCommand({
+  usage: "explore",
+  describe: "Play the gate's scenarios with generated customers, and report what the scripts miss",
+  options: {
+    ...hiding(/^user$/, scenarioFlags),
+    "num-trials": {
+      ...scenarioFlags["num-trials"],
+      describe: "Trials of each task. The default is 6, a behaviour each",
+    },
+  },
+  examples: [["$0 explore --domain retail --agent ./agent.ts --user-llm openai/gpt-4.1", "Every behaviour, once"]],
+  async run(flags) {
+    const { explore } = await import("../../gate/explore.js");
+    const { playedResult, watch } = await import("../watch.js");
+    return playedResult(await watch(flags, (controls) => explore(runOptionsFrom(flags), controls)));
+  },
+});

@@ -1,0 +1,32 @@
+import { defineCommand, grouped } from "../command.js";
+import { runOptionsFrom } from "../flags/run.js";
+import { hiding, scenarioFlags } from "../flags/scenarios.js";
+
+export const gateCommand = defineCommand({
+  usage: "gate",
+  describe: "Play the scripted scenarios, and exit with 1 if one fails",
+  options: {
+    ...hiding(/^(user|behaviours|opening-lines|seed)/, scenarioFlags),
+    ...grouped("Gate:", {
+      baseline: { type: "string", describe: "A file of known failures, which do not block" },
+      "update-baseline": { type: "boolean", describe: "Write this run's failures to --baseline" },
+      junit: { type: "string", describe: "A JUnit XML file to write, with a test case for each scenario" },
+    }),
+  },
+  examples: [
+    ["$0 gate --domain retail --plant privacy", "See a fault caught; no key needed"],
+    ["$0 gate --domain ./shop --agent ./agent.ts --baseline known.json --junit gate.xml", "Your own agent, in CI"],
+  ],
+  async run(flags) {
+    const { gate } = await import("../../gate/gate.js");
+    const { gateText } = await import("../../gate/gate-text.js");
+    const { withRunFile } = await import("../../run/file/run-file.js");
+    const { warn, watch } = await import("../watch.js");
+    const { baseline, "update-baseline": updateBaseline, junit } = flags;
+    const options = { ...runOptionsFrom(flags), baseline, updateBaseline, junit };
+    const summary = await watch(flags, (controls) => gate(options, controls));
+    if (summary.interrupted) warn(summary.interrupted);
+    const text = await withRunFile(summary.run, "read", (file) => gateText(file, summary, options));
+    return { json: summary, text, failed: !summary.gate.passed };
+  },
+});

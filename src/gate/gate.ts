@@ -1,0 +1,65 @@
+import { resolve } from "node:path";
+import { InputError } from "../base/errors.js";
+import { writeOutput } from "../report/export/output.js";
+import { withRunFile } from "../run/file/run-file.js";
+import type { RunOptions } from "../run/options.js";
+import { newRunFile, playFile, prepareRun, type RunControls } from "../run/run.js";
+import type { Summary } from "../run/summary.js";
+import { type KnownFailure, readBaseline, writeBaseline } from "./baseline.js";
+import { gateJunit } from "./junit.js";
+import { blocks, fixedIn, type Ruling, rulingsOf, updatedBaseline } from "./ruling.js";
+import { asScenarios, refuseUnfairAgent } from "./scenarios.js";
+
+export interface GateOptions extends RunOptions {
+  saveTo?: string;
+  /** A file of known failures, which do not block. */
+  baseline?: string;
+  /** Makes this run's failures the baseline's. */
+  updateBaseline?: boolean;
+  junit?: string;
+}
+
+export interface GateSummary extends Summary {
+  gate: {
+    passed: boolean;
+    scenarios: Ruling[];
+    /** Entries of the baseline that no longer fail. */
+    fixed: KnownFailure[];
+  };
+}
+
+function refuseMisuse({ baseline, updateBaseline, junit, user = "script", models, ...options }: GateOptions): void {
+  if (user !== "script" || models?.user || options.behaviours?.length || options.openingLines) {
+    const fix = "For generated customers on the same scenarios, use `tausim explore`.";
+    throw new InputError({ problem: "only scripts play the customer in a gate", fix });
+  }
+  if (updateBaseline && !baseline) {
+    throw new InputError({ problem: "--update-baseline has no file to write", fix: "Add --baseline FILE." });
+  }
+  if (junit === "-" || (junit && baseline && resolve(junit) === resolve(baseline))) {
+    throw new InputError({ field: "junit", problem: "needs a file of its own", fix: "Give it another path." });
+  }
+}
+
+/** Plays the gate's scenarios with their scripts, and rules on each. */
+export async function gate(options: GateOptions, controls: RunControls = {}): Promise<GateSummary> {
+  const { saveTo, baseline: path, updateBaseline, junit, ...asked } = options;
+  refuseMisuse(options);
+  await refuseUnfairAgent(asked);
+  const production = await prepareRun(asScenarios(asked), controls);
+  const { name: domain } = production.dataset;
+  let baseline = path === undefined ? [] : await readBaseline(path, domain, { mayBeNew: updateBaseline });
+  const summary = await playFile(newRunFile(production, saveTo), production, controls);
+
+  return withRunFile(summary.run, "read", async (file) => {
+    let scenarios = rulingsOf(file, baseline);
+    const fixed = fixedIn(baseline, scenarios);
+    if (path && updateBaseline) {
+      baseline = updatedBaseline(baseline, scenarios);
+      await writeBaseline(path, domain, baseline);
+      scenarios = rulingsOf(file, baseline);
+    }
+    if (junit) await writeOutput(junit, gateJunit(file, summary, scenarios));
+    return { ...summary, gate: { passed: !scenarios.some(blocks) && !summary.interrupted, scenarios, fixed } };
+  });
+}
