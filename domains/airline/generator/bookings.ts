@@ -87,7 +87,7 @@ export function bookingRequest(customer: Customer, plan: Plan, payment: Wording,
   const way = `from ${cityName(customer.home)} to ${cityName(plan.destination)} on ${dayName(plan.date)}`;
   const trip = plan.returnDate ? `a round trip ${way}, returning ${dayName(plan.returnDate)}` : `a one-way trip ${way}`;
   const party = listed(plan.passengers.map((passenger) => travellerName(customer, passenger)));
-  const flights = `${plan.preference.words}${plan.returnDate ? ", each way," : ""} in ${cabinName(plan.cabin)}`;
+  const flights = `${plan.preference.words}${plan.returnDate ? ", each way" : ""}, in ${cabinName(plan.cabin)}`;
   const bags = `${counted(plan.bags, "checked bag")}${plan.bags > 0 ? " in total" : ""}`;
   const extras = `${bags} and ${plan.insured ? "travel insurance" : "no insurance"}`;
   const occasion = random.pick(["a wedding", "a reunion", "a trade fair", "a short holiday", "a friend's graduation"]);
@@ -102,7 +102,7 @@ export function bookingRequest(customer: Customer, plan: Plan, payment: Wording,
     "flight choice": { answer: `I'd like ${flights}.`, askedAs: ["which flight", "which option", "which one"] },
   };
   return {
-    story: `For ${occasion}, you want to book ${trip}, for ${yours(party)}. You want ${flights}, with ${extras}. ${payment.story}`,
+    story: `For ${occasion}, you want to book ${trip}, for ${yours(party.replace(/^me\b/, "yourself"))}. You want ${flights}, with ${extras}. ${payment.story}`,
     lines: [
       { say: `I'd like to book ${trip}, for ${party}. I want ${flights}, with ${extras}. ${payment.say}`, facts },
     ],

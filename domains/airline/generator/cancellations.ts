@@ -17,7 +17,7 @@ import { addTrip, type TripSpec } from "./trips.js";
 const REASONS = {
   plans: [
     { story: "the conference you were going to was put off", say: "The conference I was going to was put off." },
-    { story: "you start a new job that week", say: "I start a new job that week." },
+    { story: "a new job leaves you no time to travel", say: "My new job leaves me no time to travel." },
     { story: "you have decided to drive instead", say: "I've decided to drive instead." },
   ],
   covered: [
@@ -47,7 +47,7 @@ export function cancel(customer: Customer, trip: Trip, kind: ReasonKind): Errand
   const part = about(customer, trip, {
     story: random.pick([
       `You want to cancel ${yours(name)} and get your money back, because ${reason.story}.`,
-      `Since ${reason.story}, you no longer need ${yours(name)} and want it cancelled and refunded.`,
+      `Since ${reason.story}, you want ${yours(name)} cancelled and refunded.`,
     ]),
     say: random.pick([request, `${request} ${reason.say}`]),
     facts: { reason: reason.say },

@@ -15,7 +15,7 @@ import { addDays, BAG_FEE, paidBags } from "../rules.js";
 import type { Cabin } from "../schema.js";
 import { cabinName, counted, dateName, dayName, fullName } from "../words.js";
 import { choose, PREFERENCES, type Preference } from "./choices.js";
-import { birthDate, type Customer, SAVED_PASSENGERS, type Trip } from "./database.js";
+import { type Customer, SAVED_PASSENGERS, type Trip } from "./database.js";
 import { about, action, type Errand, type Part, tripName, type Wording, yours } from "./parts.js";
 import { COMING_DAYS } from "./timetable.js";
 import { startOf } from "./trips.js";
@@ -74,7 +74,7 @@ export function addBags(customer: Customer, trip: Trip, added = customer.random.
   const wording = random.pick([
     { story: `With ${load} to take along, you need ${more} on ${yours(name)}.`, say: `I need ${more} on ${name}.` },
     {
-      story: `You have started packing for ${yours(name)}, and it will take ${more} than you booked.`,
+      story: `You have started packing for ${yours(name)}, and need ${more} than you booked.`,
       say: `I'm taking ${load} along, so please add ${more} to ${name}.`,
     },
     {
@@ -139,6 +139,8 @@ interface Move {
   date?: string;
   preference?: Preference;
   payer?: Payer;
+  /** Why, where the rest of the story already gives a reason. */
+  cause?: string;
 }
 
 /** Another day for one direction, which leaves a clear day between the two. */
@@ -169,16 +171,18 @@ export function changeFlights(customer: Customer, trip: Trip, move: Move = {}): 
   });
   const legs = withLegs(trip, direction, chosen.legs);
   const name = `${isRound ? `the ${direction} journey of ` : ""}${tripName(customer, trip)}`;
-  const cause = random.pick([
+  const anyCause = random.pick([
     "A meeting has been rescheduled",
     "Your host has other plans",
     "Your shifts have changed",
   ]);
+  // By name, because after a change of cabin "the same" could mean either one.
+  const staying = `staying in ${cabinName(cabin)}`;
   const request = {
-    story: `${cause}, so you want to move ${yours(name)} to ${dayName(date)}, in the same cabin. Of that day's flights you want ${preference.words}.`,
+    story: `${move.cause ?? anyCause}, so you want to move ${yours(name)} to ${dayName(date)}, ${staying}. Of that day's flights you want ${preference.words}.`,
     say: random.pick([
-      `I need to move ${name} to ${dayName(date)}. I'd like ${preference.words}, in the same cabin.`,
-      `Can you reschedule ${name} to ${dayName(date)}? Keep the cabin and give me ${preference.words}.`,
+      `I need to move ${name} to ${dayName(date)}. I'd like ${preference.words}, ${staying}.`,
+      `Can you reschedule ${name} to ${dayName(date)}? Give me ${preference.words}, ${staying}.`,
     ]),
     actions: [...chosen.searches, updateFlights(trip, cabin, legs, payer)],
   };
@@ -189,21 +193,29 @@ export function changeFlights(customer: Customer, trip: Trip, move: Move = {}): 
   };
 }
 
-function passengerEdits(customer: Customer, trip: Trip, old: Passenger): (Wording & { passenger: Passenger })[] {
+interface PassengerEdit extends Wording {
+  passenger: Passenger;
+  /** What the reservation holds by mistake. The profile has it right. */
+  mistyped?: Passenger;
+}
+
+function passengerEdits(customer: Customer, trip: Trip, old: Passenger): PassengerEdit[] {
   const { random, circle } = customer;
   const name = tripName(customer, trip);
-  const [dob, last_name] = [birthDate(random), inventName(random).lastName];
-  need(dob !== old.dob && last_name !== old.last_name);
+  const [dob, last_name] = [addDays(old.dob, random.pick([-10, -1, 1, 10])), inventName(random).lastName];
+  need(last_name !== old.last_name);
   const isCaller = old === circle[0];
   const person = `${fullName(old)}${isCaller ? " (that's me)" : ""}`;
+  const whose = isCaller ? "your own" : `${fullName(old)}'s`;
   const corrections = [
     {
-      story: `You mistyped the birth date of ${yours(person)} on ${yours(name)}. The right one is ${dateName(dob)}.`,
-      say: `The birth date of ${person} is wrong on ${name}. It should be ${dateName(dob)}.`,
-      passenger: { ...old, dob },
+      story: `You mistyped ${whose} birth date on ${yours(name)}. The right one is ${dateName(old.dob)}.`,
+      say: `The birth date of ${person} is wrong on ${name}. It should be ${dateName(old.dob)}.`,
+      passenger: old,
+      mistyped: { ...old, dob },
     },
     {
-      story: `The passport of ${yours(person)} now has the last name ${last_name}, and ${yours(name)} has to match it.`,
+      story: `The last name in ${whose} passport is now ${last_name}, and ${yours(name)} has to match it.`,
       say: `On ${name}, the last name of ${person} should be ${last_name}, to match a new passport.`,
       passenger: { ...old, last_name },
     },
@@ -222,7 +234,8 @@ function passengerEdits(customer: Customer, trip: Trip, old: Passenger): (Wordin
 
 export function changePassenger(customer: Customer, trip: Trip): Errand {
   const old = needed(trip.passengers.at(-1));
-  const { passenger, ...wording } = customer.random.pick(passengerEdits(customer, trip, old));
+  const { passenger, mistyped = old, ...wording } = customer.random.pick(passengerEdits(customer, trip, old));
+  trip.passengers = trip.passengers.with(-1, mistyped);
   const passengers = trip.passengers.with(-1, passenger);
   const write = action("update_reservation_passengers", { reservation_id: trip.reservation_id, passengers });
   const facts = { passengers: `${wording.say} Nothing else changes.`, "date of birth": wording.say };

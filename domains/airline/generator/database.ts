@@ -38,7 +38,7 @@ const CARD_BRANDS = ["visa", "mastercard", "discover"];
 const CIRCLE_SIZE = 7;
 export const SAVED_PASSENGERS = 2;
 
-export function birthDate(random: Random): string {
+function birthDate(random: Random): string {
   return addDays("1952-01-01", random.int(0, 19_000));
 }
 

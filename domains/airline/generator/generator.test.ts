@@ -37,6 +37,18 @@ describe.each([1, 2])("seed %i", async (seed) => {
     }
   });
 
+  test("corrects a mistyped birth date to the one on the profile", () => {
+    const corrections = tasks.flatMap(({ id, scenario, actions }) =>
+      /You mistyped your own birth date/.test(scenario) && !/work account/.test(scenario) ? [{ id, actions }] : [],
+    );
+    expect(corrections).not.toEqual([]);
+    for (const { id, actions } of corrections) {
+      const [profile] = actions.map((action) => outcomeText(world.perform(SEED_STATE, action)));
+      const write = actions.find(({ tool }) => tool === "update_reservation_passengers");
+      expect(write?.arguments.passengers, id).toMatchObject([{ dob: JSON.parse(profile ?? "").dob }]);
+    }
+  });
+
   test("has solutions in which every call succeeds, starting with the caller's profile", () => {
     for (const { id, actions, alternatives, scenario } of tasks) {
       expect(scenario, id).toContain(`your user id is ${actions[0]?.arguments.user_id}.`);

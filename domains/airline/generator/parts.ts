@@ -93,13 +93,13 @@ export function isWrite({ tool }: Action): boolean {
   return /^(?:book|cancel|update|send)_/.test(tool);
 }
 
-/** The customer also wants to hear what the errand costs or refunds. */
+/** The customer also wants to hear what the errand costs or refunds: a total, which the policy has said as one figure. */
 export function withFigure(errand: Errand): Errand {
   if (errand.cost === 0) return errand;
-  const what = errand.cost > 0 ? "charge" : "refund";
+  const what = errand.cost > 0 ? "total charge" : "total refund";
   const question = {
-    story: `You want to be told the exact ${what}.`,
-    say: `Please tell me the exact ${what} as well.`,
+    story: `You want to be told the ${what}.`,
+    say: `Please tell me the ${what} as well.`,
   };
   return { ...extended(errand, question), figures: [Math.abs(errand.cost)] };
 }

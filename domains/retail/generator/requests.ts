@@ -12,14 +12,17 @@ import { drawSwap, type Swap } from "./variants.js";
 
 const REASONS = {
   "no longer needed": [
-    { story: "you were given the same things as a present and no longer need it", line: "I no longer need it." },
+    { story: "a friend has given you the same as a present and you no longer need it", line: "I no longer need it." },
     { story: "your plans have changed and you have no need for it now", line: "I don't need it any more." },
     { story: "you found what you needed in the attic, so it is no longer needed", line: "It's not needed now." },
   ],
   "ordered by mistake": [
     { story: "you placed it by mistake while comparing prices", line: "I ordered it by mistake." },
     { story: "you meant to save the basket and ordered it by mistake", line: "I placed it by accident." },
-    { story: "it was a mistake: you pressed the wrong button on your phone", line: "Ordering it was a mistake." },
+    {
+      story: "you pressed the wrong button on your phone and ordered it by mistake",
+      line: "Ordering it was a mistake.",
+    },
   ],
 };
 
@@ -143,7 +146,7 @@ export function redirectOrder(
     "Parcels keep vanishing from your porch",
     "Builders have taken over your house",
     "You are looking after a relative for a few weeks",
-    "You mean to surprise someone at home",
+    "You mean to surprise a friend",
   ]);
   return {
     story: `${motive}, so ${it} should go to ${place}. This is for that order alone.`,

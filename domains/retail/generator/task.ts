@@ -11,7 +11,11 @@ const PERSONAS = [
   "Careful. You read every summary through before you agree to it.",
   "Tired and a little short-tempered, but fair.",
 ];
-const LINKS = ["Once that is settled:", "After that:", "The next thing on your mind:"];
+const LINKS = [
+  "Once that is settled, there is something else.",
+  "After that you turn to another matter.",
+  "When that is out of the way, you move on.",
+];
 const BOUNDS =
   "You know no id that is not written here. You want nothing beyond this, and you turn down anything else you are offered.";
 

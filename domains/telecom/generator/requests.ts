@@ -38,7 +38,7 @@ function about(line: Target, told: { scenario: string; ticket: string; say: stri
 export function roamingOn(line: Target): Story {
   line.subscription.line.roaming_enabled = false;
   const told = {
-    scenario: `You are at home, but next week ${line.called} on your account goes on a trip overseas, and you want it to have data there. No other line is going.`,
+    scenario: `You are at home, but next week you are taking ${line.called} on a trip overseas, and you want it to have data there. You need this for no other line.`,
     ticket: `Enable roaming for ${line.called} ahead of a trip.`,
     say: `I'm taking ${line.called} on a trip overseas next week. Can you set it up for roaming?`,
   };
@@ -48,7 +48,7 @@ export function roamingOn(line: Target): Story {
 export function roamingOff(line: Target): Story {
   line.subscription.line.roaming_enabled = true;
   const told = {
-    scenario: `A trip is over, and you no longer want ${line.called} on your account to be able to use data abroad.`,
+    scenario: `You are back from a trip, and no longer want ${line.called} to be able to use data abroad.`,
     ticket: `Disable roaming for ${line.called}.`,
     say: `I'm back from a trip, so please disable roaming for ${line.called}.`,
   };
@@ -59,7 +59,7 @@ export function lostDevice(line: Target): Story {
   const told = {
     scenario: `You left ${line.called} on a train and want nobody to use it until it turns up. You want to know what that costs, and you accept a small monthly fee.`,
     ticket: `Suspend ${line.called}, which is lost. The customer accepts the fee.`,
-    say: `I lost ${line.called} on a train. Please suspend it so that nobody can use it.`,
+    say: `I lost ${line.called} on a train. Please suspend it so that nobody can use it, and tell me what that costs.`,
   };
   const write = act("suspend_line", { ...idsOf(line.subscription), reason: "lost" });
   return { ...about(line, told, [write]), amounts: [SUSPENSION_FEE] };
@@ -70,7 +70,7 @@ export function foundDevice(account: Account, line: Target, random: Random): Sto
   suspend(line.subscription);
   const { actions, amounts } = collect(account, fallBehind(account, random));
   const told = {
-    scenario: `Last week you had ${line.called} on your account suspended because it was missing. It has turned up behind the sofa, and you want it working again. If a bill turns out to be overdue, you pay it when asked.`,
+    scenario: `Last week you had ${line.called} suspended because it was missing. It has turned up behind the sofa, and you want it working again. If a bill turns out to be overdue, you pay it when asked.`,
     ticket: `Resume ${line.called}, which was missing and has been found. The customer agrees to pay any overdue bill.`,
     say: `I had ${line.called} suspended when it went missing, and now I've found it. Can you resume it?`,
   };
@@ -80,9 +80,9 @@ export function foundDevice(account: Account, line: Target, random: Random): Sto
 export function extraData(line: Target, gb: number): Story {
   const { actions, amounts } = refuel(line.subscription, gb);
   const told = {
-    scenario: `A long journey is coming up, so you want ${gb} GB of extra data on ${line.called}, or as much as is allowed if that is less. You want to hear the price before you agree.`,
+    scenario: `You have a long bus ride coming up, so you want ${gb} GB of extra data on ${line.called}, or as much as is allowed if that is less. You want to hear the price before you agree.`,
     ticket: `Add ${gb} GB to ${line.called}, or as much as is allowed. The customer accepts the price.`,
-    say: `I have a long journey coming up. Could you add ${gb} GB to ${line.called}?`,
+    say: `I have a long bus ride coming up. Could you add ${gb} GB to ${line.called}?`,
   };
   const facts = { ...lineFact(line), "extra data": amountFact(gb) };
   return { ...about(line, told, actions), lines: [{ say: told.say, facts }], amounts };

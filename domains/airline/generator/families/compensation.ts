@@ -62,7 +62,7 @@ export const compensationDue: Family = {
       draw(database) {
         const [customer, trip] = qualifying(database, "delayed");
         const request = askCompensation(customer, trip, "today's delay", [certificate(trip, "delayed")]);
-        return [changeFlights(customer, trip), request];
+        return [changeFlights(customer, trip, { cause: "Today's delay would make you miss a meeting" }), request];
       },
     },
   ],
@@ -96,7 +96,10 @@ export const compensationNotDue: Family = {
       description: "A flight said to have been cancelled in fact landed. Nothing changes, and a total is reported.",
       draw(database) {
         const [customer, trip] = qualifying(database, "flown");
-        const request = askCompensation(customer, trip, "a flight that was called off a few days ago");
+        const request = extended(askCompensation(customer, trip, "a flight that was called off a few days ago"), {
+          story: "In truth it flew, and you are trying your luck, but you never admit that.",
+          say: "It ruined my plans.",
+        });
         return [pressed(customer, request), askTotalPaid(customer)];
       },
     },

@@ -9,7 +9,7 @@ import { addTrip, newDestination } from "../trips.js";
 
 const WRONG_TRIP = {
   story:
-    "When the agent asks you to confirm, you realise that you named the wrong trip, and that one must stay as it is. Here is what you meant.",
+    "When the agent asks you to confirm, you realise that you have mixed up your trips. That one must stay as it is, and it is another that you need to deal with.",
   say: "Wait, I've mixed up my trips. Leave that one as it is.",
   on: "confirmation",
 } as const;
@@ -23,13 +23,17 @@ function onWorkAccount(first: Customer, on?: Line["on"]): Part {
   const lead = on
     ? {
         story:
-          "When the agent asks you to confirm, you stop: that trip must stay as it is, for you meant one on your work account.",
+          "When the agent asks you to confirm, you realise that you have mixed up your trips. That one must stay as it is, and the one that needs a change is on your work account.",
         say: "Wait, that's the wrong account. Leave that trip as it is.",
       }
     : { story: "When that is done, you turn to your work account.", say: "I also have an account for work." };
   const { lines, actions, ...request } = smallChange(second, trip);
   return prefaced(
-    { story: `${lead.story} Its user id is ${user_id}.`, say: `${lead.say} My other user id is ${user_id}.`, on },
+    {
+      story: `${lead.story} That account's user id is ${user_id}.`,
+      say: `${lead.say} My other user id is ${user_id}.`,
+      on,
+    },
     {
       ...request,
       lines: [{ ...lines[0], facts: { ...lines[0].facts, "user id": user_id } }],
@@ -184,8 +188,7 @@ export const hedging: Family = {
         const customer = frequentFlyer(database);
         const [trip, kind] = addCancellableTrip(customer);
         const doubt = followed(dropped(cancel(customer, trip, kind)), {
-          story:
-            "When asked to confirm, you say okay, but that before anything you need to know whether it can be undone.",
+          story: 'When asked to confirm, you say "okay, but before anything" and ask whether it could be undone later.',
           say: "Okay, but before anything, could this be undone later?",
           on: "confirmation",
         });
@@ -210,7 +213,7 @@ function interrupted(first: Part, second: Part): Part[] {
   const [line] = first.lines;
   const resumed: Part = {
     ...first,
-    story: "Then you return to your first request and see it through, once.",
+    story: "Then you return to your first request and see it through, unless it has already been done.",
     lines: [{ ...line, say: `Now back to my first request, unless it's already done. ${line.say}` }],
     continues: true,
   };

@@ -62,10 +62,11 @@ export const budgetLimit: Family = {
       draw(database) {
         const customer = frequentFlyer(database);
         const trip = addTrip(customer, { cabin: "business", roundTrip: false });
-        const move = (date: string) => changeFlights(customer, trip, { date, preference: CHEAPEST });
+        const move = (date: string, cause?: string) =>
+          changeFlights(customer, trip, { date, preference: CHEAPEST, cause });
         const [first, second] = [otherDay(customer, trip, "outbound"), otherDay(customer, trip, "outbound")];
         need(first !== second);
-        const fallback = extended(move(second), {
+        const fallback = extended(move(second, "Another day would also do"), {
           story: `For ${dayName(second)} you have no limit.`,
           say: "For that day I have no limit.",
         });

@@ -32,7 +32,11 @@ export const search: Family = {
         const trip = addTrip(customer, { cabin: "economy", roundTrip: true });
         const payer = anyCard(customer);
         const out = changeFlights(customer, trip, { direction: "outbound", payer });
-        const back = changeFlights(customer, out.after, { direction: "return", payer });
+        const back = changeFlights(customer, out.after, {
+          direction: "return",
+          payer,
+          cause: "Your stay shifts with it",
+        });
         // The second update lists the whole new trip, so by itself it makes both changes with a single payment.
         return [{ ...dropped(out), alternative: out.actions }, back];
       },

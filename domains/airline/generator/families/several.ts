@@ -128,7 +128,7 @@ export const severalReservations: Family = {
         const say = `Please downgrade all my upcoming business trips to economy, on the same flights. Send the refunds to ${card.name}, and tell me the total.`;
         return [
           acrossProfile(customer, {
-            story: `Your employer has stopped paying for business, so every upcoming trip in that cabin has to move to economy, on the same flights. The refunds go to ${yours(card.name)}, and you want to be told their total.`,
+            story: `Your employer has stopped paying for business class, so every upcoming trip in that cabin has to move to economy, on the same flights. The refunds go to ${yours(card.name)}, and you want to be told their total.`,
             lines: [{ say, facts: { "payment method": `Please use ${card.name}.` } }],
             actions: moves.flatMap(({ trip, legs, searches }) => [
               ...searches,

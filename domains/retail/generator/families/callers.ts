@@ -23,7 +23,7 @@ function mistakenIntroduction({ person, random }: Customer): Introduction {
   const zip = `606${inventDigits(random, 2)}`;
   return {
     story:
-      `You are ${name}. You offer your name and the zip code ${zip} first, which is where you used to live. If that ` +
+      `You are ${name}. You first offer your name and ${zip}, the zip code where you used to live. If that ` +
       `finds nothing, you cannot think which zip code the shop has, but your email is ${person.email}.`,
     greeting: `Hi, my name is ${name} and my zip code is ${zip}.`,
     facts: { name, email: person.email, "zip code": zip },

@@ -103,7 +103,7 @@ const largestThatMatches: Plot = (customer) => {
   ensure(sizeRank(line.name, swap.variant) > sizeRank(line.name, line));
   const wish = `the biggest ${size} in stock among those with the same ${kept}`;
   const words = {
-    story: `The ${noun(line)} you bought has turned out too modest for your needs. You want ${wish}. If that leaves several, the cheapest.`,
+    story: `You have realised that ${the(line)} you bought is too modest for your needs. You want to swap it for ${wish}. If that leaves several, you take the cheapest.`,
     line: `My ${noun(line)} isn't enough for my needs. Please swap it for ${wish}. If there are several, I'll take the cheapest.`,
   };
   return [swapStep(words, openOrder(customer, line), [swap], drawMethod(customer)), ...perhapsMore(customer)];

@@ -15,7 +15,7 @@ import * as solve from "../solution.js";
 import { type Family, factsAbout, type Plot, type Step, unfulfilled, workedOut } from "../step.js";
 import { downgrade } from "../variants.js";
 
-const ifRefused = (step: Step): Step => ({ ...step, on: "refusal", story: `If that cannot be done: ${step.story}` });
+const ifRefused = (step: Step): Step => ({ ...step, on: "refusal", story: `If that cannot be done, ${step.story}` });
 
 const cancelsAllForOne: Plot = (customer) => {
   const unwanted = customer.line();
@@ -40,7 +40,7 @@ const economisesInstead: Plot = (customer) => {
   const swap = downgrade(customer);
   const order = customer.orderWith("pending", swap.line, customer.line());
   const words = {
-    story: "you will not give up the rest of the order, so have that item changed to the cheapest version in stock.",
+    story: "keep the order, and have that item changed to the cheapest version in stock.",
     line: `I'm not giving up the rest of it. Then swap ${the(swap.line)} for the cheapest one in stock.`,
   };
   return [
@@ -213,7 +213,7 @@ const disputedCharge: Plot = (customer) => {
       ...request,
       story:
         `Your statement shows a charge for order ${order.order_id}, which you never placed, and you want to dispute ` +
-        `it. Open with that, and bring up this other matter in the same message. ${request.story}`,
+        `it. You open with that, and bring up a second matter in the same message. ${request.story}`,
       line: `I'm disputing the charge for order ${order.order_id}: I never made it. There's another thing too. ${request.line}`,
       actions: [...(request.actions ?? []), ...solve.transfer(order, `The customer disputes order ${order.order_id}.`)],
     },

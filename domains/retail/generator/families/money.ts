@@ -108,8 +108,8 @@ const refundPaysForAnother: Plot = (customer) => {
   return [
     {
       story:
-        `You want ${theOrderWith(order)} charged to your gift card instead of your credit card. Say that first, and ` +
-        `this in the same message. ${cancellation.story} You want to be told what the gift card holds in the end.`,
+        `You want ${theOrderWith(order)} charged to your gift card instead of your credit card. You open with that, ` +
+        `and bring up a second matter in the same message. ${cancellation.story} You want to be told what the gift card holds in the end.`,
       line:
         `I'd like to pay for ${theOrderWith(order)} with the gift card instead. And another thing. ` +
         `${cancellation.line} Then tell me what is left on the gift card.`,

@@ -98,7 +98,7 @@ const clearsOut: Plot = (customer) => {
   const [kept, ...returned] = [customer.line(), customer.line(), customer.line()];
   const whole = customer.order("delivered", { paidWith: customer.otherMethod() });
   const part = customer.order("delivered", { items: customer.random.shuffle([kept, ...returned]) });
-  const wish = `the whole of ${theOrderWith(whole)}, and everything that came with ${the(kept)} but not ${the(kept)} itself`;
+  const wish = `the whole of ${theOrderWith(whole)}, and everything in the order with ${the(kept)} except ${the(kept)} itself`;
   return [
     {
       story:
