@@ -59,8 +59,8 @@ describe("tausim audit", () => {
     expect(problems.filter(({ kind }: { kind: string }) => kind === "same-diff")).toMatchObject([{ task: "upgrade" }]);
   });
 
-  it("asks for a domain or a run", async () => {
-    expect(await cli(["audit"])).toMatchObject({ status: 2, stderr: expect.stringContaining("--domain") });
+  it.each([[[]], [["retail"]]])("offers --domain when given %j", async (args) => {
+    expect(await cli(["audit", ...args])).toMatchObject({ status: 2, stderr: expect.stringContaining("--domain") });
   });
 });
 

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { InputError } from "../base/errors.js";
 import type { Dataset } from "../env/dataset.js";
 import { loadDataset, readTasks } from "../load/dataset.js";
@@ -26,7 +27,11 @@ export async function auditDomain({ domain, ...source }: Source): Promise<Audit>
 }
 
 /** Audits a run's tasks as they are today, unless others are chosen, and adds what its episodes show. */
-export function auditRun(path: string, source: Source): Promise<Audit> {
+export async function auditRun(path: string, source: Source): Promise<Audit> {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
+    const fix = "Name a file that `tausim run` wrote, or put --domain before the name of a domain.";
+    throw new InputError({ file: path, problem: "no such run file", fix });
+  }
   return withRunFile(path, "read", async (file) => {
     if (!isReplayable(file.header())) {
       const problem = "comes from the original τ-bench, whose tasks cannot be played here";

@@ -251,6 +251,8 @@ test.each([
   expect(details(await audited({}, { policy }), "policy-names-user-tool")).toHaveLength(Number(isOrder));
 });
 
-test("a task needs a customer", async () => {
+test("a task needs a customer, unless it is one reply to a fixed history", async () => {
+  const history = [{ role: "user", content: "Cancel B1." }] as const;
+  expect((await audited({ scenario: "", singleReply: true, history: [...history] })).problems).toEqual([]);
   expect(details(await audited({ splits: ["gate"] }), "no-customer")).toEqual([expect.stringContaining("no script")]);
 });

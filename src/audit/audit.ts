@@ -46,12 +46,11 @@ async function seedFlaws({ world }: Dataset): Promise<Flaw[]> {
   ];
 }
 
-async function problemsOf(dataset: Dataset, audits: readonly TaskAudit[]): Promise<AuditProblem[]> {
-  const tasks = audits.map(({ stage }) => stage.task);
+async function problemsOf(dataset: Dataset, tasks: readonly Task[], audits: ReadonlyMap<string | undefined, TaskAudit>): Promise<AuditProblem[]> {
   const all = [
     ...[...(await seedFlaws(dataset)), ...misdirectedCalls(dataset)].map((flaw) => ({ task: null, ...flaw })),
-    ...audits.flatMap(({ stage: { task }, flaws }) =>
-      [...missingCustomers(task, tasks), ...flaws].map((flaw) => ({ task: task.id, ...flaw })),
+    ...tasks.flatMap((task) =>
+      [...missingCustomers(task, tasks), ...(audits.get(task.id)?.flaws ?? [])].map((flaw) => ({ task: task.id, ...flaw })),
     ),
   ];
   // A fault in a tool is one problem, however many tasks meet it.
@@ -107,6 +106,6 @@ export async function audit(dataset: Dataset, tasks: readonly Task[] = dataset.t
       fewest: audits.reduce((least, { tried }) => Math.min(least, tried), audits[0]?.tried ?? 0),
     },
     harmlessCalls: Object.fromEntries(harmlessCalls),
-    problems: await problemsOf(dataset, audits),
+    problems: await problemsOf(dataset, tasks, byId),
   };
 }
