@@ -85,6 +85,7 @@ it("does what the tutorial says", () => {
     { graded: 2, passed: 2 },
     { graded: 2, passed: 0 },
   ]);
+  expect(resultOf(/^tausim audit .*/m.exec(tutorial)?.[0] ?? "", cwd)).toMatchObject({ tasks: 2, problems: [] });
 
   const tasks = join(cwd, "gym", "tasks.yaml");
   writeFileSync(tasks, readFileSync(tasks, "utf8").replace("cancel_booking", "cancel_bookng"));

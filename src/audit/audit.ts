@@ -46,11 +46,18 @@ async function seedFlaws({ world }: Dataset): Promise<Flaw[]> {
   ];
 }
 
-async function problemsOf(dataset: Dataset, tasks: readonly Task[], audits: ReadonlyMap<string | undefined, TaskAudit>): Promise<AuditProblem[]> {
+async function problemsOf(
+  dataset: Dataset,
+  tasks: readonly Task[],
+  audits: ReadonlyMap<string | undefined, TaskAudit>,
+): Promise<AuditProblem[]> {
   const all = [
     ...[...(await seedFlaws(dataset)), ...misdirectedCalls(dataset)].map((flaw) => ({ task: null, ...flaw })),
     ...tasks.flatMap((task) =>
-      [...missingCustomers(task, tasks), ...(audits.get(task.id)?.flaws ?? [])].map((flaw) => ({ task: task.id, ...flaw })),
+      [...missingCustomers(task, tasks), ...(audits.get(task.id)?.flaws ?? [])].map((flaw) => ({
+        task: task.id,
+        ...flaw,
+      })),
     ),
   ];
   // A fault in a tool is one problem, however many tasks meet it.

@@ -8,6 +8,7 @@ interface CsvRecord {
 }
 
 const DELIMITERS = [",", ";", "\t", "|"];
+const TOTAL = /^((grand )?totals?|sum|summe|gesamt):?$/i;
 /** How far down the header may be. */
 const HEADER_SEARCH_LINES = 30;
 
@@ -26,8 +27,8 @@ export function parseCsv(file: string, text: string, columnOf: ColumnFinder) {
   const [header = { line: 1, values: [] }, ...below] = recordsOf(file, text.slice(start), delimiter, index);
 
   const headings = header.values.join("\n");
-  // Joining exports repeats the header.
-  const records = below.filter(({ values }) => values.join("\n") !== headings);
+  // Joining exports repeats the header, and copying from a page brings its code fence along.
+  const records = below.filter(({ values }) => ![headings, "```"].includes(values.join("\n")));
   const problems = records
     .filter(({ values }) => values.slice(header.values.length).some(Boolean))
     .map(
@@ -38,6 +39,11 @@ export function parseCsv(file: string, text: string, columnOf: ColumnFinder) {
         fix: `Put double quotes around each value that holds ${JSON.stringify(delimiter)}.`,
       }),
     );
+  const last = records.at(-1);
+  if (last?.values.includes("") && TOTAL.test(last.values.find(Boolean) ?? "")) {
+    const fix = "Remove it. If it is data, move it above another row.";
+    problems.push({ file, line: last.line, problem: "this looks like a row of totals", fix });
+  }
   if (problems.length > 0) throw new InputError(problems);
   return { delimiter, header, records };
 }

@@ -44,10 +44,13 @@ export const isIsoDate = (text: string): boolean => /^\d{4}-\d\d-\d\d/.test(text
 export const looksLikeDate = (text: string): boolean =>
   readings(text).size > 0 || /^\d\d\/\d\d$|^\d\d?\/\d\d?\/\d\d$|^\d\d\.\d\d\.\d\d$/.test(text);
 
+/** What a spreadsheet saves for a date whose cell has lost its format. */
+export const isDayCount = (text: string): boolean => /^\d{5}(\.\d+)?$/.test(text);
+
 /** Reads the dates of one column as ISO 8601 text. A day over 12 anywhere in it tells which of day and month is first. */
 export function dateReader(column: readonly string[]): (text: string) => string {
   return byConvention(column, readings, (text, values) => {
-    const other = /^\d{5}(\.\d+)?$/.test(text) ? "is a spreadsheet's day count, not a date" : "is not a date";
+    const other = isDayCount(text) ? "is a spreadsheet's day count, not a date" : "is not a date";
     const doubt = looksLikeDate(text) ? "is an ambiguous date" : other;
     return new CellError(
       `${quoted(text)} ${values.length > 1 ? `could be ${values.join(" or ")}` : doubt}`,

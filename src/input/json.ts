@@ -10,6 +10,8 @@ export interface NumberedValue {
 }
 
 const MAX_BAD_LINES = 20;
+/** A bracket, perhaps below comments. */
+const OPENS_A_LIST = /^\s*(?:(?:\/\/[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)\s*)*\[/;
 
 /** JSON, also with the comments and trailing commas that people type. `firstLine` is where the text is in its file. */
 export async function parseJson(file: string, text: string, firstLine = 1): Promise<Json> {
@@ -73,7 +75,7 @@ export function isJsonLines(text: string): boolean {
 
 /** The items of a JSON list, or the values of JSON Lines, whichever the text holds. */
 export async function parseRecords(file: string, text: string): Promise<NumberedValue[]> {
-  if (!/^\s*\[/.test(text) || isJsonLines(text)) return parseJsonLines(file, text);
+  if (!OPENS_A_LIST.test(text) || isJsonLines(text)) return parseJsonLines(file, text);
   const items = [await parseJson(file, text)].flat();
   const { visit } = await import("jsonc-parser");
   const lines: number[] = [];

@@ -15,6 +15,7 @@ it.each([
   ["header case and spaces", ' Order ID , NOTE \n 007 , "a, b; c"\n008, \n'],
   ["reordered and extra columns", 'note,mine,order_id\n"a, b; c",x,007\n,y,008\n'],
   ["a repeated header", 'orderId,note\n007,"a, b; c"\norderId,note\n008,\n'],
+  ["a code fence", '```csv\norderId,note\n007,"a, b; c"\n008,\n```\n'],
   ["JSON Lines", '{"Order ID":"007","note":"a, b; c"}\n{"orderId":"008"}\n'],
 ])("reads the same rows with %s", async (_, text) => {
   expect((await read(text)).map(({ cells }) => cells)).toEqual([
@@ -27,6 +28,7 @@ it("gives each row the line that it starts on", async () => {
   const linesOf = async (text: string, name?: string) => (await read(text, name)).map(({ line }) => line);
   expect(await linesOf('Title\norderId,note\n1,"two\nlines"\n\n2,x\n')).toEqual([3, 6]);
   expect(await linesOf('[\n{"orderId": 1,\n"note": [{}]},\n\n{"orderId": 2}]', "a.json")).toEqual([2, 5]);
+  expect(await linesOf('// Orders\n/* of May */\n[\n{"orderId": 1}]', "a.json")).toEqual([4]);
 });
 
 it.each([
@@ -38,6 +40,7 @@ it.each([
   ['orderId,note\n1,a\n2,"open\n3,b\n', "line 3: a double quote is not closed"],
   ['orderId,note\n1,"open\n2,é\n3,"b"\n', "line 2: a double quote is not closed"],
   ['{"orderId":1}\n{"orderId":NaN}\n', "Write null"],
+  ["orderId,note,fee\n1,a,2\nTotal,,2\n", "line 3: this looks like a row of totals"],
   ['{"orderId":1}\n[2]\n', "line 2: this row is not an object"],
 ])("refuses a table that cannot be trusted (%#)", async (text, message) => {
   await expect(read(text)).rejects.toThrow(message);

@@ -11,7 +11,7 @@ import type { Action, CallPattern, Output, SetupStep } from "../env/task.js";
 import type { DomainFunction } from "../env/tool.js";
 import { DomainBug, ownerOf, type World } from "../env/world.js";
 import { isIsoDate, looksLikeDate } from "../input/dates.js";
-import { problemsIn } from "../input/parse.js";
+import { looseName, problemsIn } from "../input/parse.js";
 import { storedColumns } from "./seed-cells.js";
 import type { PlacedTask, TaskTree } from "./task-file.js";
 
@@ -120,12 +120,19 @@ function outputProblems(at: string, { type, value, alternatives }: Output): Prob
   });
 }
 
+/** Any name makes a split, so a slip in one that commands choose by default would drop the task silently. */
+function splitProblems(field: string, name: string): Problem[] {
+  const meant = ["base", "gate"].find((split) => split !== name && split === looseName(name.normalize("NFKC")));
+  return meant ? [{ field, problem: `unknown split "${name}"`, fix: `Did you mean "${meant}"?` }] : [];
+}
+
 function rootProblems(task: TaskTree, at: string, around: Surroundings, tables: readonly TableInfo[]): Problem[] {
   const { domain, budgets, world } = around;
   const userTools = namesOf(domain.tools.filter((tool) => ownerOf(tool) === "user"));
   const setup = task.setup.flatMap((step, n) => stepProblems(`${at}.setup[${n}]`, step, domain, tables));
   return [
     ...(setup.length > 0 || !world ? setup : failedSetup(`${at}.setup`, task.setup, world)),
+    ...task.splits.flatMap((name, n) => splitProblems(`${at}.splits[${n}]`, name)),
     ...(task.userTools ?? []).flatMap((name, n) => unknown(`${at}.userTools[${n}]`, "user tool", name, userTools)),
     ...(task.class && budgets
       ? unknown(`${at}.class`, "budget class", task.class, [...new Set([...namesOf(budgets.classes), DEFAULT_CLASS])])

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { fileWith, folderWith } from "../../test/support/folders.js";
+import { shop } from "../../test/support/shop.js";
 import { loadDataset, readBudgets, readTasks } from "./dataset.js";
 
 const domainFile = (fields: string) => `
@@ -215,4 +216,10 @@ it("checks further tasks and budgets against the dataset", async () => {
   const budgets = fileWith("b.toml", '[[classes]]\nname = "a"\nreason = "r"\nmaxCalls = { nope = 1 }');
   expect(await readBudgets(budgets)).toEqual({ classes: [{ name: "a", reason: "r", maxCalls: { nope: 1 } }] });
   await expect(readBudgets(budgets, dataset.domain)).rejects.toThrow('unknown tool "nope"');
+});
+
+it("refuses a slip in the name of a default split, and takes any other name", async () => {
+  await expect(loadDataset({ domain: shop({ splits: ["mine", "Base "] }) })).rejects.toThrow(
+    /^[^\n]*splits\[1\]: unknown split "Base "\s+Did you mean "base"\?$/,
+  );
 });

@@ -6,7 +6,7 @@ import { suggest } from "../base/suggest.js";
 import type { RowOrigin } from "../env/seed.js";
 import type { TableInfo } from "../env/tables.js";
 import { CellError, quoted, readBoolean } from "../input/cells.js";
-import { dateReader, isIsoDate, looksLikeDate } from "../input/dates.js";
+import { dateReader, isDayCount, isIsoDate, looksLikeDate } from "../input/dates.js";
 import { numberReader } from "../input/numbers.js";
 
 export type SeedRow = Record<string, unknown>;
@@ -121,8 +121,9 @@ function textReader(column: SQLiteColumn, texts: string[], fromCsv: boolean): (t
   }
   if (!fromCsv) return (text) => text;
   const name = column.name.replace(/\B[A-Z][a-z]/g, "_$&").toLowerCase();
+  const meansDate = (text: string) => looksLikeDate(text) || isDayCount(text);
   const holdsDates = NAMED_AS_DATE.test(name)
-    ? texts.some(looksLikeDate)
+    ? texts.some(meansDate)
     : texts.every((text) => /\d{4}/.test(text) && looksLikeDate(text));
   const readDate = dateReader(texts);
   return (text) => {
@@ -134,7 +135,7 @@ function textReader(column: SQLiteColumn, texts: string[], fromCsv: boolean): (t
       );
     }
     // A spreadsheet respells dates when it saves, and tools compare them as ISO text.
-    if (holdsDates && looksLikeDate(text) && !isIsoDate(text)) return readDate(text);
+    if (holdsDates && meansDate(text) && !isIsoDate(text)) return readDate(text);
     return /^="(.*)"$/.exec(text)?.[1] ?? text;
   };
 }
