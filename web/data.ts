@@ -6,7 +6,7 @@ export const IS_INLINED = "inlined" in document.documentElement.dataset;
 
 const POLL_MS = 1500;
 /** Waiting this many times as long as the last answer took keeps a large run in progress from occupying a core. */
-const REST_RATIO = 10;
+const REST_RATIO = 5;
 
 /** A failed refresh keeps the last value. */
 export interface Loaded<T> {

@@ -102,9 +102,9 @@ function Episode({ shown, context }: { shown: EpisodeView; context: RunContext }
         <Transcript {...shown} {...context} />
         <aside class="stack">
           <TaskCard task={shown.task} policy={view.policy} />
+          {!blind && <OtherLabels entries={labels.others(id)} route={route} />}
           {!blind && <Verdict record={shown.record} route={route} />}
           {labels.isLoaded && <Questions {...shown} {...context} />}
-          {!blind && <OtherLabels entries={labels.others(id)} route={route} />}
         </aside>
       </div>
       {labels.isLoaded && <LabelBar {...shown} {...context} />}

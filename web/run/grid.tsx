@@ -8,7 +8,7 @@ import type { RunContext } from "./context.js";
 import { FACETS, type Facet, isFiltered, matcherFor } from "./filters.js";
 
 /** Drawing no more than this at a time keeps the page quick, however large the run. */
-const [ROWS_A_PAGE, TILES_A_PAGE] = [200, 2000];
+const [ROWS_A_PAGE, TILES_A_PAGE] = [200, 1000];
 
 /** So that colour is not the only sign. */
 const MARKS: Record<Status, string> = { passed: "✓", failed: "✕", paused: "‖", ungraded: "?", lost: "!" };

@@ -12,8 +12,11 @@ import { openChecked } from "./open.js";
 import { type Outline, outlineOf } from "./outline.js";
 import { type Checkpoint, type Increment, withIncrement } from "./progress.js";
 
-/** `play` adds episodes, and is for one process at a time. `label` may write labels while a run goes on. */
-export type FileAccess = "read" | "label" | "play";
+/**
+ * `play` adds episodes, and is for one process at a time. `label` may write labels while a run goes on. Both first
+ * check the whole file for damage, which `label again` spares a caller that has done so already.
+ */
+export type FileAccess = "read" | "label" | "label again" | "play";
 
 function explained<T>(path: string, work: () => T): T {
   try {
@@ -68,7 +71,7 @@ export class RunFile {
 
   static open(path: string, access: FileAccess = "read"): RunFile {
     return explained(path, () => {
-      const reader = openChecked(path, { thoroughly: access !== "read" });
+      const reader = openChecked(path, { thoroughly: access === "play" || access === "label" });
       if (access === "read") return new RunFile(path, reader);
       reader.close();
       return access === "play" ? RunFile.locked(path) : new RunFile(path, new Database(path));
@@ -138,6 +141,11 @@ export class RunFile {
     if (found) return found;
     const ids = [...this.each<string>("SELECT json_quote(id) FROM episodes ORDER BY task, trial LIMIT 5000")];
     throw new InputError({ file: this.path, problem: `has no episode "${name}"`, fix: suggest(name, ids) });
+  }
+
+  /** Changes whenever the header or an episode does, but not with labels. An episode saved again takes a new rowid. */
+  revision(): string {
+    return JSON.stringify([this.header(), this.one("SELECT coalesce(max(rowid), 0) FROM episodes")]);
   }
 
   statusOf(id: string): Status | undefined {

@@ -105,13 +105,32 @@ it("stores labels as a person's, and names what is wrong with a bad one", async 
   expect(await read("labels", { run: "a.sqlite" })).toEqual([{ ...entry, source: "human" }]);
 });
 
-it("answers 304 until the file changes", async () => {
-  const { ask, put } = viewing();
-  const of = { run: "a.sqlite" };
-  const headers = { "if-none-match": (await ask("labels", of)).headers.get("etag")! };
-  expect((await ask("labels", of, { headers })).status).toBe(304);
+it("sends again only what has changed", async () => {
+  const { path, ask, put } = viewing();
+  const tags = new Map<string, string>();
+  const statuses = () =>
+    Promise.all(
+      ["run", "labels"].map(async (what) => {
+        const answer = await ask(what, { run: "a.sqlite" }, { headers: { "if-none-match": tags.get(what) ?? "" } });
+        if (answer.ok) tags.set(what, answer.headers.get("etag")!);
+        return answer.status;
+      }),
+    );
+  expect(await statuses()).toEqual([200, 200]);
+  expect(await statuses()).toEqual([304, 304]);
   await put({ episode, annotator: "a", label: { note: "Read." } });
-  expect((await ask("labels", of, { headers })).status).toBe(200);
+  expect(await statuses()).toEqual([304, 200]);
+  await withRunFile(path, "play", (file) => file.save({ ...file.find(episode), status: "failed" }));
+  expect((await statuses())[0]).toBe(200);
+});
+
+it("writes no label into a damaged file", async () => {
+  const { path, put } = viewing();
+  new Database(path).exec("UPDATE episodes SET record = '{'").close();
+  const before = readFileSync(path);
+  for (const note of ["first", "second"])
+    expect(await (await put({ episode, annotator: "a", label: { note } })).text()).toContain("damaged");
+  expect(readFileSync(path).equals(before)).toBe(true);
 });
 
 describe("a run file that names a domain's code", () => {

@@ -24,7 +24,7 @@ function required({ req }: Context, field: string): string {
   throw new InputError({ field, problem: "is missing from the address", fix: "Start from the list of runs." });
 }
 
-/** Answers 304 when the page has this version already, so that following a run costs a `stat`. */
+/** Answers 304 when the page has this version already, so that following a run costs next to nothing. */
 async function versioned(c: Context, version: string, read: () => unknown): Promise<Response> {
   const tag = `"${fingerprint(version)}"`;
   if (c.req.header("if-none-match") === tag) return c.body(null, 304);
@@ -47,6 +47,7 @@ export function viewApp(shelf: Shelf, options: DataOptions = {}): Hono {
   const page = appPage({ run: shelf.only });
   const list = listerOf(shelf);
   const replayerOf = replayers(options);
+  const labelled = new Set<string>();
   const reading = <T>(run: string, read: (file: RunFile) => T | Promise<T>) =>
     withRunFile(shelf.pathOf(run), "read", (file) => {
       // One view of the file throughout, even if its run is still going.
@@ -64,7 +65,7 @@ export function viewApp(shelf: Shelf, options: DataOptions = {}): Hono {
   });
   app.get("/api/run", (c) => {
     const run = required(c, "run");
-    return versioned(c, shelf.stampOf(run), () => reading(run, (file) => runView(file, run)));
+    return reading(run, (file) => versioned(c, file.revision(), () => runView(file, run)));
   });
   app.get("/api/episode", (c) => {
     const [run, episode] = [required(c, "run"), required(c, "episode")];
@@ -74,8 +75,9 @@ export function viewApp(shelf: Shelf, options: DataOptions = {}): Hono {
   });
   app.get("/api/comparison", (c) => {
     const [a, b] = [required(c, "a"), required(c, "b")];
-    const compare = () => reading(a, (fileA) => reading(b, (fileB) => compareRuns(fileA, fileB)));
-    return versioned(c, shelf.stampOf(a) + shelf.stampOf(b), compare);
+    return reading(a, (fileA) =>
+      reading(b, (fileB) => versioned(c, fileA.revision() + fileB.revision(), () => compareRuns(fileA, fileB))),
+    );
   });
   app.get("/api/labels", (c) => {
     const run = required(c, "run");
@@ -84,9 +86,11 @@ export function viewApp(shelf: Shelf, options: DataOptions = {}): Hono {
   app.put("/api/labels", async (c) => {
     const sent = parseWith(humanLabelSchema, tryParseJson(await c.req.text()), {});
     const entry: LabelEntry = { ...sent, source: "human" };
-    await withRunFile(shelf.pathOf(required(c, "run")), "label", (file) =>
+    const path = shelf.pathOf(required(c, "run"));
+    await withRunFile(path, labelled.has(path) ? "label again" : "label", (file) =>
       Object.keys(entry.label).length > 0 ? saveLabels(file, [entry]) : removeLabel(file, entry),
     );
+    labelled.add(path);
     return c.json(entry);
   });
   app.onError((error, c) => {
