@@ -3,7 +3,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { type RunOptions, resume, run } from "../src/index.js";
 import { cli, cliJson, scratch } from "./support/cli.js";
 import { type ModelHandler, startModelServer } from "./support/model-server.js";
-import { parcelDesk } from "./support/parcel-desk.js";
+import { parcelDesk, playing, solving } from "./support/parcel-desk.js";
 import { recordsIn, timelessRecordsIn } from "./support/run-records.js";
 
 const path = scratch();
@@ -44,6 +44,14 @@ describe("a run that was paused and resumed", () => {
     expect(straight).toHaveLength(2);
     expect(await requestsOf(1, 2, 2, 4, 50)).toEqual(straight);
   });
+});
+
+it("a budget file given to resume replaces the stored limits that it sets, and no others", async () => {
+  const parts = { domain: parcelDesk, agent: playing("agent", solving(3)) };
+  const first = await run({ ...parts, limits: { maxSteps: 2, maxCalls: { "*": 1 } }, saveTo: path() });
+  const budgets = { classes: [{ name: "default", maxSteps: 50, reason: "Room." }] };
+  expect((await resume(first.run, { ...parts, budgets, limits: { maxSteps: 3 } })).pausedBy).toEqual({ maxSteps: 1 });
+  expect((await resume(first.run, { ...parts, budgets })).pausedBy).toEqual({ maxCalls: 1 });
 });
 
 describe("caps on a model", () => {

@@ -56,7 +56,7 @@ export async function withWorkers<T>(url: string, work: (planner: Planner) => Pr
       warnOfMissingJudge({ settings, dataset }, controls);
       const { removed } = storableSettings(settings);
       if (removed.length > 0) warn(`Secrets are not sent to workers (${removed.join(", ")}). Each uses its own keys.`);
-      dispatcher = new Dispatcher(link, briefFor(settings, dataset), warn);
+      dispatcher = new Dispatcher(link, await briefFor(settings, dataset), warn);
       await dispatcher.open();
       const stage = oncePer((task: Task) => stageFor(dataset, task, settings));
       return { settings, dataset, stage, player: queuePlayer(settings, dispatcher) };

@@ -1,14 +1,12 @@
 import { InputError } from "../base/errors.js";
-import { fingerprint } from "../base/json.js";
 import type { Budgets } from "../env/budget.js";
 import type { Dataset } from "../env/dataset.js";
 import type { Task } from "../env/task.js";
-import { toolSpec } from "../env/tool-spec.js";
 import type { EpisodeRecord } from "../grade/verdict.js";
-import { headerFor } from "../run/file/header.js";
 import type { Checkpoint } from "../run/file/progress.js";
 import { IN_CODE, type RunSettings, storableSettings } from "../run/settings.js";
 import type { Episode } from "../sim/episode.js";
+import { fingerprintsOf } from "./fingerprints.js";
 
 export const QUEUE = "tausim";
 
@@ -28,7 +26,7 @@ export interface Brief {
   settings: RunSettings;
   tasks: readonly Task[];
   budgets: Budgets;
-  fingerprints: ReturnType<typeof fingerprintsOf>;
+  fingerprints: Record<string, string>;
 }
 
 export interface EpisodeJob {
@@ -44,21 +42,13 @@ export type JobOutcome =
   /** Something that stops the run: a refusal, a bad key, no quota. */
   | { worker: string; error: string; isBadInput: boolean };
 
-/** Whatever must be the same on a worker for its verdicts to be the coordinator's. */
-export function fingerprintsOf(settings: RunSettings, dataset: Dataset) {
-  const { version, fingerprints } = headerFor(settings, dataset);
-  // Line endings differ from one checkout to the next.
-  const tools = dataset.domain.tools.map((tool) => JSON.stringify([toolSpec(tool), String(tool.run).split(/\s+/)]));
-  return { version, domain: fingerprint(dataset.name, ...tools), ...fingerprints };
-}
-
-export function briefFor(settings: RunSettings, dataset: Dataset): Brief {
+export async function briefFor(settings: RunSettings, dataset: Dataset): Promise<Brief> {
   const { tasks, budgets } = dataset;
   return {
     settings: storableSettings(settings).settings,
     tasks,
     budgets,
-    fingerprints: fingerprintsOf(settings, dataset),
+    fingerprints: await fingerprintsOf(settings, dataset),
   };
 }
 

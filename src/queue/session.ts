@@ -7,7 +7,8 @@ import { datasetFor, type Production, produce, type Warn } from "../run/producti
 import { runSettingsSchema } from "../run/settings.js";
 import type { Stop } from "../sim/episode.js";
 import { type Consent, consentTo } from "./consent.js";
-import { type Brief, fingerprintsOf, KEYS } from "./protocol.js";
+import { fingerprintsOf } from "./fingerprints.js";
+import { type Brief, KEYS } from "./protocol.js";
 
 function refuseUnlike(theirs: Record<string, string>, ours: Record<string, string>, fix: string): void {
   const problems = Object.keys(ours)
@@ -23,7 +24,7 @@ async function productionFor(brief: Brief, consent: Consent, warn: Warn): Promis
   const { settings, custom } = consentTo(parseWith(runSettingsSchema, brief.settings, {}), consent);
   const dataset = { ...(await datasetFor(settings, custom, brief.tasks)), budgets: brief.budgets };
   const fix = "Give it the same domain and data with --domain and --tau2-data. After a change to the code, restart it.";
-  refuseUnlike(brief.fingerprints, fingerprintsOf(settings, dataset), fix);
+  refuseUnlike(brief.fingerprints, await fingerprintsOf(settings, dataset), fix);
   return produce(settings, dataset, custom, warn);
 }
 

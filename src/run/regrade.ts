@@ -4,7 +4,7 @@ import { InputError, Interruption } from "../base/errors.js";
 import { GRADER_FINGERPRINT } from "../grade/grade.js";
 import type { EpisodeRecord } from "../grade/verdict.js";
 import { stageFor } from "../sim/stage.js";
-import { isSqliteFile } from "./file/format.js";
+import { isMeantAsRun } from "./file/format.js";
 import { madeNow } from "./file/header.js";
 import { defaultRunPath, moveIntoPlace, RunFile, withRunFile } from "./file/run-file.js";
 import { controllerFor, modelsFor } from "./production.js";
@@ -152,7 +152,7 @@ export async function regrade(
 ): Promise<Summary> {
   if (options.saveTo !== undefined) refuseExisting(options.saveTo);
   const warn = warnerOf(controls);
-  if (!isSqliteFile(path)) return regradeFrom(await sourceFromResults(path, options, warn), options, controls);
+  if (!isMeantAsRun(path)) return regradeFrom(await sourceFromResults(path, options, warn), options, controls);
   return withRunFile(path, "read", async (file) =>
     regradeFrom(await sourceFromRun(file, options, warn), options, controls, file),
   );

@@ -5,9 +5,9 @@ import { onTestFinished } from "vitest";
 import { materialPath } from "./tau2-material.js";
 
 /** Plays a recording back as both models, until the current test ends. */
-export async function startReplayServer(domain: string, recording: string) {
+export async function startReplayServer(domain: string, recording: string, flags: string[] = []) {
   const tasks = materialPath("data/tau2/domains", domain, "tasks.json");
-  const args = [materialPath("../tools/replay-server.mjs"), materialPath(recording), "--tasks", tasks];
+  const args = [materialPath("../tools/replay-server.mjs"), materialPath(recording), "--tasks", tasks, ...flags];
   const child = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "inherit"] });
   onTestFinished(() => void child.kill());
   const [firstLine] = await once(createInterface(child.stdout), "line");
@@ -16,6 +16,9 @@ export async function startReplayServer(domain: string, recording: string) {
     baseUrl,
     models: { agent: { model: "agent", baseUrl }, user: { model: "user", baseUrl } },
     stats: async () =>
-      (await (await fetch(`${baseUrl}/stats`)).json()) as Record<"requests" | "answered" | "unmatched", number>,
+      (await (await fetch(`${baseUrl}/stats`)).json()) as Record<
+        "requests" | "answered" | "unmatched" | "faults",
+        number
+      >,
   };
 }

@@ -6,7 +6,7 @@ import { addUsage, NO_USAGE, type Usage } from "../../base/usage.js";
 import { parseWith } from "../../input/parse.js";
 import { createModel } from "../../llm/client.js";
 import { modelSettingsSchema } from "../../llm/settings.js";
-import { isSqliteFile } from "../../run/file/format.js";
+import { isMeantAsRun } from "../../run/file/format.js";
 import { defaultRunPath, RunFile, withRunFile } from "../../run/file/run-file.js";
 import { regrade } from "../../run/regrade.js";
 import { type RunControls, warnerOf } from "../../run/run.js";
@@ -38,7 +38,7 @@ export interface Review {
   usage: Usage;
 }
 
-const isResults = (path: string): boolean => !isSqliteFile(path) && !path.endsWith(".sqlite") && existsSync(path);
+const isResults = (path: string): boolean => !isMeantAsRun(path) && existsSync(path);
 
 /** A folder stands for the run files and results in it, unless it is itself the results of one run. */
 function sourcesAt(path: string): string[] {

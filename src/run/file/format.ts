@@ -73,3 +73,6 @@ export function isSqliteFile(path: string): boolean {
     return false;
   }
 }
+
+/** Whether a path is meant as a run file, even one whose start is damaged. */
+export const isMeantAsRun = (path: string): boolean => path.endsWith(".sqlite") || isSqliteFile(path);

@@ -8,10 +8,12 @@ import { APPLICATION_ID, damaged, FORMAT_VERSION, NOT_A_RUN, startOf } from "./f
 const JOURNAL_MODE_AT = 18;
 const APPLICATION_ID_AT = 68;
 
+/** A reader of a larger file checks only the pages that it reads, so that showing one episode stays quick. */
+const QUICK_TO_CHECK_BYTES = 32 * 2 ** 20;
+
 /** SQLite checks its own structure, but not the text that it holds. */
 const SUSPECT_TEXT = `
-  SELECT 'its header' AS place, '' AS text WHERE NOT EXISTS (SELECT 1 FROM meta WHERE key = 'header')
-  UNION ALL SELECT 'its ' || key, value FROM meta WHERE NOT json_valid(value)
+  SELECT 'its ' || key AS place, value AS text FROM meta WHERE NOT json_valid(value)
   UNION ALL SELECT 'task ' || id, task FROM tasks WHERE NOT json_valid(task)
   UNION ALL SELECT 'episode ' || id, outline FROM episodes WHERE NOT json_valid(outline)
   UNION ALL SELECT 'episode ' || id, record FROM episodes WHERE NOT json_valid(record)
@@ -65,9 +67,11 @@ export function openChecked(file: string, { thoroughly = false } = {}): Database
     // SQLite notices missing pages, but fills a partial one with zeros. A log holds the page that is being written.
     if (stats.size % Number(read("page_size")) !== 0 && !existsSync(`${file}-wal`))
       throw damaged(file, "its end is cut off");
-    if (!thoroughly) return sqlite;
-    const health = String(read("integrity_check(1)"));
+    read("cell_size_check = ON");
+    const health = thoroughly || stats.size <= QUICK_TO_CHECK_BYTES ? String(read("integrity_check(1)")) : "ok";
     if (health !== "ok") throw damaged(file, health.replace(/^\*.*\n/, ""));
+    if (!sqlite.prepare("SELECT 1 FROM meta WHERE key = 'header'").get()) throw damaged(file, "it has no header");
+    if (!thoroughly) return sqlite;
     for (const { place, text } of sqlite.prepare<[], { place: string; text: string }>(SUSPECT_TEXT).all()) {
       // SQLite also objects to sound JSON that is nested very deeply.
       if (tryParseJson(text) === undefined) throw damaged(file, `${place} cannot be read`);

@@ -92,9 +92,8 @@ export class RunFile {
   }
 
   header(): RunHeader {
-    const header = this.meta<RunHeader>("header");
-    if (!header) throw damaged(this.path, "it has no header");
-    return header;
+    // Opening the file has made sure of it.
+    return this.meta("header") as RunHeader;
   }
 
   meta<T>(key: string): T | undefined {
