@@ -104,10 +104,15 @@ function keyFrom(role: string, source: string, text: string | null | undefined):
   });
 }
 
+/** A header may carry a key under any name. Other values, such as a date, must survive in replies. */
+const TOKEN = /^((Bearer|Basic) )?(?=.*\d)(?=.*[a-z])[\w+/=.-]{16,}$/i;
+
 function secretTexts(secret: Json): string[] {
   if (typeof secret === "string") return [secret, percentDecode(secret), secret.replace(/^(Bearer|Basic) /i, "")];
   if (!isJsonObject(secret)) return [];
-  return Object.entries(secret).flatMap(([name, value]) => (isSecretName(name) ? secretTexts(value) : []));
+  return Object.entries(secret).flatMap(([name, value]) =>
+    isSecretName(name) || TOKEN.test(String(value)) ? secretTexts(value) : [],
+  );
 }
 
 function basicAuthorization({ username, password }: URL): string | undefined {
