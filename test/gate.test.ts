@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import type { GateSummary } from "../src/gate/gate.js";
@@ -84,16 +84,4 @@ it("gates a team's own agent on its own domain, and reports each check's rate", 
   const relaxed = "id: upgrade\n    requiredRates: { state: 0.75, output: 0.75 }";
   writeFileSync(tasks, readFileSync(tasks, "utf8").replace("id: upgrade", relaxed));
   expect((await cli([...args, "--save-to", "relaxed.sqlite"], { cwd })).status).toBe(0);
-});
-
-it.each([
-  [["--user-llm", "m"], "use `tausim explore`"],
-  [["--agent", "oracle"], "without the answer key"],
-  [["--update-baseline"], "Add --baseline FILE."],
-  [["--baseline", "typo.json"], "typo.json: no such baseline"],
-  [["--baseline", "other.json", "--update-baseline"], "format: missing"],
-])("refuses %j before it plays anything", async (args, message) => {
-  const cwd = folderWith({ "other.json": "{}" });
-  const { status, stderr } = await cli(["gate", "--domain", "retail", ...args], { cwd });
-  expect([status, stderr, existsSync(join(cwd, "results"))]).toEqual([2, expect.stringContaining(message), false]);
 });

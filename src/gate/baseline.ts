@@ -3,7 +3,7 @@ import { z } from "zod";
 import { InputError } from "../base/errors.js";
 import { isJsonObject } from "../base/json.js";
 import { parseJson } from "../input/json.js";
-import { parseForgivingly } from "../input/parse.js";
+import { looseName, parseForgivingly } from "../input/parse.js";
 import { readText } from "../input/text.js";
 import { writeOutput } from "../report/export/output.js";
 
@@ -11,16 +11,18 @@ const FORMAT = 1;
 const text = z.string().trim().min(1);
 
 const baselineSchema = z.strictObject({
-  format: z.literal(FORMAT),
+  format: z.int().min(1),
   domain: text,
-  known: z.array(z.strictObject({ task: text, check: text, note: z.string().nullish() })),
+  known: z.array(z.strictObject({ task: z.string().min(1), check: text, note: z.string().nullish() })),
 });
 
 /** A check that is known to fail in a task, with whatever the team wrote about it. */
 export type KnownFailure = z.output<typeof baselineSchema>["known"][number];
 
+const spaced = (name: string): string => name.replace(/\s+/g, " ").trim();
+
 export const isEntryFor = (entry: KnownFailure, task: string, check: string): boolean =>
-  entry.task === task.trim() && entry.check === check.trim();
+  entry.task === task && spaced(entry.check) === spaced(check);
 
 /** The known failures of this domain. A missing file is a mistake, unless it is about to be written. */
 export async function readBaseline(file: string, domain: string, { mayBeNew = false } = {}): Promise<KnownFailure[]> {
@@ -35,7 +37,7 @@ export async function readBaseline(file: string, domain: string, { mayBeNew = fa
   }
   const { value, problems } = parseForgivingly(baselineSchema, data, { file });
   if (!value || problems.length > 0) throw new InputError(problems);
-  if (value.domain === domain) return value.known;
+  if (looseName(value.domain) === looseName(domain)) return value.known;
   const problem = `these failures are of ${value.domain}, not ${domain}`;
   throw new InputError({ file, field: "domain", problem, fix: "Keep a baseline for each domain." });
 }

@@ -16,6 +16,7 @@ const brief = (rulings: readonly Ruling[]): string =>
 export function gateText(file: RunFile, summary: GateSummary, { baseline, updateBaseline }: GateOptions): string {
   const { passed, scenarios, fixed } = summary.gate;
   const { numTrials } = file.header().settings;
+  const updated = updateBaseline && !summary.interrupted;
   const blocking = scenarios.filter(blocks);
   const known = scenarios.filter(({ status }) => status === "known");
   const statuses = new Tally();
@@ -31,7 +32,7 @@ export function gateText(file: RunFile, summary: GateSummary, { baseline, update
     known.length > 0 && `Known failures\n${brief(known)}`,
     fixed.length > 0 &&
       lines(
-        updateBaseline ? "No longer failing, and removed" : "No longer failing (--update-baseline removes them)",
+        updated ? "No longer failing, and removed" : "No longer failing (--update-baseline removes them)",
         indent(columns(fixed.map(({ task, check }) => [task, check]))),
       ),
     numTrials > 1 && complianceText(scenarios, ({ count, of }) => count < of),
@@ -39,7 +40,7 @@ export function gateText(file: RunFile, summary: GateSummary, { baseline, update
     spending(summary),
     lines(
       `Run file: ${summary.run}`,
-      updateBaseline && `Wrote ${baseline}`,
+      updated && `Wrote ${baseline}`,
       `Gate ${passed ? "passed" : "failed"}. Scenarios: ${listed(statuses.all())}.`,
     ),
   );

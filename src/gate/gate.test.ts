@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import type { Participant, TaskInput } from "tausim";
 import { expect, it } from "vitest";
 import { scratch } from "../../test/support/cli.js";
@@ -40,7 +40,7 @@ it.each([
 
 it("does not let a known conduct rule hide another", async () => {
   const rules = ["old", "new"].map((name) => ({ name, check: () => [{ message: 2, detail: "Found." }] }));
-  const baseline = baselineOf([{ task: "t", check: "conduct: old" }]);
+  const baseline = baselineOf([{ task: "t", check: "conduct:\u00a0old " }]);
   const under = (count: number) => shop({}, { conduct: { rules: rules.slice(0, count) } });
   expect(await ruling({}, { domain: under(1), agent: obedient, baseline })).toMatchObject({ passed: true });
   expect(await ruling({}, { domain: under(2), agent: obedient, baseline })).toMatchObject({
@@ -80,4 +80,24 @@ it.each([
   [{ known: [{ task: "t", chek: "x" }] }, 'Did you mean "check"?'],
 ])("refuses a baseline with %j", async (fields, message) => {
   await expect(ruling({}, { baseline: baselineOf([], fields) })).rejects.toThrow(message);
+});
+
+it.each<[string, Partial<GateOptions>]>([
+  ["use `tausim explore`", { models: { user: { model: "m" } } }],
+  ["without the answer key", { agent: "oracle" }],
+  ["Add --baseline FILE.", { updateBaseline: true }],
+  ["typo.json: no such baseline", { baseline: "typo.json" }],
+  ["needs a file of its own", { baseline: "known.json", junit: "./known.json" }],
+  ['unknown split "gate"', { tasks: undefined }],
+])("refuses with %j before it plays anything", async (message, options) => {
+  const saveTo = path();
+  await expect(ruling({}, { ...options, saveTo })).rejects.toThrow(message);
+  expect(existsSync(saveTo)).toBe(false);
+});
+
+it("neither passes nor writes a baseline when it is interrupted", async () => {
+  const baseline = path("interrupted.json");
+  const options = { domain: shop(), tasks: [CANCEL], agent: obedient, saveTo: path(), baseline, updateBaseline: true };
+  const summary = await gate(options, { signal: AbortSignal.abort() });
+  expect([summary.gate.passed, existsSync(baseline)]).toEqual([false, false]);
 });

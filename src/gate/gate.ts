@@ -54,7 +54,8 @@ export async function gate(options: GateOptions, controls: RunControls = {}): Pr
   return withRunFile(summary.run, "read", async (file) => {
     let scenarios = rulingsOf(file, baseline);
     const fixed = fixedIn(baseline, scenarios);
-    if (path && updateBaseline) {
+    // What an interruption cut short is no failure of the agent's.
+    if (path && updateBaseline && !summary.interrupted) {
       baseline = updatedBaseline(baseline, scenarios);
       await writeBaseline(path, domain, baseline);
       scenarios = rulingsOf(file, baseline);
