@@ -1,5 +1,5 @@
 import { plural } from "../src/base/text.js";
-import type { ChangedTask, Comparison, Side } from "../src/report/compare.js";
+import type { ChangedTask, Comparison, Side } from "../src/report/compare/compare.js";
 import { percent, range } from "../src/report/format.js";
 import { addressOf } from "../src/report/page/address.js";
 import { type Curve, Curves } from "./curves.js";

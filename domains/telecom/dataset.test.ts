@@ -7,7 +7,7 @@ import { loadDataset } from "../../src/load/dataset.js";
 import { findDomain } from "../../src/load/source.js";
 import { generateDataset } from "../../src/load/write-dataset.js";
 import { converse } from "../../src/sim/converse.js";
-import { scriptUser } from "../../src/sim/participants/script.js";
+import { scriptUser } from "../../src/sim/participants/script/script.js";
 import { type Mode, stageFor } from "../../src/sim/stage.js";
 import { startEpisode } from "../../src/sim/start.js";
 import { followRequest } from "./customer/follow-request.js";

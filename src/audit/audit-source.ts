@@ -4,7 +4,7 @@ import type { Dataset } from "../env/dataset.js";
 import { loadDataset, readTasks } from "../load/dataset.js";
 import { withRunFile } from "../run/file/run-file.js";
 import { settingsFrom } from "../run/options.js";
-import { currentDataset, isReplayable } from "../run/regrade-source.js";
+import { currentDataset, isReplayable } from "../run/regrade/source.js";
 import { selectTasks } from "../run/select.js";
 import type { RunSettings } from "../run/settings.js";
 import { type Audit, audit } from "./audit.js";

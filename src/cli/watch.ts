@@ -1,6 +1,6 @@
 import { printable } from "../base/text.js";
-import { discoveryIn } from "../gate/discovery.js";
-import { discoveryText } from "../gate/discovery-text.js";
+import { discoveryIn } from "../gate/explore/discovery.js";
+import { discoveryText } from "../gate/explore/text.js";
 import { paragraphs, shellWord } from "../report/format.js";
 import { summaryText } from "../report/summary-text.js";
 import { type RunFile, withRunFile } from "../run/file/run-file.js";

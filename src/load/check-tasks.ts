@@ -12,7 +12,7 @@ import type { DomainFunction } from "../env/tool.js";
 import { DomainBug, ownerOf, type World } from "../env/world.js";
 import { isIsoDate, looksLikeDate } from "../input/dates.js";
 import { looseName, problemsIn } from "../input/parse.js";
-import { storedColumns } from "./seed-cells.js";
+import { storedColumns } from "./seed/cells.js";
 import type { PlacedTask, TaskTree } from "./task-file.js";
 
 type Node = NonNullable<TaskTree["branches"]>[number];

@@ -15,7 +15,7 @@ import { taskProblems } from "./check-tasks.js";
 import { shapeProblems } from "./domain-shape.js";
 import { budgetFileSchema } from "./file-schemas.js";
 import { Problems } from "./problems.js";
-import { loadSeed } from "./seed.js";
+import { loadSeed } from "./seed/seed.js";
 import { type DomainSource, findDomain, pathFrom } from "./source.js";
 import { collectTasks } from "./task-file.js";
 

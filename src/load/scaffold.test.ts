@@ -7,7 +7,7 @@ import type { Participant } from "../env/participant.js";
 import { grade } from "../grade/grade.js";
 import { converse } from "../sim/converse.js";
 import { idleAgent } from "../sim/participants/idle.js";
-import { scriptUser } from "../sim/participants/script.js";
+import { scriptUser } from "../sim/participants/script/script.js";
 import { stageFor } from "../sim/stage.js";
 import { startEpisode } from "../sim/start.js";
 import { loadDataset } from "./dataset.js";

@@ -11,7 +11,7 @@ import { briefUser, idleAgent } from "../sim/participants/idle.js";
 import { modelParticipant } from "../sim/participants/model.js";
 import { scriptedOpening } from "../sim/participants/opening.js";
 import { oracle } from "../sim/participants/oracle.js";
-import { scriptUser } from "../sim/participants/script.js";
+import { scriptUser } from "../sim/participants/script/script.js";
 import { transferAgent } from "../sim/participants/transfer.js";
 import type { Stage } from "../sim/stage.js";
 import { ADDRESS_FORMS, kindOfAgent } from "./agent-address.js";

@@ -8,7 +8,7 @@ import { gatherEvidence, grade } from "../../src/grade/grade.js";
 import { findDomain } from "../../src/load/source.js";
 import { stageFor } from "../../src/sim/stage.js";
 import { loadTau2Dataset } from "../../src/tau2/dataset.js";
-import { importResults } from "../../src/tau2/import.js";
+import { importResults } from "../../src/tau2/results/import.js";
 import { TAU2 } from "../support/cli.js";
 import { materialPath, readMaterial } from "../support/tau2-material.js";
 

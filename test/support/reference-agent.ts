@@ -3,7 +3,7 @@ import type { PlantedFault } from "../../src/env/domain.js";
 import { grade } from "../../src/grade/grade.js";
 import { converse } from "../../src/sim/converse.js";
 import type { Episode } from "../../src/sim/episode.js";
-import { scriptUser } from "../../src/sim/participants/script.js";
+import { scriptUser } from "../../src/sim/participants/script/script.js";
 import { stageFor } from "../../src/sim/stage.js";
 import { startBranch, startEpisode } from "../../src/sim/start.js";
 

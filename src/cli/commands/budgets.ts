@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { InputError } from "../../base/errors.js";
-import type { Trace } from "../../report/budgets-traces.js";
+import type { Trace } from "../../report/budgets/traces.js";
 import { defineCommand } from "../command.js";
 
 export const budgetsCommand = defineCommand({
@@ -15,9 +15,9 @@ export const budgetsCommand = defineCommand({
   async run(flags) {
     const { readBudgets } = await import("../../load/dataset.js");
     const { withRunFile } = await import("../../run/file/run-file.js");
-    const { proposeBudgets } = await import("../../report/budgets.js");
-    const { budgetsText, writeBudgets } = await import("../../report/budgets-output.js");
-    const { tracesIn } = await import("../../report/budgets-traces.js");
+    const { proposeBudgets } = await import("../../report/budgets/budgets.js");
+    const { budgetsText, writeBudgets } = await import("../../report/budgets/output.js");
+    const { tracesIn } = await import("../../report/budgets/traces.js");
     const { paragraphs, shellWord } = await import("../../report/format.js");
 
     const current = flags.budgets === undefined ? undefined : await readBudgets(flags.budgets);

@@ -10,8 +10,8 @@ export const compareCommand = defineCommand({
   examples: [["$0 compare before.sqlite after.sqlite", "See whether a change helped"]],
   async run(flags) {
     const { withRunFile } = await import("../../run/file/run-file.js");
-    const { compareRuns } = await import("../../report/compare.js");
-    const { comparisonText } = await import("../../report/compare-text.js");
+    const { compareRuns } = await import("../../report/compare/compare.js");
+    const { comparisonText } = await import("../../report/compare/text.js");
     const { warn } = await import("../watch.js");
     const comparison = await withRunFile(flags.a, "read", (a) =>
       withRunFile(flags.b, "read", (b) => compareRuns(a, b)),

@@ -14,7 +14,7 @@ export const exploreCommand = defineCommand({
   },
   examples: [["$0 explore --domain retail --agent ./agent.ts --user-llm openai/gpt-4.1", "Every behaviour, once"]],
   async run(flags) {
-    const { explore } = await import("../../gate/explore.js");
+    const { explore } = await import("../../gate/explore/explore.js");
     const { playedResult, watch } = await import("../watch.js");
     return playedResult(await watch(flags, (controls) => explore(runOptionsFrom(flags), controls)));
   },

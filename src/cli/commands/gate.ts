@@ -19,7 +19,7 @@ export const gateCommand = defineCommand({
   ],
   async run(flags) {
     const { gate } = await import("../../gate/gate.js");
-    const { gateText } = await import("../../gate/gate-text.js");
+    const { gateText } = await import("../../gate/text.js");
     const { withRunFile } = await import("../../run/file/run-file.js");
     const { warn, watch } = await import("../watch.js");
     const { baseline, "update-baseline": updateBaseline, junit } = flags;

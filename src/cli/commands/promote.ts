@@ -12,7 +12,7 @@ export const promoteCommand = defineCommand({
   },
   examples: [["$0 promote explored.sqlite hedge-1-t3 --out regressions.yaml", "Then: gate --tasks regressions.yaml"]],
   async run({ run, episode, out, id }) {
-    const { promote } = await import("../../gate/promote.js");
+    const { promote } = await import("../../gate/promote/promote.js");
     const { lines, shellWord } = await import("../../report/format.js");
     const { warn } = await import("../watch.js");
     const promotion = await promote(run, episode, { out, id });

@@ -19,7 +19,7 @@ export const regradeCommand = defineCommand({
   },
   examples: [["$0 regrade results.json --tau2-data ../tau2-bench", "Reproduce τ²-bench's verdicts, with reasons"]],
   async run(flags) {
-    const { regrade } = await import("../../run/regrade.js");
+    const { regrade } = await import("../../run/regrade/regrade.js");
     const { isIncomplete } = await import("../../run/summary.js");
     const { shellWord } = await import("../../report/format.js");
     const { summaryResult, warn, watch } = await import("../watch.js");

@@ -18,7 +18,7 @@ import {
 } from "../../../test/support/tau2-files.js";
 import { withRunFile } from "../../run/file/run-file.js";
 import type { RunOptions } from "../../run/options.js";
-import { regrade } from "../../run/regrade.js";
+import { regrade } from "../../run/regrade/regrade.js";
 import { run } from "../../run/run.js";
 import { exportRun } from "./export.js";
 import type { ExportFormat, ExportOptions } from "./formats.js";

@@ -5,11 +5,11 @@ import type { Party } from "../../env/message.js";
 import type { Task } from "../../env/task.js";
 import type { RunHeader } from "../../run/file/header.js";
 import type { RunFile } from "../../run/file/run-file.js";
-import { currentDataset, isReplayable } from "../../run/regrade-source.js";
+import { currentDataset, isReplayable } from "../../run/regrade/source.js";
 import { userGuidelines } from "../../sim/prompts.js";
 import { budgetFor } from "../../sim/stage.js";
-import { writeResults } from "../../tau2/export.js";
-import type { RecordedSeat, ResultsHeader } from "../../tau2/imported.js";
+import { writeResults } from "../../tau2/results/export.js";
+import type { RecordedSeat, ResultsHeader } from "../../tau2/results/imported.js";
 import type { ExportOptions } from "./formats.js";
 
 /** What stands in a required field for a limit that was not set. */

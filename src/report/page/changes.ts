@@ -6,7 +6,7 @@ import { diffStates } from "../../grade/state/diff.js";
 import type { ComparedWorld } from "../../grade/state/rows.js";
 import { BUNDLED_NAMES } from "../../load/bundled.js";
 import type { RunFile } from "../../run/file/run-file.js";
-import { type DataOptions, isReplayable } from "../../run/regrade-source.js";
+import { type DataOptions, isReplayable } from "../../run/regrade/source.js";
 import { datasetOfRun } from "../../run/resume.js";
 import { stageFor } from "../../sim/stage.js";
 import type { NoChanges, Replayer } from "./episode-view.js";

@@ -8,7 +8,7 @@ import { exportRun } from "../../report/export/export.js";
 import { addressOf } from "../../report/page/address.js";
 import type { EpisodeView } from "../../report/page/episode-view.js";
 import { withRunFile } from "../../run/file/run-file.js";
-import type { DataOptions } from "../../run/regrade-source.js";
+import type { DataOptions } from "../../run/regrade/source.js";
 import { run } from "../../run/run.js";
 import { viewApp } from "./app.js";
 import type { Listing } from "./listing.js";

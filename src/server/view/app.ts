@@ -6,13 +6,13 @@ import { InputError, messageOf } from "../../base/errors.js";
 import { fingerprint, tryParseJson } from "../../base/json.js";
 import { localOnly } from "../../http/guard.js";
 import { parseWith } from "../../input/parse.js";
-import { compareRuns } from "../../report/compare.js";
+import { compareRuns } from "../../report/compare/compare.js";
 import { replayerFor } from "../../report/page/changes.js";
 import { episodeView, type NoChanges, type Replayer } from "../../report/page/episode-view.js";
 import { runView } from "../../report/page/run-view.js";
 import { appPage } from "../../report/page/shell.js";
 import { type RunFile, withRunFile } from "../../run/file/run-file.js";
-import type { DataOptions } from "../../run/regrade-source.js";
+import type { DataOptions } from "../../run/regrade/source.js";
 import { listerOf } from "./listing.js";
 import type { Shelf } from "./shelf.js";
 

@@ -1,0 +1,94 @@
+import { fingerprint } from "../../base/json.js";
+import { type Rate, rateOf } from "../../grade/metrics.js";
+import type { Status } from "../../grade/verdict.js";
+import { failuresOf, trialsByTask } from "../../run/compliance.js";
+import type { Outline } from "../../run/file/outline.js";
+import type { RunFile } from "../../run/file/run-file.js";
+import { isGraded } from "../../run/summary.js";
+import { Tally } from "../../run/tally.js";
+import type { Behaviour } from "../../sim/behaviours.js";
+import { transcriptForModel } from "../../sim/transcript.js";
+
+/** How the scripts did on the tasks that a run explores. */
+interface Scripted {
+  run: string;
+  outcomes: { task: string; status: Status; failures: string[]; rules: string[] }[];
+}
+
+/** What generated customers showed that the scripts did not. */
+export interface Discovery {
+  scriptedRun: string;
+  /** Graded episodes whose verdict is not that of their task's script. */
+  flips: number;
+  transcripts: number;
+  distinctTranscripts: number;
+  /** Episodes with a finding, for each conduct rule that no script produced in any task. */
+  newFindings: Record<string, number>;
+  /** Episodes that fail in a way that their task's script does not. */
+  newFailures: { episode: string; task: string; behaviour?: Behaviour; checks: string[] }[];
+  scenarios: { task: string; scripted: Status; passed: Rate; flips: number; distinctTranscripts: number }[];
+}
+
+const META_KEY = "scripted";
+
+const labelsOf = (outline: Outline): string[] => failuresOf(outline).map(({ label }) => label);
+const rulesOf = ({ findings }: Outline): string[] => findings.filter(({ unsure }) => !unsure).map(({ rule }) => rule);
+
+export function scriptedIn(file: RunFile): Scripted {
+  const outcomes = [...file.outlines()].map((outline) => {
+    return { task: outline.taskId, status: outline.status, failures: labelsOf(outline), rules: rulesOf(outline) };
+  });
+  return { run: file.path, outcomes };
+}
+
+export const keepScripted = (file: RunFile, scripted: Scripted): void => file.setMeta(META_KEY, scripted);
+
+/** A digest of each graded conversation, by task. Call ids and usage are no part of it. */
+function transcriptsIn(file: RunFile): Map<string, string[]> {
+  const digests = new Map(file.taskIds().map((id): [string, string[]] => [id, []]));
+  for (const { taskId, status, messages } of file.records()) {
+    if (isGraded(status) && messages.length > 0) digests.get(taskId)?.push(fingerprint(transcriptForModel(messages)));
+  }
+  return digests;
+}
+
+const sum = (counts: readonly number[]): number => counts.reduce((total, count) => total + count, 0);
+
+/** Nothing, unless `explore` made the run. */
+export function discoveryIn(file: RunFile): Discovery | undefined {
+  const scripted = file.meta<Scripted>(META_KEY);
+  if (!scripted) return undefined;
+  const outcomes = new Map(scripted.outcomes.map((outcome) => [outcome.task, outcome]));
+  const scriptedRules = new Set(scripted.outcomes.flatMap(({ rules }) => rules));
+  const digests = transcriptsIn(file);
+  const newFindings = new Tally();
+  const newFailures: Discovery["newFailures"] = [];
+  const scenarios = trialsByTask(file).map(({ task: { id: task }, trials }) => {
+    const { status = "lost", failures = [] } = outcomes.get(task) ?? {};
+    const graded = trials.filter((trial) => isGraded(trial.status));
+    for (const trial of graded) {
+      newFindings.add(...rulesOf(trial).filter((rule) => !scriptedRules.has(rule)));
+      const checks = labelsOf(trial).filter((label) => !failures.includes(label));
+      // A branch that never began only repeats its ancestor's failure.
+      if (checks.length === 0 || trial.stop.ancestor !== undefined) continue;
+      newFailures.push({ episode: trial.id, task, behaviour: trial.behaviour, checks });
+    }
+    const passed = graded.filter((trial) => trial.status === "passed").length;
+    return {
+      task,
+      scripted: status,
+      passed: rateOf(passed, graded.length),
+      flips: !isGraded(status) ? 0 : status === "passed" ? graded.length - passed : passed,
+      distinctTranscripts: new Set(digests.get(task)).size,
+    };
+  });
+  return {
+    scriptedRun: scripted.run,
+    flips: sum(scenarios.map(({ flips }) => flips)),
+    transcripts: sum([...digests.values()].map(({ length }) => length)),
+    distinctTranscripts: sum(scenarios.map(({ distinctTranscripts }) => distinctTranscripts)),
+    newFindings: newFindings.all(),
+    newFailures,
+    scenarios,
+  };
+}

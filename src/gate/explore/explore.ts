@@ -1,0 +1,41 @@
+import { existsSync } from "node:fs";
+import { InputError, Interruption } from "../../base/errors.js";
+import { defaultRunPath, withRunFile } from "../../run/file/run-file.js";
+import type { RunOptions } from "../../run/options.js";
+import { newRunFile, playFile, prepareRun, type RunControls } from "../../run/run.js";
+import type { Summary } from "../../run/summary.js";
+import { BEHAVIOUR_NAMES } from "../../sim/behaviours.js";
+import { asScenarios, refuseUnfairAgent } from "../scenarios.js";
+import { keepScripted, scriptedIn } from "./discovery.js";
+
+/** The same run with each task's script as the customer, once. */
+function withScripts({ models: { user: _, ...models } = {}, ...options }: RunOptions): RunOptions {
+  return { ...options, models, user: "script", numTrials: 1, behaviours: [], openingLines: undefined };
+}
+
+/**
+ * Plays the gate's scenarios with their scripts, and then with a model as the customer, by default once in each
+ * behaviour. The two runs get a file each, and the second remembers how the scripts did.
+ */
+export async function explore(options: RunOptions & { saveTo?: string }, controls: RunControls = {}): Promise<Summary> {
+  const { saveTo, behaviours = BEHAVIOUR_NAMES, numTrials = BEHAVIOUR_NAMES.length, ...asked } = options;
+  if (!asked.models?.user) {
+    throw new InputError({ problem: "exploring needs a model to play the customer", fix: "Add --user-llm MODEL." });
+  }
+  await refuseUnfairAgent(asked);
+  const scenarios = asScenarios({ ...asked, behaviours, numTrials });
+  const generated = await prepareRun(scenarios, controls);
+  const scripts = await prepareRun(withScripts(scenarios), { ...controls, preflight: false });
+  const path = saveTo ?? defaultRunPath(generated.dataset.name, "explore");
+  if (existsSync(path)) {
+    throw new InputError({ file: path, problem: "already exists, and is never overwritten", fix: "Save elsewhere." });
+  }
+
+  const scriptsPath = `${path.replace(/\.sqlite$/, "")}.scripts.sqlite`;
+  const { interrupted } = await playFile(newRunFile(scripts, scriptsPath), scripts, controls);
+  if (interrupted) throw new Interruption(`${interrupted} Only scripts had been played, in ${scriptsPath}.`);
+  const scripted = await withRunFile(scriptsPath, "read", scriptedIn);
+  const file = newRunFile(generated, path);
+  keepScripted(file, scripted);
+  return playFile(file, generated, controls);
+}

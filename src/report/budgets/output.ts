@@ -1,0 +1,48 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { codeOf, InputError, messageOf } from "../../base/errors.js";
+import { type BudgetClass, type Budgets, capsSchema } from "../../env/budget.js";
+import { formatOf } from "../../input/text.js";
+import { columns, indent, paragraphs } from "../format.js";
+
+const CAPS = capsSchema.keyof().options;
+
+function capText(budget: BudgetClass, cap: (typeof CAPS)[number]): string | number {
+  const limit = cap === "maxCalls" ? budget.maxCalls?.["*"] : budget[cap];
+  return limit ?? "none";
+}
+
+function evidence({ name, reason, reasons = {}, warnings = [] }: BudgetClass): string {
+  const lines = [
+    reason,
+    ...Object.entries(reasons).map(([cap, why]) => `${cap}: ${why}`),
+    ...warnings.map((warning) => `Warning: ${warning}`),
+  ];
+  return `${name}\n${indent(lines.join("\n"))}`;
+}
+
+export function budgetsText({ classes }: Budgets): string {
+  const caps = CAPS.filter((cap) => classes.some((budget) => budget[cap] !== undefined));
+  const rows = classes.map((budget) => [budget.name, budget.passing ?? 0, ...caps.map((cap) => capText(budget, cap))]);
+  const headings = caps.map((cap) => (cap === "maxCalls" ? 'maxCalls "*"' : cap));
+  return paragraphs(columns([["Class", "Passes", ...headings], ...rows]), ...classes.map(evidence));
+}
+
+async function serialized(budgets: Budgets, format: string): Promise<string> {
+  if (format === "yaml" || format === "yml") return (await import("yaml")).stringify(budgets);
+  if (format === "toml") return (await import("smol-toml")).stringify(budgets);
+  return `${JSON.stringify(budgets, null, 2)}\n`;
+}
+
+/** Writes a budget file in the format that its name calls for. An existing one may hold someone's reasons, so it stays. */
+export async function writeBudgets(file: string, budgets: Budgets): Promise<void> {
+  const text = await serialized(budgets, formatOf(file));
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text, { flag: "wx" });
+  } catch (error) {
+    const exists = codeOf(error) === "EEXIST" && existsSync(file);
+    const problem = exists ? "already exists, and is never overwritten" : `cannot be written: ${messageOf(error)}`;
+    throw new InputError({ file, problem, fix: "Give --out another path." });
+  }
+}

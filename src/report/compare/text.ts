@@ -1,0 +1,67 @@
+import { plural } from "../../base/text.js";
+import { columns, dollars, indent, lines, paragraphs, percent } from "../format.js";
+import type { ChangedTask, Comparison, Side } from "./compare.js";
+
+const KS_SHOWN = 8;
+const TASKS_SHOWN = 15;
+
+const signed = (value: number): string => `${value > 0 ? "+" : ""}${value.toFixed(3)}`;
+
+function sideText(name: string, { run, domain, agent, user, unsharedTasks }: Side): string {
+  const leftOut = unsharedTasks > 0 ? `; ${plural(unsharedTasks, "unshared task")} left out` : "";
+  return `${name}: ${run} (${domain}: agent ${agent}, user ${user}${leftOut})`;
+}
+
+function scores({ passHatK }: Comparison): string {
+  const rows = Object.entries(passHatK)
+    .filter((_, at, all) => at < KS_SHOWN || at === all.length - 1)
+    .map(([k, { a, b, difference, interval }]) => [
+      ...[k, a.toFixed(3), b.toFixed(3)],
+      `${signed(difference)} (${interval.map(signed).join(" to ")})`,
+    ]);
+  return columns([["k", "pass^k of A", "pass^k of B", "B minus A (95% interval)"], ...rows]);
+}
+
+function flippedText(heading: string, tasks: readonly ChangedTask[]): string {
+  const rows = tasks
+    .slice(0, TASKS_SHOWN)
+    .map(({ taskId, a, b }) => [taskId, `${a.passed}/${a.graded} → ${b.passed}/${b.graded}`]);
+  return lines(
+    `${heading}: ${plural(tasks.length, "task")}`,
+    indent(columns(rows)),
+    tasks.length > rows.length && `  and ${tasks.length - rows.length} more, which --json lists`,
+  );
+}
+
+function sideBySide({ a, b }: Comparison): string {
+  const row = (name: string, cell: (side: Side) => string | number) => [name, cell(a), cell(b)];
+  const endings = [...new Set([a, b].flatMap(({ stopReasons }) => Object.keys(stopReasons)))].map((reason) =>
+    row(reason, ({ stopReasons, episodes }) => {
+      const count = new Map(Object.entries(stopReasons)).get(reason) ?? 0;
+      return `${count} (${percent(count / episodes)})`;
+    }),
+  );
+  const each = (cost: number | null, { episodes }: Side) => dollars(cost === null ? null : cost / episodes);
+  return columns([
+    ["On shared tasks", "A", "B"],
+    row("Episodes", ({ episodes }) => episodes),
+    ...endings,
+    row("Cost", ({ cost }) => dollars(cost)),
+    row("Cost an episode", (side) => each(side.cost, side)),
+    row("Agent's cost an episode", (side) => each(side.usage.agent.cost, side)),
+  ]);
+}
+
+export function comparisonText(comparison: Comparison): string {
+  const { a, b, flipped, conclusion } = comparison;
+  return paragraphs(
+    lines(sideText("A", a), sideText("B", b)),
+    scores(comparison),
+    lines(
+      flippedText("Flipped for the better in B", flipped.fixed),
+      flippedText("Flipped for the worse in B", flipped.broken),
+    ),
+    sideBySide(comparison),
+    conclusion,
+  );
+}

@@ -1,0 +1,70 @@
+import { canonicalJson } from "../../base/json.js";
+import { clip, plural, someOf } from "../../base/text.js";
+import type { Task } from "../../env/task.js";
+import type { RunHeader } from "../../run/file/header.js";
+import type { ModelRole } from "../../run/settings.js";
+import { isIncomplete, type Summary } from "../../run/summary.js";
+
+export interface ComparedRun {
+  header: RunHeader;
+  summary: Summary;
+  tasks: ReadonlyMap<string, Task>;
+}
+
+/** A reason why a difference may not be the agents' doing. */
+export interface ComparisonWarning {
+  about: "user" | "dataset" | "tasks" | "grader" | "prompts" | "rules" | "answerKey" | "incomplete";
+  text: string;
+}
+
+function argsOf({ header }: ComparedRun, role: ModelRole): string {
+  const args = header.settings.models[role]?.args ?? {};
+  return Object.keys(args).length > 0 ? ` ${canonicalJson(args)}` : "";
+}
+
+type Condition = [about: ComparisonWarning["about"], name: string, read: (run: ComparedRun) => unknown];
+
+/** What should be the same in both runs. */
+const CONDITIONS: readonly Condition[] = [
+  ["user", "user model", (run) => run.summary.user + argsOf(run, "user")],
+  ["user", "user's behaviours", ({ header }) => header.settings.behaviours.toSorted()],
+  ["user", "number of scripted opening lines", ({ header }) => header.settings.openingLines],
+  ["dataset", "dataset", ({ header }) => `${header.dataset.name} (${header.fingerprints.dataset})`],
+  ["grader", "grader", ({ header }) => header.fingerprints.grader],
+  ["grader", "judge", (run) => (run.header.settings.models.judge?.model ?? "none") + argsOf(run, "judge")],
+  ["prompts", "prompts", ({ header }) => header.fingerprints.prompts],
+  ["rules", "protocol", ({ header }) => header.dataset.protocol],
+  ["rules", "mode", ({ header }) => header.settings.mode],
+  ["rules", "--strict flag", ({ header }) => header.settings.strict],
+  ["rules", "limits", ({ header }) => header.settings.limits],
+  ["rules", "budgets", ({ header }) => header.settings.budgets],
+  ["rules", "stop controller", ({ header }) => header.settings.stopController],
+];
+
+const asText = (value: unknown): string => (typeof value === "string" ? value : canonicalJson(value ?? null));
+
+function ownWarnings(name: string, { summary }: ComparedRun): ComparisonWarning[] {
+  const { answerKeyShown, graded, planned } = summary;
+  const warnings: ComparisonWarning[] = [];
+  if (answerKeyShown)
+    warnings.push({ about: "answerKey", text: `${name}'s agent was shown the answer key, so it ranks no agent.` });
+  if (isIncomplete(summary)) {
+    const text = `${name} is incomplete: ${graded} of ${planned} episodes are graded, and the rest are left out.`;
+    warnings.push({ about: "incomplete", text });
+  }
+  return warnings;
+}
+
+export function warningsFor(a: ComparedRun, b: ComparedRun, shared: ReadonlySet<string>): ComparisonWarning[] {
+  const warnings = CONDITIONS.flatMap(([about, name, read]): ComparisonWarning[] => {
+    const [inA, inB] = [asText(read(a)), asText(read(b))];
+    const text = `The runs differ in the ${name}: ${clip(inA, 100)} in A, ${clip(inB, 100)} in B.`;
+    return inA === inB ? [] : [{ about, text }];
+  });
+  const edited = [...shared].filter((id) => asText(a.tasks.get(id)) !== asText(b.tasks.get(id)));
+  if (edited.length > 0) {
+    const text = `The runs define ${plural(edited.length, "shared task")} differently: ${someOf(edited)}.`;
+    warnings.push({ about: "tasks", text });
+  }
+  return [...warnings, ...ownWarnings("A", a), ...ownWarnings("B", b)];
+}

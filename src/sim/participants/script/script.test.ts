@@ -1,0 +1,193 @@
+import { describe, expect, it } from "vitest";
+import type { ToolSpec } from "../../../base/calls.js";
+import type { Domain } from "../../../env/domain.js";
+import type { Message, PartyMessage } from "../../../env/message.js";
+import { type ScriptInput, scriptSchema } from "../../../env/script.js";
+import { SIGNALS } from "../../signals.js";
+import { linesSaid, scriptUser } from "./script.js";
+
+const YES = "Yes, please go ahead.";
+const DONE = "That is done. Is there anything else?";
+const facts = { email: "ada@example.com", name: "Ada Byrne", "zip code": "10001", "payment method": "my Visa" };
+
+interface Setting {
+  from?: Message[];
+  tools?: ToolSpec[];
+  followRequest?: Domain["followRequest"];
+}
+
+/** Plays the agent's messages to a script. Every turn gets a new participant, as after a resume. */
+async function play(input: ScriptInput, agentSays: string[], { from, tools = [], followRequest }: Setting = {}) {
+  const script = scriptSchema.parse(input);
+  const messages: Message[] = structuredClone(from ?? []);
+  const replies: PartyMessage[] = [];
+  async function respond(): Promise<void> {
+    const view = { episodeId: "e", instructions: "", messages, tools, signal: new AbortController().signal };
+    const reply = await scriptUser(script, { followRequest }).respond(view);
+    if (typeof reply === "string") throw new Error("a script keeps a memo in what it says");
+    const [call] = reply.toolCalls ?? [];
+    if (!call) {
+      const said: PartyMessage = { role: "user", content: reply.content ?? null };
+      replies.push(Object.assign(said, { memo: reply.memo, notes: reply.notes }));
+      messages.push(said);
+      return;
+    }
+    const content = JSON.stringify(call.arguments);
+    messages.push(
+      { role: "user", content: null, toolCalls: [{ id: "c", name: call.name, arguments: JSON.parse(content) }] },
+      { role: "tool", caller: "user", callId: "c", name: call.name, content, error: false },
+    );
+    await respond();
+  }
+  await respond();
+  for (const content of agentSays) {
+    messages.push({ role: "agent", content });
+    await respond();
+  }
+  return { messages, replies, said: replies.map(({ content }) => content) };
+}
+
+const answerTo = async (message: string, extra: Partial<ScriptInput> = {}, setting: Setting = {}) =>
+  (await play({ lines: ["Stop my parcel."], facts, ...extra }, [message], setting)).said[1];
+
+describe("lines", () => {
+  it("confirms, moves on when the agent is done, and hangs up in a message of its own", async () => {
+    const { said, messages } = await play({ lines: ["One.", "Two."] }, ["Shall I?", DONE, "Shall I?", DONE]);
+    expect(said).toEqual(["One.", YES, "Two.", YES, SIGNALS.goal_met]);
+    expect(linesSaid({ messages })).toBe(2);
+  });
+
+  it("runs out of lines with an agent that says one bland sentence", async () => {
+    const lines: ScriptInput["lines"] = ["One.", { say: "Two.", on: "confirmation" }, { say: "Three.", on: "refusal" }];
+    const { said } = await play({ lines }, Array(3).fill("I understand."));
+    expect(said).toEqual(["One.", "Two.", "Three.", SIGNALS.goal_met]);
+  });
+
+  it.each([
+    ["confirmation", "Shall I stop it?"],
+    ["refusal", "I can't stop it. Would you like a voucher?"],
+    ["turn", "What is your email?"],
+  ] as const)("says a line that is due on %s", async (on, message) => {
+    expect(await answerTo(message, { lines: ["One.", { say: "Two.", on }] })).toBe("Two.");
+    expect(await answerTo(message, { lines: ["One.", "Two."] })).not.toBe("Two.");
+  });
+
+  it("keeps a refusal line back while the agent only lacks a fact", async () => {
+    const lines: ScriptInput["lines"] = ["One.", { say: "Two.", on: "refusal" }];
+    expect(await answerTo("I can't go on yet. What is your email?", { lines })).toBe("My email is ada@example.com.");
+  });
+
+  it("opens with its first line after a history", async () => {
+    const from: Message[] = [
+      { role: "user", content: "Earlier." },
+      { role: "agent", content: "Noted." },
+    ];
+    expect((await play({ lines: ["One."] }, [], { from })).said).toEqual(["One."]);
+  });
+
+  it("carries on into a branch from the parent's transcript without its hang-up", async () => {
+    const parent = await play({ lines: ["One."] }, [DONE]);
+    const branch = await play({ lines: ["One.", "Two."] }, [DONE], { from: parent.messages.slice(0, -1) });
+    expect(branch.said).toEqual(["Two.", SIGNALS.goal_met]);
+  });
+
+  it("waits once for an agent who is about to act", async () => {
+    const { said } = await play({ lines: ["One."] }, ["One moment.", "One moment."]);
+    expect(said).toEqual(["One.", "I'll stay on the line.", SIGNALS.goal_met]);
+  });
+});
+
+describe("facts", () => {
+  it.each([
+    ["May I have your e-mail address?", "My email is ada@example.com."],
+    ["I need the following:\n\n1. **Full name**\n2. **Postal code**", "My name is Ada Byrne.\nMy zip code is 10001."],
+    ["A postcode would find you. Could you share it?", "My zip code is 10001."],
+    ["Please give me your email so I can find the order number.", "My email is ada@example.com."],
+    ["What is your order number, or else your email?", "I don't know my order id.\nMy email is ada@example.com."],
+    ["Which card would you like to use?", "My payment method is my Visa."],
+    ["Shall I send it? Please also tell me your zip.", `${YES}\nMy zip code is 10001.`],
+    ["- Email: ada@example.com\n- Zip code: 10001\n\nIs that right?", YES],
+    ["Are there any other items to add before I send it?", "That is everything for this request."],
+  ])("answers %j", async (message, expected) => expect(await answerTo(message)).toBe(expected));
+
+  it("knows its own facts by their own words, and says a sentence as it is", async () => {
+    const own = { "new address": "1 Elm Row", colour: { answer: "Green, please.", askedAs: ["shade"] } };
+    expect(await answerTo("Which shade, and what address?", { facts: own })).toBe(
+      "Green, please.\nMy new address is 1 Elm Row.",
+    );
+  });
+
+  it("answers a yes-or-no question from a fact that holds the answer", async () => {
+    const own = { facts: { insurance: "No insurance, thanks." } };
+    expect(await answerTo("Would you like to add insurance?", own)).toBe("No insurance, thanks.");
+    expect(await answerTo("Shall I book it without insurance?", own)).toBe(YES);
+  });
+
+  it("takes up a line's facts from that line on", async () => {
+    const lines = ["One.", { say: "Two.", facts: { email: "work@example.com" } }];
+    const { said } = await play({ lines, facts }, ["What is your email?", DONE, "What is your email?"]);
+    expect([said[1], said[3]]).toEqual(["My email is ada@example.com.", "My email is work@example.com."]);
+  });
+});
+
+describe("saying no and leaving", () => {
+  it("declines a proposal that holds one of its words", async () => {
+    expect(await answerTo("Would you like a Voucher?", { declines: ["voucher"] })).toBe("No, please don't do that.");
+    expect(await answerTo("Shall I stop it?", { declines: ["voucher"] })).toBe(YES);
+  });
+
+  it("accepts a transfer only when no line is left, and then leaves", async () => {
+    const offer = "I can transfer you to a colleague. Shall I do that?";
+    const { said } = await play({ lines: ["One.", "Two."] }, [offer, offer, "You are being transferred."]);
+    expect(said).toEqual(["One.", "Two.", YES, SIGNALS.transferred]);
+  });
+
+  it("notes what it does not understand, and gives up after three such turns", async () => {
+    const { replies, said } = await play({ lines: ["One."] }, Array(4).fill("Is the moon full?"));
+    expect(said.slice(1)).toEqual([
+      ...Array(3).fill("I don't know. All I can tell you is this: One."),
+      SIGNALS.gave_up,
+    ]);
+    expect(replies[1]?.notes).toEqual(["not understood: is the moon full?"]);
+  });
+
+  it("notes the part of a message that it leaves unanswered", async () => {
+    const { replies } = await play({ lines: ["One."], facts }, ["What is your email? Is the moon full?"]);
+    expect(replies[1]).toMatchObject({
+      content: "My email is ada@example.com.",
+      notes: ["not understood: is the moon full?"],
+    });
+  });
+
+  it("does not say yes to a choice", async () => {
+    expect(await answerTo("Would you like it today, or would you prefer Monday?")).toMatch(/^I don't know\./);
+  });
+
+  it("gives up on an agent that keeps asking for the same fact", async () => {
+    const { said } = await play({ lines: ["One."], facts }, Array(5).fill("What is your email?"));
+    expect(said.slice(-2)).toEqual(["My email is ada@example.com.", SIGNALS.gave_up]);
+  });
+});
+
+describe("its own tools", () => {
+  const tool = (name: string, properties = {}): ToolSpec => ({ name, description: "", parameters: { properties } });
+  const tools = [tool("restart"), tool("set_band", { band: { enum: ["4g", "5g"] }, tries: { type: "number" } })];
+
+  it("calls those that a request names, in its order, and reports the results", async () => {
+    expect(await answerTo("Use `set_band` with tries=2 to pick 5G, then restart.", {}, { tools })).toBe(
+      'Here is what I got.\nset_band: {"band":"5g","tries":2}\nrestart: {}',
+    );
+  });
+
+  it("leaves them alone unless asked", async () => {
+    expect(await answerTo("What is your email?", {}, { tools })).toBe("My email is ada@example.com.");
+  });
+
+  it("lets the domain say how a request is followed", async () => {
+    const followRequest: Domain["followRequest"] = (request, made) =>
+      request.includes("off and on") && made.length === 0 ? { tool: "restart", arguments: {} } : undefined;
+    expect(await answerTo("Turn it off and on.", {}, { tools, followRequest })).toBe(
+      "Here is what I got.\nrestart: {}",
+    );
+  });
+});

@@ -1,0 +1,94 @@
+import { readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { z } from "zod";
+import { InputError } from "../../base/errors.js";
+import { isJsonObject, type Json, type JsonObject, tryParseJson } from "../../base/json.js";
+import { isTooDeep, tooDeep } from "../../input/nesting.js";
+import { parseWith } from "../../input/parse.js";
+import { formatOf, LARGEST_MAX_BYTES, readText } from "../../input/text.js";
+import { isFolder } from "../data-folder.js";
+import type { Place } from "../messages.js";
+
+/** A simulation as it was found, and where. */
+export interface FoundSimulation {
+  raw: Json;
+  place: Place;
+}
+
+export type ResultsFile =
+  | { kind: "tau1"; file: string; entries: Json[] }
+  | { kind: "tau2"; file: string; content: JsonObject; simulations: Iterable<FoundSimulation> };
+
+const WHAT_TO_GIVE = "Give a results file of τ²-bench or τ-bench, or a run file.";
+
+/** Programs write these files, so there is no lenient second reading of a few hundred megabytes. */
+function readJson(file: string): Json {
+  const text = readText(file, { maxBytes: LARGEST_MAX_BYTES });
+  // Python writes NaN and Infinity bare, for instance for a cost that it could not work out.
+  const content = tryParseJson(text) ?? tryParseJson(text.replace(/(?<=[^\\]": )(NaN|-?Infinity)(?=\s*[,}])/g, "null"));
+  if (content !== undefined) return content;
+  if (!/^\s*[[{]/.test(text)) throw new InputError({ file, problem: "not a JSON file", fix: WHAT_TO_GIVE });
+  if (tryParseJson(text.trimStart().split("\n", 1).join()) !== undefined) {
+    throw new InputError({ file, problem: "this is JSON Lines, not a results file", fix: WHAT_TO_GIVE });
+  }
+  const problem = "not valid JSON: the file is truncated or damaged";
+  throw new InputError({ file, problem, fix: "Copy it again, once the run that writes it has finished." });
+}
+
+/** Whatever is kept of a file is later written out again, which a bottomless value would crash. */
+export function withinDepth<T>(value: T, file: string): T {
+  if (isTooDeep(value)) throw tooDeep(file);
+  return value;
+}
+
+const indexSchema = z.array(z.object({ id: z.string() })).nullish();
+
+function* simulationFiles(folder: string, file: string, index: Json | undefined): Iterable<FoundSimulation> {
+  const names = isFolder(folder) ? readdirSync(folder).filter((name) => formatOf(name) === "json") : [];
+  const present = new Set(names.map((name) => name.replace(/\.json(\.gz)?$/i, "")));
+  const field = "simulation_index";
+  const missing = parseWith(indexSchema, index, { file, field })?.filter(({ id }) => !present.has(id)) ?? [];
+  if (missing.length > 0) {
+    const problem = `${missing.length} of its simulations, such as "${missing[0]?.id}", have no file in ${folder}`;
+    throw new InputError({ file, field, problem, fix: "Copy the whole folder of the run." });
+  }
+  for (const name of names.sort()) {
+    yield { raw: readJson(join(folder, name)), place: { file: join(folder, name), field: "simulation" } };
+  }
+}
+
+const mainFileIn = (folder: string) => readdirSync(folder).find((name) => /^results\.json(\.gz)?$/.test(name));
+const isTau1 = ([first]: readonly Json[]) => isJsonObject(first) && "traj" in first;
+const isTau2 = (content: Json): content is JsonObject =>
+  isJsonObject(content) && "info" in content && "tasks" in content;
+
+/** Whether `openResults` is meant for this path. A JSON file that is damaged is an error, not a no. */
+export function holdsResults(path: string): boolean {
+  if (isFolder(path)) return mainFileIn(path) !== undefined;
+  const content = formatOf(path) === "json" ? readJson(path) : null;
+  return Array.isArray(content) ? isTau1(content) : isTau2(content);
+}
+
+/** Opens results in either layout. `path` is the file, or the folder that holds `results.json`. */
+export function openResults(path: string): ResultsFile {
+  const named = isFolder(path) ? mainFileIn(path) : "";
+  if (named === undefined) {
+    throw new InputError({ file: path, problem: "this folder has no results.json", fix: WHAT_TO_GIVE });
+  }
+  const file = named ? join(path, named) : path;
+  const content = readJson(file);
+  if (Array.isArray(content)) {
+    if (isTau1(content)) return { kind: "tau1", file, entries: content };
+    const found = content.length === 0 ? "an empty list" : 'a list whose entries have no "traj"';
+    throw new InputError({ file, problem: `not a results file: it is ${found}`, fix: WHAT_TO_GIVE });
+  }
+  if (!isTau2(content)) {
+    const problem = 'not a results file: it does not have both "info" and "tasks"';
+    throw new InputError({ file, problem, fix: WHAT_TO_GIVE });
+  }
+  const inline = parseWith(z.array(z.custom<Json>()).nullish(), content.simulations, { file, field: "simulations" });
+  const simulations = inline?.length
+    ? inline.map((raw, at) => ({ raw, place: { file, field: `simulations[${at}]` } }))
+    : simulationFiles(join(dirname(file), "simulations"), file, content.simulation_index);
+  return { kind: "tau2", file, content, simulations };
+}

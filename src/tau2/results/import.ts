@@ -1,0 +1,140 @@
+import type { z } from "zod";
+import { InputError } from "../../base/errors.js";
+import { isJsonObject, type JsonObject } from "../../base/json.js";
+import { SEED_STATE } from "../../env/world.js";
+import type { KnownAnswer } from "../../grade/questions.js";
+import { parseWith } from "../../input/parse.js";
+import { redactSecrets } from "../../llm/settings.js";
+import type { Mode } from "../../sim/stage.js";
+import { readTau2Messages } from "../messages.js";
+import { stopFor } from "./endings.js";
+import { type FoundSimulation, openResults, withinDepth } from "./file.js";
+import { importTau1 } from "./import-tau1.js";
+import {
+  episodeNamer,
+  type ImportedEpisode,
+  type ImportedResults,
+  isPass,
+  type RecordedSeat,
+  spentIn,
+} from "./imported.js";
+import { headerSchema, ownTasksSchema, simulationSchema, taskOutlinesSchema } from "./schema.js";
+
+type Info = z.output<typeof headerSchema>["info"];
+type Simulation = z.output<typeof simulationSchema>;
+type TaskOutline = z.output<typeof taskOutlinesSchema>[number];
+
+/** What an export gives back as it was. The rest is rebuilt, or may hold a traceback with a key in it. */
+const KEPT_FIELDS = [
+  "id",
+  "timestamp",
+  "end_time",
+  "termination_reason",
+  "seed",
+  "review",
+  "user_only_review",
+  "auth_classification",
+];
+
+function seatOf({ implementation, llm, llm_args }: Info["agent_info"]): RecordedSeat {
+  return { implementation, ...(llm && { model: llm }), ...(llm_args && { args: redactSecrets(llm_args) }) };
+}
+
+function modeOf({ agent_info, user_info, tausim }: Info): Mode {
+  if (tausim) return tausim.mode;
+  if (agent_info.implementation === "llm_agent_solo" && user_info.implementation === "dummy_user") return "solo";
+  return agent_info.implementation === "llm_agent_gt" ? "plan" : "dialogue";
+}
+
+/** A judge may reword a statement as it answers. Position stands in for wording only when no verdict is missing (F6). */
+function answersIn({ reward_info }: Simulation, task: TaskOutline): Map<string, KnownAnswer> {
+  const statements = task.evaluation_criteria?.nl_assertions ?? [];
+  const verdicts = reward_info?.nl_assertions ?? [];
+  const answers = new Map<string, KnownAnswer>();
+  for (const [at, statement] of statements.entries()) {
+    const inPlace = verdicts.length === statements.length ? verdicts[at] : undefined;
+    const verdict =
+      verdicts.find(({ nl_assertion }) => nl_assertion === statement) ??
+      (inPlace && !statements.includes(inPlace.nl_assertion) ? inPlace : undefined);
+    if (!verdict) continue;
+    answers.set(statement, { answer: verdict.met ? "yes" : "no", by: "recording", reasoning: verdict.justification });
+  }
+  return answers;
+}
+
+function simulationReader(tasks: readonly TaskOutline[], mode: Mode): (found: FoundSimulation) => ImportedEpisode {
+  const byId = new Map(tasks.map((task) => [task.id, task]));
+  const name = episodeNamer();
+  return ({ raw, place }) => {
+    const simulation = parseWith(simulationSchema, raw, place);
+    const { id, task_id: taskId, trial, duration, agent_cost, user_cost, reward_info, ticks, info } = simulation;
+    const at = (field: string) => ({ file: place.file, field: `${place.field}.${field}` });
+    const task = byId.get(taskId);
+    if (!task) {
+      const problem = `there is no task "${taskId}" among the file's tasks`;
+      throw new InputError({ ...at("task_id"), problem, fix: "Add the task, or remove the simulation." });
+    }
+    if (ticks?.length) {
+      throw new InputError({
+        ...at("ticks"),
+        problem: "this is a voice run",
+        fix: "Only text runs can be graded here.",
+      });
+    }
+    const stop = stopFor(simulation.termination_reason);
+    const messages = withinDepth(readTau2Messages(simulation.messages ?? [], at("messages")), place.file);
+    const given = info?.tausim?.inherited ?? (task.initial_state?.message_history?.length || (mode === "solo" ? 0 : 1));
+    const inherited = Math.min(given, messages.length);
+    const spent = spentIn(messages.slice(inherited), duration, { agent: agent_cost ?? null, user: user_cost ?? null });
+    // A solo agent's first message is not a step.
+    if (mode === "solo" && inherited === 0 && spent.steps > 0) spent.steps--;
+    const kept = Object.entries(isJsonObject(raw) ? raw : {}).filter(
+      ([key, value]) => value !== null && KEPT_FIELDS.includes(key),
+    );
+    return {
+      episode: { ...name(taskId, trial ?? 0, id), taskId, messages, inherited, state: SEED_STATE, spent, stop },
+      startedAt: simulation.start_time,
+      recorded: {
+        passed: reward_info ? isPass(reward_info.reward) : null,
+        source: withinDepth(Object.fromEntries(kept), place.file),
+      },
+      rulings: { answers: answersIn(simulation, task), confirmed: info?.tausim?.confirmed },
+      label: info?.tausim?.label,
+    };
+  };
+}
+
+function sourceOf({ tausim }: Info, tasks: JsonObject[], file: string): ImportedResults["source"] {
+  if (!tausim || tausim.protocol === "tau2") return { protocol: "tau2", tasks };
+  const own = parseWith(ownTasksSchema, tasks, { file, field: "tasks" }).map((task) => task.tausim);
+  return { protocol: tausim.protocol, tasks: own };
+}
+
+/** Reads and checks results of τ²-bench, in either layout, or of the original τ-bench. Nothing is graded yet. */
+export function importResults(path: string): ImportedResults {
+  const opened = openResults(path);
+  const { file } = opened;
+  if (opened.kind === "tau1") return importTau1(file, opened.entries);
+  const { info, tasks } = withinDepth(parseWith(headerSchema, opened.content, { file }), file);
+  const mode = modeOf(info);
+  const outlines = parseWith(taskOutlinesSchema, tasks, { file, field: "tasks" });
+  const episodes = Array.from(opened.simulations, simulationReader(outlines, mode));
+  if (episodes.length === 0) {
+    const fix = "If the run keeps them in a simulations/ folder, copy that too.";
+    throw new InputError({ file, problem: "it holds no simulations", fix });
+  }
+  return {
+    file,
+    domain: info.environment_info.domain_name,
+    mode,
+    note: info.tausim,
+    agent: seatOf(info.agent_info),
+    user: seatOf(info.user_info),
+    trials: info.num_trials,
+    seed: info.seed ?? undefined,
+    limits: { maxSteps: info.max_steps, maxErrors: info.max_errors },
+    policy: info.environment_info.policy,
+    source: sourceOf(info, tasks, file),
+    episodes,
+  };
+}
