@@ -43,7 +43,9 @@ export function usageProblem(message: string, args: readonly string[]): Problem 
       ),
     };
   }
-  return { problem: message.replace(/^[A-Z]/, (letter) => letter.toLowerCase()), fix: help };
+  // A URL whose flag was forgotten may hold a password or a key.
+  const problem = message.replace(/(?<=:\/\/)\S+/g, "…").replace(/^[A-Z]/, (letter) => letter.toLowerCase());
+  return { problem, fix: help };
 }
 
 /** The flag behind a field of the library's options, such as `--num-trials` for `numTrials`. */

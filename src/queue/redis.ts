@@ -45,7 +45,8 @@ export async function connectRedis(url: string): Promise<RedisLink> {
     return { client, label, quote };
   } catch (error) {
     client.disconnect();
-    const cause = timeout.aborted ? "no answer" : quote(error);
+    const isOtherServer = error instanceof Error && error.name === "ParserError";
+    const cause = timeout.aborted ? "no answer" : isOtherServer ? "another kind of server answers there" : quote(error);
     if (error instanceof Error && error.name === "ReplyError") {
       const fix = `Check the user, password and database in --redis. The password can also be in ${PASSWORD_VARIABLE}.`;
       throw new InputError({ problem: `${label} refused the connection: ${cause}`, fix });

@@ -12,6 +12,8 @@ import { Session } from "./session.js";
 
 const LOOK_EVERY_MS = 250;
 const LEAVE_WITHIN_MS = 5000;
+/** BullMQ's complaints, several for each job, about one that is no longer this worker's. */
+const LAPSED_JOB = /^(could not renew lock|Missing (key|lock)) for job/;
 
 export interface WorkerOptions extends Consent {
   redis: string;
@@ -38,7 +40,7 @@ class EpisodeWorker {
     const { client, label, quote } = this.link;
     const { maxConcurrency, leaseSeconds, signal, log } = this.options;
     const leaseMs = Math.ceil(leaseSeconds * 1000);
-    const worker = new Worker<EpisodeJob, JobOutcome>(QUEUE, (job) => this.take(job), {
+    const worker = new Worker<EpisodeJob, JobOutcome>(QUEUE, (job, _token, lapsed) => this.take(job, lapsed), {
       connection: client,
       concurrency: maxConcurrency,
       lockDuration: leaseMs,
@@ -48,7 +50,11 @@ class EpisodeWorker {
       maxStalledCount: 0,
     });
     const onError = (error: unknown) => this.say(`${label}: ${quote(error)}`);
-    worker.on("error", onError);
+    worker.on("error", (error) => LAPSED_JOB.test(error.message) || onError(error));
+    worker.on("lockRenewalFailed", (jobIds) => {
+      this.say("This worker was silent for longer than --lease-seconds, so its episodes have gone to another.");
+      for (const id of jobIds) worker.cancelJob(id);
+    });
     const stopLooking = repeatedly(LOOK_EVERY_MS, () => this.look(leaseMs), onError);
     log(`Worker ${this.name} is taking episodes from ${label}, ${maxConcurrency} at a time.`);
     if (!signal.aborted) await once(signal, "abort");
@@ -67,12 +73,12 @@ class EpisodeWorker {
     }
   }
 
-  private async take(job: Job<EpisodeJob>): Promise<JobOutcome> {
+  private async take(job: Job<EpisodeJob>, lapsed: AbortSignal | undefined): Promise<JobOutcome> {
     const { session: id, opening, earlier } = job.data;
     const known = this.sessions.get(id);
     const session = known && !known.signal.aborted ? known : new Session(id, this.link.client);
     this.sessions.set(id, session);
-    const { signal } = session;
+    const signal = lapsed ? AbortSignal.any([session.signal, lapsed]) : session.signal;
     try {
       if (this.options.signal.aborted) session.end();
       await session.refresh();

@@ -28,6 +28,30 @@ describe.skipIf(!HAS_REDIS)("with redis-server, a run on workers equals a local 
     expect(requests.length - model.calls).toBeLessThanOrEqual(6);
   });
 
+  test("when a worker freezes past its lease, and wakes to drop what was taken from it", async () => {
+    const redis = await startRedis();
+    const flags = ["--max-concurrency", "1", "--lease-seconds", "2"];
+    const [frozen] = await Promise.all([redis.startWorker(flags, withKey("frozen")), redis.startWorker(flags)]);
+    let stuck: { messages: string; hungUp: Promise<unknown> } | undefined;
+    const { args } = await model.serve(async ({ messages }, { headers, socket }) => {
+      if (!stuck && headers.authorization === "Bearer frozen") {
+        stuck = { messages: JSON.stringify(messages), hungUp: new Promise((done) => socket.once("close", done)) };
+        frozen.child.kill("SIGSTOP");
+        return new Promise(() => {});
+      }
+      if (stuck?.messages !== JSON.stringify(messages)) return undefined;
+      // The run waits here, so it is not the coordinator's leaving that makes the worker hang up.
+      frozen.child.kill("SIGCONT");
+      await stuck.hungUp;
+      return undefined;
+    });
+    const warned = hears(frozen.child.stderr, "--lease-seconds");
+    const run = path();
+    await cli([...args, "--num-trials", "1", ...redis.flags, "--save-to", run]);
+    await warned;
+    expect(await timelessRecordsIn(run)).toEqual(model.expected.filter(({ trial }) => trial === 0));
+  });
+
   test("when the coordinator is killed and resumed", async () => {
     const redis = await startRedis();
     await Promise.all([redis.startWorker(), redis.startWorker()]);
@@ -134,6 +158,11 @@ test("a URL that is not Redis's is refused without being repeated", async () => 
     true,
     false,
   ]);
+});
+
+test("a URL whose flag was forgotten is not repeated either", async () => {
+  const { stderr } = await cli([...few, `redis://:${REDIS_PASSWORD}@host`]);
+  expect(stderr).toContain("unknown argument: redis://…\n");
 });
 
 test("without --redis, neither BullMQ nor ioredis is loaded", async () => {

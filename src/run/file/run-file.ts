@@ -30,6 +30,8 @@ function explained<T>(path: string, work: () => T): T {
 export function moveIntoPlace(draft: string, path: string): void {
   // The log of a deleted run at this path would be read as this one's.
   for (const suffix of ["-wal", "-shm", "-journal"]) rmSync(path + suffix, { force: true });
+  // On a full disk, the draft's own log could not be folded into it.
+  if (existsSync(`${draft}-wal`)) renameSync(`${draft}-wal`, `${path}-wal`);
   renameSync(draft, path);
 }
 

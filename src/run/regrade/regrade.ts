@@ -140,7 +140,7 @@ async function regradeFrom(source: RegradeSource, options: RegradeOptions, contr
     moveIntoPlace(draft.path, path);
     return summary;
   } finally {
-    rmSync(draft.path, { force: true });
+    for (const suffix of ["", "-wal", "-shm"]) rmSync(draft.path + suffix, { force: true });
   }
 }
 
