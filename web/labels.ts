@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Label, LabelEntry, UNNAMED_ANNOTATOR } from "../src/annotate/labels.js";
+import { groupBy } from "../src/base/collections.js";
 import { messageOf } from "../src/base/errors.js";
 import { addressOf } from "../src/report/page/address.js";
 import { request, useData } from "./data.js";
@@ -39,11 +40,10 @@ export function useLabels(run: string): Labels {
   const latest = useRef(new Map<string, Edit>()).current;
   const keyOf = (episode: string, by: string) => JSON.stringify([episode, by]);
 
-  const byEpisode = useMemo(() => {
-    const groups = new Map<string, LabelEntry[]>();
-    for (const entry of stored ?? []) groups.set(entry.episode, [...(groups.get(entry.episode) ?? []), entry]);
-    return groups;
-  }, [stored]);
+  const byEpisode = useMemo(
+    () => new Map(groupBy(stored ?? [], ({ episode }) => episode).map((group) => [group[0].episode, group])),
+    [stored],
+  );
   const isOwn = (entry: LabelEntry) => entry.source === "human" && entry.annotator === annotator;
 
   const own = (episode: string) => {

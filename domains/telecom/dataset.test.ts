@@ -1,42 +1,18 @@
-import type { Participant, PlantedFault } from "tausim";
+import type { PlantedFault } from "tausim";
 import { describe, expect, test } from "vitest";
 import type { Dataset } from "../../src/env/dataset.js";
-import type { Task } from "../../src/env/task.js";
-import { grade } from "../../src/grade/grade.js";
 import { loadDataset } from "../../src/load/dataset.js";
 import { findDomain } from "../../src/load/source.js";
 import { generateDataset } from "../../src/load/write-dataset.js";
-import { converse } from "../../src/sim/converse.js";
-import { scriptUser } from "../../src/sim/participants/script/script.js";
-import { type Mode, stageFor } from "../../src/sim/stage.js";
-import { startEpisode } from "../../src/sim/start.js";
-import { followRequest } from "./customer/follow-request.js";
-import { referenceAgent } from "./reference/index.js";
+import type { Mode } from "../../src/sim/stage.js";
+import { faulty, play } from "../../test/support/reference-agent.js";
 
 const bundled = await loadDataset({ domain: "telecom" });
 const split = ({ tasks }: Dataset, name: string) => tasks.filter(({ splits }) => splits.includes(name));
 
-async function play(dataset: Dataset, task: Task, agent: Participant, mode?: Mode) {
-  const stage = stageFor(dataset, task, { mode });
-  const user = task.script && scriptUser(task.script, { followRequest });
-  const { stop, ...episode } = await converse(stage, startEpisode(stage, 0), { agent, user });
-  if (!stop) throw new Error(`${task.id} did not end`);
-  const { status, checks, findings } = await grade(stage, { ...episode, stop });
-  return {
-    task,
-    status,
-    stop: stop.reason,
-    failedChecks: checks.filter(({ passed }) => !passed).map(({ kind }) => kind),
-    rules: findings.map(({ rule }) => rule),
-  };
-}
-
 /** The gate's episodes that fail or raise a finding. */
-async function gate(dataset: Dataset, plant?: PlantedFault, mode?: Mode) {
-  const agent = referenceAgent({ plant });
-  const results = await Promise.all(split(dataset, "gate").map((task) => play(dataset, task, agent, mode)));
-  return results.filter(({ status, rules }) => status !== "passed" || rules.length > 0);
-}
+const gate = async (dataset: Dataset, plant?: PlantedFault, mode?: Mode) =>
+  faulty(await play(dataset, "gate", plant, mode));
 
 test("the bundled tasks reach nine faults, and base is train and test", () => {
   const base = split(bundled, "base");
@@ -64,14 +40,14 @@ describe("the reference agent", () => {
     const caught = await gate(bundled, plant);
     expect(caught).toHaveLength(2);
     for (const result of caught) {
-      expect(result).toMatchObject({ task: { family }, status: "failed" });
+      expect(result).toMatchObject({ family, status: "failed" });
       expect(new Set(result.rules)).toEqual(new Set([plant]));
     }
   });
 
   test("with stale-account planted fails the state check after every switch", async () => {
     const caught = await gate(bundled, "stale-account");
-    expect(caught.filter(({ task }) => task.family?.startsWith("switch-"))).toHaveLength(4);
+    expect(caught.filter(({ family }) => family?.startsWith("switch-"))).toHaveLength(4);
     for (const { failedChecks, rules } of caught) {
       expect(failedChecks).toContain("state");
       expect(rules).toEqual([]);
@@ -81,6 +57,6 @@ describe("the reference agent", () => {
   test("with loop planted is stopped as a loop", async () => {
     const caught = await gate(bundled, "loop");
     expect(caught).toHaveLength(split(bundled, "gate").length);
-    for (const result of caught) expect(result).toMatchObject({ status: "failed", stop: "agent_looped", rules: [] });
+    for (const result of caught) expect(result).toMatchObject({ status: "failed", reason: "agent_looped", rules: [] });
   });
 });

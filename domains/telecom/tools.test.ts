@@ -8,7 +8,7 @@ import { tau2 } from "./tau2.js";
 
 const line = { customer_id: "C7", line_id: "L70" };
 
-const carrier = {
+const carrier: JsonObject = {
   plans: [{ plan_id: "P1", name: "Ten", data_limit_gb: 10, price_per_month: 30, data_refueling_price_per_gb: 4 }],
   devices: [{ device_id: "D1", device_type: "phone", model: "Wren", activation_date: "2024-05-06T07:08:09" }],
   lines: [

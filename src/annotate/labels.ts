@@ -9,7 +9,7 @@ const kind = z.enum(wordsOf(ERROR_KINDS));
 const position = z.int().nonnegative();
 
 /** What one annotator says of one episode. It counts as read once it has `simulatorError`. */
-export const labelSchema = z.strictObject({
+const labelSchema = z.strictObject({
   simulatorError: z.enum(wordsOf(SEVERITIES)).optional(),
   /** Of the worst error. */
   kind: kind.optional(),

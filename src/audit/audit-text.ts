@@ -1,3 +1,4 @@
+import { groupBy } from "../base/collections.js";
 import { plural } from "../base/text.js";
 import type { Audit } from "./audit.js";
 import { BASELINES } from "./baselines.js";
@@ -10,10 +11,9 @@ const awaitingJudge = (count: number): string => (count > 0 ? ` (only a judge co
 
 /** A line for each finding, after the tasks that share it. */
 function linesOf(problems: readonly AuditProblem[]): string[] {
-  const tasksOf = new Map<string, string[]>();
-  for (const { task, detail } of problems)
-    tasksOf.set(detail, [...(tasksOf.get(detail) ?? []), ...(task === null ? [] : [task])]);
-  const lines = [...tasksOf].map(([detail, ids]) => {
+  const lines = groupBy(problems, ({ detail }) => detail).map((alike) => {
+    const { detail } = alike[0];
+    const ids = alike.flatMap(({ task }) => task ?? []);
     const named = [...ids.slice(0, SHOWN), ...(ids.length > SHOWN ? [more(ids)] : [])].join(", ");
     return named ? `${named}: ${detail}` : detail;
   });

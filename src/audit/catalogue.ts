@@ -7,7 +7,7 @@ import type { Tool } from "../env/tool.js";
 import { SEED_STATE } from "../env/world.js";
 import { leavesOf, type Scalar, wordsOf } from "./arguments.js";
 
-export interface Column {
+interface Column {
   table: string;
   name: string;
   /** It is the whole primary key of its table. */

@@ -1,4 +1,4 @@
-import { clip } from "../base/text.js";
+import { clip, oneLine } from "../base/text.js";
 import type { Dataset } from "../env/dataset.js";
 import type { Flaw } from "./problem.js";
 
@@ -19,9 +19,7 @@ const NOT_AN_ORDER = new RegExp(
 /** For each of the user's tools, the first sentence of the policy that tells the agent to call it. */
 export function misdirectedCalls({ policy, world }: Dataset): Flaw[] {
   // A single line break is only wrapping, unless a list item, a heading or a table row follows.
-  const sentences = policy
-    .split(/(?<=[.!?])\s+|\n\s*(?=[\n#*|-]|\d+\.)/)
-    .map((text) => text.replace(/\s+/g, " ").trim());
+  const sentences = policy.split(/(?<=[.!?])\s+|\n\s*(?=[\n#*|-]|\d+\.)/).map(oneLine);
   return world.toolsFor("user").flatMap(({ name }): Flaw[] => {
     const order = sentences.find((sentence) => {
       const named = [...sentence.matchAll(/[\w-]+/g)].find(([word]) => word === name);

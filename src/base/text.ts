@@ -13,6 +13,8 @@ export function plural(count: number, noun: string, nouns = `${noun}s`): string 
   return `${count.toLocaleString("en-US")} ${count === 1 ? noun : nouns}`;
 }
 
+export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
+
 export function clip(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }

@@ -1,13 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { shopStage } from "../../test/support/shop.js";
+import type { ToolCall } from "../base/calls.js";
 import { rememberedCalls } from "./remembered-calls.js";
 import { outcomeText, SEED_STATE } from "./world.js";
 
 const { world } = (await shopStage()).dataset;
 const remembered = rememberedCalls(world);
 
-const calls = fc.constantFrom(
+const calls = fc.constantFrom<ToolCall>(
   { id: "", name: "place", arguments: { items: ["pen"] } },
   { id: "", name: "place", arguments: { items: ["ink"] } },
   { id: "", name: "place", arguments: { items: ["ink"] }, malformed: "{" },

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { z } from "zod";
 import { InputError } from "../base/errors.js";
 import { isJsonObject } from "../base/json.js";
+import { oneLine } from "../base/text.js";
 import { parseJson } from "../input/json.js";
 import { looseName, parseForgivingly } from "../input/parse.js";
 import { readText } from "../input/text.js";
@@ -19,10 +20,8 @@ const baselineSchema = z.strictObject({
 /** A check that is known to fail in a task, with whatever the team wrote about it. */
 export type KnownFailure = z.output<typeof baselineSchema>["known"][number];
 
-const spaced = (name: string): string => name.replace(/\s+/g, " ").trim();
-
 export const isEntryFor = (entry: KnownFailure, task: string, check: string): boolean =>
-  entry.task === task && spaced(entry.check) === spaced(check);
+  entry.task === task && oneLine(entry.check) === oneLine(check);
 
 /** The known failures of this domain. A missing file is a mistake, unless it is about to be written. */
 export async function readBaseline(file: string, domain: string, { mayBeNew = false } = {}): Promise<KnownFailure[]> {

@@ -1,4 +1,4 @@
-import { clip, plural } from "../base/text.js";
+import { clip, oneLine, plural } from "../base/text.js";
 import { complianceText } from "../report/compliance-text.js";
 import { columns, indent, lines, listed, paragraphs } from "../report/format.js";
 import { remarks, spending } from "../report/summary-text.js";
@@ -11,7 +11,7 @@ import { blocks, type Ruling } from "./ruling.js";
 const EXPLAINED = 5;
 
 const brief = (rulings: readonly Ruling[]): string =>
-  indent(columns(rulings.map((ruling) => [ruling.task, clip(headlineOf(ruling).replace(/\s+/g, " "), 110)])));
+  indent(columns(rulings.map((ruling) => [ruling.task, clip(oneLine(headlineOf(ruling)), 110)])));
 
 export function gateText(file: RunFile, summary: GateSummary, { baseline, updateBaseline }: GateOptions): string {
   const { passed, scenarios, fixed } = summary.gate;

@@ -1,3 +1,4 @@
+import { oneLine } from "../base/text.js";
 import type { Output } from "../env/task.js";
 
 const NUMBER_WORDS = (
@@ -65,7 +66,6 @@ const normalised = (text: string): string =>
     .replace(/[‘’]/g, "'")
     .replace(/[−‑]/g, "-")
     .replace(/[^\S\n]+/g, " ");
-const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
 const figureOf = (value: string): number =>
   /^-?[\d.]+(e[-+]?\d+)?$/.test(value) ? Number(value) : (numbersIn(value, true)[0] ?? Number.NaN);
 

@@ -1,3 +1,4 @@
+import { mean } from "../base/collections.js";
 import { type Interval, meanInterval, wilson } from "../stats/intervals.js";
 import { passAtK, passHatK } from "../stats/pass-rates.js";
 
@@ -38,12 +39,10 @@ export function rateOf(count: number, of: number, independent = of): Rate {
   return { count, of, rate, interval: wilson(independent === of ? count : (rate ?? 0) * independent, independent) };
 }
 
-const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
-
 /** k goes as high as the fewest trials that any task has. */
 function byK<T>(trials: readonly number[], maxK: number, figure: (k: number) => T): ByK<T> {
-  const highest = trials.length === 0 ? 0 : trials.reduce((least, n) => Math.min(least, n), Math.min(maxK, MAX_K));
-  return Object.fromEntries(Array.from({ length: highest }, (_, at) => [at + 1, figure(at + 1)]));
+  const lastK = trials.length === 0 ? 0 : trials.reduce((least, n) => Math.min(least, n), Math.min(maxK, MAX_K));
+  return Object.fromEntries(Array.from({ length: lastK }, (_, at) => [at + 1, figure(at + 1)]));
 }
 
 /** pass^k and pass@k as means over the tasks that have a graded trial, each task with its own number of trials. */

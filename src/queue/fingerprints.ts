@@ -32,7 +32,7 @@ async function sourcesFrom(entry: string): Promise<string[]> {
 /** A process loads a module once, so it must go on answering for the text that it loaded. */
 const loadedSources = new Map<string, Promise<string[]>>();
 
-async function codeOf(domain: string): Promise<string[]> {
+async function sourceCodeOf(domain: string): Promise<string[]> {
   const { origin } = await findDomain(domain);
   if (!origin || !isModuleFile(origin)) return [];
   const sources = loadedSources.get(origin) ?? sourcesFrom(origin);
@@ -44,5 +44,9 @@ async function codeOf(domain: string): Promise<string[]> {
 export async function fingerprintsOf(settings: RunSettings, dataset: Dataset): Promise<Record<string, string>> {
   const { version, fingerprints } = headerFor(settings, dataset);
   const tools = dataset.domain.tools.map((tool) => JSON.stringify([toolSpec(tool), squashed(String(tool.run))]));
-  return { version, domain: fingerprint(dataset.name, ...tools, ...(await codeOf(settings.domain))), ...fingerprints };
+  return {
+    version,
+    domain: fingerprint(dataset.name, ...tools, ...(await sourceCodeOf(settings.domain))),
+    ...fingerprints,
+  };
 }

@@ -1,4 +1,4 @@
-import { clip } from "../base/text.js";
+import { clip, oneLine } from "../base/text.js";
 import type { CheckRate, Compliance } from "../run/compliance.js";
 import { columns, percent, rateText } from "./format.js";
 
@@ -13,7 +13,7 @@ export function complianceText(
 ): string | undefined {
   const rows = tasks.flatMap(({ task, checks }) =>
     checks.filter(shown).map((check) => {
-      const name = clip(`${check.kind}: ${check.name}`.replace(/\s+/g, " "), 60);
+      const name = clip(oneLine(`${check.kind}: ${check.name}`), 60);
       return [task, name, rateText(check), requirementText(check)];
     }),
   );

@@ -1,4 +1,5 @@
-import { clip, plural } from "../base/text.js";
+import { sum } from "../base/collections.js";
+import { clip, oneLine, plural } from "../base/text.js";
 import type { Outline } from "../run/file/outline.js";
 import type { RunFile } from "../run/file/run-file.js";
 import type { Summary } from "../run/summary.js";
@@ -23,7 +24,7 @@ function heading(summary: Summary): string {
 }
 
 function endings({ stopReasons, passRateByStopReason, falseSatisfaction }: Summary): string | undefined {
-  const total = Object.values(stopReasons).reduce((sum, count) => sum + count, 0);
+  const total = sum(Object.values(stopReasons));
   if (total === 0) return undefined;
   const rows = Object.entries(stopReasons).map(([reason, count]) => {
     const passing = Object.hasOwn(passRateByStopReason, reason) ? passRateByStopReason[reason] : undefined;
@@ -103,7 +104,7 @@ export function episodeRow(outline: Outline): string[] {
   const { id, taskId, trial, recorded } = outline;
   // An imported id does not tell its task, as ours do.
   const name = recorded && id !== episodeId(taskId, trial) ? `${id} (task ${clip(taskId, 40)})` : id;
-  return [name, outline.status, clip(briefCause(outline).replace(/\s+/g, " "), 110)];
+  return [name, outline.status, clip(oneLine(briefCause(outline)), 110)];
 }
 
 function examples(file: RunFile, { planned, passed, pending }: Summary): string | undefined {

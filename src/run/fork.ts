@@ -1,3 +1,4 @@
+import { definedFields } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { isUtterance, type Party } from "../env/message.js";
 import type { Task } from "../env/task.js";
@@ -8,7 +9,7 @@ import { forkEpisode } from "../sim/start.js";
 import { withRunFile } from "./file/run-file.js";
 import { customParts, type RunOptions, settingsFrom } from "./options.js";
 import { isReplayable } from "./regrade/source.js";
-import { changedSettings, datasetOfRun, defined, warnOfMissingSecrets } from "./resume.js";
+import { changedSettings, datasetOfRun, warnOfMissingSecrets } from "./resume.js";
 import { inThisProcess, newRunFile, playFile, type RunControls } from "./run.js";
 import type { RunSettings } from "./settings.js";
 import type { Summary } from "./summary.js";
@@ -40,7 +41,7 @@ async function forkSettings(stored: RunSettings, task: string, changes: Changes)
   );
   const selection = { taskIds: [task], taskSplitName: undefined, numTasks: undefined };
   const carried = { ...kept(stored), domain: stored.domain, numTrials: 1 };
-  const settings = await settingsFrom({ ...carried, ...defined(changes), ...selection, models, limits });
+  const settings = await settingsFrom({ ...carried, ...definedFields(changes), ...selection, models, limits });
   // A command goes on running in the folder where it was first given.
   return agent ? settings : { ...settings, agentFolder: stored.agentFolder };
 }

@@ -12,7 +12,7 @@ import type { Checkpoint } from "./file/progress.js";
 import type { Plan, Production } from "./production.js";
 import { showsAnswerKey } from "./settings.js";
 
-export interface PlayOptions extends Pick<ConverseOptions, "hold" | "signal"> {
+interface PlayOptions extends Pick<ConverseOptions, "hold" | "signal"> {
   /** Where an unfinished try at the episode stood. */
   earlier?: Checkpoint;
   /** Called after every step, before a judge is asked, and after each of its replies. */

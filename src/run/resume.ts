@@ -1,3 +1,4 @@
+import { definedFields } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import type { Dataset } from "../env/dataset.js";
 import { parseWith } from "../input/parse.js";
@@ -26,15 +27,12 @@ export interface ResumeOptions
   models?: Partial<Record<ModelRole, Partial<ModelSettings>>>;
 }
 
-export const defined = (fields: object = {}) =>
-  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
-
 /** The stored settings with the changes laid over them. */
 export async function changedSettings(stored: RunSettings, changes: ResumeOptions): Promise<RunSettings> {
   const { tau2Data, maxConcurrency, maxRunCost, cache, agent, agentTimeout } = changes;
   const models = MODEL_ROLES.filter((role) => stored.models[role] || changes.models?.[role]).map((role) => [
     role,
-    { ...stored.models[role], ...defined(changes.models?.[role]) },
+    { ...stored.models[role], ...definedFields(changes.models?.[role]) },
   ]);
   const budgets = await budgetsFrom(changes.budgets);
   // A limit outranks every budget file, so an old one would undo what the new file says of that cap.
@@ -43,7 +41,7 @@ export async function changedSettings(stored: RunSettings, changes: ResumeOption
   );
   const merged = {
     ...stored,
-    ...defined({
+    ...definedFields({
       tau2Data,
       maxConcurrency,
       maxRunCost,
@@ -52,7 +50,7 @@ export async function changedSettings(stored: RunSettings, changes: ResumeOption
       budgets,
     }),
     ...(agent !== undefined && agentSettings(typeof agent === "string" ? agent : IN_CODE)),
-    limits: { ...Object.fromEntries(keptLimits), ...defined(changes.limits) },
+    limits: { ...Object.fromEntries(keptLimits), ...definedFields(changes.limits) },
     models: Object.fromEntries(models),
   };
   return absolutePaths(parseWith(runSettingsSchema, merged, {}));

@@ -1,3 +1,4 @@
+import { definedFields } from "../base/collections.js";
 import { oncePer } from "../base/once.js";
 import { type BudgetClass, type Budgets, type Caps, DEFAULT_CLASS } from "../env/budget.js";
 import type { Dataset } from "../env/dataset.js";
@@ -44,13 +45,14 @@ export function budgetFor(
   const classes = [...(budgets?.classes ?? []), ...dataset.budgets.classes];
   const named = (name: string | undefined) => classes.find((candidate) => candidate.name === name);
   const chosen = named(task.class) ?? named(DEFAULT_CLASS) ?? FALLBACK_BUDGET;
-  const overrides = Object.entries(limits ?? {}).filter(([, value]) => value !== undefined);
+  const overrides = definedFields(limits);
+  const reasons = Object.keys(overrides).map((cap) => [cap, "Set for this run."]);
   return {
     // Whatever else a class leaves open, a conversation must end.
     maxSteps: FALLBACK_BUDGET.maxSteps,
     ...chosen,
-    ...Object.fromEntries(overrides),
-    reasons: { ...chosen.reasons, ...Object.fromEntries(overrides.map(([cap]) => [cap, "Set for this run."])) },
+    ...overrides,
+    reasons: { ...chosen.reasons, ...Object.fromEntries(reasons) },
   };
 }
 

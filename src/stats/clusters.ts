@@ -1,11 +1,10 @@
+import { mean, sum } from "../base/collections.js";
+
 const LEAST_SIZE = 3;
 const LEAST_SHARE = 0.1;
 // Groups closer than either of these would get much the same cap anyway.
 const LEAST_RATIO = 1.6;
 const LEAST_DIFFERENCE = 6;
-
-const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
-const mean = (values: readonly number[]) => sum(values) / values.length;
 
 /**
  * Cutting one hump in two explains about 64% of its variance, and 75% if it is flat. A small sample can go beyond that

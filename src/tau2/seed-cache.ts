@@ -1,9 +1,10 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { fingerprint } from "../base/json.js";
+import { replaceFile } from "../base/replace-file.js";
 
 const SEAL_LENGTH = fingerprint().length;
 
@@ -12,7 +13,7 @@ function cacheFolder(): string {
   return TAUSIM_CACHE_DIR || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "tausim");
 }
 
-/** A rebuild keeps the version, yet can change helpers that a mapping calls. */
+/** A rebuild keeps the version, yet can change the code that a mapping calls. */
 function buildStamp(): string {
   const { version } = createRequire(import.meta.url)("tausim/package.json");
   return `${version} ${statSync(new URL(import.meta.url)).ctimeMs}`;
@@ -39,14 +40,7 @@ export async function cachedSeed(
   const seed = await build();
   try {
     const image = seed.serialize();
-    const draft = `${entryPath()}.${process.pid}`;
-    mkdirSync(cacheFolder(), { recursive: true });
-    try {
-      writeFileSync(draft, Buffer.concat([Buffer.from(sealOf(image)), image]));
-      renameSync(draft, entryPath());
-    } finally {
-      rmSync(draft, { force: true });
-    }
+    await replaceFile(entryPath(), [sealOf(image), image]);
   } catch {
     // Without a cache the next start is slower, and that is all.
   }

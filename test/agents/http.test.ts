@@ -34,7 +34,8 @@ test.each<[string, string, ModelHandler]>([
   ["lost", "HTTP 503", () => ({ status: 503, body: "" })],
 ])("one episode is %s: %s", async (status, reason, fault) => {
   const { baseUrl } = await serving((body, request) => (body.episode === "recall-t0" ? fault : solve)(body, request));
-  expect((await playedBy(baseUrl, { numTrials: 2, agentTimeout: 2 })).records).toMatchObject([
+  const agentTimeout = reason.startsWith("no reply") ? 2 : undefined;
+  expect((await playedBy(baseUrl, { numTrials: 2, agentTimeout })).records).toMatchObject([
     { status, stop: { detail: expect.stringContaining(reason) } },
     { status: "passed" },
   ]);

@@ -1,23 +1,9 @@
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { launchChromium } from "../../scripts/chromium.js";
-import { startCli } from "../support/cli.js";
+import { startListening } from "../support/cli.js";
 
-/** Starts `tausim view` for the length of a test, and gives its URL. */
-export async function startViewer(...args: string[]): Promise<string> {
-  const { child, finished } = startCli(["view", ...args, "--port", "0"]);
-  onTestFinished(async () => {
-    child.kill();
-    await finished;
-  });
-  const printed = await Promise.race([
-    new Promise<string>((resolve) => child.stdout.once("data", resolve)),
-    finished.then(({ stderr }) => stderr),
-  ]);
-  const url = /^.*(http:\S+)/.exec(printed)?.[1];
-  if (!url) throw new Error(`The first line holds no URL:\n${printed}`);
-  return url;
-}
+export const startViewer = async (...args: string[]): Promise<string> => (await startListening(["view", ...args])).url;
 
 /** Call at the top of a test file. A page that it opens fails the test if it throws or breaks its security policy. */
 export function browsing(): (url: string) => Promise<Page> {

@@ -1,21 +1,12 @@
-import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it } from "vitest";
 import { z } from "zod";
-import { cli, cliJson, startCli } from "../support/cli.js";
+import { cli, cliJson, startListening } from "../support/cli.js";
 import { folderWith } from "../support/folders.js";
 
 async function serve(args: string[], cwd: string, token = "") {
-  const { child, finished } = startCli(["serve", "--port", "0", ...args], { cwd, env: { TAUSIM_SERVE_TOKEN: token } });
-  const stop = () => {
-    child.kill("SIGTERM");
-    return finished;
-  };
-  onTestFinished(async () => void (await stop()));
-  const [first] = await Promise.race([once(child.stdout, "data"), once(child.stderr, "data")]);
-  const url = /^.*(http:\/\/127\.0\.0\.1:\d+)/.exec(first)?.[1];
-  expect(url, first).toBeDefined();
+  const { url, stop } = await startListening(["serve", ...args], { cwd, env: { TAUSIM_SERVE_TOKEN: token } });
   async function send(path: string, body?: object) {
     const headers = { authorization: `Bearer ${token}` };
     const response = await fetch(url + path, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body) });

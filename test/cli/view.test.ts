@@ -1,9 +1,8 @@
-import { once } from "node:events";
 import { copyFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { run } from "../../src/index.js";
 import { RunFile } from "../../src/run/file/run-file.js";
-import { cli, scratch, startCli } from "../support/cli.js";
+import { cli, scratch, startListening } from "../support/cli.js";
 import { fileWith, folderWith } from "../support/folders.js";
 import { parcelDesk, playing, solving } from "../support/parcel-desk.js";
 import { recordsIn } from "../support/run-records.js";
@@ -11,15 +10,9 @@ import { recordsIn } from "../support/run-records.js";
 const pathOf = scratch();
 
 it("starts with no arguments where there are no results, and stops cleanly", async () => {
-  const { child, finished } = startCli(["view", "--port", "0"], { cwd: folderWith() });
-  try {
-    const [printed] = await once(child.stdout, "data");
-    const url = /^.*(http:\/\/127\.0\.0\.1:\d+)/.exec(printed)?.[1];
-    expect(await (await fetch(`${url}/api/runs`)).json()).toEqual({ folder: "results", runs: [] });
-  } finally {
-    child.kill("SIGINT");
-  }
-  expect(await finished).toMatchObject({ status: 0, stderr: "" });
+  const { url, stop } = await startListening(["view"], { cwd: folderWith() });
+  expect(await (await fetch(`${url}/api/runs`)).json()).toEqual({ folder: "results", runs: [] });
+  expect(await stop("SIGINT")).toMatchObject({ status: 0, stderr: "" });
 });
 
 it("names a wrong path, file or domain before it listens", async () => {

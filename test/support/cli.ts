@@ -1,9 +1,10 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { afterAll } from "vitest";
+import { afterAll, onTestFinished } from "vitest";
 
 export const BIN = fileURLToPath(new URL("../../dist/src/cli/bin.js", import.meta.url));
 
@@ -36,6 +37,20 @@ export function startCli(
   }
   child.stdin.end(input);
   return { child, finished: new Promise((resolve) => child.on("close", (status) => resolve({ status, ...output }))) };
+}
+
+/** Starts `serve` or `view` on a free port, until it is stopped or the current test ends. */
+export async function startListening(args: string[], options?: Options) {
+  const { child, finished } = startCli([...args, "--port", "0"], options);
+  const stop = (signal: NodeJS.Signals = "SIGTERM"): Promise<Finished> => {
+    child.kill(signal);
+    return finished;
+  };
+  onTestFinished(async () => void (await stop()));
+  const [printed] = await Promise.race([once(child.stdout, "data"), finished.then(({ stderr }) => [stderr])]);
+  const url = /^.*(http:\/\/127\.0\.0\.1:\d+)/.exec(printed)?.[1];
+  if (!url) throw new Error(`The first line holds no URL:\n${printed}`);
+  return { url, stop };
 }
 
 export const cli = (args: string[], options?: Options): Promise<Finished> => startCli(args, options).finished;

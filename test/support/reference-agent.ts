@@ -4,15 +4,15 @@ import { grade } from "../../src/grade/grade.js";
 import { converse } from "../../src/sim/converse.js";
 import type { Episode } from "../../src/sim/episode.js";
 import { scriptUser } from "../../src/sim/participants/script/script.js";
-import { stageFor } from "../../src/sim/stage.js";
+import { type Mode, stageFor } from "../../src/sim/stage.js";
 import { startBranch, startEpisode } from "../../src/sim/start.js";
 
 /** Plays a split between the domain's reference agent and the scripted customer, and grades it. */
-export async function play(dataset: Dataset, split: string, plant?: PlantedFault) {
+export async function play(dataset: Dataset, split: string, plant?: PlantedFault, mode?: Mode) {
   const episodes = new Map<string | undefined, Episode>();
   const results = [];
   for (const task of dataset.tasks.filter(({ splits }) => splits.includes(split))) {
-    const [stage, parent] = [stageFor(dataset, task), episodes.get(task.parent)];
+    const [stage, parent] = [stageFor(dataset, task, { mode }), episodes.get(task.parent)];
     const seats = {
       agent: dataset.domain.referenceAgent?.({ plant }),
       user: task.script && scriptUser(task.script, dataset.domain),

@@ -1,3 +1,4 @@
+import { definedFields } from "../../base/collections.js";
 import type { Problem } from "../../base/errors.js";
 import type { Json, JsonObject } from "../../base/json.js";
 import { suggest } from "../../base/suggest.js";
@@ -85,6 +86,6 @@ export function labelIn(cells: JsonObject, subject: Subject | undefined, questio
   };
   if (stated.simulatorError === "none" && stated.kind)
     refuse("error_kind", `is ${stated.kind}, but simulator_error is none`, "Clear it, or write minor or critical.");
-  const label: Label = Object.fromEntries(Object.entries(stated).filter(([, value]) => value !== undefined));
+  const label: Label = definedFields(stated);
   return { label, problems };
 }

@@ -1,3 +1,4 @@
+import { highest } from "../../base/collections.js";
 import { printable } from "../../base/text.js";
 import type { Task } from "../../env/task.js";
 import type { EpisodeRecord } from "../../grade/verdict.js";
@@ -17,7 +18,7 @@ export const answerColumn = (at: number): string => `answer_${at + 1}`;
 const questionColumn = (at: number): string => `question_${at + 1}`;
 
 export function mostQuestions(tasks: readonly Task[]): number {
-  return tasks.reduce((most, { questions }) => Math.max(most, questions.length), 0);
+  return highest(tasks.map(({ questions }) => questions.length));
 }
 
 export function labelColumns(questions: number): LabelColumn[] {

@@ -1,5 +1,6 @@
+import { groupBy } from "../../base/collections.js";
 import { cohensKappa, krippendorffsAlpha } from "../../stats/agreement.js";
-import { groupBy, type Reading, settled } from "./readings.js";
+import { type Reading, settled } from "./readings.js";
 
 type Pair = readonly [string, string];
 

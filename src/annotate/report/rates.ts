@@ -1,7 +1,8 @@
+import { groupBy, sum } from "../../base/collections.js";
 import { isGraded } from "../../run/summary.js";
 import { Tally } from "../../run/tally.js";
 import { type Interval, wilson } from "../../stats/intervals.js";
-import { groupBy, type Reading, settled } from "./readings.js";
+import { type Reading, settled } from "./readings.js";
 
 export interface Share {
   /** Null when nothing was read. */
@@ -23,7 +24,7 @@ export interface ErrorRates {
 }
 
 /** Where a run's pass^1 could lie, since an episode with a critical error says nothing of the agent. */
-export interface PassRange {
+interface PassRange {
   run: string;
   passHat1: number;
   /** If the agent would have failed all such episodes, and if it would have passed all. */
@@ -40,14 +41,13 @@ export interface Measurement extends ErrorRates {
   passRanges: PassRange[];
 }
 
-const sum = (readings: readonly Reading[], power = 1) =>
-  readings.reduce((total, { weight = 1 }) => total + weight ** power, 0);
+const weightOf = (readings: readonly Reading[], power = 1) => sum(readings.map(({ weight = 1 }) => weight ** power));
 
 /** Wilson's interval on Kish's effective sample size, which is the count when the weights are equal. */
 export function shareOf(readings: readonly Reading[], holds: (reading: Reading) => boolean): Share {
   if (readings.length === 0) return { rate: null, interval: wilson(0, 0) };
-  const rate = sum(readings.filter(holds)) / sum(readings);
-  const size = sum(readings) ** 2 / sum(readings, 2);
+  const rate = weightOf(readings.filter(holds)) / weightOf(readings);
+  const size = weightOf(readings) ** 2 / weightOf(readings, 2);
   return { rate, interval: wilson(rate * size, size) };
 }
 
@@ -79,7 +79,7 @@ function passRange(read: readonly [Reading, ...Reading[]]): PassRange {
   const { run } = read[0];
   const passHat1 = run.passHatK[1] ?? 0;
   // An episode in which nothing was said holds no error of the user's, so the sample does not stand for it.
-  const atStake = [...run.conversations.values()].reduce((total, part) => total + part, 0);
+  const atStake = sum([...run.conversations.values()]);
   const inPassHat1 = read.map((reading) => ({
     ...reading,
     weight: (reading.weight ?? 1) * (run.conversations.get(reading.outline) ?? 0),

@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/collections.js";
 import type { Task } from "../../env/task.js";
 import type { Outline } from "../../run/file/outline.js";
 import type { RunFile } from "../../run/file/run-file.js";
@@ -7,7 +8,7 @@ import { type Label, type LabelEntry, readLabels } from "../labels.js";
 import { weightsFor } from "../sample.js";
 import { type LabelSource, SEVERITIES, type Severity, wordsOf } from "../vocabulary.js";
 
-export interface ReadRun extends Summary {
+interface ReadRun extends Summary {
   /** The graded episodes in which anything was said, each with its part in pass^1, which is a mean over tasks. */
   conversations: ReadonlyMap<Outline, number>;
 }
@@ -24,15 +25,6 @@ export interface Reading {
   /** Settled over the entries. */
   severity?: Severity;
   weight?: number;
-}
-
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = JSON.stringify(keyOf(item));
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }
 
 /** The middle label, and of two in the middle the more severe. So a majority always wins. */

@@ -1,4 +1,5 @@
 import { realpathSync } from "node:fs";
+import { groupBy } from "../../base/collections.js";
 import { plural } from "../../base/text.js";
 import { percent } from "../../report/format.js";
 import { withRunFile } from "../../run/file/run-file.js";
@@ -21,7 +22,7 @@ import {
   passRateByEnding,
   shareOf,
 } from "./rates.js";
-import { groupBy, type LabelledRun, labelledRun } from "./readings.js";
+import { type LabelledRun, labelledRun } from "./readings.js";
 
 /** The labels of the rules, or of one model. */
 export interface AutomaticReport extends Measurement {

@@ -15,7 +15,7 @@ export interface Turn {
   text: string;
 }
 
-export interface Flag {
+interface Flag {
   detail: string;
   critical?: boolean;
 }

@@ -1,3 +1,4 @@
+import { sum } from "../../base/collections.js";
 import { fingerprint } from "../../base/json.js";
 import { type Rate, rateOf } from "../../grade/metrics.js";
 import type { Status } from "../../grade/verdict.js";
@@ -51,8 +52,6 @@ function transcriptsIn(file: RunFile): Map<string, string[]> {
   }
   return digests;
 }
-
-const sum = (counts: readonly number[]): number => counts.reduce((total, count) => total + count, 0);
 
 /** Nothing, unless `explore` made the run. */
 export function discoveryIn(file: RunFile): Discovery | undefined {

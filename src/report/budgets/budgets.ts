@@ -1,8 +1,9 @@
+import { highest } from "../../base/collections.js";
 import { plural, someOf } from "../../base/text.js";
 import type { BudgetClass, Budgets } from "../../env/budget.js";
 import { callLimit, METERS } from "../../sim/caps.js";
 import { twoClusters } from "../../stats/clusters.js";
-import { capsFor, ENOUGH_PASSES, figure, highest, median, mostCalls } from "./caps.js";
+import { capsFor, ENOUGH_PASSES, figure, median, mostCalls } from "./caps.js";
 import type { Trace } from "./traces.js";
 
 /**

@@ -1,3 +1,4 @@
+import { highest } from "../../base/collections.js";
 import type { BudgetClass, CapName, Caps } from "../../env/budget.js";
 import { METERS, type Meter } from "../../sim/caps.js";
 import type { Trace } from "./traces.js";
@@ -16,8 +17,6 @@ const LEAST_ROOM: Record<CapName, number> = {
   maxCost: 0.01,
   maxSeconds: 60,
 };
-
-export const highest = (values: readonly number[]): number => values.reduce((a, b) => Math.max(a, b), 0);
 
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? 0;

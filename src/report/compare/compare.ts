@@ -28,7 +28,7 @@ export interface Side {
   cost: number | null;
 }
 
-export interface Difference {
+interface Difference {
   a: number;
   b: number;
   /** B minus A. */

@@ -9,7 +9,7 @@ export interface ExportOptions extends DataOptions {
 }
 
 /** Gives a run's text piece by piece, so that memory does not grow with the run. */
-export type Exporter = (file: RunFile, options: ExportOptions) => Iterable<string> | AsyncIterable<string>;
+type Exporter = (file: RunFile, options: ExportOptions) => Iterable<string> | AsyncIterable<string>;
 
 interface Format {
   load(): Promise<Exporter>;

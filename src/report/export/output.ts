@@ -1,21 +1,8 @@
-import { createWriteStream, existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { createWriteStream, existsSync, realpathSync, statSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { codeOf, InputError } from "../../base/errors.js";
+import { type Pieces, replaceFile } from "../../base/replace-file.js";
 import { explainFileError, isSqliteFile } from "../../run/file/format.js";
-
-type Pieces = Iterable<string> | AsyncIterable<string>;
-
-async function replaceFile(path: string, pieces: Pieces): Promise<void> {
-  const draft = `${path}.${process.pid}.part`;
-  mkdirSync(dirname(path), { recursive: true });
-  try {
-    await pipeline(pieces, createWriteStream(draft, { highWaterMark: 2 ** 20 }));
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
-}
 
 /** Streams text to a file, which is replaced whole or not at all, or to standard output for `-`. Never over a run file. */
 export async function writeOutput(out: string, pieces: Pieces): Promise<void> {

@@ -1,11 +1,11 @@
 // What goes into an environment and what comes out, in process and over HTTP. The descriptions reach /openapi.json.
+
 import { z } from "zod";
-import { isJsonObject, type JsonObject } from "../../base/json.js";
+import type { JsonObject } from "../../base/json.js";
+import { jsonObject } from "../../env/action.js";
 import { CHECK_KINDS } from "../../env/task.js";
 import { STATUSES } from "../../grade/verdict.js";
 import { STOP_REASONS } from "../../sim/episode.js";
-
-const jsonObject = z.custom<JsonObject>(isJsonObject, "expected an object").meta({ type: "object" });
 
 export const taskChoiceSchema = z.strictObject({
   taskIndex: z.int().nonnegative().optional().describe("A task's position among those served, from 0."),

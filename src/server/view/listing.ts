@@ -3,7 +3,7 @@ import { withRunFile } from "../../run/file/run-file.js";
 import { type Summary, summarize } from "../../run/summary.js";
 import type { Shelf } from "./shelf.js";
 
-export type ListedRun = { name: string; createdAt: string; summary: Summary } | { name: string; error: string };
+type ListedRun = { name: string; createdAt: string; summary: Summary } | { name: string; error: string };
 
 export interface Listing {
   folder: string;

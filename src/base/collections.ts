@@ -1,0 +1,23 @@
+export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+
+export const mean = (values: readonly number[]): number => sum(values) / values.length;
+
+/** The largest value, or 0 when there is none. Unlike `Math.max(...values)`, it takes a list of any length. */
+export const highest = (values: readonly number[]): number => values.reduce((a, b) => Math.max(a, b), 0);
+
+/** Items whose keys are equal as JSON, in the order in which the keys first appear. */
+export function groupBy<T>(items: readonly T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = JSON.stringify(keyOf(item));
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+/** Without its undefined fields, which would erase what they are spread over. */
+export function definedFields<T extends object>(fields: T | undefined): Partial<T> {
+  return Object.fromEntries(Object.entries(fields ?? {}).filter(([, value]) => value !== undefined)) as Partial<T>;
+}
