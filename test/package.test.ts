@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
@@ -14,10 +14,20 @@ function link(target: string, path: string): void {
   symlinkSync(target, path);
 }
 
+/** npm 10 runs `prepare` even under --ignore-scripts, which would rewrite dist while other tests run it. */
+function copyWithoutScripts(): string {
+  const copy = join(prefix, "source");
+  const { scripts: _scripts, ...manifest } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
+  for (const name of manifest.files)
+    if (!name.startsWith("!")) cpSync(packagePath(name), join(copy, name), { recursive: true });
+  writeFileSync(join(copy, "package.json"), JSON.stringify(manifest));
+  return copy;
+}
+
 // As a global install, but with the production dependencies linked, which needs neither a network nor a compiler.
 beforeAll(() => {
-  const pack = ["pack", "--ignore-scripts", "--silent", "--pack-destination", prefix];
-  const tarball = execFileSync("npm", pack, { cwd: packagePath(), encoding: "utf8" }).trim();
+  const pack = ["pack", "--silent", "--pack-destination", prefix];
+  const tarball = execFileSync("npm", pack, { cwd: copyWithoutScripts(), encoding: "utf8" }).trim();
   execFileSync("tar", ["-xzf", tarball], { cwd: prefix });
   const { dependencies, bin } = JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
   for (const name of Object.keys(dependencies))
