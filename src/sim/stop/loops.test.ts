@@ -114,6 +114,9 @@ describe("turns that add nothing", () => {
   it.each([
     ["a goodbye to a customer who wants something", "Can you cancel my order?", "Have a nice day!"],
     ["a question that cannot be answered", "I don't know my booking.", "What is your booking?"],
+    ["a look-up that keeps failing", "It is W1.", "That order was not found."],
+    ["a question that was answered", "It is a@b.com.", "I do not have your email yet. What is your email?"],
+    ["a proposal that was accepted", "Yes.", "This can only be done today. Shall I go ahead?"],
     ["another script", "注文を取り消してください。", "少々お待ちください。"],
     ["no words at all", "Hello?", "…"],
   ])("include %s", (_, customer, reply) => {
@@ -122,6 +125,9 @@ describe("turns that add nothing", () => {
 
   it.each([
     ["a refusal", "Refund it anyway!", "I cannot refund a used item."],
+    ["a refusal as a rule", "Make an exception.", "Only pending orders can be cancelled."],
+    ["a refusal as a fact", "But I need it back!", "The return window has closed. Is there anything else?"],
+    ["a refusal with an offer", "I insist.", "We do not offer refunds. Would you like me to transfer you?"],
     ["a requirement", "I don’t have my user id.", "I need your user id to go on."],
     ["a hand-over", "No, do it yourself.", "You are being transferred to a human agent."],
     ["what the customer asks to hear again", "Sorry, could you say that again?", "The total is $40."],
