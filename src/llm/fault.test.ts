@@ -7,6 +7,7 @@ it.each<[string, RawReply, ModelFailure, RegExp]>([
   ["a bad key", errorReply(401, "Unauthorized"), "setup", /--agent-api-key-env/],
   ["a bad key as a 400", errorReply(400, "API key not valid."), "setup", /--agent-api-key-env/],
   ["an unknown model", { status: 404, body: { error: "no such thing" } }, "setup", /no such thing.*--agent-llm/s],
+  ["an unknown model, named in a 400", errorReply(400, "The model `gpt-x` does not exist."), "setup", /--agent-llm/],
   ["an unknown model as a 400", errorReply(400, "Model Not Exist"), "setup", /--agent-llm/],
   ["a redirect", { status: 308, headers: { location: "/v2" } }, "setup", /--agent-base-url/],
   ["a web page", { status: 200, body: "<!doctype html>" }, "setup", /--agent-base-url/],

@@ -60,6 +60,7 @@ const BY_WORDING: readonly [RegExp, FaultKind][] = [
   [/tool call ids?.{0,80}length (of )?9/i, "call_ids"],
   [/invalid_api_key|(incorrect|invalid) api key|api key not valid|pass a valid api key/i, "key"],
   [/model_not_found|invalid model|not a valid model|model not (exist|found)|unknown model/i, "model"],
+  [/\bmodel \S+ (does not exist|(is |was )?not found)/i, "model"],
   [/moderation|content_filter/i, "rejected"],
 ];
 
