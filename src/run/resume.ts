@@ -1,6 +1,7 @@
 import { definedFields } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import type { Dataset } from "../env/dataset.js";
+import type { Party } from "../env/message.js";
 import { parseWith } from "../input/parse.js";
 import type { ModelSettings } from "../llm/settings.js";
 import { agentSettings, kindOfAgent } from "./agent-address.js";
@@ -69,7 +70,14 @@ export async function datasetOfRun(file: RunFile, settings: RunSettings, custom:
   });
 }
 
-function refuseOtherPlayers(file: string, { settings: stored }: RunHeader, settings: RunSettings): void {
+/** Whether the run holds anything that this party's model could have had a part in. */
+function hasPlayed(file: RunFile, party: Party): boolean {
+  const sql = "SELECT '1' FROM episodes UNION ALL SELECT '1' FROM progress WHERE part ->> ? > 0 LIMIT 1";
+  return file.one(sql, `$.spent.${party}.calls`) !== undefined;
+}
+
+function refuseOtherPlayers(run: RunFile, { settings: stored }: RunHeader, settings: RunSettings): void {
+  const file = run.path;
   // An agent of the user's own may have moved, so only its kind must stay.
   if ((kindOfAgent(stored.agent) ?? stored.agent) !== (kindOfAgent(settings.agent) ?? settings.agent)) {
     const problem = `the agent of this run is ${stored.agent}, and one run cannot mix two`;
@@ -77,7 +85,8 @@ function refuseOtherPlayers(file: string, { settings: stored }: RunHeader, setti
   }
   for (const role of ["agent", "user"] as const) {
     const was = stored.models[role]?.model;
-    if (was === settings.models[role]?.model) continue;
+    // A mistyped name stops a run before that model has said anything.
+    if (was === settings.models[role]?.model || (was && !hasPlayed(run, role))) continue;
     const problem = `the ${role} of this run is ${was ?? stored[role]}, and one run cannot mix two`;
     throw new InputError({ file, problem, fix: `Leave out --${role}-llm, or start a new run.` });
   }
@@ -118,7 +127,7 @@ export async function resumeWith(
       });
     }
     const settings = await changedSettings(header.settings, changes);
-    refuseOtherPlayers(path, header, settings);
+    refuseOtherPlayers(file, header, settings);
     if (settings.agent !== header.settings.agent) {
       warnerOf(controls)(
         `The run began with ${header.settings.agent}. ${settings.agent} is taken to be the same agent.`,

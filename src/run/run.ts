@@ -1,4 +1,4 @@
-import { Interruption, messageOf } from "../base/errors.js";
+import { InputError, Interruption, messageOf } from "../base/errors.js";
 import { plural } from "../base/text.js";
 import type { Dataset } from "../env/dataset.js";
 import { preflight } from "../llm/preflight.js";
@@ -86,7 +86,8 @@ export async function playFile(file: RunFile, plan: Plan, controls: RunControls)
     return summarize(file);
   } catch (error) {
     if (error instanceof Interruption) return { ...summarize(file), interrupted: error.message };
-    throw error;
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError([...error.problems, { problem: `Then carry on with: tausim resume ${file.path}` }]);
   } finally {
     file.close();
   }

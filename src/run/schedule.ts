@@ -77,7 +77,7 @@ export class Schedule {
     signal?.removeEventListener("abort", interrupt);
     this.halt.signal.throwIfAborted();
     const held = this.heldBack && this.costCap();
-    if (held) throw new Interruption(held.detail);
+    if (held) throw new Interruption(`${held.detail} Give resume a higher one.`);
   }
 
   /** Trial by trial, so that an unfinished run has seen every task about as often. */

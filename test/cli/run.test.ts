@@ -50,6 +50,18 @@ test("a bad key stops the run at once and names the role", async () => {
   expect(stderr).toContain("agent");
 });
 
+test("resume takes a corrected model name, until that model has played", async () => {
+  const run = path();
+  let known = false;
+  const { flags } = await modelServer(() => (known ? "Hello there." : { status: 404, body: { error: "No model." } }));
+  const stopped = await cli([...retail, ...flags, "--max-steps", "2", "--save-to", run]);
+  expect(stopped).toMatchObject({ status: 2, stderr: expect.stringContaining(`tausim resume ${run}`) });
+  known = true;
+  expect(await cliJson(["resume", run, "--agent-llm", "corrected"])).toMatchObject({ agent: "corrected", paused: 3 });
+  const refused = await cli(["resume", run, "--agent-llm", "another"]);
+  expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining("cannot mix two") });
+});
+
 test("Ctrl-C leaves a file that resume finishes", async () => {
   const run = path();
   let hanging = true;
