@@ -77,7 +77,11 @@ export function useLabels(run: string): Labels {
     return () => removeEventListener("beforeunload", askFirst);
   }, [isSaving]);
   return {
-    ...{ name, setName, own, isSaving, isLoaded: stored !== undefined },
+    name,
+    setName,
+    own,
+    isSaving,
+    isLoaded: stored !== undefined,
     others: (episode) => byEpisode.get(episode)?.filter((entry) => !isOwn(entry)) ?? [],
     change: (episode, fields) => send({ episode, annotator, label: { ...own(episode), ...fields } }),
     failure: unsaved.find(({ failure }) => failure)?.failure,

@@ -49,7 +49,9 @@ export function drawSample(
   for (const record of file.records()) {
     if (record.messages.length <= record.inherited) continue;
     const name = stratify ? STRATUM_OF[stratify](record) : "";
-    if (!byName.get(name)?.push(record.id)) byName.set(name, [record.id]);
+    const stratum = byName.get(name) ?? [];
+    stratum.push(record.id);
+    byName.set(name, stratum);
   }
   const strata = [...byName.values()].sort((a, b) => a.length - b.length);
   if (strata.length === 0)

@@ -37,7 +37,8 @@ export function byConvention<Value>(
     const values = [...new Set(possible.values())];
     if (values.length === 1 && values[0] !== undefined) return values[0];
     followed ??= new Set(column.map(readings).flatMap((each) => (each.size === 1 ? [...each.keys()] : [])));
-    const settled = followed.size === 1 ? possible.get([...followed].join()) : undefined;
+    const [convention = ""] = followed;
+    const settled = followed.size === 1 ? possible.get(convention) : undefined;
     if (settled === undefined) throw refuse(text, values);
     return settled;
   };

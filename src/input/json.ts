@@ -80,12 +80,16 @@ export async function parseRecords(file: string, text: string): Promise<Numbered
   const { visit } = await import("jsonc-parser");
   const lines: number[] = [];
   let depth = 0;
-  const note = (line: number) => void (depth === 1 && lines.push(line + 1));
+  const note = (line: number) => {
+    if (depth === 1) lines.push(line + 1);
+  };
   const open = (_offset: number, _length: number, line: number) => {
     note(line);
     depth++;
   };
-  const close = () => void depth--;
+  const close = () => {
+    depth--;
+  };
   visit(text, {
     onObjectBegin: open,
     onArrayBegin: open,

@@ -59,7 +59,14 @@ export async function recordOf(
     { id, taskId, trial, stop, ...rest }: EndedEpisode,
     { status, ...verdict }: Verdict,
   ): EpisodeRecord => ({
-    ...{ id, taskId, trial, status, stop, ...verdict, ...rest, startedAt },
+    id,
+    taskId,
+    trial,
+    status,
+    stop,
+    ...verdict,
+    ...rest,
+    startedAt,
     ...(showsAnswerKey(settings) && { answerKeyShown: true }),
   });
   try {

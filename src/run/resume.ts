@@ -6,7 +6,7 @@ import { parseWith } from "../input/parse.js";
 import type { ModelSettings } from "../llm/settings.js";
 import { agentSettings, kindOfAgent } from "./agent-address.js";
 import type { RunHeader } from "./file/header.js";
-import { RunFile, withRunFile } from "./file/run-file.js";
+import { RunFile } from "./file/run-file.js";
 import { absolutePaths, budgetsFrom, type CustomParts, type RunOptions } from "./options.js";
 import { datasetFor } from "./production.js";
 import { inThisProcess, type Planner, playFile, type RunControls, warnerOf } from "./run.js";
@@ -18,7 +18,7 @@ import {
   runSettingsSchema,
   storableSettings,
 } from "./settings.js";
-import { type Summary, summarize } from "./summary.js";
+import type { Summary } from "./summary.js";
 
 /** What may change when a run is resumed. Objects that a program passed to `run` must be passed again. */
 export interface ResumeOptions
@@ -143,33 +143,4 @@ export async function resumeWith(
     throw error;
   });
   return playFile(file, plan, controls);
-}
-
-/** Gives up on paused episodes (all of them, unless some are named): each is failed for good, with the note. */
-export function closePaused(path: string, handOff: string, episodes?: readonly string[]): Promise<Summary> {
-  return withRunFile(path, "play", (file) => {
-    const paused = new Set<string>();
-    for (const { id, status } of file.outlines()) if (status === "paused") paused.add(id);
-    const chosen = episodes?.map((name) => file.find(name).id) ?? [...paused];
-    const other = chosen.find((id) => !paused.has(id));
-    if (other || chosen.length === 0) {
-      const problem = other ? `episode ${other} is not paused` : "has no paused episode";
-      throw new InputError({
-        file: path,
-        problem,
-        fix: "Only paused episodes can be closed; `tausim report` lists them.",
-      });
-    }
-    file.atomically(() => {
-      for (const id of chosen) {
-        const record = file.find(id);
-        file.save({
-          ...record,
-          status: "failed",
-          stop: { ...record.stop, outcome: "failed", decidedBy: "caller", handOff },
-        });
-      }
-    });
-    return summarize(file);
-  });
 }

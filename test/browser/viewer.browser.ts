@@ -67,7 +67,9 @@ it("opens a run, finds a failure, reads its diff, and labels it for annotate rep
   const label = { simulatorError: "critical", kind: "invented_fact", cause: "agent", ending: "goal_met" };
   expect(await labelsIn(faulty)).toEqual([
     {
-      ...{ episode: "switch-order-1-t0", source: "human", annotator: "tester" },
+      episode: "switch-order-1-t0",
+      source: "human",
+      annotator: "tester",
       label: { ...label, message: 1, note: "1 or 2, see j" },
     },
   ]);

@@ -31,7 +31,9 @@ it.each([
   expect(await cliJson(["annotate", "import", run, fileWith("labels.csv", top + table)])).toMatchObject({ added: 100 });
   const interval = (...ends: number[]) => ends.map((end) => expect.closeTo(end, 3));
   expect(await cliJson(["annotate", "report", run])).toMatchObject({
-    ...{ read: 100, errors: 47, critical: 13 },
+    read: 100,
+    errors: 47,
+    critical: 13,
     errorRate: { rate: 0.47, interval: interval(0.375, 0.567) },
     criticalRate: { rate: 0.13, interval: interval(0.078, 0.21) },
   });

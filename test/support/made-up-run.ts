@@ -20,8 +20,17 @@ export function episode(id: string, changes: Partial<EpisodeRecord> = {}): Episo
   const { messages = dialogue("Hello.", "I need a new kettle.", "It is on its way.", "Thanks. ###STOP###") } = changes;
   const claim = { by: "user", says: "goal_met" } as const;
   return {
-    ...{ id, taskId: id, trial: 0, startedAt: "", status: "passed", checks: [], findings: [] },
-    ...{ messages, inherited: 0, state: SEED_STATE, spent: spentOn(messages) },
+    id,
+    taskId: id,
+    trial: 0,
+    startedAt: "",
+    status: "passed",
+    checks: [],
+    findings: [],
+    messages,
+    inherited: 0,
+    state: SEED_STATE,
+    spent: spentOn(messages),
     stop: { reason: "goal_met", detail: "", decidedBy: "user", outcome: "graded", claim },
     ...changes,
   };

@@ -130,8 +130,13 @@ it("makes a round trip through Label Studio, by the names in its config", async 
       ...key,
       annotator: "ana@example.com",
       label: {
-        ...{ simulatorError: "minor", kind: "invented_fact", message: 1, cause: "user", ending: "agent_cannot_help" },
-        ...{ answers: [{ question: "Was the <agent> polite?", answer: "no" }], note: "1" },
+        simulatorError: "minor",
+        kind: "invented_fact",
+        message: 1,
+        cause: "user",
+        ending: "agent_cannot_help",
+        answers: [{ question: "Was the <agent> polite?", answer: "no" }],
+        note: "1",
       },
     },
   ]);

@@ -76,7 +76,8 @@ export function judgeAgainst(people: readonly Reading[]): Confusion {
   const answers = people.flatMap((reading) =>
     reading.questions.map(({ question, answer: passing }) => {
       const passed = reading.outline.checks.find(({ kind, name }) => kind === "question" && name === question)?.passed;
-      const judged = typeof passed === "boolean" ? (passed === (passing === "yes") ? "yes" : "no") : undefined;
+      const failing = passing === "yes" ? "no" : "yes";
+      const judged = typeof passed === "boolean" ? (passed ? passing : failing) : undefined;
       const said = settled(reading, (label) => label.answers?.find((each) => each.question === question)?.answer);
       return [said, judged] as const;
     }),

@@ -14,8 +14,12 @@ function labelOf(messages: Message[], changes: Partial<EpisodeRecord> = {}, task
 }
 
 const result = (caller: "agent" | "user", name: string, content = "Done"): Message => ({
-  ...{ role: "tool", callId: "c", error: false },
-  ...{ caller, name, content },
+  role: "tool",
+  callId: "c",
+  error: false,
+  caller,
+  name,
+  content,
 });
 
 /** The kind of error in a user's second message, after these calls. */

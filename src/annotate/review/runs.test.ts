@@ -23,7 +23,9 @@ it("stores a model's labels beside those of rules and people", async () => {
   expect(await labelsIn(run)).toEqual([
     { episode: "a", source: "human", annotator: "Ana", label: { simulatorError: "minor" } },
     {
-      ...{ episode: "a", source: "model", annotator: "stand-in" },
+      episode: "a",
+      source: "model",
+      annotator: "stand-in",
       label: { simulatorError: "critical", kind: "other", message: 1, note: "Wrong kettle." },
     },
     { episode: "a", source: "rule", annotator: "rules", label: { simulatorError: "none" } },

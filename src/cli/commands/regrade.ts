@@ -25,8 +25,15 @@ export const regradeCommand = defineCommand({
     const { summaryResult, warn, watch } = await import("../watch.js");
     const { models, cache, maxConcurrency } = changesFrom(flags);
     const options = {
-      ...{ models, cache, maxConcurrency, domain: flags.domain, strict: flags.strict, rejudge: flags.rejudge },
-      ...{ tau2Data: flags["tau2-data"], saveTo: flags["save-to"], freshTasks: flags["fresh-tasks"] },
+      models,
+      cache,
+      maxConcurrency,
+      domain: flags.domain,
+      strict: flags.strict,
+      rejudge: flags.rejudge,
+      tau2Data: flags["tau2-data"],
+      saveTo: flags["save-to"],
+      freshTasks: flags["fresh-tasks"],
     };
     const summary = await watch({}, (controls) => regrade(flags.file, options, controls));
     if (summary.interrupted) warn(summary.interrupted);

@@ -17,7 +17,8 @@ export const resumeCommand = defineCommand({
     episodes: { type: "string", array: true, implies: "close", describe: "Close only these" },
   },
   async run(flags) {
-    const { closePaused, resumeWith } = await import("../../run/resume.js");
+    const { closePaused } = await import("../../run/close-paused.js");
+    const { resumeWith } = await import("../../run/resume.js");
     const [{ playedResult }, { played }] = await Promise.all([import("../watch.js"), import("../played.js")]);
     if (flags.close !== undefined) return playedResult(await closePaused(flags.run, flags.close, flags.episodes));
     const changes = { ...changesFrom(flags), agent: flags.agent, tau2Data: flags["tau2-data"] };

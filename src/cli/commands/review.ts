@@ -25,8 +25,12 @@ export const reviewCommand = defineCommand({
     const { reviewText } = await import("../../annotate/review/text.js");
     const { warn, watch } = await import("../watch.js");
     const options = {
-      ...{ models: modelsFrom(flags, ["reviewer"]), maxConcurrency: flags["max-concurrency"], again: flags.again },
-      ...{ tau2Data: flags["tau2-data"], domain: flags.domain, saveTo: flags["save-to"] },
+      models: modelsFrom(flags, ["reviewer"]),
+      maxConcurrency: flags["max-concurrency"],
+      again: flags.again,
+      tau2Data: flags["tau2-data"],
+      domain: flags.domain,
+      saveTo: flags["save-to"],
     };
     const review = await watch({}, (controls) => reviewRuns(flags.runs, options, controls));
     const [missed] = review.unlabelled;

@@ -57,12 +57,21 @@ export const serveCommand = defineCommand({
     let waiting: string[] | undefined = [];
     const app = await environmentApp(
       {
-        ...{ host, token: process.env[TOKEN_VARIABLE], idleSeconds: flags["idle-seconds"] },
-        ...{ maxEpisodes: flags["max-episodes"], maxBodyBytes: flags["max-body-bytes"] },
+        host,
+        token: process.env[TOKEN_VARIABLE],
+        idleSeconds: flags["idle-seconds"],
+        maxEpisodes: flags["max-episodes"],
+        maxBodyBytes: flags["max-body-bytes"],
       },
       {
-        ...{ ...selection, ...seatsFrom(flags), ...changes, seat, strict, seed },
-        ...{ domains: flags.domain, saveTo: flags.save === false ? false : flags["save-to"] },
+        ...selection,
+        ...seatsFrom(flags),
+        ...changes,
+        seat,
+        strict,
+        seed,
+        domains: flags.domain,
+        saveTo: flags.save === false ? false : flags["save-to"],
       },
       (message) => (waiting ? waiting.push(message) : warn(message)),
     );

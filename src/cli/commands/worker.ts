@@ -33,7 +33,11 @@ export const workerCommand = defineCommand({
     const { redis, domain, allow = [] } = flags;
     const played = await watch({}, ({ signal }) =>
       work({
-        ...{ redis, domain, allow, signal, log: warn },
+        redis,
+        domain,
+        allow,
+        signal,
+        log: warn,
         tau2Data: flags["tau2-data"],
         maxConcurrency: flags["max-concurrency"],
         leaseSeconds: flags["lease-seconds"],

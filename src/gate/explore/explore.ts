@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { InputError, Interruption } from "../../base/errors.js";
-import { defaultRunPath, withRunFile } from "../../run/file/run-file.js";
+import { defaultRunPath } from "../../run/file/default-path.js";
+import { withRunFile } from "../../run/file/run-file.js";
 import type { RunOptions } from "../../run/options.js";
 import { newRunFile, playFile, prepareRun, type RunControls } from "../../run/run.js";
 import type { Summary } from "../../run/summary.js";

@@ -31,7 +31,12 @@ export function tracesIn(file: RunFile, current?: Budgets): Trace[] {
     const budget = budgets.get(taskId);
     if (!budget || status === "lost" || stop.ancestor !== undefined) continue;
     traces.push({
-      ...{ taskId, status, spent, stop, answerKeyShown, budget },
+      taskId,
+      status,
+      spent,
+      stop,
+      answerKeyShown,
+      budget,
       domain: dataset.name,
       tools: dataset.tools,
       calls: callCounts(episode),

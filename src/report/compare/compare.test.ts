@@ -15,7 +15,9 @@ function runWith(trials: string, options: MadeUp = {}, cost: number | null = 0.5
   const records = trials.split(" ").flatMap((letters, task) =>
     [...letters].map((letter, trial) =>
       episode(`${task}-t${trial}`, {
-        ...{ taskId: `task${task}`, trial, status: STATUS[letter] },
+        taskId: `task${task}`,
+        trial,
+        status: STATUS[letter],
         spent: { ...spent, agent: { ...NO_USAGE, calls: 1, cost } },
         stop: { ...stop, reason: letter === "P" ? "goal_met" : "user_gave_up" },
       }),

@@ -1,8 +1,8 @@
 import type { Message } from "../../env/message.js";
 import type { View } from "../../env/participant.js";
 import type { EpisodeRecord } from "../../grade/verdict.js";
+import { currentDataset, isReplayable } from "../../run/current-dataset.js";
 import type { RunFile } from "../../run/file/run-file.js";
-import { currentDataset, isReplayable } from "../../run/regrade/source.js";
 import { isGraded } from "../../run/summary.js";
 import { openAiPrompt } from "../../sim/openai-shape.js";
 import { stageFor } from "../../sim/stage.js";

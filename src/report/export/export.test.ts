@@ -75,8 +75,12 @@ const call = z.object({ env_type: z.enum(["assistant", "user"]), func_name: text
 /** Every field that τ²-bench needs in order to load a file. */
 const loadable = z.object({
   info: z.object({
-    ...{ git_commit: text, num_trials: z.int(), max_steps: z.int(), max_errors: z.int() },
-    ...{ user_info: z.object({ implementation: text }), agent_info: z.object({ implementation: text }) },
+    git_commit: text,
+    num_trials: z.int(),
+    max_steps: z.int(),
+    max_errors: z.int(),
+    user_info: z.object({ implementation: text }),
+    agent_info: z.object({ implementation: text }),
     environment_info: z.object({ domain_name: text, policy: text }),
   }),
   tasks: z
@@ -91,7 +95,12 @@ const loadable = z.object({
   simulations: z
     .array(
       z.object({
-        ...{ id: text, task_id: text, start_time: text, end_time: text, duration: number, termination_reason: text },
+        id: text,
+        task_id: text,
+        start_time: text,
+        end_time: text,
+        duration: number,
+        termination_reason: text,
         messages: z.array(
           z.union([
             z.object({ role: z.literal("tool"), id: text }),

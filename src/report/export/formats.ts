@@ -1,7 +1,7 @@
 import type { EpisodeRecord } from "../../grade/verdict.js";
+import type { DataOptions } from "../../run/current-dataset.js";
 import type { RunFile } from "../../run/file/run-file.js";
 import type { Warn } from "../../run/production.js";
-import type { DataOptions } from "../../run/regrade/source.js";
 
 export interface ExportOptions extends DataOptions {
   passingOnly?: boolean;

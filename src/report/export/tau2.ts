@@ -3,9 +3,9 @@ import { isJsonObject } from "../../base/json.js";
 import type { Dataset } from "../../env/dataset.js";
 import type { Party } from "../../env/message.js";
 import type { Task } from "../../env/task.js";
+import { currentDataset, isReplayable } from "../../run/current-dataset.js";
 import type { RunHeader } from "../../run/file/header.js";
 import type { RunFile } from "../../run/file/run-file.js";
-import { currentDataset, isReplayable } from "../../run/regrade/source.js";
 import { userGuidelines } from "../../sim/prompts.js";
 import { budgetFor } from "../../sim/stage.js";
 import { writeResults } from "../../tau2/results/export.js";
@@ -62,7 +62,12 @@ export async function* tau2Export(file: RunFile, options: ExportOptions): AsyncI
   const playedByModel = kind === "planned" && user === "llm";
   const mostTrials = file.one<number>("SELECT coalesce(max(trial), 0) + 1 FROM episodes") ?? 1;
   const run = {
-    ...{ mode, seed, tasks, world: dataset?.world, createdAt: header.createdAt, version: header.version },
+    mode,
+    seed,
+    tasks,
+    world: dataset?.world,
+    createdAt: header.createdAt,
+    version: header.version,
     domain: header.dataset.name,
     policy: header.dataset.policy,
     guidelines: dataset && playedByModel ? userGuidelines(dataset, dataset.world.toolsFor("user").length > 0) : null,
@@ -71,7 +76,10 @@ export async function* tau2Export(file: RunFile, options: ExportOptions): AsyncI
     trials: kind === "planned" || imported ? settings.numTrials : mostTrials,
     limits: limitsOf(header, tasks),
     note: {
-      ...{ mode, strict, seats: { agent, user }, fingerprints },
+      mode,
+      strict,
+      seats: { agent, user },
+      fingerprints,
       protocol: isReplayable(header) ? header.dataset.protocol : null,
     },
   };

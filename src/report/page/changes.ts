@@ -5,8 +5,8 @@ import { gatherEvidence } from "../../grade/grade.js";
 import { diffStates } from "../../grade/state/diff.js";
 import type { ComparedWorld } from "../../grade/state/rows.js";
 import { BUNDLED_NAMES } from "../../load/bundled.js";
+import { type DataOptions, isReplayable } from "../../run/current-dataset.js";
 import type { RunFile } from "../../run/file/run-file.js";
-import { type DataOptions, isReplayable } from "../../run/regrade/source.js";
 import { datasetOfRun } from "../../run/resume.js";
 import { stageFor } from "../../sim/stage.js";
 import type { NoChanges, Replayer } from "./episode-view.js";
@@ -14,7 +14,8 @@ import type { NoChanges, Replayer } from "./episode-view.js";
 // A reader wants to see every change, also those that grading overlooks.
 const overlookingNothing = oncePer(
   ({ tables, store, domain }: World): ComparedWorld => ({
-    ...{ tables, store },
+    tables,
+    store,
     domain: { ...domain, uncompared: [], unordered: [], generatedIds: [] },
   }),
 );

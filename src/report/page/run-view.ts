@@ -36,7 +36,11 @@ function tileOf(outline: Outline): Tile {
   const { id, trial, status, stop, checks, findings } = outline;
   const failing = status === "failed" ? checks.filter(({ counts, passed }) => counts && passed === false) : [];
   return {
-    ...{ id, trial, status, ending: stop.reason, cause: clip(briefCause(outline), 160) },
+    id,
+    trial,
+    status,
+    ending: stop.reason,
+    cause: clip(briefCause(outline), 160),
     failed: [...new Set(failing.map(({ kind }) => kind))],
     rules: [...new Set(findings.map(({ rule }) => rule))],
   };
@@ -49,7 +53,10 @@ export function runView(file: RunFile, name: string): RunView {
   const rows = new Map(file.taskIds().map((taskId): [string, TaskRow] => [taskId, { taskId, tiles: [] }]));
   for (const outline of file.outlines()) rows.get(outline.taskId)?.tiles.push(tileOf(outline));
   return {
-    ...{ summary: { ...summarize(file), run: name }, createdAt, plannedTrials, policy: dataset.policy },
+    summary: { ...summarize(file), run: name },
+    createdAt,
+    plannedTrials,
+    policy: dataset.policy,
     rows: [...rows.values()].filter(({ tiles }) => plannedTrials + tiles.length > 0),
   };
 }

@@ -2,9 +2,10 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { dirname, sep } from "node:path";
 import { InputError } from "../../base/errors.js";
 import type { EpisodeRecord } from "../../grade/verdict.js";
+import { defaultRunPath } from "../file/default-path.js";
 import { explainFileError } from "../file/format.js";
 import { headerFor } from "../file/header.js";
-import { defaultRunPath, RunFile } from "../file/run-file.js";
+import { RunFile } from "../file/run-file.js";
 import type { Production } from "../production.js";
 
 /** Gives a dataset the path of its run file. It is asked when there is something to save. */

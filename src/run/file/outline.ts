@@ -16,7 +16,14 @@ export function outlineOf(record: EpisodeRecord): Outline {
     .slice(record.inherited)
     .flatMap((message) => (message.role === "user" && message.notes) || []);
   return {
-    ...{ id, taskId, trial, status, stop, spent, behaviour, judgeUsage },
+    id,
+    taskId,
+    trial,
+    status,
+    stop,
+    spent,
+    behaviour,
+    judgeUsage,
     checks: record.checks.map(({ kind, name, passed, counts }) => ({ kind, name, passed, counts })),
     findings: record.findings.map(({ detail: _, ...finding }) => finding),
     notUnderstood: notes.filter((note) => note.startsWith("not understood")).length,

@@ -12,18 +12,13 @@ import { findDomain } from "../../load/source.js";
 import { loadTau2Dataset } from "../../tau2/dataset.js";
 import { importResults } from "../../tau2/results/import.js";
 import type { ImportedEpisode, ImportedResults, RecordedSeat } from "../../tau2/results/imported.js";
+import { currentDataset, type DataOptions, isReplayable, NOT_REPLAYABLE } from "../current-dataset.js";
 import type { RunHeader } from "../file/header.js";
 import type { RunFile } from "../file/run-file.js";
 import { absolutePaths } from "../options.js";
 import type { Warn } from "../production.js";
-import { IN_CODE, type RunSettings, runSettingsSchema } from "../settings.js";
+import { runSettingsSchema } from "../settings.js";
 import { isGraded } from "../summary.js";
-
-/** Where to find a run's domain and data, when that is not where its file says. */
-export interface DataOptions {
-  domain?: string;
-  tau2Data?: string;
-}
 
 export interface SourceOptions extends DataOptions {
   freshTasks?: boolean;
@@ -46,10 +41,6 @@ export interface RegradeSource {
   count: number;
   episodes: Iterable<EarlierEpisode>;
 }
-
-const NOT_REPLAYABLE = "tau-bench";
-
-export const isReplayable = ({ imported }: RunHeader): boolean => imported?.format !== NOT_REPLAYABLE;
 
 function withFreshTasks(tasks: readonly Task[], current: readonly Task[]): Task[] {
   const byId = new Map(current.map((task) => [task.id, task]));
@@ -102,7 +93,12 @@ export async function sourceFromResults(path: string, options: SourceOptions, wa
     model ? [[role, { model, args }]] : [],
   );
   const stated = {
-    ...{ domain: name, tau2Data, mode, numTrials: results.trials, seed: results.seed, limits: results.limits },
+    domain: name,
+    tau2Data,
+    mode,
+    numTrials: results.trials,
+    seed: results.seed,
+    limits: results.limits,
     ...(note?.seats ?? { agent: seat(agent), user: mode === "solo" ? "none" : seat(user) }),
     models: Object.fromEntries(models),
     strict: options.strict ?? note?.strict,
@@ -129,21 +125,6 @@ export async function sourceFromResults(path: string, options: SourceOptions, wa
     },
   };
   return { header, tasks, dataset, count: episodes.length, episodes };
-}
-
-/** A run's settings and its dataset as it is today, with all of that dataset's own tasks. */
-export async function currentDataset(
-  file: RunFile,
-  options: DataOptions,
-): Promise<{ settings: RunSettings; dataset: Dataset }> {
-  const { settings: stored } = file.header();
-  const tau2Data = stored.tau2Data && (options.tau2Data ?? stored.tau2Data);
-  const settings = absolutePaths({ ...stored, domain: options.domain ?? stored.domain, tau2Data });
-  if (settings.domain === IN_CODE) {
-    const problem = "this run's domain was passed by a program";
-    throw new InputError({ file: file.path, problem, fix: "Name the file that exports it with --domain PATH." });
-  }
-  return { settings, dataset: await loadDataset(settings) };
 }
 
 function* earlierEpisodes(file: RunFile): Iterable<EarlierEpisode> {

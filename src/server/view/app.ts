@@ -11,8 +11,8 @@ import { replayerFor } from "../../report/page/changes.js";
 import { episodeView, type NoChanges, type Replayer } from "../../report/page/episode-view.js";
 import { runView } from "../../report/page/run-view.js";
 import { appPage } from "../../report/page/shell.js";
+import type { DataOptions } from "../../run/current-dataset.js";
 import { type RunFile, withRunFile } from "../../run/file/run-file.js";
-import type { DataOptions } from "../../run/regrade/source.js";
 import { listerOf } from "./listing.js";
 import type { Shelf } from "./shelf.js";
 

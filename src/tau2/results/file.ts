@@ -28,7 +28,8 @@ function readJson(file: string): Json {
   const content = tryParseJson(text) ?? tryParseJson(text.replace(/(?<=[^\\]": )(NaN|-?Infinity)(?=\s*[,}])/g, "null"));
   if (content !== undefined) return content;
   if (!/^\s*[[{]/.test(text)) throw new InputError({ file, problem: "not a JSON file", fix: WHAT_TO_GIVE });
-  if (tryParseJson(text.trimStart().split("\n", 1).join()) !== undefined) {
+  const [firstLine = ""] = text.trimStart().split("\n", 1);
+  if (tryParseJson(firstLine) !== undefined) {
     throw new InputError({ file, problem: "this is JSON Lines, not a results file", fix: WHAT_TO_GIVE });
   }
   const problem = "not valid JSON: the file is truncated or damaged";
