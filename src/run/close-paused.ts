@@ -4,6 +4,8 @@ import { type Summary, summarize } from "./summary.js";
 
 /** Gives up on paused episodes (all of them, unless some are named): each is failed for good, with the note. */
 export function closePaused(path: string, handOff: string, episodes?: readonly string[]): Promise<Summary> {
+  // An unset shell variable must not fail episodes for good.
+  if (!handOff.trim()) throw new InputError({ field: "close", problem: "is empty", fix: "Write the hand-off note." });
   return withRunFile(path, "play", (file) => {
     const paused = new Set<string>();
     for (const { id, status } of file.outlines()) if (status === "paused") paused.add(id);

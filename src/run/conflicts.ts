@@ -71,3 +71,10 @@ export function refuseIdleCaps(
   const problems = [...unpricedModels(settings, stages, models), ...unknownTools(stages)];
   if (problems.length > 0) throw new InputError(problems);
 }
+
+/** One file may serve several domains and splits, so only a file that touches no task at all is worth a word. */
+export function unusedBudgets({ budgets }: RunSettings, stages: readonly Stage[]): string | undefined {
+  const inUse = [...new Set(stages.map(({ budget }) => budget.name))];
+  if (!budgets || budgets.classes.some(({ name }) => inUse.includes(name))) return undefined;
+  return `The budget file changes nothing, because it has none of these tasks' classes: ${inUse.join(", ")}.`;
+}

@@ -9,7 +9,7 @@ import { importUserModule } from "../load/module.js";
 import type { Seats } from "../sim/converse.js";
 import { type Stage, stageFor } from "../sim/stage.js";
 import type { StopController } from "../sim/stop/controller.js";
-import { refuseConflicts, refuseIdleCaps } from "./conflicts.js";
+import { refuseConflicts, refuseIdleCaps, unusedBudgets } from "./conflicts.js";
 import type { CustomParts } from "./options.js";
 import { localPlayer, type Player } from "./play.js";
 import { seatFor } from "./seats.js";
@@ -94,7 +94,10 @@ export async function produce(
   refuseConflicts(settings);
   const models = await modelsFor(settings, warn);
   const stage = oncePer((task: Task) => stageFor(dataset, task, settings));
-  refuseIdleCaps(settings, dataset.tasks.map(stage), models);
+  const stages = dataset.tasks.map(stage);
+  refuseIdleCaps(settings, stages, models);
+  const unused = unusedBudgets(settings, stages);
+  if (unused) warn(unused);
   const seat = (party: Party) =>
     seatFor({ party, settings, dataset, model: models[party], custom: custom[party], warn });
   const [user, agent] = [await seat("user"), await seat("agent")];

@@ -115,6 +115,10 @@ describe("the command line", () => {
     const { stdout } = await cli([...twoTasks, "--max-steps", "3", "--save-to", file]);
     expect(stdout).toContain("maxSteps after 3 steps");
     const [closed] = await recordsIn(file);
+    expect(await cli(["resume", file, "--close", ""])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("--close: is empty"),
+    });
     const close = ["resume", file, "--close", "Passed to the day shift.", "--episodes", closed?.id ?? ""];
     expect(await cliJson(close)).toMatchObject({ paused: 1, failed: 1 });
     expect(await cliJson(["resume", file, "--max-steps", "200"])).toMatchObject({ paused: 0, failed: 1, passed: 1 });
@@ -122,6 +126,13 @@ describe("the command line", () => {
       messages: closed?.messages,
       stop: { reason: "backstop", decidedBy: "caller", handOff: "Passed to the day shift." },
     });
+  });
+
+  it("warns of a budget file that names none of the tasks' classes", async () => {
+    const budgets = path("misspelt.json");
+    writeFileSync(budgets, JSON.stringify({ classes: [{ name: "shrot", maxSteps: 3, reason: "Quick." }] }));
+    const { stderr } = await cli([...twoTasks, "--budgets", budgets, "--save-to", path()]);
+    expect(stderr).toMatch(/budget file changes nothing.*short/);
   });
 
   it("takes a controller from a module, and reports its reason", async () => {
