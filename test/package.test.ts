@@ -54,6 +54,19 @@ it("runs a bundled domain", () => {
   expect(summary).toMatchObject({ planned: 3, passed: 3 });
 });
 
+it("holds the example agents and the pages that the README links to", () => {
+  const agent = join(installed, "examples", "agents", "module.ts");
+  const summary = resultOf(`tausim run --domain telecom --task-ids overdue-bill-1 --agent ${agent}`, folderWith());
+  expect(summary).toMatchObject({ planned: 1, passed: 1 });
+  expect(readFileSync(join(installed, "docs", "tutorial.md"), "utf8")).toContain("# Tutorial");
+});
+
+it("names the argument or flag that was left out", () => {
+  const cwd = folderWith();
+  expect(shell("tausim show run.sqlite", cwd).stderr).toContain("missing <episode> in `tausim show <run> <episode>`");
+  expect(shell("tausim list", cwd).stderr).toContain("missing --domain");
+});
+
 it("holds the viewer", () => {
   const cwd = folderWith();
   const { run } = resultOf("tausim run --domain retail --num-tasks 1", cwd);
@@ -65,6 +78,10 @@ it("scaffolds a domain that runs at once and passes its own test", () => {
   const cwd = folderWith();
   expect(resultOf("tausim init 'my shop'", cwd).files).toContain("tasks.schema.json");
   expect(resultOf("tausim run --domain 'my shop'", cwd)).toMatchObject({ planned: 4, passed: 4 });
+  expect(shell("tausim gate --domain 'my shop' --plant privacy", cwd)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("no faults to plant"),
+  });
   const test = shell("npm test", join(cwd, "my shop"));
   expect([test.status, test.stdout]).toEqual([0, expect.stringContaining("pass 2")]);
   expect(shell("tausim init 'my shop'", cwd)).toMatchObject({

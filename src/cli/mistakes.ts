@@ -20,7 +20,7 @@ export function usageProblem(message: string, args: readonly string[]): Problem 
     "commands" in entry
       ? entry.commands.map((command) => ({ path: `${entry.usage} ${command.usage}`, command }))
       : { path: entry.usage, command: entry },
-  ).map(({ path, command }) => ({ name: path.replace(/ [<[].*/, ""), command }));
+  ).map(({ path, command }) => ({ name: path.replace(/ [<[].*/, ""), path, command }));
   const entry = entries.find(({ name }) => `${args.join(" ")} `.startsWith(`${name} `));
   const unknown = /^Unknown arguments?: ([^,]+)/.exec(message)?.[1];
   const help = `See \`tausim ${entry ? `${entry.name} ` : ""}--help\`.`;
@@ -43,6 +43,13 @@ export function usageProblem(message: string, args: readonly string[]): Problem 
       ),
     };
   }
+  const given = /^Not enough non-option arguments: got (\d+)/.exec(message)?.[1];
+  if (given && entry) {
+    const missing = entry.path.match(/<[^>]+>/g)?.slice(Number(given)) ?? [];
+    return { problem: `missing ${missing.join(" ")} in \`tausim ${entry.path}\``, fix: help };
+  }
+  const required = /^Missing required arguments?: (.+)/.exec(message)?.[1];
+  if (required) return { problem: `missing ${required.replace(/[\w-]+/g, "--$&")}`, fix: help };
   // A URL whose flag was forgotten may hold a password or a key.
   const problem = message.replace(/(?<=:\/\/)\S+/g, "…").replace(/^[A-Z]/, (letter) => letter.toLowerCase());
   return { problem, fix: help };

@@ -2,6 +2,8 @@ import { isUtterance } from "../env/message.js";
 import type { Evidence, Judgement } from "./evidence.js";
 import { mentions } from "./mentions.js";
 
+const NOUNS: Record<string, string> = { substring: "text", money: "amount" };
+
 export function checkOutputs({ stage, episode }: Evidence): Judgement[] {
   return stage.task.outputs.map(({ type, value, alternatives }): Judgement => {
     // τ²-bench credits anything the agent wrote. Otherwise the customer must have heard it, in this episode.
@@ -18,7 +20,7 @@ export function checkOutputs({ stage, episode }: Evidence): Judgement[] {
     const detail =
       stage.tau2Rules && find(false) >= 0
         ? "It was said, but τ²-bench's rule cannot find a text that holds a comma (F5). --strict accepts it."
-        : `The agent never told the customer this ${type === "substring" ? "text" : type}.`;
+        : `The agent never told the customer this ${NOUNS[type] ?? type}.`;
     return { ...check, passed: false, detail };
   });
 }

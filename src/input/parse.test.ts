@@ -44,6 +44,12 @@ it("forgives a number where text is due, and looks past an unknown field", () =>
   expect(task.id).toBe(7);
 });
 
+it("names the fields of an object in whose place a plain value stands", () => {
+  expect(() => parseWith(taskSchema, { id: "a", outputs: [40] }, place)).toThrow(
+    "expected an object, but found 40\n  Its fields are type, value, alternatives.",
+  );
+});
+
 it("does not repeat a value that may be a key", () => {
   const parse = () => parseWith(z.object({ args: z.object({}) }), { args: '{"api_key":"hunter2"}' }, {});
   expect(parse).toThrow(/^args: expected an object, but found other text$/);

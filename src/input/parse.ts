@@ -2,6 +2,7 @@ import { z } from "zod";
 import { InputError, type Problem } from "../base/errors.js";
 import { isJsonObject, tryParseJson } from "../base/json.js";
 import { suggest } from "../base/suggest.js";
+import { someOf } from "../base/text.js";
 import { quoted } from "./cells.js";
 import { mayBeSecret } from "./syntax.js";
 
@@ -23,7 +24,7 @@ export function problemsIn(schema: z.ZodType, value: unknown, place: Place): Pro
   return issuesIn(schema, value).flatMap((issue): Problem[] => {
     const at = (...more: Path) => ({ ...place, field: fieldPath(place.field, ...issue.path, ...more) });
     if (issue.code !== "unrecognized_keys") return [{ ...at(), ...describe(issue, valueAt(value, issue.path)) }];
-    const known = [tryParseJson(issue.message) ?? []].flat().map(String);
+    const known = knownFields(issue);
     return issue.keys.map((key) => ({ ...at(key), problem: "unknown field", fix: suggestField(key, known) }));
   });
 }
@@ -52,9 +53,9 @@ export function parseForgivingly<Schema extends z.ZodType>(schema: Schema, value
 
 function issuesIn(schema: z.ZodType, value: unknown): Issue[] {
   const parsed = schema.safeParse(value, {
-    // Only this hook sees which object schema refused a field, so it passes the known fields on as the message.
+    // Only this hook sees which object schema refused a field or a value, so it passes its fields on as the message.
     error: ({ code, inst }) =>
-      code === "unrecognized_keys" && inst instanceof z.ZodObject ? JSON.stringify(Object.keys(inst.shape)) : undefined,
+      code !== "custom" && inst instanceof z.ZodObject ? JSON.stringify(Object.keys(inst.shape)) : undefined,
   });
   return (parsed.error?.issues ?? []).flatMap((issue) => narrow(issue, []));
 }
@@ -76,6 +77,8 @@ export function looseName(name: string): string {
 function suggestField(name: string, known: readonly string[]): string {
   return suggest(known.find((field) => looseName(field) === looseName(name)) ?? name, known);
 }
+
+const knownFields = (issue: Issue) => [tryParseJson(issue.message) ?? []].flat().map(String);
 
 function valueAt(value: unknown, path: Path): unknown {
   return path.reduce((part, step) => (typeof part === "object" && part ? Reflect.get(part, step) : undefined), value);
@@ -132,7 +135,9 @@ function describe(issue: Issue, found: unknown): Pick<Problem, "problem" | "fix"
     return { problem: "is empty", fix: "Fill it in." };
   }
   const wanted = expected ? `expected ${expected}` : issue.message.replace(/^[A-Z](?=[a-z])/, (c) => c.toLowerCase());
-  return { problem: `${wanted}, but found ${shown}`, fix: expected ? typeFix(expected, found) : undefined };
+  const fields = issue.code === "invalid_type" ? knownFields(issue) : [];
+  const shapeFix = fields.length > 0 ? `Its fields are ${someOf(fields)}.` : undefined;
+  return { problem: `${wanted}, but found ${shown}`, fix: (expected && typeFix(expected, found)) || shapeFix };
 }
 
 function typeFix(expected: string, found: unknown): string | undefined {

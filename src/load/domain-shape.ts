@@ -10,7 +10,7 @@ import { problemsIn } from "../input/parse.js";
 
 const text = z.string().min(1);
 const code = z.function();
-const column = z.custom((value) => is(value, SQLiteColumn), "expected a column of a table");
+const column = z.custom((value) => is(value, SQLiteColumn), "expected a column, as in orders.id without quotes");
 const textOrFile = z.union([z.string(), z.strictObject({ file: text })]);
 
 const domainFunction = z.strictObject({
@@ -49,7 +49,12 @@ const domainShape = z.strictObject({
   unordered: z.array(column).optional(),
   generatedIds: z.array(column).optional(),
   uncompared: z
-    .array(z.custom((value) => is(value, SQLiteTable) || is(value, SQLiteColumn), "expected a table or a column"))
+    .array(
+      z.custom(
+        (value) => is(value, SQLiteTable) || is(value, SQLiteColumn),
+        "expected a table or a column, as in orders.id without quotes",
+      ),
+    )
     .optional(),
   conduct: z
     .strictObject({

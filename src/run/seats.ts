@@ -71,7 +71,7 @@ function referenceSeat({ dataset: { domain }, settings }: SeatContext): Seat {
   if (domain.referenceAgent) return always(domain.referenceAgent({ plant: settings.plant }));
   throw new InputError({
     problem: `${domain.name} has no reference agent`,
-    fix: "Name a model with --agent-llm MODEL, or check the tasks themselves with --agent oracle.",
+    fix: "Name a model with --agent-llm MODEL or your own agent with --agent, or check the tasks with --agent oracle.",
   });
 }
 
