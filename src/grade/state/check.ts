@@ -1,9 +1,17 @@
 import { oncePer } from "../../base/once.js";
+import type { Dataset } from "../../env/dataset.js";
 import { replay } from "../../env/replay.js";
 import type { State } from "../../env/world.js";
 import { initialState, type Stage } from "../../sim/stage.js";
 import type { Evidence, Judgement } from "../evidence.js";
 import { diffStates } from "./diff.js";
+import type { ComparedWorld } from "./rows.js";
+
+/** τ²-bench compares both stores whole, so on its tasks nothing is left out. */
+const comparedWorld = oncePer(({ world, protocol }: Dataset): ComparedWorld => {
+  const { tables, store, domain } = world;
+  return protocol === "tau2" ? { tables, store, domain: { ...domain, uncompared: [] } } : world;
+});
 
 /** The state that each accepted solution leads to. A step that fails is skipped, as in τ²-bench; `audit` reports it. */
 const acceptedStates = oncePer((stage: Stage): State[] => {
@@ -22,7 +30,7 @@ const acceptedStates = oncePer((stage: Stage): State[] => {
 const nearestDiff = oncePer((stage: Stage) =>
   oncePer((state: State) =>
     acceptedStates(stage)
-      .map((expected) => diffStates(stage.dataset.world, expected, state))
+      .map((expected) => diffStates(comparedWorld(stage.dataset), expected, state))
       .reduce((nearest, other) => (other.patch.length < nearest.patch.length ? other : nearest)),
   ),
 );
