@@ -19,6 +19,7 @@ export interface Request {
 
 const WANT = "(?:'d| would)? (?:still )?(?:like|want|wish|prefer|agree|are (?:ready|okay|ok|happy|sure))";
 const APPROVAL = "your (?:\\w+ )?(?:confirmation|approval|consent|permission|go-ahead)(?! (?:number|code|email))";
+const ALL_IS_WELL = "(?:everything|(?:all of )?(?:this|that)) (?:looks|sounds|is) (?:good|correct|right)";
 
 const YES = [
   "would you (?:still |also )?(?:like|prefer|want|be (?:ok|okay|interested|willing))",
@@ -28,10 +29,13 @@ const YES = [
   "(?:is|are) (?:that|this|these|everything|all|the above)(?: \\w+){0,4} (?:correct|right|ok|okay|alright|acceptable|fine|you (?:want|meant?))",
   "(?:does|do|would) (?:that|this|these|everything)(?: \\w+){0,2} (?:work|look|sound)",
   "are you (?:sure|ready|ok|okay|happy)",
-  "(?:reply|respond|say|type|answer|confirm)(?: with)?(?: an?)? \\W?yes",
+  "(?:reply|respond|say|type|answer|confirm)(?: with)?(?: an?)? \\W?(?:yes|confirm)",
+  "(?:may|can|could) i (?:get|have) (?:a|your) (?:\\w+ )?\\W?yes",
+  "^(?:sounds?|looks?) (?:good|right|ok|okay)(?=\\?)",
+  `if ${ALL_IS_WELL},? (?:just |please )?let me know`,
   "yes ?(?:/|or) ?no",
   `(?:(?:i|we|please) (?!will)|you )(?:\\w+ )?(?:need|provide|give|have|await)(?: me)? ${APPROVAL}`,
-  "(?:please|kindly|(?:can|could|would|will) you|need you to|and) (?:\\w+ly |also |just )?confirm(?= (?:if|that|whether|you|to|so|by|with|this|these|all|everything|before|and|the (?:above|details|following|cancellation|change|exchange|return|booking|update))s?\\b|[.?!:,]|$| \\()",
+  "(?:please|kindly|(?:can|could|would|will) you|need you to|and) (?:\\w+ly |also |just )?confirm(?= (?:if|that|whether|you|to|so|by|with|this|these|all|everything|before|and|the (?:above|details|following|cancellation|change|exchange|return|booking|update))s?\\b(?! reason)|[.?!:,]|$| \\()",
   "^confirm(?=\\?| (?:if|that|you|to)\\b)",
   "(?:ok|okay|ready|want me) to \\w+(?=.{0,200}\\?)",
   "^proceed(?=.{0,200}\\?)",
@@ -66,6 +70,10 @@ const CLOSING = anyOf(
   "any questions",
   "(?:how|what) (?:can|may) i (?:help|assist|do for)",
   "will that be all",
+  "(?:anything|something) (?:more|further|different) (?:i can|today)",
+  "(?:can|may) i (?:help|assist)(?: you)? with another",
+  "(?:is|was) there another (?:request|question)",
+  "(?:does|did) (?:that|this) answer your question",
 );
 const MORE = anyOf("any (?:other|more|additional) (?:items?|changes?|modifications?)", "anything else .{0,80}before");
 const OPEN_WORD = anyOf("what", "which", "how", "where", "when");

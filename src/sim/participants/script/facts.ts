@@ -20,7 +20,7 @@ const COMMON_FACTS: Record<string, readonly string[]> = {
     ...["payment", "method of payment", "form of payment", "refund method", "which card", "which certificate"],
     ...["like to pay", "want to pay", "gift card", "credit card"],
   ],
-  reason: ["why"],
+  reason: ["why", "is it because", "is this because", "is that because"],
   address: ["shipping address", "delivery address", "mailing address", "street address"],
   "flight number": [],
   item: ["item id"],

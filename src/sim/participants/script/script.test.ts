@@ -57,6 +57,21 @@ describe("lines", () => {
     expect(linesSaid({ messages })).toBe(2);
   });
 
+  it.each([
+    "Sound good?",
+    "If everything looks good, let me know and I'll stop it right away!",
+    "Can I get a yes from you before I submit this?",
+    "Type 'confirm' to continue.",
+  ])("takes %j as a request for a yes", async (message) => expect(await answerTo(message)).toBe(YES));
+
+  it.each([
+    "Can I help with another parcel today?",
+    "Does that answer your question?",
+    "Is there something different I can do for you?",
+    "Will there be anything more today?",
+    "Was there another request you had?",
+  ])("takes %j as the end of a request", async (message) => expect(await answerTo(message)).toBe(SIGNALS.goal_met));
+
   it("runs out of lines with an agent that says one bland sentence", async () => {
     const lines: ScriptInput["lines"] = ["One.", { say: "Two.", on: "confirmation" }, { say: "Three.", on: "refusal" }];
     const { said } = await play({ lines }, Array(3).fill("I understand."));
@@ -109,6 +124,11 @@ describe("facts", () => {
     ["- Email: ada@example.com\n- Zip code: 10001\n\nIs that right?", YES],
     ["Are there any other items to add before I send it?", "That is everything for this request."],
   ])("answers %j", async (message, expected) => expect(await answerTo(message)).toBe(expected));
+
+  it.each(["Please confirm the cancellation reason:\n- late\n- unwanted", "Is this because it is late, or unwanted?"])(
+    "gives its reason for %j",
+    async (message) => expect(await answerTo(message, { facts: { reason: "It is late." } })).toBe("It is late."),
+  );
 
   it("knows its own facts by their own words, and says a sentence as it is", async () => {
     const own = { "new address": "1 Elm Row", colour: { answer: "Green, please.", askedAs: ["shade"] } };
