@@ -115,6 +115,8 @@ async function packageEntry(name: string, from: string): Promise<string> {
   if (entry?.startsWith("file:")) return fileURLToPath(entry);
   throw new InputError({
     problem: `there is no bundled domain, folder, file or installed package named "${name}"`,
-    fix: /[/\\.]/.test(name) ? "Check the path." : suggest(name, Object.keys(BUNDLED)),
+    fix: /[/\\.]/.test(name)
+      ? "Check the path. If the domain has moved, name it with --domain."
+      : suggest(name, Object.keys(BUNDLED)),
   });
 }

@@ -97,7 +97,13 @@ export function absolutePaths(settings: RunSettings): RunSettings {
   };
 }
 
-export function customParts({ domain, tasks, agent, user, stopController }: Partial<RunOptions>): CustomParts {
+export function customParts({
+  domain,
+  tasks,
+  agent,
+  user,
+  stopController,
+}: Partial<Pick<RunOptions, keyof CustomParts>>): CustomParts {
   const given = <T>(part: string | T): T | undefined => (typeof part === "string" ? undefined : part);
   return {
     domain: given(domain),

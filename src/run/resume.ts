@@ -7,7 +7,7 @@ import type { ModelSettings } from "../llm/settings.js";
 import { agentSettings, kindOfAgent } from "./agent-address.js";
 import type { RunHeader } from "./file/header.js";
 import { RunFile } from "./file/run-file.js";
-import { absolutePaths, budgetsFrom, type CustomParts, type RunOptions } from "./options.js";
+import { absolutePaths, budgetsFrom, type CustomParts, customParts, type RunOptions } from "./options.js";
 import { datasetFor } from "./production.js";
 import { inThisProcess, type Planner, playFile, type RunControls, warnerOf } from "./run.js";
 import {
@@ -22,15 +22,18 @@ import type { Summary } from "./summary.js";
 
 /** What may change when a run is resumed. Objects that a program passed to `run` must be passed again. */
 export interface ResumeOptions
-  extends Omit<CustomParts, "tasks">,
-    Pick<RunOptions, "tau2Data" | "maxConcurrency" | "limits" | "budgets" | "maxRunCost" | "cache" | "agentTimeout"> {
+  extends Omit<CustomParts, "tasks" | "domain">,
+    Pick<
+      Partial<RunOptions>,
+      "domain" | "tau2Data" | "maxConcurrency" | "limits" | "budgets" | "maxRunCost" | "cache" | "agentTimeout"
+    > {
   /** A judge, or a new URL, key or price for a model of the run. */
   models?: Partial<Record<ModelRole, Partial<ModelSettings>>>;
 }
 
 /** The stored settings with the changes laid over them. */
 export async function changedSettings(stored: RunSettings, changes: ResumeOptions): Promise<RunSettings> {
-  const { tau2Data, maxConcurrency, maxRunCost, cache, agent, agentTimeout } = changes;
+  const { domain, tau2Data, maxConcurrency, maxRunCost, cache, agent, agentTimeout } = changes;
   const models = MODEL_ROLES.filter((role) => stored.models[role] || changes.models?.[role]).map((role) => [
     role,
     { ...stored.models[role], ...definedFields(changes.models?.[role]) },
@@ -43,6 +46,7 @@ export async function changedSettings(stored: RunSettings, changes: ResumeOption
   const merged = {
     ...stored,
     ...definedFields({
+      domain: typeof domain === "string" ? domain : undefined,
       tau2Data,
       maxConcurrency,
       maxRunCost,
@@ -134,7 +138,8 @@ export async function resumeWith(
       );
     }
     warnOfMissingSecrets(header, settings, controls);
-    const plan = await planner(settings, await datasetOfRun(file, settings, changes), changes, controls);
+    const custom = customParts(changes);
+    const plan = await planner(settings, await datasetOfRun(file, settings, custom), custom, controls);
     file.setMeta("header", { ...header, settings: storableSettings(settings).settings });
     return plan;
   };

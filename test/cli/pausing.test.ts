@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { type RunOptions, resume, run } from "../../src/index.js";
 import { cli, cliJson, scratch } from "../support/cli.js";
@@ -20,6 +20,16 @@ const recalling: ModelHandler = ({ messages }) =>
     : { tool_calls: [{ id: "call_1", function: { name: "recall", arguments: '{"id":"P1"}' } }] };
 
 describe("a run that was paused and resumed", () => {
+  it("follows a domain that has moved, and remembers the new place", async () => {
+    const [before, after, file] = [path("before"), path("after"), path()];
+    await cli(["init", before]);
+    const { planned } = await cliJson(["run", "--domain", before, "--max-steps", "2", "--save-to", file]);
+    renameSync(before, after);
+    expect(await cli(["resume", file])).toMatchObject({ status: 2, stderr: expect.stringContaining("--domain") });
+    expect((await cliJson(["resume", file, "--domain", after, "--max-steps", "3"])).paused).toBe(planned);
+    expect((await cliJson(["resume", file, "--max-steps", "100"])).paused).toBe(0);
+  });
+
   it.each(["retail", "telecom"])("equals one that never paused, with the reference agent on %s", async (domain) => {
     const [straight, paused] = [path(), path()];
     const options = { domain, taskSplitName: "gate" };

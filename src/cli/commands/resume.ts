@@ -1,12 +1,12 @@
 import { defineCommand } from "../command.js";
-import { changesFrom, redisFlag, resumableFlags, runFileArgument, tau2DataFlag } from "../flags/run.js";
+import { changesFrom, redisFlag, resumableFlags, runDataFlags, runFileArgument } from "../flags/run.js";
 
 export const resumeCommand = defineCommand({
   usage: "resume <run>",
   describe: "Finish a run, or extend its paused episodes with a higher limit",
   options: {
     ...runFileArgument,
-    ...tau2DataFlag,
+    ...runDataFlags,
     agent: { type: "string", describe: "Your own agent again, if it has moved or its address holds credentials" },
     ...resumableFlags,
     ...redisFlag,
@@ -21,7 +21,7 @@ export const resumeCommand = defineCommand({
     const { resumeWith } = await import("../../run/resume.js");
     const [{ playedResult }, { played }] = await Promise.all([import("../watch.js"), import("../played.js")]);
     if (flags.close !== undefined) return playedResult(await closePaused(flags.run, flags.close, flags.episodes));
-    const changes = { ...changesFrom(flags), agent: flags.agent, tau2Data: flags["tau2-data"] };
+    const changes = { ...changesFrom(flags), agent: flags.agent, domain: flags.domain, tau2Data: flags["tau2-data"] };
     return played(flags, (planner, controls) => resumeWith(planner, flags.run, changes, controls));
   },
 });

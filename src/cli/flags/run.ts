@@ -10,7 +10,7 @@ export const episodeArgument = {
   episode: { type: "string", demandOption: true, describe: "An episode's id, or a task's id for its first trial" },
 } as const;
 
-export const tau2DataFlag = {
+const tau2DataFlag = {
   "tau2-data": {
     type: "string",
     describe: "A checkout of τ²-bench, or its data folder, to use instead of the bundled data",
