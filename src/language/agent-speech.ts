@@ -37,6 +37,8 @@ const PAUSE = anyOf(
   "let me (?!know)\\w+",
   "i(?:'ll| will) (?:now|proceed|go ahead|check|look|start|search)",
 );
+const HOW_TO_HELP =
+  /\b(?:how|what) (?:can|may) i (?:help|assist|do for)(?: you)?(?: with(?: (?:your|this) \w+)?)?(?: today)?\?/;
 
 /** Whether an agent's message asks the customer to agree to something. */
 export function asksForConfirmation(text: string): boolean {
@@ -74,4 +76,9 @@ export function asksToWait(text: string): boolean {
   return sentencesOf(text)
     .slice(-2)
     .some(({ text }) => PAUSE.test(text) && !WARNING.test(text));
+}
+
+/** Whether an agent ends by asking what the customer came for, as many do after verifying them. */
+export function asksHowToHelp(text: string): boolean {
+  return HOW_TO_HELP.test(sentencesOf(text).at(-1)?.text ?? "");
 }

@@ -39,6 +39,7 @@ test.each<[string, string[], string[]]>([
     [],
     ["set_network_mode_preference 4g_5g_preferred"],
   ],
+  ["What do you see in the status bar?", [], ["check_status_bar"]],
   ["Please accept the payment request.", [], ["check_payment_request"]],
 ])("%j after %j", (request, setup, calls) => {
   expect(callsFor(request, setup)).toEqual(calls);
@@ -47,6 +48,8 @@ test.each<[string, string[], string[]]>([
 test.each([
   "Airplane mode turns off every radio, so it can cause this.",
   "Would you like to reset your APN settings?",
+  "What is your preferred amount of data?",
+  "What is the phone number of the line with the mobile data problem?",
   "I have enabled roaming on your line.",
   "Please confirm that you want me to enable roaming.",
   "Please don't restart your phone yet.",

@@ -48,7 +48,7 @@ const POLITE = new RegExp(
 const COMMAND = new RegExp(`(?:^|[,:] |\\bthen )(?:(?:now|first|next|also|just|then|\\w+ly) )?(?:${IMPERATIVES})\\b`);
 const RECAP = /^(?:since|now that|although|even though|despite|given|thank|i see|i understand|because)\b/;
 const ASKS_WHAT_IT_SHOWS =
-  /^(?:is|are|does|do) (?!there anything).*\?$|\b(?:let me know|tell me) (?:if|whether|what)\b/;
+  /^(?:is|are|does|do|what (?:does|do you see)) (?!there anything).*\?$|\b(?:let me know|tell me) (?:if|whether|what)\b/;
 const NO_REQUEST = new RegExp(
   [
     "^(?:would|do) you (?:like|want|prefer|wish)|^(?:shall|should|may|can) i\\b",
@@ -75,7 +75,10 @@ const SETS = "\\b(?:turn|switch|toggl|set|make sure|ensure)\\w*\\b";
 const VERBS: [Instruction["verb"], RegExp][] = [
   ["restart", /\b(?:restart|reboot|power[- ]cycle)(?:ing)?\b/],
   ["cycle", new RegExp(`${SETS}.* off-on`)],
-  ["look", /\b(?:check(?:ing)?|look(?! for)|verify|confirm|review|let me know|tell me|see if)\b|^(?:is|are|does|do) /],
+  [
+    "look",
+    /\b(?:check(?:ing)?|look(?! for)|verify|confirm|review|let me know|tell me|see if)\b|^(?:is|are|does|do|what do(?:es)?) /,
+  ],
   ["off", new RegExp(`${SETS}(?:(?!\\bon\\b).)*\\b(?:off|disabled|not (?:on|enabled))\\b`)],
   ["off", /\b(?:disabl|deactivat|disconnect)(?:e|ing)?\b/],
   ["on", new RegExp(`${SETS}.*\\b(?:on|enabled|allowed|granted)\\b|\\b(?:enabl|activat|connect)(?:e|ing)?\\b`)],

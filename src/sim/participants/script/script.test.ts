@@ -72,6 +72,13 @@ describe("lines", () => {
     "Was there another request you had?",
   ])("takes %j as the end of a request", async (message) => expect(await answerTo(message)).toBe(SIGNALS.goal_met));
 
+  it("says its line again, once, to an agent who verifies it and then asks how to help", async () => {
+    const asks = "Thank you, you are verified. How can I help you today?";
+    const { said } = await play({ lines: ["One."], facts }, ["What is your email?", asks, asks]);
+    expect(said.slice(2)).toEqual(["One.", SIGNALS.goal_met]);
+    expect((await play({ lines: ["One."] }, ["Shall I?", "Done. How can I help you?"])).said[2]).toBe(SIGNALS.goal_met);
+  });
+
   it("runs out of lines with an agent that says one bland sentence", async () => {
     const lines: ScriptInput["lines"] = ["One.", { say: "Two.", on: "confirmation" }, { say: "Three.", on: "refusal" }];
     const { said } = await play({ lines }, Array(3).fill("I understand."));
@@ -129,6 +136,14 @@ describe("facts", () => {
     "gives its reason for %j",
     async (message) => expect(await answerTo(message, { facts: { reason: "It is late." } })).toBe("It is late."),
   );
+
+  it("does not give the account's zip code as a part of a new address", async () => {
+    const own = { facts: { ...facts, address: "1 Elm Row" } };
+    expect(await answerTo("What is the new address (street, city, state, ZIP code)?", own)).toBe(
+      "My address is 1 Elm Row.",
+    );
+    expect(await answerTo("What is your address and zip code?", own)).toContain("10001");
+  });
 
   it("knows its own facts by their own words, and says a sentence as it is", async () => {
     const own = { "new address": "1 Elm Row", colour: { answer: "Green, please.", askedAs: ["shade"] } };

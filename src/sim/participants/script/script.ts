@@ -5,7 +5,7 @@ import type { Participant, Reply, View } from "../../../env/participant.js";
 import { exchangesIn } from "../../../env/replay.js";
 import type { Script } from "../../../env/script.js";
 import type { Action } from "../../../env/task.js";
-import { asksToWait, declines, handsOver } from "../../../language/agent-speech.js";
+import { asksHowToHelp, asksToWait, declines, handsOver } from "../../../language/agent-speech.js";
 import { SIGNALS } from "../../signals.js";
 import { type Facts, knows, stateFact } from "./facts.js";
 import { holdsAny, type Reading, readMessage } from "./reading.js";
@@ -105,7 +105,7 @@ function report(turn: Turn, stated: readonly string[]): Said {
 function answerRequests(script: Script, turn: Turn, facts: Facts, reading: Reading): Said {
   const { position, heard, previous } = turn;
   const { proposal, asksForMore, unclear } = reading;
-  const next = script.lines[position.linesSaid];
+  const [current, next] = [script.lines[position.linesSaid - 1], script.lines[position.linesSaid]];
   const stated = reading.facts.map((name) => stateFact(facts, name));
   if (proposal) {
     // Accepting a transfer would leave the remaining lines unsaid.
@@ -120,11 +120,14 @@ function answerRequests(script: Script, turn: Turn, facts: Facts, reading: Readi
   if (unclear !== undefined) {
     // A request that was refused has been dealt with, and asking again would only be refused again.
     if (declines(heard) && (position.fruitless > 0 || WHAT_NOW.test(unclear))) return moveOn(script, position);
-    return answer(turn, `${NOT_KNOWN} ${script.lines[position.linesSaid - 1]?.say}`, false);
+    return answer(turn, `${NOT_KNOWN} ${current?.say}`, false);
   }
   if (asksForMore && next?.on !== "confirmation" && previous.said !== NOTHING_MORE && !previous.said?.startsWith(YES)) {
     return answer(turn, NOTHING_MORE, false);
   }
+  const dealtWith = previous.said?.startsWith(YES) || declines(heard);
+  if (current && !dealtWith && position.fruitless === 0 && asksHowToHelp(heard))
+    return answer(turn, current.say, false);
   if (previous.said !== WAITING && heard !== previous.heard && asksToWait(heard)) return answer(turn, WAITING, false);
   return moveOn(script, position);
 }
