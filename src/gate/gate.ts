@@ -3,7 +3,7 @@ import { InputError } from "../base/errors.js";
 import { writeOutput } from "../report/export/output.js";
 import { withRunFile } from "../run/file/run-file.js";
 import type { RunOptions } from "../run/options.js";
-import { newRunFile, playFile, prepareRun, type RunControls } from "../run/run.js";
+import { newRunFile, playFile, prepareRun, type RunControls, warnerOf } from "../run/run.js";
 import type { Summary } from "../run/summary.js";
 import { type KnownFailure, readBaseline, writeBaseline } from "./baseline.js";
 import { gateJunit } from "./junit.js";
@@ -59,6 +59,11 @@ export async function gate(options: GateOptions, controls: RunControls = {}): Pr
       baseline = updatedBaseline(baseline, scenarios);
       await writeBaseline(path, domain, baseline);
       scenarios = rulingsOf(file, baseline);
+    }
+    if (asked.plant && scenarios.every(({ status }) => status === "passed")) {
+      warnerOf(controls)(
+        `No scenario caught a planted ${asked.plant} fault. Either none tests for it, or the referenceAgent of ${domain} ignores \`plant\`.`,
+      );
     }
     if (junit) await writeOutput(junit, gateJunit(file, summary, scenarios));
     return { ...summary, gate: { passed: !scenarios.some(blocks) && !summary.interrupted, scenarios, fixed } };

@@ -106,7 +106,7 @@ function passedObject({ party, custom }: SeatContext): Participant {
   if (typeof custom === "object" && typeof custom?.respond === "function") return custom;
   throw new InputError({
     problem: `the ${party} must be an object with a respond(view) method, passed by a program`,
-    fix: `Pass it as \`${party}\` to run() or resume().`,
+    fix: `Pass it as \`${party}\` to run() or resume(). To fork, name another with --${party} or --${party}-llm.`,
   });
 }
 

@@ -85,3 +85,11 @@ it("gates a team's own agent on its own domain, and reports each check's rate", 
   writeFileSync(tasks, readFileSync(tasks, "utf8").replace("id: upgrade", relaxed));
   expect((await cli([...args, "--save-to", "relaxed.sqlite"], { cwd })).status).toBe(0);
 });
+
+it("says so when a planted fault changes nothing", async () => {
+  const domain = path("scaffold");
+  await cli(["init", domain]);
+  const { status, stderr } = await cli(["gate", "--domain", domain, "--plant", "privacy", "--save-to", path()]);
+  expect(status).toBe(0);
+  expect(stderr).toContain("No scenario caught a planted privacy fault");
+});
