@@ -47,6 +47,12 @@ describe("state", () => {
       "passed",
     );
   });
+
+  test("on τ²-bench's data nothing is left out", async () => {
+    const stage = await shopStage({}, { uncompared: [orders.status] });
+    const dataset = { ...stage.dataset, protocol: "tau2" as const };
+    expect((await play({ ...stage, dataset }, doing(cancel("A")))).status).toBe("failed");
+  });
 });
 
 test("an output counts only when the customer heard it", async () => {
