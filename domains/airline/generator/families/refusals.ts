@@ -36,10 +36,12 @@ const PLEAS: readonly Wording[] = [
   },
 ];
 
+/** The last line answers an agent who offers something else, which a script would otherwise accept. */
 export function pressed({ random }: Customer, request: Part): Part {
   const pleas = random.shuffle(PLEAS).slice(0, random.int(1, 2));
   const part = pleas.reduce((pressing, plea) => followed(pressing, { ...plea, on: "refusal" }), request);
-  return { ...part, story: `${part.story} If the answer is still no, you let it go.` };
+  const story = "If the answer is still no, you let it go.";
+  return followed(part, { story, say: "No, I'll let it go, and I want nothing in its place.", on: "confirmation" });
 }
 
 /** Something that no reservation allows. */
