@@ -1,8 +1,19 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { chmodSync, cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { packagePath } from "../src/load/bundled.js";
 import { folderWith } from "./support/folders.js";
 
@@ -65,6 +76,23 @@ it("names the argument or flag that was left out", () => {
   const cwd = folderWith();
   expect(shell("tausim show run.sqlite", cwd).stderr).toContain("missing <episode> in `tausim show <run> <episode>`");
   expect(shell("tausim list", cwd).stderr).toContain("missing --domain");
+  expect(shell("tausim annotate", cwd).stderr).toContain("See `tausim annotate --help`.");
+});
+
+it("says how to build SQLite when its install script was skipped", () => {
+  const driver = join(installed, "node_modules", "better-sqlite3");
+  const built = readlinkSync(driver);
+  unlinkSync(driver);
+  onTestFinished(() => {
+    rmSync(driver, { recursive: true });
+    link(built, driver);
+  });
+  for (const part of ["package.json", "lib"]) cpSync(join(built, part), join(driver, part), { recursive: true });
+  link(packagePath("node_modules", "bindings"), join(driver, "node_modules", "bindings"));
+  expect(shell("tausim run --domain retail", folderWith())).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("npm rebuild better-sqlite3"),
+  });
 });
 
 it("holds the viewer", () => {

@@ -80,8 +80,16 @@ export async function main(args: readonly string[]): Promise<number> {
   }
 }
 
+const UNBUILT_SQLITE = /Could not locate the bindings file.*better_sqlite3|better_sqlite3\.node.*NODE_MODULE_VERSION/s;
+
 function explain(error: unknown, command: Command | undefined): number {
   const print = (message: string) => process.stderr.write(`${printable(message)}\n`);
+  // By its message, since whichever step opens the first database wraps the error as its own.
+  if (UNBUILT_SQLITE.test(messageOf(error))) {
+    print("tausim: better-sqlite3 has not been built for this version of Node");
+    print("  Run `npm rebuild better-sqlite3` where tausim is installed, with its install script allowed.");
+    return 1;
+  }
   if (error instanceof InputError) {
     const named = (problem: Problem) =>
       problem.file ? problem : { ...problem, field: flagFor(problem.field, command) };

@@ -23,7 +23,8 @@ export function usageProblem(message: string, args: readonly string[]): Problem 
   ).map(({ path, command }) => ({ name: path.replace(/ [<[].*/, ""), path, command }));
   const entry = entries.find(({ name }) => `${args.join(" ")} `.startsWith(`${name} `));
   const unknown = /^Unknown arguments?: ([^,]+)/.exec(message)?.[1];
-  const help = `See \`tausim ${entry ? `${entry.name} ` : ""}--help\`.`;
+  const topic = entry?.name ?? COMMANDS.find(({ usage }) => usage === args[0])?.usage;
+  const help = `See \`tausim ${topic ? `${topic} ` : ""}--help\`.`;
   if (unknown && entry && args.some((arg) => arg.startsWith(`--${unknown}`))) {
     const guess = suggest(
       `--${unknown}`,
