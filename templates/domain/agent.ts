@@ -1,4 +1,4 @@
-import { InputError, type JsonObject, type Message, type Participant, type Reply } from "tausim";
+import type { JsonObject, Message, Participant, Reply } from "tausim";
 
 interface Line {
   id: string;
@@ -52,7 +52,6 @@ function serve(heard: string[], line: Line): Reply {
 }
 
 /** Rules in place of a model, so that the domain runs without a key. Each reply follows from the messages alone. */
-export function referenceAgent({ plant }: { plant?: string }): Participant {
-  if (plant) throw new InputError({ problem: "this agent has no faults to plant", fix: "Leave out --plant." });
+export function referenceAgent(): Participant {
   return { respond: ({ messages }) => respond(messages) };
 }
