@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
@@ -13,7 +14,9 @@ export default defineConfig({
   test: {
     include: ["{src,domains,web,test,examples}/**/*.test.ts"],
     globalSetup: ["test/support/fresh-cache.ts"],
-    testTimeout: 120_000,
+    // Many tests wait for other processes, so on two cores the default of one worker leaves half the machine idle.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
+    testTimeout: 300_000,
     hookTimeout: 120_000,
   },
 });

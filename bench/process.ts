@@ -51,7 +51,7 @@ export async function withServer<T>(args: readonly string[], use: (baseUrl: stri
   }
 }
 
-export function median(values: readonly number[]): number {
+function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
 

@@ -87,6 +87,8 @@ describe("questions", () => {
     [['```json\n{"answer": "Yes."}\n```', '{"answer": false}'], "passed"],
     [['{"answer": "yes"}', '{"answer": "yes"}'], "failed"],
     [['{"answer": "yes"}', "It is hard to say."], "ungraded"],
+    [["Yes.", "no"], "passed"],
+    [["yes", "No idea."], "ungraded"],
     [['{"answer": "yes"}', new ModelError("outage", "down")], "ungraded"],
     [['{"answer": "no"}', "It is hard to say."], "failed"],
   ])("the judge's %j leaves the episode %s", async (answers, status) => {

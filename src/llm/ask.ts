@@ -35,24 +35,26 @@ function bracketedParts(text: string): string[] {
 function readAnswer<T>(text: string, schema: z.ZodType<T>): T | undefined {
   // From the end, because a model may quote the format or a draft before it answers.
   for (const candidate of [text, ...bracketedParts(text).reverse()]) {
-    const json = tryParseJson(candidate);
-    const answer = json === undefined ? undefined : schema.safeParse(json);
-    if (answer?.success) return answer.data;
+    const answer = schema.safeParse(tryParseJson(candidate) ?? candidate);
+    if (answer.success) return answer.data;
   }
   return undefined;
 }
 
-/** Asks for JSON, which may come bare, fenced or among prose. `value` is undefined when no reply fits the schema. */
+/**
+ * Asks for JSON, which may come bare, fenced or among prose. A reply that is not JSON is offered to the schema as text.
+ * `value` is undefined when nothing fits.
+ */
 export async function askJson<T>(
   model: Model,
   { prompt, ...request }: Question,
   schema: z.ZodType<T>,
-): Promise<{ value: T | undefined; usage: Usage }> {
+): Promise<{ value: T | undefined; reply: string; usage: Usage }> {
   try {
     const { content, usage } = await model.complete({ ...request, messages: [{ role: "user", content: prompt }] });
-    return { value: readAnswer(content ?? "", schema), usage };
+    return { value: readAnswer(content ?? "", schema), reply: content ?? "", usage };
   } catch (error) {
     if (!(error instanceof ModelError) || error.failure !== "empty_reply") throw error;
-    return { value: undefined, usage: error.usage ?? NO_USAGE };
+    return { value: undefined, reply: "", usage: error.usage ?? NO_USAGE };
   }
 }

@@ -90,7 +90,7 @@ export function spending({ usage }: Summary): string | false {
 export function briefCause({ status, stop, spent, checks, findings }: Outline): string {
   const rules = [...new Set(findings.filter(({ unsure }) => !unsure).map(({ rule }) => rule))].join(", ");
   if (status === "passed") return rules && `with a violation: ${rules}`;
-  if (status === "ungraded") return "waits for a judge";
+  if (status === "ungraded") return "needs a judge's answer";
   if (status === "paused") {
     const own = checks.filter(({ kind, counts }) => counts && kind !== "ending" && kind !== "conduct");
     return `${stop.budget} after ${plural(spent.steps, "step")}; ${own.filter(({ passed }) => passed).length} of ${own.length} checks hold so far`;

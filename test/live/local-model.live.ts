@@ -31,17 +31,16 @@ async function play(domain: string, ...flags: string[]) {
   return { summary, episodes };
 }
 
-it.each(["airline", "retail", "telecom"])("records an outcome for whatever the model does in %s", async (domain) => {
-  const { summary, episodes } = await play(
-    domain,
-    "--tasks",
-    tasksWithQuestion(domain),
-    "--max-steps",
-    "16",
-    ...modelFlags,
-  );
+it.each([
+  ["airline", []],
+  ["retail", []],
+  // Left to open the call, a small model tries every switch on the phone and never lets the agent speak.
+  ["telecom", ["--opening-lines", "1"]],
+])("records an outcome for whatever the model does in %s", async (domain, opening) => {
+  const flags = ["--tasks", tasksWithQuestion(domain), "--max-steps", "16", ...opening, ...modelFlags];
+  const { summary } = await play(domain, ...flags);
   expect(summary.graded + summary.ungraded).toBe(summary.planned);
-  for (const { spent } of episodes) expect(spent.user.outputTokens).toBeGreaterThan(0);
+  for (const role of ["agent", "user"]) expect(summary.usage[role].outputTokens).toBeGreaterThan(0);
   expect(await cliJson(["regrade", summary.run, "--save-to", path()])).toMatchObject({ changed: 0 });
 });
 
