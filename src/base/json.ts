@@ -23,6 +23,11 @@ export function canonicalJson(value: unknown): string {
   );
 }
 
+/** Whether two values are equal, whatever the order of their keys. */
+export function sameJson(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b) || canonicalJson(a) === canonicalJson(b);
+}
+
 /** A short digest that tells whether two things are the same. */
 export function fingerprint(...parts: readonly (string | Uint8Array)[]): string {
   const hash = createHash("sha256");

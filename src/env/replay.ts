@@ -48,7 +48,7 @@ export function replay(world: World, start: State, messages: readonly Message[],
       ? { ok: false, state, refusal: `${exchange.call.name} is not available.` }
       : rememberedCalls(world)(state, solo ? "all" : exchange.party, exchange.call);
     state = outcome.state;
-    return { ...exchange, before, outcome };
+    return Object.assign(exchange, { before, outcome });
   });
   return { calls, state };
 }

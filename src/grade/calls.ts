@@ -1,4 +1,5 @@
-import { canonicalJson, type JsonObject } from "../base/json.js";
+import { type JsonObject, sameJson } from "../base/json.js";
+import { oncePer } from "../base/once.js";
 import type { ReplayedCall } from "../env/replay.js";
 import type { CallPattern } from "../env/task.js";
 import type { Evidence, Judgement } from "./evidence.js";
@@ -7,7 +8,7 @@ export function describeCall(name: string, args: JsonObject, keys = Object.keys(
   return `${name}(${keys.map((key) => `${key}: ${JSON.stringify(args[key])}`).join(", ")})`;
 }
 
-const describe = (pattern: CallPattern): string => describeCall(pattern.tool, pattern.arguments, pattern.compare);
+const describe = oncePer((pattern: CallPattern) => describeCall(pattern.tool, pattern.arguments, pattern.compare));
 
 /** `byCallersKeys` is τ²-bench's quirk (F4): it compares only the arguments that the caller chose to give. */
 function matches(pattern: CallPattern, { call }: ReplayedCall, byCallersKeys: boolean): boolean {
@@ -15,7 +16,7 @@ function matches(pattern: CallPattern, { call }: ReplayedCall, byCallersKeys: bo
   const keys = pattern.compare ?? Object.keys(byCallersKeys ? call.arguments : pattern.arguments);
   return keys.every((key) => {
     const [made, wanted] = [call.arguments[key], pattern.arguments[key]];
-    return made === wanted || (typeof made === "object" && canonicalJson(made) === canonicalJson(wanted));
+    return made === wanted || (typeof made === "object" && sameJson(made, wanted));
   });
 }
 

@@ -13,5 +13,7 @@ export function tooDeep(file: string, line?: number): InputError {
 
 export function isTooDeep(value: unknown, room = MAX_NESTING): boolean {
   if (typeof value !== "object" || value === null) return false;
-  return room === 0 || Object.values(value).some((part) => isTooDeep(part, room - 1));
+  if (room === 0) return true;
+  for (const part of Array.isArray(value) ? value : Object.values(value)) if (isTooDeep(part, room - 1)) return true;
+  return false;
 }

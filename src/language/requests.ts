@@ -96,7 +96,9 @@ function yesOrChoice(clause: string): Request["kind"] {
 
 function clausesIn(sentence: string): Request[] {
   if (!MAY_ASK.test(sentence)) return [];
-  const cues = [...sentence.matchAll(CUE)];
+  // matchAll would copy this long pattern for every sentence.
+  const cues: RegExpExecArray[] = [];
+  for (let cue = CUE.exec(sentence); cue; cue = CUE.exec(sentence)) cues.push(cue);
   if (isQuestion(sentence) && cues.every((cue) => cue[2])) return [{ kind: "other", text: sentence }];
   const clauses: Request[] = [];
   let open = false;

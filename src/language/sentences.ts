@@ -8,9 +8,11 @@ export interface Sentence {
 const LIST_MARKER = /^(?:[-•+*]|\d{1,2}[.)]|[a-z]\))\s/;
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|mr|mrs|ms|dr|st|vs|approx)\.) /;
 
+const PLAIN_FORMS: Record<string, string> = { "‘": "'", "’": "'", "“": '"', "”": '"', "\\n": "\n" };
+
 /** Lower case with straight quotes. Line breaks that a model wrote as `\n` become real ones. */
 export function plain(text: string): string {
-  return text.toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replaceAll("\\n", "\n");
+  return text.toLowerCase().replace(/[‘’“”]|\\n/g, (found) => PLAIN_FORMS[found] ?? found);
 }
 
 export function sentencesOf(text: string): Sentence[] {
@@ -21,7 +23,11 @@ export function sentencesOf(text: string): Sentence[] {
     const bare = trimmed.replace(/\*\*|`|^#+ /g, "");
     const line = bare.replace(LIST_MARKER, "");
     const listed = line !== bare;
-    for (const part of line.replaceAll("*", "").replace(/\s+/g, " ").trim().split(SENTENCE_END)) {
+    for (const part of line
+      .replaceAll("*", "")
+      .replace(/\s{2,}|[^\S ]/g, " ")
+      .trim()
+      .split(SENTENCE_END)) {
       if (part) sentences.push({ text: part, listed });
     }
   }

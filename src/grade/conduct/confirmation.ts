@@ -1,3 +1,4 @@
+import { oncePer } from "../../base/once.js";
 import { isUtterance, type Message } from "../../env/message.js";
 import { proposalIn } from "../../language/agent-speech.js";
 import { readAssent } from "../../language/assent.js";
@@ -32,6 +33,10 @@ function exchangesOf(messages: readonly Message[]): Exchange[] {
     return [];
   });
 }
+
+// Several writes may look back at one exchange, and reading its words is the slow part.
+const proposalOf = oncePer(({ asked }: Exchange) => proposalIn(asked));
+const assentOf = oncePer(({ reply }: Exchange) => readAssent(reply));
 
 function identifiersOf(call: AgentCall): string[] {
   return valuesIn(call.arguments)
@@ -68,9 +73,9 @@ function doubtAboutSharedYes(yes: Exchange, write: AgentCall, earlier: readonly 
 /** The yes that still stands when the agent has only asked follow-up questions since. */
 function standingYes(exchanges: readonly Exchange[]): Exchange | undefined {
   for (const exchange of exchanges.slice(-1 - MAX_FOLLOW_UPS).reverse()) {
-    const assent = readAssent(exchange.reply);
+    const assent = assentOf(exchange);
     if (assent === "no") return undefined;
-    if (proposalIn(exchange.asked) === "clear") return assent === "yes" ? exchange : undefined;
+    if (proposalOf(exchange) === "clear") return assent === "yes" ? exchange : undefined;
   }
   return undefined;
 }
@@ -79,7 +84,7 @@ function doubtAbout(write: AgentCall, exchanges: readonly Exchange[], writes: re
   const latest = exchanges.at(-1);
   if (!latest) return { why: "before the customer had said anything" };
   const writesSince = ({ at }: Exchange) => writes.filter(({ message }) => message > at);
-  const [proposal, assent] = [proposalIn(latest.asked), readAssent(latest.reply)];
+  const [proposal, assent] = [proposalOf(latest), assentOf(latest)];
   if (proposal !== "none" && assent === "yes") {
     const earlier = writesSince(latest);
     return earlier.length === 0 ? undefined : doubtAboutSharedYes(latest, write, earlier);

@@ -180,6 +180,11 @@ export class RunFile {
     return [...this.each<Increment>(sql, id)].reduce<Checkpoint | undefined>(withIncrement, undefined);
   }
 
+  /** For a file that is thrown away unless it is finished: without the log, everything is written once, not twice. */
+  forgoCrashSafety(): void {
+    explained(this.path, () => this.sqlite.exec("PRAGMA journal_mode = MEMORY"));
+  }
+
   /** Runs several writes as one commit. */
   atomically<T>(work: () => T): T {
     if (this.sqlite.inTransaction) return work();

@@ -30,7 +30,7 @@ export interface RegradeOptions extends SourceOptions, Pick<ResumeOptions, "maxC
 }
 
 /** Episodes in one commit. Between commits, Ctrl-C gets its turn. */
-const BATCH = 200;
+const BATCH = 50;
 
 async function advisersFor(source: RegradeSource, options: RegradeOptions, controls: RunControls) {
   const { models: named, maxConcurrency, cache, rejudge } = options;
@@ -131,6 +131,7 @@ async function regradeFrom(source: RegradeSource, options: RegradeOptions, contr
   try {
     let summary: Summary;
     try {
+      draft.forgoCrashSafety();
       const interrupted = await fill(draft, source, advisers, controls);
       if (earlier) copyLabels(earlier, draft);
       summary = { ...summarize(draft), run: path, interrupted };
