@@ -1,4 +1,4 @@
-import { isAscii, isUtf8 } from "node:buffer";
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { codeOf, InputError, messageOf } from "../base/errors.js";
@@ -15,7 +15,16 @@ export interface ReadOptions {
 
 /** A file's text with `\n` line ends, however it was encoded or zipped. */
 export function readText(file: string, { maxBytes = DEFAULT_MAX_BYTES }: ReadOptions = {}): string {
+  return textOf(readBytes(file, maxBytes), file);
+}
+
+/** A JSON file as UTF-8. One that already is, and opens an object, is never held as one long string. */
+export function readJsonBytes(file: string, { maxBytes = DEFAULT_MAX_BYTES }: ReadOptions = {}): Buffer {
   const bytes = readBytes(file, maxBytes);
+  return startsWith(bytes, 0x7b) && !bytes.includes(0) && isUtf8(bytes) ? bytes : Buffer.from(textOf(bytes, file));
+}
+
+function textOf(bytes: Buffer, file: string): string {
   const text = decode(bytes);
   if (text.includes("\0") || startsWith(bytes, 0x50, 0x4b, 3, 4)) {
     const fix = "Save it as UTF-8 text. From a spreadsheet, save as CSV.";
@@ -68,8 +77,6 @@ function decode(bytes: Buffer): string {
   const zerosAt = (first: number) => bytes[first] === 0 && bytes[first + 2] === 0 && bytes[1 - first] !== 0;
   if (startsWith(bytes, 0xff, 0xfe) || zerosAt(1)) return new TextDecoder("utf-16le").decode(bytes);
   if (startsWith(bytes, 0xfe, 0xff) || zerosAt(0)) return new TextDecoder("utf-16be").decode(bytes);
-  // Much quicker than decoding UTF-8, and Python writes its JSON this way.
-  if (isAscii(bytes)) return bytes.toString("latin1");
   if (isUtf8(bytes)) return bytes.toString("utf8", startsWith(bytes, 0xef, 0xbb, 0xbf) ? 3 : 0);
   return bytes.toString("latin1").replace(/[\x80-\x9f]/g, (c) => WINDOWS_1252_FROM_0X80[c.charCodeAt(0) - 0x80] ?? c);
 }

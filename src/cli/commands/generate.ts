@@ -1,4 +1,3 @@
-import { randomInt } from "node:crypto";
 import { defineCommand } from "../command.js";
 import { taskFlags } from "../flags/run.js";
 
@@ -13,7 +12,7 @@ export const generateCommand = defineCommand({
     audit: { type: "boolean", describe: "Audit every task, and exit with 1 on a problem. --no-audit skips it" },
   },
   examples: [["$0 generate --domain retail --seed 7 --count 100 --out fresh", "Then: tausim run --domain fresh"]],
-  async run({ domain, seed = randomInt(1e9), count = 100, out, audit: isAudited = true }) {
+  async run({ domain, seed = Math.floor(Math.random() * 1e9), count = 100, out, audit: isAudited = true }) {
     const { audit } = await import("../../audit/audit.js");
     const { auditText } = await import("../../audit/audit-text.js");
     const { domainArgument } = await import("../../load/bundled.js");

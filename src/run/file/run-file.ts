@@ -180,9 +180,12 @@ export class RunFile {
     return [...this.each<Increment>(sql, id)].reduce<Checkpoint | undefined>(withIncrement, undefined);
   }
 
-  /** For a file that is thrown away unless it is finished: without the log, everything is written once, not twice. */
-  forgoCrashSafety(): void {
-    explained(this.path, () => this.sqlite.exec("PRAGMA journal_mode = MEMORY"));
+  /** For a new file that is thrown away unless `work` finishes. With one commit and no log, all is written just once. */
+  async fillAtOnce<T>(work: () => Promise<T>): Promise<T> {
+    explained(this.path, () => this.sqlite.exec("PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE"));
+    const result = await work();
+    this.execute("COMMIT");
+    return result;
   }
 
   /** Runs several writes as one commit. */

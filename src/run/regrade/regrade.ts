@@ -2,7 +2,6 @@ import { existsSync, rmSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { InputError, Interruption } from "../../base/errors.js";
 import { GRADER_FINGERPRINT } from "../../grade/grade.js";
-import type { EpisodeRecord } from "../../grade/verdict.js";
 import { stageFor } from "../../sim/stage.js";
 import { defaultRunPath } from "../file/default-path.js";
 import { isMeantAsRun } from "../file/format.js";
@@ -29,8 +28,8 @@ export interface RegradeOptions extends SourceOptions, Pick<ResumeOptions, "maxC
   rejudge?: boolean;
 }
 
-/** Episodes in one commit. Between commits, Ctrl-C gets its turn. */
-const BATCH = 50;
+/** Grading without models never waits, so Ctrl-C is given a turn after this many episodes. */
+const EPISODES_BETWEEN_TURNS = 50;
 
 async function advisersFor(source: RegradeSource, options: RegradeOptions, controls: RunControls) {
   const { models: named, maxConcurrency, cache, rejudge } = options;
@@ -56,7 +55,6 @@ async function fill(file: RunFile, source: RegradeSource, advisers: Advisers, { 
   const asksModels = Boolean(advisers.judge || advisers.controller);
   const mark = showsAnswerKey(settings) && { answerKeyShown: true as const };
   const progress = { planned: source.count, done: 0, passed: 0 };
-  const unsaved: EpisodeRecord[] = [];
   let interrupted: string | undefined;
   let failure: { error: unknown } | undefined;
 
@@ -72,21 +70,16 @@ async function fill(file: RunFile, source: RegradeSource, advisers: Advisers, { 
     return regradeEpisode(stage, earlier, { signal });
   }
 
-  function commit(): void {
-    file.atomically(() => {
-      for (const record of unsaved.splice(0)) file.save(record);
-    });
-  }
-
   const queue = source.episodes[Symbol.iterator]();
   async function work(): Promise<void> {
     for (let next = queue.next(); !next.done && !failure; next = queue.next()) {
       const record = await regraded(next.value);
+      if (failure) return;
+      file.save({ ...record, ...mark });
       progress.done++;
       progress.passed += Number(record.status === "passed");
       onProgress?.(progress);
-      if (unsaved.push({ ...record, ...mark }) < BATCH) continue;
-      commit();
+      if (progress.done % EPISODES_BETWEEN_TURNS !== 0) continue;
       await setImmediate();
       if (signal.aborted && !asksModels) throw new Interruption("Interrupted. Nothing was saved.");
     }
@@ -96,7 +89,6 @@ async function fill(file: RunFile, source: RegradeSource, advisers: Advisers, { 
   await Promise.all(workers.map((worker) => worker.catch((error: unknown) => (failure ??= { error }))));
   queue.return?.();
   if (failure) throw failure.error;
-  commit();
   return interrupted;
 }
 
@@ -131,8 +123,7 @@ async function regradeFrom(source: RegradeSource, options: RegradeOptions, contr
   try {
     let summary: Summary;
     try {
-      draft.forgoCrashSafety();
-      const interrupted = await fill(draft, source, advisers, controls);
+      const interrupted = await draft.fillAtOnce(() => fill(draft, source, advisers, controls));
       if (earlier) copyLabels(earlier, draft);
       summary = { ...summarize(draft), run: path, interrupted };
     } finally {

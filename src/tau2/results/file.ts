@@ -5,9 +5,10 @@ import { InputError } from "../../base/errors.js";
 import { isJsonObject, type Json, type JsonObject, tryParseJson } from "../../base/json.js";
 import { isTooDeep, tooDeep } from "../../input/nesting.js";
 import { parseWith } from "../../input/parse.js";
-import { formatOf, LARGEST_MAX_BYTES, readText } from "../../input/text.js";
+import { formatOf, LARGEST_MAX_BYTES, readJsonBytes } from "../../input/text.js";
 import { isFolder } from "../data-folder.js";
 import type { Place } from "../messages.js";
+import { cutList } from "./cut-list.js";
 
 /** A simulation as it was found, and where. */
 export interface FoundSimulation {
@@ -21,19 +22,37 @@ export type ResultsFile =
 
 const WHAT_TO_GIVE = "Give a results file of τ²-bench or τ-bench, or a run file.";
 
-/** Programs write these files, so there is no lenient second reading of a few hundred megabytes. */
-function readJson(file: string): Json {
-  const text = readText(file, { maxBytes: LARGEST_MAX_BYTES });
-  // Python writes NaN and Infinity bare, for instance for a cost that it could not work out.
-  const content = tryParseJson(text) ?? tryParseJson(text.replace(/(?<=[^\\]": )(NaN|-?Infinity)(?=\s*[,}])/g, "null"));
-  if (content !== undefined) return content;
+/** Programs write these files, so only Python's bare NaN and Infinity are forgiven, as in a cost that it did not know. */
+function parseJson(bytes: Buffer): Json | undefined {
+  const text = bytes.toString();
+  return tryParseJson(text) ?? tryParseJson(text.replace(/(?<=[^\\]": )(NaN|-?Infinity)(?=\s*[,}])/g, "null"));
+}
+
+function damaged(file: string): InputError {
+  const problem = "not valid JSON: the file is truncated or damaged";
+  return new InputError({ file, problem, fix: "Copy it again, once the run that writes it has finished." });
+}
+
+/** `inline` holds the simulations, which are most of a file. Parsing them all at once takes five times its size. */
+function readJson(file: string): { content: Json; inline: Buffer[] } {
+  const { rest, items } = cutList(readJsonBytes(file, { maxBytes: LARGEST_MAX_BYTES }), "simulations");
+  const content = parseJson(rest);
+  if (content !== undefined) return { content, inline: items };
+  const text = rest.toString();
   if (!/^\s*[[{]/.test(text)) throw new InputError({ file, problem: "not a JSON file", fix: WHAT_TO_GIVE });
   const [firstLine = ""] = text.trimStart().split("\n", 1);
   if (tryParseJson(firstLine) !== undefined) {
     throw new InputError({ file, problem: "this is JSON Lines, not a results file", fix: WHAT_TO_GIVE });
   }
-  const problem = "not valid JSON: the file is truncated or damaged";
-  throw new InputError({ file, problem, fix: "Copy it again, once the run that writes it has finished." });
+  throw damaged(file);
+}
+
+function* inlineSimulations(inline: readonly Buffer[], file: string): Iterable<FoundSimulation> {
+  for (const [at, bytes] of inline.entries()) {
+    const raw = parseJson(bytes);
+    if (raw === undefined) throw damaged(file);
+    yield { raw, place: { file, field: `simulations[${at}]` } };
+  }
 }
 
 /** Whatever is kept of a file is later written out again, which a bottomless value would crash. */
@@ -54,7 +73,7 @@ function* simulationFiles(folder: string, file: string, index: Json | undefined)
     throw new InputError({ file, field, problem, fix: "Copy the whole folder of the run." });
   }
   for (const name of names.sort()) {
-    yield { raw: readJson(join(folder, name)), place: { file: join(folder, name), field: "simulation" } };
+    yield { raw: readJson(join(folder, name)).content, place: { file: join(folder, name), field: "simulation" } };
   }
 }
 
@@ -66,7 +85,7 @@ const isTau2 = (content: Json): content is JsonObject =>
 /** Whether `openResults` is meant for this path. A JSON file that is damaged is an error, not a no. */
 export function holdsResults(path: string): boolean {
   if (isFolder(path)) return mainFileIn(path) !== undefined;
-  const content = formatOf(path) === "json" ? readJson(path) : null;
+  const content = formatOf(path) === "json" ? readJson(path).content : null;
   return Array.isArray(content) ? isTau1(content) : isTau2(content);
 }
 
@@ -77,7 +96,7 @@ export function openResults(path: string): ResultsFile {
     throw new InputError({ file: path, problem: "this folder has no results.json", fix: WHAT_TO_GIVE });
   }
   const file = named ? join(path, named) : path;
-  const content = readJson(file);
+  const { content, inline } = readJson(file);
   if (Array.isArray(content)) {
     if (isTau1(content)) return { kind: "tau1", file, entries: content };
     const found = content.length === 0 ? "an empty list" : 'a list whose entries have no "traj"';
@@ -87,9 +106,12 @@ export function openResults(path: string): ResultsFile {
     const problem = 'not a results file: it does not have both "info" and "tasks"';
     throw new InputError({ file, problem, fix: WHAT_TO_GIVE });
   }
-  const inline = parseWith(z.array(z.custom<Json>()).nullish(), content.simulations, { file, field: "simulations" });
-  const simulations = inline?.length
-    ? inline.map((raw, at) => ({ raw, place: { file, field: `simulations[${at}]` } }))
+  parseWith(z.array(z.never("give the simulations once")).nullish(), content.simulations, {
+    file,
+    field: "simulations",
+  });
+  const simulations = inline.length
+    ? inlineSimulations(inline, file)
     : simulationFiles(join(dirname(file), "simulations"), file, content.simulation_index);
   return { kind: "tau2", file, content, simulations };
 }
