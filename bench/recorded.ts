@@ -19,9 +19,9 @@ export async function loadRecorded({ tau2Data, recordedRun }: Workload) {
   return { dataset, image, episodes };
 }
 
-export function cpuSecondsOf(work: () => void): number {
+export async function cpuSecondsOf(work: () => void | Promise<void>): Promise<number> {
   const before = process.cpuUsage();
-  work();
+  await work();
   const { user, system } = process.cpuUsage(before);
   return (user + system) / 1e6;
 }

@@ -4,7 +4,9 @@ import Database from "better-sqlite3";
 import { replay } from "../src/env/replay.js";
 import { quote, quoteAll } from "../src/env/tables.js";
 import { World } from "../src/env/world.js";
+import { grade } from "../src/grade/grade.js";
 import { readText } from "../src/input/text.js";
+import { stageFor } from "../src/sim/stage.js";
 import type { Benchmark } from "./figure.js";
 import { medians, tausim } from "./process.js";
 import { cpuSecondsOf, loadRecorded } from "./recorded.js";
@@ -26,7 +28,7 @@ function repeatRecording(workload: Workload): string {
 /** The usual way to grade: one private copy of the database for an episode, and one hash of its rows at the end. */
 async function copyAndHashRate(workload: Workload): Promise<number> {
   const { dataset, image, episodes } = await loadRecorded(workload);
-  const seconds = cpuSecondsOf(() => {
+  const seconds = await cpuSecondsOf(() => {
     for (const { task, episode } of episodes) {
       const copy = new Database(image);
       const world = new World(dataset.domain, copy);
@@ -46,22 +48,38 @@ async function copyAndHashRate(workload: Workload): Promise<number> {
   return episodes.length / seconds;
 }
 
+/** Like the baseline, this starts from episodes in memory and saves nothing. */
+async function gradingRate(workload: Workload): Promise<number> {
+  const { dataset, episodes } = await loadRecorded(workload);
+  const stages = episodes.map(({ task, episode }) => ({ stage: stageFor(dataset, task), episode }));
+  const trials = Array.from({ length: EPISODES / TASKS }, () =>
+    stages.map(({ stage, episode }) => ({ stage, episode: structuredClone(episode) })),
+  ).flat();
+  const seconds = await cpuSecondsOf(async () => {
+    for (const { stage, episode } of trials) await grade(stage, episode);
+  });
+  return trials.length / seconds;
+}
+
 export const regrading: Benchmark = async (workload) => {
   const results = repeatRecording(workload);
   const rate = async (source: string, saveTo: string) =>
     EPISODES / (await tausim("regrade", source, ...workload.dataFlags, "--save-to", saveTo, "--json")).cpuSeconds;
-  const { fromResults, fromRun, baseline } = await medians(3, async () => {
+  const { fromResults, fromRun, alone, baseline } = await medians(3, async () => {
     const run = workload.fresh("regraded.sqlite");
     return {
       fromResults: await rate(results, run),
       fromRun: await rate(run, workload.fresh("regraded-again.sqlite")),
+      alone: await gradingRate(workload),
       baseline: await copyAndHashRate(workload),
     };
   });
   return [
     { name: "Episodes a CPU second, from a results file", value: fromResults, unit: "/s", atLeast: 2000 },
     { name: "Episodes a CPU second, from a run file", value: fromRun, unit: "/s", atLeast: 2000 },
+    { name: "Grading alone, with nothing read or saved", value: alone, unit: "/s", atLeast: 2000 },
     { name: "Copying and hashing the database for each episode", value: baseline, unit: "/s" },
+    { name: "Grading alone, against that", value: alone / baseline, unit: "times", atLeast: 100 },
     { name: "From a results file, against that", value: fromResults / baseline, unit: "times", atLeast: 100 },
   ];
 };

@@ -47,7 +47,7 @@ export const rows: Benchmark = async (workload) => {
     const playAll = () => {
       for (const { task, episode } of passes) useDatabase(world, task, episode);
     };
-    return async () => (cpuSecondsOf(playAll) * 1000) / passes.length;
+    return async () => ((await cpuSecondsOf(playAll)) * 1000) / passes.length;
   };
   const bigger = new Database(image);
   multiply(bigger, dataset.world.tables);
