@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { printable } from "../base/text.js";
 import { discoveryIn } from "../gate/explore/discovery.js";
 import { discoveryText } from "../gate/explore/text.js";
@@ -51,6 +52,8 @@ export async function watch<T>(
   flags: { preflight?: boolean; agent?: string; user?: string },
   work: (controls: RunControls & { signal: AbortSignal }) => Promise<T>,
 ): Promise<T> {
+  // Left alone, V8 lets garbage grow to four times what is live, which is most of a wide run's memory.
+  setFlagsFromString("--heap-growing-percent=150");
   const hasPerson = flags.agent === "human" || flags.user === "human";
   const display = process.stderr.isTTY && !hasPerson ? await progressBar() : plainLines();
   const interruption = new AbortController();
