@@ -107,8 +107,8 @@ it("scaffolds a domain that runs at once and passes its own test", () => {
   expect(resultOf("tausim init 'my shop'", cwd).files).toContain("tasks.schema.json");
   expect(resultOf("tausim run --domain 'my shop'", cwd)).toMatchObject({ planned: 4, passed: 4 });
   expect(shell("tausim gate --domain 'my shop' --plant privacy", cwd)).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining("no faults to plant"),
+    status: 0,
+    stderr: expect.stringContaining("No scenario caught a planted privacy fault"),
   });
   const test = shell("npm test", join(cwd, "my shop"));
   expect([test.status, test.stdout]).toEqual([0, expect.stringContaining("pass 2")]);
