@@ -48,7 +48,7 @@ async function replayed(name: string) {
   const stages = new Map(dataset.tasks.map((task) => [task.id, stageFor(dataset, task, { mode })]));
   const { simulations } = referenceSchema.parse(readMaterial("generated", `${name}.json.gz`));
   return Promise.all(
-    episodes.map(async ({ episode }, at) => {
+    [...episodes].map(async ({ episode }, at) => {
       const [stage, reference] = [stages.get(episode.taskId), simulations[at]];
       if (!stage || !reference) throw new Error(`${episode.id} has no task or no reference`);
       const evidence = gatherEvidence(stage, episode);

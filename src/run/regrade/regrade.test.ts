@@ -199,6 +199,13 @@ describe("a judge", () => {
     });
   });
 
+  it("is asked nothing when a later simulation is bad", async () => {
+    const { models, requests } = await modelFor("judge", () => YES);
+    const file = results(trials({}, { task_id: "missing" }), JUDGED);
+    await expect(imported(file, { models, maxConcurrency: 1 })).rejects.toThrow("simulations[1].task_id");
+    expect(requests).toHaveLength(0);
+  });
+
   it("has its ruling on an unclear finding kept", async () => {
     const messages = conversation(
       said("assistant", "I will renew Tides. Shall I proceed?"),

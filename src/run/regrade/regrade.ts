@@ -145,8 +145,13 @@ export async function regrade(
 ): Promise<Summary> {
   if (options.saveTo !== undefined) refuseExisting(options.saveTo);
   const warn = warnerOf(controls);
-  if (!isMeantAsRun(path)) return regradeFrom(await sourceFromResults(path, options, warn), options, controls);
-  return withRunFile(path, "read", async (file) =>
-    regradeFrom(await sourceFromRun(file, options, warn), options, controls, file),
-  );
+  if (isMeantAsRun(path)) {
+    return withRunFile(path, "read", async (file) =>
+      regradeFrom(await sourceFromRun(file, options, warn), options, controls, file),
+    );
+  }
+  const source = await sourceFromResults(path, options, warn);
+  // A bad simulation must be found before any answer is paid for.
+  const episodes = options.models?.judge || options.models?.stop ? [...source.episodes] : source.episodes;
+  return regradeFrom({ ...source, episodes }, options, controls);
 }

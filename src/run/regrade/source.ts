@@ -86,7 +86,7 @@ async function datasetOfResults(results: ImportedResults, options: SourceOptions
 
 export async function sourceFromResults(path: string, options: SourceOptions, warn: Warn): Promise<RegradeSource> {
   const results = importResults(path);
-  const { file, agent, user, mode, note, policy, episodes } = results;
+  const { file, agent, user, mode, note, policy, count, episodes } = results;
   const { dataset, name, tau2Data, tasks } = await datasetOfResults(results, options, warn);
   const seat = ({ implementation, model }: RecordedSeat) => (model ? "llm" : implementation || "unknown");
   const models = Object.entries({ agent, user }).flatMap(([role, { model, args }]) =>
@@ -124,7 +124,7 @@ export async function sourceFromResults(path: string, options: SourceOptions, wa
       info: { agent: agent.implementation, user: user.implementation },
     },
   };
-  return { header, tasks, dataset, count: episodes.length, episodes };
+  return { header, tasks, dataset, count, episodes };
 }
 
 function* earlierEpisodes(file: RunFile): Iterable<EarlierEpisode> {

@@ -10,15 +10,15 @@ import { isFolder } from "../data-folder.js";
 import type { Place } from "../messages.js";
 import { cutList } from "./cut-list.js";
 
-/** A simulation as it was found, and where. */
+/** A simulation that has not been parsed yet, and where it is. */
 export interface FoundSimulation {
-  raw: Json;
+  read(): Json;
   place: Place;
 }
 
 export type ResultsFile =
   | { kind: "tau1"; file: string; entries: Json[] }
-  | { kind: "tau2"; file: string; content: JsonObject; simulations: Iterable<FoundSimulation> };
+  | { kind: "tau2"; file: string; content: JsonObject; simulations: FoundSimulation[] };
 
 const WHAT_TO_GIVE = "Give a results file of τ²-bench or τ-bench, or a run file.";
 
@@ -47,12 +47,15 @@ function readJson(file: string): { content: Json; inline: Buffer[] } {
   throw damaged(file);
 }
 
-function* inlineSimulations(inline: readonly Buffer[], file: string): Iterable<FoundSimulation> {
-  for (const [at, bytes] of inline.entries()) {
-    const raw = parseJson(bytes);
-    if (raw === undefined) throw damaged(file);
-    yield { raw, place: { file, field: `simulations[${at}]` } };
-  }
+function inlineSimulations(inline: readonly Buffer[], file: string): FoundSimulation[] {
+  return inline.map((bytes, at) => ({
+    place: { file, field: `simulations[${at}]` },
+    read() {
+      const raw = parseJson(bytes);
+      if (raw === undefined) throw damaged(file);
+      return raw;
+    },
+  }));
 }
 
 /** Whatever is kept of a file is later written out again, which a bottomless value would crash. */
@@ -63,7 +66,7 @@ export function withinDepth<T>(value: T, file: string): T {
 
 const indexSchema = z.array(z.object({ id: z.string() })).nullish();
 
-function* simulationFiles(folder: string, file: string, index: Json | undefined): Iterable<FoundSimulation> {
+function simulationFiles(folder: string, file: string, index: Json | undefined): FoundSimulation[] {
   const names = isFolder(folder) ? readdirSync(folder).filter((name) => formatOf(name) === "json") : [];
   const present = new Set(names.map((name) => name.replace(/\.json(\.gz)?$/i, "")));
   const field = "simulation_index";
@@ -72,9 +75,8 @@ function* simulationFiles(folder: string, file: string, index: Json | undefined)
     const problem = `${missing.length} of its simulations, such as "${missing[0]?.id}", have no file in ${folder}`;
     throw new InputError({ file, field, problem, fix: "Copy the whole folder of the run." });
   }
-  for (const name of names.sort()) {
-    yield { raw: readJson(join(folder, name)).content, place: { file: join(folder, name), field: "simulation" } };
-  }
+  const paths = names.sort().map((name) => join(folder, name));
+  return paths.map((path) => ({ place: { file: path, field: "simulation" }, read: () => readJson(path).content }));
 }
 
 const mainFileIn = (folder: string) => readdirSync(folder).find((name) => /^results\.json(\.gz)?$/.test(name));

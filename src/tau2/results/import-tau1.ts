@@ -81,6 +81,7 @@ export function importTau1(file: string, raws: readonly Json[]): ImportedResults
     limits: { maxSteps: 60 },
     policy: systemPrompt.safeParse(entries.find(({ traj }) => traj.length > 0)?.traj[0]).data?.content ?? "",
     source: { protocol: null, tasks: [...tasks].sort(([a], [b]) => a - b).map(([, task]) => task) },
+    count: episodes.length,
     episodes,
   };
 }

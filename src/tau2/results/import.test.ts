@@ -18,7 +18,12 @@ import { InputError } from "../../base/errors.js";
 import type { Json, JsonObject } from "../../base/json.js";
 import { importResults } from "./import.js";
 
-const imported = (content: Json | Uint8Array) => importResults(resultsFile(content));
+function readWhole(path: string) {
+  const opened = importResults(path);
+  return { ...opened, episodes: [...opened.episodes] };
+}
+
+const imported = (content: Json | Uint8Array) => readWhole(resultsFile(content));
 const episodesOf = (content: Json | Uint8Array) => imported(content).episodes.map(({ episode }) => episode);
 const TWO = results([simulation("a"), simulation("b", { trial: 1, reward_info: { reward: 0 } })]);
 
@@ -52,8 +57,8 @@ describe("τ²-bench results", () => {
     const { episodes } = imported(TWO);
     expect(episodes.map(({ recorded }) => recorded.passed)).toEqual([true, false]);
     expect(imported(gzipSync(JSON.stringify(TWO))).episodes).toEqual(episodes);
-    expect(importResults(folder).episodes).toEqual(episodes);
-    expect(importResults(join(folder, "results.json")).episodes).toEqual(episodes);
+    expect(readWhole(folder).episodes).toEqual(episodes);
+    expect(readWhole(join(folder, "results.json")).episodes).toEqual(episodes);
   });
 
   it("may hold Python's NaN", () => {
@@ -182,7 +187,7 @@ describe("a bad file", () => {
       fc.property(mangled, (content) => {
         writeFileSync(file, content);
         try {
-          expect(importResults(file).episodes).not.toHaveLength(0);
+          expect(readWhole(file).episodes).not.toHaveLength(0);
           outcomes.add("read");
         } catch (error) {
           expect(error).toBeInstanceOf(InputError);

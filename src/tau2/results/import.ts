@@ -65,7 +65,8 @@ function answersIn({ reward_info }: Simulation, task: TaskOutline): Map<string, 
 function simulationReader(tasks: readonly TaskOutline[], mode: Mode): (found: FoundSimulation) => ImportedEpisode {
   const byId = new Map(tasks.map((task) => [task.id, task]));
   const name = episodeNamer();
-  return ({ raw, place }) => {
+  return ({ read, place }) => {
+    const raw = read();
     const simulation = parseWith(simulationSchema, raw, place);
     const { id, task_id: taskId, trial, duration, agent_cost, user_cost, reward_info, ticks, info } = simulation;
     const at = (field: string) => ({ file: place.file, field: `${place.field}.${field}` });
@@ -110,7 +111,7 @@ function sourceOf({ tausim }: Info, tasks: JsonObject[], file: string): Imported
   return { protocol: tausim.protocol, tasks: own };
 }
 
-/** Reads and checks results of τ²-bench, in either layout, or of the original τ-bench. Nothing is graded yet. */
+/** Opens results of τ²-bench, in either layout, or of the original τ-bench. Nothing is graded yet. */
 export function importResults(path: string): ImportedResults {
   const opened = openResults(path);
   const { file } = opened;
@@ -118,8 +119,8 @@ export function importResults(path: string): ImportedResults {
   const { info, tasks } = withinDepth(parseWith(headerSchema, opened.content, { file }), file);
   const mode = modeOf(info);
   const outlines = parseWith(taskOutlinesSchema, tasks, { file, field: "tasks" });
-  const episodes = Array.from(opened.simulations, simulationReader(outlines, mode));
-  if (episodes.length === 0) {
+  const { simulations } = opened;
+  if (simulations.length === 0) {
     const fix = "If the run keeps them in a simulations/ folder, copy that too.";
     throw new InputError({ file, problem: "it holds no simulations", fix });
   }
@@ -135,6 +136,12 @@ export function importResults(path: string): ImportedResults {
     limits: { maxSteps: info.max_steps, maxErrors: info.max_errors },
     policy: info.environment_info.policy,
     source: sourceOf(info, tasks, file),
-    episodes,
+    count: simulations.length,
+    episodes: {
+      *[Symbol.iterator]() {
+        const toEpisode = simulationReader(outlines, mode);
+        for (const simulation of simulations) yield toEpisode(simulation);
+      },
+    },
   };
 }

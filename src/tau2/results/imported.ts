@@ -44,7 +44,9 @@ export interface ImportedResults extends ResultsHeader {
   file: string;
   /** The tasks as τ²-bench writes them, or ours. With no protocol the episodes cannot be replayed. */
   source: { protocol: "tau2"; tasks: JsonObject[] } | { protocol: "tausim" | null; tasks: Task[] };
-  episodes: ImportedEpisode[];
+  count: number;
+  /** Each may be read and checked only when it is reached, so that a large file is never held whole. */
+  episodes: Iterable<ImportedEpisode>;
 }
 
 export const isPass = (reward: number): boolean => Math.abs(reward - 1) <= 1e-6;
