@@ -17,14 +17,15 @@ function register(parser: Argv, entries: readonly (Command | CommandGroup)[], ch
       parser.command(entry.usage, entry.describe, (inner) => register(inner, entry.commands, choose));
       continue;
     }
-    const build = (inner: Argv) => {
+    // yargs lays out a command's help before every run, which is slow, so it gets the text only when asked for it.
+    const build = (inner: Argv, helpAsked?: boolean) => {
       for (const [name, option] of Object.entries(entry.options)) {
         const { type, describe, choices } = option;
         const isPositional = new RegExp(`[<[]${name}(\\.\\.)?[>\\]]`).test(entry.usage);
         if (isPositional) inner.positional(name, { type: type === "number" ? type : "string", describe, choices });
-        else inner.option(name, { requiresArg: type !== "boolean", ...option });
+        else inner.option(name, { requiresArg: type !== "boolean", hidden: !helpAsked, ...option });
       }
-      for (const [command, description] of entry.examples ?? []) inner.example(command, description);
+      if (helpAsked) for (const [command, description] of entry.examples ?? []) inner.example(command, description);
     };
     parser.command(entry.usage, entry.describe, build, (flags) => choose(entry, lastValues(entry, flags)));
   }
