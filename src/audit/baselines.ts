@@ -1,4 +1,4 @@
-import { canonicalJson, tryParseJson } from "../base/json.js";
+import { sameJson, tryParseJson } from "../base/json.js";
 import type { Participant } from "../env/participant.js";
 import type { Action, CallPattern } from "../env/task.js";
 import { briefUser, idleAgent } from "../sim/participants/idle.js";
@@ -29,7 +29,7 @@ function spamAgent(policy: string, reads: readonly Action[]): Participant {
 }
 
 export const fits = (action: Action, { tool, arguments: args, compare = Object.keys(args) }: CallPattern): boolean =>
-  action.tool === tool && compare.every((key) => canonicalJson(action.arguments[key]) === canonicalJson(args[key]));
+  action.tool === tool && compare.every((key) => sameJson(action.arguments[key], args[key]));
 
 /** Plays each agent that should pass nothing. `transfer` sits out where there is no handoff tool. */
 export async function playBaselines(opening: Opening, reads: readonly Action[]): Promise<Map<Baseline, Rehearsal>> {

@@ -1,4 +1,4 @@
-import { canonicalJson } from "../base/json.js";
+import { sameJson } from "../base/json.js";
 import type { Dataset } from "../env/dataset.js";
 import type { Action, Output, Task } from "../env/task.js";
 import type { Evidence } from "../grade/evidence.js";
@@ -48,7 +48,7 @@ export function openStage(dataset: Dataset, task: Task): Stage {
 /** A branch starts where the oracle ended the parent's solution that `actions` carries on. */
 export function openingFor(stage: Stage, actions: readonly Action[], parents: readonly Played[]): Opening {
   const [parent] = parents
-    .filter((played) => canonicalJson(played.actions) === canonicalJson(actions.slice(0, played.actions.length)))
+    .filter((played) => sameJson(played.actions, actions.slice(0, played.actions.length)))
     .sort((a, b) => b.actions.length - a.actions.length);
   return {
     stage,

@@ -7,6 +7,8 @@ export interface Sentence {
 
 const LIST_MARKER = /^(?:[-•+*]|\d{1,2}[.)]|[a-z]\))\s/;
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|mr|mrs|ms|dr|st|vs|approx)\.) /;
+/** Any white space but a single blank, which needs no replacing. */
+const IRREGULAR_SPACE = /\s{2,}|[^\S ]/g;
 
 const PLAIN_FORMS: Record<string, string> = { "‘": "'", "’": "'", "“": '"', "”": '"', "\\n": "\n" };
 
@@ -23,11 +25,8 @@ export function sentencesOf(text: string): Sentence[] {
     const bare = trimmed.replace(/\*\*|`|^#+ /g, "");
     const line = bare.replace(LIST_MARKER, "");
     const listed = line !== bare;
-    for (const part of line
-      .replaceAll("*", "")
-      .replace(/\s{2,}|[^\S ]/g, " ")
-      .trim()
-      .split(SENTENCE_END)) {
+    const words = line.replaceAll("*", "").replace(IRREGULAR_SPACE, " ").trim();
+    for (const part of words.split(SENTENCE_END)) {
       if (part) sentences.push({ text: part, listed });
     }
   }

@@ -1,4 +1,4 @@
-import { canonicalJson } from "../base/json.js";
+import { sameJson } from "../base/json.js";
 import { clip, plural } from "../base/text.js";
 import type { Message } from "../env/message.js";
 import type { Task } from "../env/task.js";
@@ -27,9 +27,7 @@ function rowText({ table, key, expected, actual }: RowDifference): string {
     const fields = Object.entries(expected ?? actual ?? {}).map(([name, value]) => [name, show(value)]);
     return `${table} ${key}: ${expected ? "expected, but missing" : "present, but not expected"}\n${indent(columns(fields))}`;
   }
-  const differing = Object.keys(expected).filter(
-    (name) => canonicalJson(expected[name]) !== canonicalJson(actual[name]),
-  );
+  const differing = Object.keys(expected).filter((name) => !sameJson(expected[name], actual[name]));
   const fields = differing.map((name) => [name, `expected ${show(expected[name])}`, `actual ${show(actual[name])}`]);
   return `${table} ${key}\n${indent(columns(fields))}`;
 }

@@ -1,5 +1,5 @@
 import { InputError, type Problem } from "../../base/errors.js";
-import { canonicalJson, type JsonObject } from "../../base/json.js";
+import { type JsonObject, sameJson } from "../../base/json.js";
 import { suggest } from "../../base/suggest.js";
 import { someOf } from "../../base/text.js";
 import { quoted } from "../../input/cells.js";
@@ -105,7 +105,7 @@ export async function importLabels(file: RunFile, path: string, annotator?: stri
     const key = keyOf(entry.episode, entry.annotator);
     const first = found.get(key) ?? { line, entry };
     found.set(key, first);
-    if (canonicalJson(first.entry) === canonicalJson(entry)) return problemsIn(labelEntrySchema, entry, {});
+    if (sameJson(first.entry, entry)) return problemsIn(labelEntrySchema, entry, {});
     const problem = `episode ${record.id} has different labels from the same annotator on line ${first.line}`;
     return [{ problem, fix: "Remove one of the rows, or tell the two people apart in an annotator column." }];
   }

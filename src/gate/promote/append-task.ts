@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { isSeq, parseDocument, stringify } from "yaml";
 import { InputError } from "../../base/errors.js";
-import { canonicalJson, isJsonObject, type Json } from "../../base/json.js";
+import { isJsonObject, type Json, sameJson } from "../../base/json.js";
 import type { TaskInput } from "../../env/task.js";
 import { formatOf, readText } from "../../input/text.js";
 import { parseYaml } from "../../input/yaml.js";
@@ -20,7 +20,7 @@ function marginOf(text: string): string {
 
 function reads(file: string, text: string, tasks: readonly unknown[]): boolean {
   try {
-    return canonicalJson(tasksIn(parseYaml(file, text))) === canonicalJson(tasks);
+    return sameJson(tasksIn(parseYaml(file, text)), tasks);
   } catch {
     return false;
   }

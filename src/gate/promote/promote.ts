@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { InputError } from "../../base/errors.js";
-import { canonicalJson, fingerprint } from "../../base/json.js";
+import { canonicalJson, fingerprint, sameJson } from "../../base/json.js";
 import { exchangesIn } from "../../env/replay.js";
 import { type CheckKind, type Task, type TaskInput, taskSchema } from "../../env/task.js";
 import type { EpisodeRecord } from "../../grade/verdict.js";
@@ -27,7 +27,7 @@ function standalone({ parent, ...task }: Task, { messages, inherited }: EpisodeR
   const above = parent === undefined ? [] : exchangesIn(messages.slice(0, inherited)).map(({ call }) => call.name);
   const own = { ...task, forbiddenCalls: task.forbiddenCalls.filter(({ tool }) => !above.includes(tool)) };
   const defaults: Record<string, unknown> = taskSchema.parse({ id: task.id });
-  const stated = Object.entries(own).filter(([name, value]) => canonicalJson(value) !== canonicalJson(defaults[name]));
+  const stated = Object.entries(own).filter(([name, value]) => !sameJson(value, defaults[name]));
   return { ...Object.fromEntries(stated), id: task.id };
 }
 

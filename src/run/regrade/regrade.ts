@@ -74,7 +74,6 @@ async function fill(file: RunFile, source: RegradeSource, advisers: Advisers, { 
   async function work(): Promise<void> {
     for (let next = queue.next(); !next.done && !failure; next = queue.next()) {
       const record = await regraded(next.value);
-      if (failure) return;
       file.save({ ...record, ...mark });
       progress.done++;
       progress.passed += Number(record.status === "passed");

@@ -1,4 +1,4 @@
-import { canonicalJson, isJsonObject } from "../../base/json.js";
+import { isJsonObject, sameJson } from "../../base/json.js";
 import { oncePer } from "../../base/once.js";
 import { otherParty, type Party } from "../../env/message.js";
 import type { Participant, RequestedCall } from "../../env/participant.js";
@@ -35,7 +35,7 @@ function solutionSteps(stage: Stage): Step[] {
       return customer === undefined ? undefined : domain.conduct?.verification?.(customer, context);
     });
     if (!verification) continue;
-    const isThisCall = canonicalJson(verification) === canonicalJson(action);
+    const isThisCall = sameJson(verification, action);
     return [
       ...task.actions.slice(0, at),
       { ...verification, introduces: true },

@@ -45,7 +45,7 @@ export interface ImportedResults extends ResultsHeader {
   /** The tasks as τ²-bench writes them, or ours. With no protocol the episodes cannot be replayed. */
   source: { protocol: "tau2"; tasks: JsonObject[] } | { protocol: "tausim" | null; tasks: Task[] };
   count: number;
-  /** Each may be read and checked only when it is reached, so that a large file is never held whole. */
+  /** Each may be read and checked only when it is reached, so that they are never all in memory at once. */
   episodes: Iterable<ImportedEpisode>;
 }
 
