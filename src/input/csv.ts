@@ -1,6 +1,8 @@
 import { CsvError, parse } from "csv-parse/sync";
 import { InputError, type Problem } from "../base/errors.js";
-import type { ColumnFinder } from "./table.js";
+
+/** The column that a heading stands for. */
+export type ColumnFinder = (heading: string) => string | undefined;
 
 interface CsvRecord {
   line: number;

@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { InputError, type Problem } from "../base/errors.js";
 import { isJsonObject, type JsonObject } from "../base/json.js";
+import type { ColumnFinder } from "./csv.js";
 import { parseRecords } from "./json.js";
 import { looseName } from "./parse.js";
 import { formatOf, readText } from "./text.js";
@@ -28,8 +29,6 @@ export interface Table {
   /** Absent for JSON, whose values have types of their own. */
   delimiter?: string;
 }
-
-export type ColumnFinder = (heading: string) => string | undefined;
 
 /** The rows of a CSV, TSV, JSON or JSON Lines file. Other columns are ignored, unless they look misspelt. */
 export async function readTable(file: string, options: TableOptions): Promise<Table> {

@@ -7,7 +7,7 @@ import { isGraded } from "../../run/summary.js";
 import { openAiPrompt } from "../../sim/openai-shape.js";
 import { stageFor } from "../../sim/stage.js";
 import { briefings, visibleTo, withDoneCall } from "../../sim/view.js";
-import { type ExportOptions, isWanted } from "./formats.js";
+import { type ExportOptions, isWanted } from "./options.js";
 
 type Briefing = Pick<View, "instructions" | "tools">;
 

@@ -4,7 +4,7 @@ import { showsAnswerKey } from "../../run/settings.js";
 import { isGraded } from "../../run/summary.js";
 import { briefCause } from "../summary-text.js";
 import { type CsvCell, csvRow } from "./csv-rows.js";
-import { type ExportOptions, isWanted } from "./formats.js";
+import { type ExportOptions, isWanted } from "./options.js";
 
 const listed = (names: string[]): string => [...new Set(names)].join(" ");
 

@@ -21,7 +21,8 @@ import type { RunOptions } from "../../run/options.js";
 import { regrade } from "../../run/regrade/regrade.js";
 import { run } from "../../run/run.js";
 import { exportRun } from "./export.js";
-import type { ExportFormat, ExportOptions } from "./formats.js";
+import type { ExportFormat } from "./formats.js";
+import type { ExportOptions } from "./options.js";
 import { writeOutput } from "./output.js";
 
 const path = scratch();

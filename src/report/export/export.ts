@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { InputError } from "../../base/errors.js";
 import { withRunFile } from "../../run/file/run-file.js";
-import { EXPORT_FORMATS, type ExportFormat, type ExportOptions } from "./formats.js";
+import { EXPORT_FORMATS, type ExportFormat } from "./formats.js";
+import type { ExportOptions } from "./options.js";
 import { writeOutput } from "./output.js";
 
 const isSameFile = (a: string, b: string) => existsSync(a) && existsSync(b) && realpathSync(a) === realpathSync(b);

@@ -1,12 +1,5 @@
-import type { EpisodeRecord } from "../../grade/verdict.js";
-import type { DataOptions } from "../../run/current-dataset.js";
 import type { RunFile } from "../../run/file/run-file.js";
-import type { Warn } from "../../run/production.js";
-
-export interface ExportOptions extends DataOptions {
-  passingOnly?: boolean;
-  warn: Warn;
-}
+import { type ExportOptions, isWanted } from "./options.js";
 
 /** Gives a run's text piece by piece, so that memory does not grow with the run. */
 type Exporter = (file: RunFile, options: ExportOptions) => Iterable<string> | AsyncIterable<string>;
@@ -27,10 +20,6 @@ export const EXPORT_FORMATS = {
 } satisfies Record<string, Format>;
 
 export type ExportFormat = keyof typeof EXPORT_FORMATS;
-
-export function isWanted({ status }: Pick<EpisodeRecord, "status">, { passingOnly }: ExportOptions): boolean {
-  return !passingOnly || status === "passed";
-}
 
 function* jsonlExport(file: RunFile, options: ExportOptions): Iterable<string> {
   for (const record of file.records()) if (isWanted(record, options)) yield `${JSON.stringify(record)}\n`;

@@ -5,7 +5,7 @@ import { replayerFor } from "../page/changes.js";
 import { episodeView } from "../page/episode-view.js";
 import { runView } from "../page/run-view.js";
 import { appPage, dataBlock } from "../page/shell.js";
-import type { ExportOptions } from "./formats.js";
+import type { ExportOptions } from "./options.js";
 
 /** The viewer with one run inside it. Each episode is a block of its own, which the page parses when it is opened. */
 export async function* htmlExport(file: RunFile, options: ExportOptions): AsyncIterable<string> {

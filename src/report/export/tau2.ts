@@ -10,7 +10,7 @@ import { userGuidelines } from "../../sim/prompts.js";
 import { budgetFor } from "../../sim/stage.js";
 import { writeResults } from "../../tau2/results/export.js";
 import type { RecordedSeat, ResultsHeader } from "../../tau2/results/imported.js";
-import type { ExportOptions } from "./formats.js";
+import type { ExportOptions } from "./options.js";
 
 /** What stands in a required field for a limit that was not set. */
 const NO_LIMIT = 1_000_000;
