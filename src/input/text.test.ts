@@ -12,6 +12,7 @@ it.each([
   ["UTF-16LE", Buffer.from(`\ufeff${TEXT}`, "utf16le")],
   ["UTF-16LE without a mark", Buffer.from(TEXT, "utf16le")],
   ["UTF-16BE", Buffer.from(`\ufeff${TEXT}`, "utf16le").swap16()],
+  ["UTF-16BE without a mark", Buffer.from(TEXT, "utf16le").swap16()],
   ["Windows-1252", Buffer.from("caf\xe9 \x9312 \x80\x94\nnext\n", "latin1")],
   ["gzip", gzipSync(TEXT)],
 ])("reads %s as the same text", (_, bytes) => {
@@ -26,6 +27,11 @@ it.each([
   [gzipSync("x".repeat(2000)), "over the limit"],
 ])("refuses unusable content (%#)", (content, message) => {
   expect(() => readText(fileWith("a.txt", content), { maxBytes: 1000 })).toThrow(message);
+});
+
+it.each(["utf8", "latin1"] as const)("reads %s whose only accent is far down the file", (encoding) => {
+  const text = `${"plain row\n".repeat(30_000)}naïve\n`;
+  expect(readText(fileWith("a.txt", Buffer.from(text, encoding))).slice(-6)).toBe("naïve\n");
 });
 
 it("tells a missing file from a folder", () => {

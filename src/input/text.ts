@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { codeOf, InputError, messageOf } from "../base/errors.js";
 
 const MEGABYTE = 2 ** 20;
@@ -25,7 +26,7 @@ export function readJsonBytes(file: string, { maxBytes = DEFAULT_MAX_BYTES }: Re
 }
 
 function textOf(bytes: Buffer, file: string): string {
-  const text = decode(bytes);
+  const text = legacyHookDecode(bytes, unmarkedEncoding(bytes));
   if (text.includes("\0") || startsWith(bytes, 0x50, 0x4b, 3, 4)) {
     const fix = "Save it as UTF-8 text. From a spreadsheet, save as CSV.";
     throw new InputError({ file, problem: "this is a binary file, not text", fix });
@@ -69,14 +70,9 @@ function explainFailure(code: string | undefined, error: unknown): { problem: st
   return { problem: `cannot be read: ${messageOf(error)}`, fix: "Check the path and its permissions." };
 }
 
-// Node 20 decodes windows-1252 as Latin-1, which differs in this range.
-const WINDOWS_1252_FROM_0X80 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
-
-function decode(bytes: Buffer): string {
-  // Without a byte order mark, UTF-16 shows as a zero beside each of the first two characters.
-  const zerosAt = (first: number) => bytes[first] === 0 && bytes[first + 2] === 0 && bytes[1 - first] !== 0;
-  if (startsWith(bytes, 0xff, 0xfe) || zerosAt(1)) return new TextDecoder("utf-16le").decode(bytes);
-  if (startsWith(bytes, 0xfe, 0xff) || zerosAt(0)) return new TextDecoder("utf-16be").decode(bytes);
-  if (isUtf8(bytes)) return bytes.toString("utf8", startsWith(bytes, 0xef, 0xbb, 0xbf) ? 3 : 0);
-  return bytes.toString("latin1").replace(/[\x80-\x9f]/g, (c) => WINDOWS_1252_FROM_0X80[c.charCodeAt(0) - 0x80] ?? c);
+/** The encoding of bytes that have no byte order mark. Detectors guess by statistics, and misread some valid files. */
+function unmarkedEncoding(bytes: Buffer): string {
+  if (bytes[1] === 0) return "utf-16le";
+  if (bytes[0] === 0) return "utf-16be";
+  return isUtf8(bytes) ? "utf-8" : "windows-1252";
 }
