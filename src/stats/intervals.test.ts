@@ -23,9 +23,21 @@ describe("intervals", () => {
   });
 
   it("keeps a width when every task has the same value", () => {
-    expect(meanInterval(Array(50).fill(0))).toEqual(near(0, 0.0868));
-    expect(meanInterval(Array(50).fill(1))).toEqual(near(0.9132, 1));
+    expect(meanInterval(Array(50).fill(0))).toEqual(near(0, 0.0869));
+    expect(meanInterval(Array(50).fill(1))).toEqual(near(0.9131, 1));
     expect(differenceInterval(Array(50).fill(0))).toEqual(near(-0.0551, 0.0551));
+  });
+
+  it.each([
+    [3, 2.7764],
+    [4, 2.5706],
+    [9, 2.2281],
+    [29, 2.0423],
+    [119, 1.9799],
+  ])("uses Student's quantile for %i tasks", (tasks, quantile) => {
+    // With the two imagined tasks there are tasks + 1 degrees of freedom, and the squares sum to 2.
+    const standardError = Math.sqrt(2 / (tasks + 1) / (tasks + 2));
+    expect(differenceInterval(Array(tasks).fill(0))[1] / standardError).toBeCloseTo(quantile, 4);
   });
 
   it("holds the sample's mean and stays within the bounds", () => {
