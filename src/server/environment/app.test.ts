@@ -180,6 +180,23 @@ it.each([
   expect(await send(route, body)).toEqual({ code, error: expect.stringContaining(words) });
 });
 
+it("describes exactly the methods that each path takes", async () => {
+  const { app, send } = await serve();
+  const { paths } = await send("GET /openapi.json");
+  expect(Object.keys(paths)).toEqual([
+    "/domains",
+    "/episodes",
+    "/episodes/{id}",
+    "/episodes/{id}/step",
+    "/episodes/{id}/fork",
+  ]);
+  for (const path of Object.keys(paths)) {
+    const { headers } = await app.fetch(new Request(`http://127.0.0.1${path}`, { method: "PUT" }));
+    const allowed = headers.get("allow")?.toLowerCase().split(", ");
+    expect(allowed?.filter((method) => method !== "head")).toEqual(Object.keys(paths[path]));
+  }
+});
+
 it("gives each domain a run file of its own", async () => {
   const folder = folderWith();
   const domains = [shop(), shop({}, { name: "stall" })];

@@ -1,7 +1,8 @@
-import { type Context, Hono } from "hono";
+import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { methodNotAllowed } from "hono/method-not-allowed";
+import { describeRoute } from "hono-openapi";
 import { z } from "zod";
 import { InputError, Interruption, messageOf } from "../../base/errors.js";
 import { isJsonObject, tryParseJson } from "../../base/json.js";
@@ -12,8 +13,8 @@ import type { Warn } from "../../run/production.js";
 import { guardsFor } from "./access.js";
 import { type CatalogueOptions, openCatalogue } from "./catalogue.js";
 import { Episodes } from "./episodes.js";
-import { openApiDocument } from "./openapi.js";
-import { type domainsSchema, forkSchema, IDEMPOTENCY_HEADER, resetSchemaFor, stepSchema } from "./requests.js";
+import { json, openApiDocument, operation } from "./openapi.js";
+import { domainsSchema, forkSchema, IDEMPOTENCY_HEADER, resetSchemaFor, stepSchema } from "./requests.js";
 
 const serverSchema = z.object({
   host: z.string().default("127.0.0.1"),
@@ -41,11 +42,28 @@ async function bodyOf<Schema extends z.ZodType>({ req }: Context, schema: Schema
   return parseWith(schema, body, {});
 }
 
+/** Describes a route's body and checks it, with one schema. */
+function takes<Schema extends z.ZodType>(name: string, schema: Schema, example: z.input<Schema> & object) {
+  const check: MiddlewareHandler<{ Variables: { body: z.output<Schema> } }> = async (context, next) => {
+    context.set("body", await bodyOf(context, schema));
+    await next();
+  };
+  const required = !schema.safeParse({}).success;
+  return [describeRoute({ requestBody: { required, content: json(name, schema, example) } }), check] as const;
+}
+
 function refusalFor(error: Error): HTTPException | undefined {
   if (error instanceof HTTPException) return error;
   if (!(error instanceof InputError)) return undefined;
   return new HTTPException(error instanceof EpisodeConflict ? 409 : 400, { message: error.message });
 }
+
+const KEY = {
+  name: IDEMPOTENCY_HEADER,
+  in: "header",
+  description: "A unique text, such as a UUID. A retry that carries it gets the first answer, not a second episode.",
+  schema: { type: "string" },
+} as const;
 
 const wrongMethod = (context: Context, methods: string[]) =>
   context.json({ error: `This route takes ${methods.join(", ")}.` }, 405, { Allow: methods.join(", ") });
@@ -63,8 +81,6 @@ export async function environmentApp(
     warn(error instanceof Error && !(error instanceof Interruption) ? String(error.stack) : messageOf(error));
   const episodes = new Episodes(limits, log);
   const names = [...environments.keys()];
-  const resetSchema = resetSchemaFor(names);
-  const description = openApiDocument(resetSchema, names[0]);
   const listing: z.output<typeof domainsSchema> = {
     seat: options.seat ?? "agent",
     domains: [...environments.values()].map(({ domain, taskCount }) => ({ name: domain, taskCount })),
@@ -76,29 +92,73 @@ export async function environmentApp(
   app
     .use(...guards, bodyLimit({ maxSize: maxBodyBytes, onError: (context) => context.json({ error: tooLarge }, 413) }))
     .use(methodNotAllowed({ app, onMethodNotAllowed: wrongMethod }))
-    .get("/openapi.json", (context) => context.json(description))
-    .get("/domains", (context) => context.json(listing))
-    .post("/episodes", async (context) => {
-      const asked = await bodyOf(context, resetSchema);
-      const { domain, ...choice } = asked;
-      const environment = environments.get(domain);
-      if (!environment) return context.notFound();
-      return Response.json(await episodes.start(keyOf(context), asked, () => environment.reset(choice)));
-    })
-    .get("/episodes/:id", (context) => Response.json(episodes.find(context.req.param("id")).state))
-    .post("/episodes/:id/step", async (context) => {
-      const { step, action } = await bodyOf(context, stepSchema);
-      return Response.json(await episodes.step(context.req.param("id"), step, action));
-    })
-    .post("/episodes/:id/fork", async (context) => {
-      await bodyOf(context, forkSchema);
-      const id = context.req.param("id");
-      return Response.json(await episodes.start(keyOf(context), { fork: id }, () => episodes.find(id).fork()));
-    })
-    .delete("/episodes/:id", async (context) => {
-      await episodes.close(context.req.param("id"));
-      return context.body(null, 204);
-    })
+    .get("/openapi.json", openApiDocument(app))
+    .get(
+      "/domains",
+      operation("listDomains", {
+        summary: "List what can be played",
+        responses: { 200: { description: "The served domains.", content: json("Domains", domainsSchema) } },
+      }),
+      (context) => context.json(listing),
+    )
+    .post(
+      "/episodes",
+      operation("reset", {
+        summary: "Reset: start an episode",
+        parameters: [KEY],
+        refusals: [400, 409, 413, 429, 503],
+      }),
+      ...takes("Reset", resetSchemaFor(names), { domain: names[0], seed: 1 }),
+      async (context) => {
+        const asked = context.var.body;
+        const { domain, ...choice } = asked;
+        const environment = environments.get(domain);
+        if (!environment) return context.notFound();
+        return Response.json(await episodes.start(keyOf(context), asked, () => environment.reset(choice)));
+      },
+    )
+    .get("/episodes/:id", operation("getEpisode", { summary: "Read an episode", refusals: [404] }), (context) =>
+      Response.json(episodes.find(context.req.param("id")).state),
+    )
+    .post(
+      "/episodes/:id/step",
+      operation("step", {
+        summary: "Take an action",
+        description: "Sending the latest step again, with the same action, gives the same answer and applies nothing.",
+        refusals: [400, 404, 409, 413, 503],
+      }),
+      ...takes("Step", stepSchema, { step: 0, action: "What is your name?" }),
+      async (context) => {
+        const { step, action } = context.var.body;
+        return Response.json(await episodes.step(context.req.param("id"), step, action));
+      },
+    )
+    .post(
+      "/episodes/:id/fork",
+      operation("fork", {
+        summary: "Copy a live episode",
+        description: "The copy has a new id, the same conversation and `step`, and a database of its own.",
+        parameters: [KEY],
+        refusals: [400, 404, 409, 413, 429],
+      }),
+      async (context) => {
+        await bodyOf(context, forkSchema);
+        const id = context.req.param("id");
+        return Response.json(await episodes.start(keyOf(context), { fork: id }, () => episodes.find(id).fork()));
+      },
+    )
+    .delete(
+      "/episodes/:id",
+      operation("close", {
+        summary: "Close an episode",
+        description: "A live episode is abandoned and not saved. A finished one is already in the run file.",
+        responses: { 204: { description: "The episode is gone, or already was." } },
+      }),
+      async (context) => {
+        await episodes.close(context.req.param("id"));
+        return context.body(null, 204);
+      },
+    )
     .notFound((context) => context.json({ error: "There is no such route. /openapi.json lists them." }, 404))
     .onError((error, context) => {
       const refusal = refusalFor(error);
