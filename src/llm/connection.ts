@@ -1,75 +1,15 @@
-import OpenAI, { APIError } from "openai";
+import OpenAI, { APIError, type ClientOptions } from "openai";
 import { codeOf, messageOf } from "../base/errors.js";
 import { isJsonObject, type Json, tryParseJson } from "../base/json.js";
+import { LONGEST_TIMER_MS, onAbort } from "./abort.js";
 import { Fault, faultInBody } from "./fault.js";
 import type { Target } from "./target.js";
 import { type HttpReply, openTransport, type Post } from "./transport.js";
 
-type RequestOptions = Parameters<OpenAI["buildRequest"]>[0];
-type BuiltRequest = Awaited<ReturnType<OpenAI["buildRequest"]>>;
-
-const NO_HEADERS = new Headers();
-
-function asResponse({ status, headers, text }: HttpReply): Response {
-  const ok = status >= 200 && status < 300;
-  const kept = ok ? NO_HEADERS : new Headers(Object.entries(headers).map(([name, value]) => [name, String(value)]));
-  // A real Response wraps its body in a web stream, which costs more than the rest of the call.
-  const parts: Pick<Response, "ok" | "status" | "headers" | "text"> = {
-    ok,
-    status,
-    headers: kept,
-    text: async () => text,
-  };
-  return parts as Response;
-}
-
-/** The SDK with its per-request work hoisted: URL and headers are built once, and the body arrives as bytes. */
-class KeepAliveClient extends OpenAI {
-  private route?: Promise<{ url: string; post: Post }>;
-
-  constructor(private readonly target: Target) {
-    const { baseUrl, query, key, headers, official, provider } = target;
-    super({
-      baseURL: baseUrl,
-      defaultQuery: query,
-      apiKey: key?.value ?? "unused",
-      adminAPIKey: null,
-      ...(official && provider?.name === "openai" ? {} : { organization: null, project: null }),
-      maxRetries: 0,
-      logLevel: "off",
-    });
-    // Set afterwards, or the SDK would add OPENAI_CUSTOM_HEADERS to the requests of every provider.
-    this._options.defaultHeaders = { "user-agent": "tausim", ...(!key && { authorization: null }), ...headers };
-  }
-
-  private async openRoute({ method, path }: RequestOptions): Promise<{ url: string; post: Post }> {
-    const { url, req } = await super.buildRequest({ method, path, headers: { "content-type": "application/json" } });
-    const headers = [...req.headers].filter(([name]) => !name.startsWith("x-stainless"));
-    return { url, post: await openTransport(new URL(url), Object.fromEntries(headers), this.target.timeoutMs) };
-  }
-
-  override async buildRequest(options: RequestOptions): Promise<BuiltRequest> {
-    this.route ??= this.openRoute(options);
-    const { url } = await this.route;
-    const req = { headers: NO_HEADERS, body: options.body as RequestInit["body"], signal: options.signal };
-    return { url, req, timeout: this.target.timeoutMs };
-  }
-
-  override async fetchWithTimeout(_url: unknown, { body, signal }: RequestInit): Promise<Response> {
-    const { post } = await (this.route as NonNullable<typeof this.route>);
-    return asResponse(await post(body as unknown as Buffer[], signal ?? undefined));
-  }
-
-  /** The SDK keeps only a body's `error` field, and not every server has one. */
-  protected override makeStatusError(status: number, body: object, text: string | undefined, headers: Headers) {
-    return super.makeStatusError(status, { error: body ?? text }, text, headers);
-  }
-}
-
-function retryAfterMs(headers: Headers | undefined): number | undefined {
-  const after = headers?.get("retry-after") ?? "";
+function retryAfterMs(headers: HttpReply["headers"]): number | undefined {
+  const after = headers["retry-after"] ?? "";
   const readings = [
-    Number.parseFloat(headers?.get("retry-after-ms") ?? ""),
+    Number.parseFloat(String(headers["retry-after-ms"])),
     after ? Number(after) * 1000 : Number.NaN,
     Date.parse(after) - Date.now(),
   ];
@@ -77,28 +17,72 @@ function retryAfterMs(headers: Headers | undefined): number | undefined {
 }
 
 function faultOf(error: unknown): Fault {
-  if (error instanceof APIError && error.status) {
-    return faultInBody(error.error as Json, error.status, retryAfterMs(error.headers));
-  }
-  // The SDK drops the cause of a connection that timed out.
-  if (error instanceof OpenAI.APIConnectionTimeoutError) return new Fault({ code: "ETIMEDOUT", text: "no connection" });
-  const cause = error instanceof APIError ? error.cause : error;
-  return new Fault({ code: codeOf(cause), text: messageOf(cause) });
+  return error instanceof Fault ? error : new Fault({ code: codeOf(error), text: messageOf(error) });
 }
 
-export type Connection = (body: readonly Buffer[], signal: AbortSignal | undefined) => Promise<Json>;
+/**
+ * A `fetch` for one URL that sends only the named headers. It throws every failure as a `Fault`, since the SDK's own
+ * errors drop the cause of a timeout, and any body without an `error` field.
+ */
+function fetchWith(headerNames: readonly string[], timeoutMs: number): ClientOptions["fetch"] {
+  const allowed = new Set(headerNames.map((name) => name.toLowerCase()));
+  let transport: Promise<Post> | undefined;
+  return async (url, { headers, body, signal } = {}) => {
+    try {
+      transport ??= openTransport(
+        new URL(String(url)),
+        Object.fromEntries([...new Headers(headers)].filter(([name]) => allowed.has(name))),
+        timeoutMs,
+      );
+      const reply = await (await transport)([Buffer.from(String(body))], signal ?? undefined);
+      if (reply.status < 300) return new Response(reply.text);
+      throw faultInBody(tryParseJson(reply.text) ?? reply.text, reply.status, retryAfterMs(reply.headers));
+    } catch (error) {
+      throw faultOf(error);
+    }
+  };
+}
+
+function clientFor({ baseUrl, query, key, headers, official, provider, timeoutMs }: Target): OpenAI {
+  const defaultHeaders = {
+    accept: "application/json",
+    "user-agent": "tausim",
+    authorization: key ? `Bearer ${key.value}` : null,
+    ...headers,
+  };
+  // The SDK also takes headers from OPENAI_* variables, which must not reach other providers.
+  const account = official && provider?.name === "openai" ? ["openai-organization", "openai-project"] : [];
+  return new OpenAI({
+    baseURL: baseUrl,
+    apiKey: key?.value ?? "unused",
+    defaultQuery: query,
+    defaultHeaders,
+    fetch: fetchWith(["content-type", ...account, ...Object.keys(defaultHeaders)], timeoutMs),
+    // The transport keeps the deadline.
+    timeout: LONGEST_TIMER_MS,
+    maxRetries: 0,
+    logLevel: "off",
+  });
+}
+
+export type Connection = (body: object, signal: AbortSignal | undefined) => Promise<Json>;
 
 /** Makes single attempts at one path of the target. Each gives the reply's JSON or throws a `Fault`. */
 export function connect(target: Target, path: string): Connection {
-  const client = new KeepAliveClient(target);
+  const client = clientFor(target);
   return async (body, signal) => {
+    // The SDK never removes its listener, so it cannot be given a signal that lasts the whole run.
+    const attempt = new AbortController();
+    const forget = onAbort(signal, () => attempt.abort());
     let text: string;
     try {
-      const response = await client.request({ method: "post", path, body, signal }).asResponse();
+      const response = await client.post(path, { body, signal: attempt.signal }).asResponse();
       text = target.scrub.reply(await response.text());
     } catch (error) {
       signal?.throwIfAborted();
-      throw faultOf(error);
+      throw faultOf(error instanceof APIError ? error.cause : error);
+    } finally {
+      forget();
     }
     const json = tryParseJson(text);
     if (!isJsonObject(json) || json.error) throw faultInBody(json ?? text, 200);

@@ -35,21 +35,6 @@ describe("a request", () => {
       { model: "m", messages: [{ role: "system", content: HELLO.system }] },
     ]);
   });
-
-  it("serialises each message and tool once", async () => {
-    let reads = 0;
-    const counted = <T extends object>(value: T) =>
-      new Proxy(value, { get: (...access) => ++reads && Reflect.get(...access) });
-    const call = counted({ id: "a", name: "look_up", arguments: {} });
-    const messages: ChatMessage[] = [user("One"), { role: "assistant", content: null, toolCalls: [call] }];
-    const tools = [counted(LOOK_UP)];
-    const { ask } = await modelServing(() => "Yes");
-    await ask({ messages, tools });
-    expect(reads).toBeGreaterThan(0);
-    reads = 0;
-    await ask({ messages: [...messages, user("Two")], tools });
-    expect(reads).toBe(0);
-  });
 });
 
 describe("a strict template", () => {

@@ -1,9 +1,9 @@
 import { addUsage, NO_USAGE, type Usage } from "../base/usage.js";
 import type { Api } from "./api.js";
+import { requestBody } from "./body.js";
 import { chatApi } from "./chat-api.js";
 import { type Connection, connect } from "./connection.js";
-import { adapt, withLimitNamed } from "./dialect.js";
-import { Encoder } from "./encoder.js";
+import { adapt, type Dialect, withLimitNamed } from "./dialect.js";
 import { type Endpoint, endpointAt } from "./endpoint.js";
 import { describeTarget, explain, quote } from "./explain.js";
 import { type ChatRequest, type Completion, type Model, ModelError } from "./model.js";
@@ -32,7 +32,7 @@ export class LiveModel implements Model {
   private readonly connection: Connection;
   private readonly truncation = new TruncationWatch();
   private readonly warned = new Set<string>();
-  private encoder: Encoder;
+  private dialect: Dialect;
   private answered = false;
 
   constructor(
@@ -50,7 +50,7 @@ export class LiveModel implements Model {
     // "openai/" with another URL means any compatible server, which may know only the older name.
     const limitName = official || provider?.name !== "openai" ? provider?.limitArgument : undefined;
     const args = this.api.arguments(limitName ? withLimitNamed(target.args, limitName) : target.args);
-    this.encoder = new Encoder(this.api, target.model, settings, { args, dropped: [], template: {} });
+    this.dialect = { args, dropped: [], template: {} };
     for (const name of [...Object.keys(args), ...(settings.strictTools ? ["strict"] : [])]) this.warnIfIgnored(name);
   }
 
@@ -80,8 +80,9 @@ export class LiveModel implements Model {
   private async sample(request: ChatRequest, spent: Usage): Promise<Completion> {
     const { signal, tools = [] } = request;
     for (;;) {
-      const { encoder } = this;
-      const attempt = async () => this.api.read(await this.connection(encoder.encode(request), signal));
+      const { api, dialect } = this;
+      const body = requestBody(request, api, dialect, { ...this.settings, model: this.target.model });
+      const attempt = async () => api.read(await this.connection(body, signal));
       const outcome = await withRetries(attempt, { endpoint: this.endpoint, signal, onWait: this.onWait });
       if ("value" in outcome) {
         const reply = tidy(outcome.value);
@@ -94,11 +95,11 @@ export class LiveModel implements Model {
         const notes = [`the server could not parse the model's reply: ${quote(fault, this.target)}`];
         return { content: null, toolCalls: [], notes, usage: { ...NO_USAGE, calls: 1, cost: this.priced ? 0 : null } };
       }
-      const dialect = adapt(encoder.dialect, fault);
-      if (!dialect) throw explain(fault, this.target, endpointIsDead, spent);
+      const adapted = adapt(dialect, fault);
+      if (!adapted) throw explain(fault, this.target, endpointIsDead, spent);
       // Another request may have learnt the same lesson, or more, in the meantime.
-      if (encoder !== this.encoder) continue;
-      this.encoder = new Encoder(this.api, this.target.model, this.settings, dialect);
+      if (dialect !== this.dialect) continue;
+      this.dialect = adapted;
       this.warnOnce(
         `objected to the form of a request, so requests are adapted from now on: ${quote(fault, this.target)}`,
       );
@@ -112,7 +113,7 @@ export class LiveModel implements Model {
   }
 
   private notesOnRequest(request: ChatRequest, { usage, toolCalls }: Completion): string[] {
-    const notes = this.encoder.dialect.dropped.map((name) => `dropped argument: ${name}`);
+    const notes = this.dialect.dropped.map((name) => `dropped argument: ${name}`);
     if (!this.answered && toolCalls.length === 0 && lacksTools(request, usage.inputTokens)) {
       this.warnOnce(
         `seems not to be shown its tools: ${usage.inputTokens} prompt tokens are too few to hold them. ` +

@@ -74,6 +74,14 @@ describe("keys", () => {
     expect((await ask()).content).toBe("accept connection content-length content-type host user-agent");
   });
 
+  it("are not replaced by a key that the SDK finds in the environment", async () => {
+    vi.stubEnv("OPENAI_ADMIN_KEY", "admin").stubEnv("OPENAI_CUSTOM_HEADERS", "Authorization: Bearer other");
+    const { ask } = await modelServing((_, { headers }) => String(headers.authorization === `Bearer ${KEY}`), {
+      args: { api_key: KEY },
+    });
+    expect((await ask()).content).toBe("true");
+  });
+
   it("go in headers, like LiteLLM's other client options, and never in the body", async () => {
     const seen = vi.fn();
     const { baseUrl, requests } = await modelServing((_, { url, headers }) => {

@@ -1,5 +1,5 @@
 import { execFile, spawnSync } from "node:child_process";
-import { once } from "node:events";
+import { getEventListeners, once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import http from "node:http";
 import https from "node:https";
@@ -44,6 +44,7 @@ describe("connections", () => {
     const { signal } = new AbortController();
     for (const _ of [1, 2]) await Promise.all(Array.from({ length: width }, () => ask({ signal })));
     expect(sockets.size).toBe(width);
+    expect(getEventListeners(signal, "abort")).toHaveLength(1);
   });
 
   it("that drop, or are cut in mid-reply, are made again", async () => {

@@ -1,0 +1,27 @@
+import type { Api } from "./api.js";
+import type { Dialect } from "./dialect.js";
+import type { ChatRequest } from "./model.js";
+import type { ModelSettings } from "./settings.js";
+import { strictTool } from "./strict.js";
+import { fitToTemplate } from "./template.js";
+
+/** A request as this API and this server take it. */
+export function requestBody(
+  request: ChatRequest,
+  api: Api,
+  { args, dropped, template }: Dialect,
+  { model, strictTools, echoReasoning = true }: Pick<ModelSettings, "model" | "strictTools" | "echoReasoning">,
+): object {
+  const { system, messages } = fitToTemplate(request, template);
+  const tools = request.tools?.length ? request.tools : undefined;
+  // Without tools, OpenAI refuses the arguments that concern them.
+  const omitted = tools ? dropped : [...dropped, "tool_choice", "parallel_tool_calls"];
+  const asked = { ...(request.toolChoice === "required" && { tool_choice: "required" }), ...args };
+  const entries = messages.flatMap((message) => api.entries(message, echoReasoning));
+  return {
+    model,
+    ...Object.fromEntries(Object.entries(asked).filter(([name]) => !omitted.includes(name))),
+    tools: tools?.map((tool) => api.tool(strictTools ? strictTool(tool) : tool)),
+    [api.historyField]: system ? [{ role: "system", content: system }, ...entries] : entries,
+  };
+}
