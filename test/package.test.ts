@@ -1,9 +1,9 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import {
-  chmodSync,
   cpSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   readFileSync,
   readlinkSync,
   rmSync,
@@ -29,8 +29,7 @@ function link(target: string, path: string): void {
 function copyWithoutScripts(): string {
   const copy = join(prefix, "source");
   const { scripts: _scripts, ...manifest } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
-  for (const name of manifest.files)
-    if (!name.startsWith("!")) cpSync(packagePath(name), join(copy, name), { recursive: true });
+  for (const name of manifest.files) cpSync(packagePath(name), join(copy, name), { recursive: true });
   writeFileSync(join(copy, "package.json"), JSON.stringify(manifest));
   return copy;
 }
@@ -43,7 +42,6 @@ beforeAll(() => {
   const { dependencies, bin } = JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
   for (const name of Object.keys(dependencies))
     link(packagePath("node_modules", name), join(installed, "node_modules", name));
-  chmodSync(join(installed, bin.tausim), 0o755);
   link(join(installed, bin.tausim), join(prefix, "bin", "tausim"));
 });
 
@@ -65,6 +63,24 @@ it("runs a bundled domain", () => {
   expect(summary).toMatchObject({ planned: 3, passed: 3 });
 });
 
+it("gives its own version inside another project", () => {
+  const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
+  const cwd = folderWith({ "package.json": '{ "version": "99.0.0" }' });
+  expect(shell("tausim --version", cwd).stdout).toBe(`${version}\n`);
+});
+
+it("holds the licences of what it bundles, and no path of the machine that built it", () => {
+  const licences = readFileSync(join(installed, "dist", "src", "LICENSES.md"), "utf8");
+  for (const name of ["drizzle-orm", "openai", "qs", "yaml", "yargs", "zod"]) expect(licences).toContain(`## ${name}`);
+  // drizzle's package names this licence without its text.
+  expect(licences).toMatch(/Apache License\s+Version 2\.0/);
+  const files = readdirSync(join(installed, "dist"), { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name));
+  expect(files).toContain(join(installed, "dist", "src", "index.js"));
+  expect(files.filter((file) => readFileSync(file, "utf8").includes(packagePath("/")))).toEqual([]);
+});
+
 it("holds the example agents and the pages that the README links to", () => {
   const agent = join(installed, "examples", "agents", "module.ts");
   const summary = resultOf(`tausim run --domain telecom --task-ids overdue-bill-1 --agent ${agent}`, folderWith());
@@ -76,6 +92,7 @@ it("names the argument or flag that was left out", () => {
   const cwd = folderWith();
   expect(shell("tausim show run.sqlite", cwd).stderr).toContain("missing <episode> in `tausim show <run> <episode>`");
   expect(shell("tausim list", cwd).stderr).toContain("missing --domain");
+  expect(shell("tausim resume run.sqlite --episodes a", cwd).stderr).toMatch(/missing dependent arguments/i);
   expect(shell("tausim annotate", cwd).stderr).toContain("See `tausim annotate --help`.");
 });
 
@@ -183,4 +200,140 @@ it("runs scenarios as Vitest tests, whose failures show the diff, the turn and t
   expect(message).toMatch(/\n +at .*agent\.test\.ts:\d+/);
   // The branch that the filter left out was not played, and the opening of the other was.
   expect(resultOf("tausim report run.sqlite", cwd)).toMatchObject({ tasks: 4 });
+});
+
+/** A project with tausim installed beside its own zod and drizzle. */
+function projectWith(files: Record<string, string>): string {
+  const cwd = folderWith({ "package.json": '{ "type": "module" }', ...files });
+  link(installed, join(cwd, "node_modules", "tausim"));
+  for (const name of ["zod", "drizzle-orm", "@types/node"])
+    link(packagePath("node_modules", name), join(cwd, "node_modules", name));
+  return cwd;
+}
+
+/** JavaScript and TypeScript alike. */
+const LAMPS = `
+import { eq, sql } from "drizzle-orm";
+import { check, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { defineDomain, defineTool, ToolError } from "tausim";
+import { z } from "zod";
+
+const lamps = sqliteTable(
+  "lamps",
+  { id: text().primaryKey(), level: integer().notNull().default(sql\`1 + 1\`), touched: text() },
+  (table) => [check("in_range", sql\`\${table.level} < 10\`)],
+);
+const dim = defineTool({
+  name: "dim",
+  description: "Dim a lamp.",
+  effect: "write",
+  input: z.object({ id: z.string().describe("Which lamp."), by: z.int().min(1).default(1) }),
+  run({ id, by }, { db }) {
+    const lamp = db.update(lamps).set({ level: sql\`\${lamps.level} - \${by}\` }).where(eq(lamps.id, id)).returning().get();
+    if (!lamp) throw new ToolError("No such lamp.");
+    return lamp.level;
+  },
+});
+export default defineDomain({
+  name: "lamps",
+  schema: { lamps },
+  tools: [dim],
+  now: "2025-06-01T10:00:00",
+  policy: "Dim lamps.",
+  seed: { lamps: [{ id: "hall" }] },
+  uncompared: [lamps.touched],
+  tasks: [{ id: "dim", scenario: "Have the hall dimmed.", script: { lines: ["Dim the hall."] }, actions: [{ tool: "dim", arguments: { id: "hall" } }] }],
+});
+`;
+
+/** Prints the tool that it was given, and what a refused call, an invalid one and a good one returned. */
+const LAMPS_AGENT = `
+import type { Participant } from "tausim";
+
+export default {
+  respond({ tools, messages }) {
+    const results = messages.flatMap((message) => (message.role === "tool" ? [message.content] : []));
+    const calls = [{ id: "attic", by: 1 }, { id: "hall", by: 0 }, { id: "hall", by: 1 }];
+    if (results.length === 0) return { toolCalls: calls.map((each) => ({ name: "dim", arguments: each })) };
+    console.error("saw", JSON.stringify({ parameters: tools[0]?.parameters, results }));
+    return "Done.";
+  },
+} satisfies Participant;
+`;
+
+function expectLampsPlayed({ stdout, stderr }: { stdout: string; stderr: string }): void {
+  expect(stdout, stderr).not.toBe("");
+  expect(JSON.parse(stdout)).toMatchObject({ planned: 1, passed: 1 });
+  expect(JSON.parse(/^saw (.*)/m.exec(stderr)?.[1] ?? "{}")).toEqual({
+    parameters: {
+      type: "object",
+      properties: {
+        id: { type: "string", description: "Which lamp." },
+        by: { type: "integer", minimum: 1, default: 1 },
+      },
+      required: ["id"],
+    },
+    results: [expect.stringContaining("No such lamp."), expect.stringContaining("by: Too small"), "1"],
+  });
+}
+
+it.each([
+  ["domain.ts", "with", projectWith],
+  ["domain.ts", "without", folderWith],
+  ["domain.mjs", "with", projectWith],
+  ["domain.mjs", "without", folderWith],
+])("plays a user's %s %s node_modules", (file, _, make) => {
+  const cwd = make({ [file]: LAMPS, "agent.ts": LAMPS_AGENT });
+  expectLampsPlayed(shell(`tausim run --domain ${file} --agent ./agent.ts --json`, cwd));
+});
+
+it("plays and types a domain that a program made with its own zod and drizzle", () => {
+  const program = `
+    import { defineTool, InputError, run } from "tausim";
+    import { z } from "zod";
+    import agent from "./agent.js";
+    import domain from "./domain.js";
+
+    console.log(JSON.stringify(await run({ domain, agent })));
+    const tasks = [{ id: "typo", scenario: "Any.", actions: [{ tool: "dim", arguments: { id: "hall", bye: 2 } }] }];
+    await run({ domain: { ...domain, tasks } }).catch((error) => error instanceof InputError && console.error(error.message));
+    // @ts-expect-error The input's type reaches the tool.
+    defineTool({ name: "a", description: "", effect: "none", input: z.object({ n: z.number() }), run: ({ n }) => n.length });
+  `;
+  const compilerOptions = { strict: true, module: "nodenext", target: "es2023", types: ["node"] };
+  const cwd = projectWith({
+    "domain.ts": LAMPS,
+    "agent.ts": LAMPS_AGENT,
+    "program.ts": program,
+    "tsconfig.json": JSON.stringify({ compilerOptions }),
+  });
+  // drizzle's declarations have errors of their own, but skipLibCheck would hide those of ours too.
+  const errors = shell(packagePath("node_modules", ".bin", "tsc"), cwd).stdout.match(/^\S.*/gm) ?? [];
+  expect(errors.filter((error) => !error.includes("node_modules/drizzle-orm/"))).toEqual([]);
+  const played = shell("node program.js", cwd);
+  expectLampsPlayed(played);
+  expect(played.stderr).toMatch(/arguments\.bye.*\n.*Did you mean "by"/);
+});
+
+it("gives users' modules the whole of zod and drizzle", async () => {
+  const packages = ["zod", "drizzle-orm", "drizzle-orm/sqlite-core"];
+  const cwd = folderWith({
+    "domain.ts": `
+      ${packages.map((name, at) => `import * as package${at} from "${name}";`).join("\n")}
+      const { z } = package0;
+      const parts = [package0, package1, package2, z, z.core, z.locales];
+      console.error("has", JSON.stringify(parts.map((part) => Object.keys(part).sort())));
+      z.config(z.locales.fr());
+      console.error(z.fromJSONSchema({ type: "string" }).safeParse(1).error.issues[0].message);`,
+  });
+  const { stderr } = shell("tausim list --domain domain.ts", cwd);
+  const { z } = await import("zod");
+  const parts = [...(await Promise.all(packages.map((name) => import(name)))), z, z.core, z.locales];
+  expect(JSON.parse(/^has (.*)/m.exec(stderr)?.[1] ?? "[]")).toEqual(parts.map((part) => Object.keys(part).sort()));
+  expect(stderr).toContain("Entrée invalide");
+});
+
+it("points at the user's line when a bundled package throws", () => {
+  const cwd = folderWith({ "domain.ts": 'import { z } from "zod";\n\nz.fromJSONSchema({ type: "colour" });\n' });
+  expect(shell("tausim list --domain domain.ts", cwd).stderr).toMatch(/Correct the code at .*domain\.ts:3\./);
 });

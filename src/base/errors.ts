@@ -41,8 +41,8 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
 
-/** The file and line of the innermost frame that is neither Node's nor a dependency's. */
+/** The file and line of the innermost frame that is neither Node's, a dependency's nor in our bundle. */
 export function thrownAt(error: unknown): string | undefined {
   const stack = (error instanceof Error && error.stack) || "";
-  return /\n\s+at (?:.*\()?((?!.*node_modules|node:).+?:\d+):\d+/.exec(stack)?.[1];
+  return /\n\s+at (?:.*\()?((?!.*node_modules|.*dist\/src\/chunks\/|node:).+?:\d+):\d+/.exec(stack)?.[1];
 }

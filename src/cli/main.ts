@@ -1,5 +1,6 @@
 import { Console } from "node:console";
 import { readFileSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
 import { parseEnv } from "node:util";
 import yargs, { type Argv } from "yargs";
 import { InputError, Interruption, messageOf, type Problem } from "../base/errors.js";
@@ -55,6 +56,9 @@ export async function main(args: readonly string[]): Promise<number> {
     .scriptName("tausim")
     .usage("$0 <command>\n\nBenchmark agents against a simulated customer and a real database.")
     .locale("en")
+    // The bundle lacks yargs's file of English messages, which rewords only this one of those that we can meet.
+    .updateStrings({ "Implications failed:": "Missing dependent arguments:" })
+    .version(createRequire(import.meta.url)("tausim/package.json").version)
     .parserConfiguration({ "camel-case-expansion": false, "dot-notation": false, "parse-positional-numbers": false })
     .option("json", { type: "boolean", default: false, describe: "Print the result as one JSON value" })
     .strict()
