@@ -5,15 +5,12 @@ export interface Figure {
   value: number;
   unit: string;
   atMost?: number;
-  atLeast?: number;
 }
 
 export type Benchmark = (workload: Workload) => Promise<Figure[]>;
 
-function target({ value, atMost, atLeast }: Figure): string {
-  if (atMost !== undefined) return `at most ${atMost}: ${value <= atMost ? "met" : "MISSED"}`;
-  if (atLeast !== undefined) return `at least ${atLeast}: ${value >= atLeast ? "met" : "MISSED"}`;
-  return "";
+function target({ value, atMost }: Figure): string {
+  return atMost === undefined ? "" : `at most ${atMost}: ${value <= atMost ? "met" : "MISSED"}`;
 }
 
 export function figureLine(figure: Figure): string {

@@ -27,6 +27,8 @@ export async function measure(script: string, args: readonly string[]): Promise<
   const probe = new URL("usage-probe.js", import.meta.url).href;
   const started = performance.now();
   const child = spawn(process.execPath, ["--import", probe, script, ...args], {
+    // Reading extra certificates doubles Node's own start, which would flatter every ratio to it.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     stdio: ["ignore", "pipe", "pipe", "pipe"],
   });
   const read = (descriptor: number) => text(output(child, descriptor));

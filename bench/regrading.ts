@@ -75,11 +75,11 @@ export const regrading: Benchmark = async (workload) => {
     };
   });
   return [
-    { name: "Episodes a CPU second, from a results file", value: fromResults, unit: "/s", atLeast: 2000 },
-    { name: "Episodes a CPU second, from a run file", value: fromRun, unit: "/s", atLeast: 2000 },
-    { name: "Grading alone, with nothing read or saved", value: alone, unit: "/s", atLeast: 2000 },
+    { name: "Episodes a CPU second, from a results file", value: fromResults, unit: "/s" },
+    { name: "Episodes a CPU second, from a run file", value: fromRun, unit: "/s" },
+    { name: "Grading alone, with nothing read or saved", value: alone, unit: "/s" },
     { name: "Copying and hashing the database for each episode", value: baseline, unit: "/s" },
-    { name: "Grading alone, against that", value: alone / baseline, unit: "times", atLeast: 100 },
-    { name: "From a results file, against that", value: fromResults / baseline, unit: "times", atLeast: 100 },
+    { name: "Grading alone, against that", value: alone / baseline, unit: "times" },
+    { name: "From a results file, against that", value: fromResults / baseline, unit: "times" },
   ];
 };

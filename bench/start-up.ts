@@ -1,17 +1,29 @@
+import { writeFileSync } from "node:fs";
 import type { Benchmark } from "./figure.js";
-import { built, measure, medians, tausim } from "./process.js";
-import { modelFlags, runArguments } from "./workload.js";
+import { measure, medians, tausim } from "./process.js";
 
-export const startUp: Benchmark = (workload) =>
-  workload.withModels(0, async (baseUrl) => {
-    const { node, help, run } = await medians(9, async () => ({
-      node: (await measure(built("usage-probe.js"), [])).seconds,
-      help: (await tausim("--help")).seconds,
-      run: (await tausim(...runArguments(workload, workload.fresh("one.sqlite"), 1), ...modelFlags(baseUrl))).seconds,
-    }));
-    return [
-      { name: "Node alone", value: node, unit: "s" },
-      { name: "--help", value: help, unit: "s", atMost: 0.25 },
-      { name: "A run of one task, not the first on this data", value: run, unit: "s", atMost: 1 },
-    ];
-  });
+const DOMAINS = ["airline", "retail", "telecom"] as const;
+
+export const startUp: Benchmark = async ({ fresh }) => {
+  const empty = fresh("empty.mjs");
+  writeFileSync(empty, "");
+  const runOne = (domain: string) =>
+    tausim("run", "--domain", domain, "--num-tasks", "1", "--save-to", fresh("one.sqlite"), "--json");
+  const seconds = await medians(15, async () => ({
+    node: (await measure(empty, [])).seconds,
+    help: (await tausim("--help")).seconds,
+    airline: (await runOne("airline")).seconds,
+    retail: (await runOne("retail")).seconds,
+    telecom: (await runOne("telecom")).seconds,
+  }));
+  return [
+    { name: "An empty Node process", value: seconds.node, unit: "s" },
+    { name: "--help, against that", value: seconds.help / seconds.node, unit: "times", atMost: 3 },
+    ...DOMAINS.map((domain) => ({
+      name: `A run of one ${domain} task, against that`,
+      value: seconds[domain] / seconds.node,
+      unit: "times",
+      atMost: 11,
+    })),
+  ];
+};
