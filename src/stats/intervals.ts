@@ -1,8 +1,4 @@
-import { createRequire } from "node:module";
-
-// Importing this CommonJS package takes five times as long, because Node first scans it for exports.
-const require = createRequire(import.meta.url);
-const { studentt }: { studentt: { inv(probability: number, degrees: number): number } } = require("jstat");
+import jStat from "jstat";
 
 /** The low and high ends of a 95% confidence interval. */
 export type Interval = [number, number];
@@ -39,6 +35,6 @@ function adjustedInterval(values: readonly number[], [min, max]: Interval, imagi
     values.reduce((sum, value) => sum + term(value), imagined * (term(min) + term(max)));
   const centre = total((value) => value) / n;
   const variance = total((value) => (value - centre) ** 2) / (n - 1);
-  const half = studentt.inv(0.975, n - 1) * Math.sqrt(variance / n);
+  const half = jStat.studentt.inv(0.975, n - 1) * Math.sqrt(variance / n);
   return [Math.max(min, centre - half), Math.min(max, centre + half)];
 }
