@@ -1,3 +1,4 @@
+/// <reference path="./jstat.d.ts" />
 import jStat from "jstat";
 
 /** The low and high ends of a 95% confidence interval. */
