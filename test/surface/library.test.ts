@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { beforeAll, expect, test } from "vitest";
 import { releasedFiles } from "./released.js";
@@ -22,7 +22,7 @@ beforeAll(() => {
   symlinkSync(inRepository(""), path("node_modules/tausim"), "junction");
   for (const name of ["@types", "drizzle-orm", "vitest", "zod"])
     symlinkSync(inRepository(`node_modules/${name}`), path(`node_modules/${name}`), "junction");
-  const compilerOptions = { strict: true, module: "NodeNext", target: "ES2023", types: ["node"], skipLibCheck: true };
+  const compilerOptions = { strict: true, module: "NodeNext", target: "ES2023", types: ["node"] };
   const files = {
     "package.json": { type: "module" },
     "tsconfig.json": { compilerOptions, include: ["program", "broadband"] },
@@ -33,11 +33,20 @@ beforeAll(() => {
     path("vitest.config.js"),
     'export default { test: { include: ["program/scenarios.js"], server: { deps: { external: [/\\/dist\\//] } } } };',
   );
-  compiled = node(inRepository("node_modules/typescript/bin/tsc"));
+  compiled = node(
+    inRepository("node_modules/typescript/bin/tsc"),
+    "--pretty",
+    "false",
+    "--singleThreaded",
+    "--skipDefaultLibCheck",
+  );
 });
 
 test("a program that uses every exported type compiles, and so does the domain that `init` wrote", () => {
-  expect(compiled).toMatchObject({ status: 0, output: "" });
+  // Declarations are checked too, since one that fails to resolve would fit any use. Only other packages' may have errors.
+  const errors = compiled.output.split("\n").filter((line) => /^\S/.test(line));
+  expect(errors.filter((line) => !/^[^(]*node_modules\/(?!tausim\/)[^(]*\(\d+,\d+\): error/.test(line))).toEqual([]);
+  expect(existsSync(path("program/main.js"))).toBe(true);
 });
 
 test("that program runs, resumes and steps a domain of its own", () => {

@@ -4,12 +4,8 @@ import type * as tausim from "tausim";
 import type { describeScenarios, ScenarioOptions } from "tausim/vitest";
 import type { z } from "zod";
 
-type IsAny<Value> = 0 extends 1 & Value ? true : false;
-/** A declaration that fails to resolve becomes `any`, which would fit every promise. */
-type Untyped<Type> = IsAny<Type> | { [Key in keyof Type]-?: IsAny<Type[Key]> }[keyof Type];
 /** Compiles when a value of the first type can be read as the second. */
-type Reads<Type extends Promised, Promised> = Untyped<Type>;
-type NoneUntyped<Results extends (false | undefined)[]> = Results;
+type Reads<Type extends Promised, Promised> = Type;
 
 type All<Names extends string, Value> = Record<Names, Value>;
 type Some<Names extends string, Value> = Partial<Record<Names, Value>>;
@@ -102,66 +98,64 @@ type Options = Some<"tau2Data" | "taskSplitName" | "mode" | "plant", string> &
   Some<"taskIds" | "behaviours", string[]> &
   Some<"agent" | "user", string | tausim.Participant> & { stopController?: string | tausim.StopController };
 
-export type Promises = NoneUntyped<
-  [
-    Reads<tausim.Summary, Summary>,
-    Reads<tausim.RunOptions, Options>,
-    Reads<tausim.EnvironmentOptions, { seat?: "agent" | "user"; saveTo?: string | false }>,
-    Reads<tausim.ResumeOptions, Some<"maxConcurrency" | "maxRunCost" | "agentTimeout", number>>,
-    Reads<tausim.RunControls, { signal?: AbortSignal; preflight?: boolean }>,
-    Reads<ScenarioOptions, tausim.RunOptions>,
-    Reads<tausim.EpisodeState, EpisodeState>,
-    Reads<
-      tausim.EnvironmentEpisode,
-      {
-        state: EpisodeState;
-        step: (action: tausim.EpisodeAction) => Promise<EpisodeState>;
-        fork: () => tausim.EnvironmentEpisode;
-        close: () => Promise<void>;
-      }
-    >,
-    Reads<
-      tausim.Environment,
-      {
-        domain: string;
-        taskCount: number;
-        run: string | undefined;
-        reset: (choice?: { taskIndex?: number; taskId?: string; seed?: number }) => Promise<tausim.EnvironmentEpisode>;
-        close: () => Promise<void>;
-      }
-    >,
-    Reads<tausim.Domain, { name: string; schema: Record<string, SQLiteTable>; tools: readonly tausim.Tool[] }>,
-    Reads<tausim.Tool, All<"name" | "description" | "effect", string> & { input: z.ZodType }>,
-    Reads<tausim.Context, { db: tausim.Db; now: string; nextId: () => number }>,
-    Reads<tausim.Generated, { seed: tausim.SeedRows; tasks: tausim.TaskInput[] }>,
-    Reads<tausim.Tau2Mapping, { stores: { agent: string } }>,
-    Reads<tausim.TaskInput, { id: string; scenario?: string; splits?: string[]; script?: tausim.ScriptInput }>,
-    Reads<tausim.Action, { tool: string; arguments: tausim.JsonObject }>,
-    Reads<tausim.ToolCall, { id: string; name: string; arguments: Record<string, tausim.Json> }>,
-    Reads<tausim.ToolSpec, { name: string; description: string; parameters: tausim.JsonObject }>,
-    Reads<tausim.Message, { role: "agent" | "user" | "tool"; content: string | null }>,
-    Reads<
-      tausim.View,
-      { episodeId: string; instructions: string; tools: readonly tausim.ToolSpec[]; signal: AbortSignal }
-    >,
-    Reads<tausim.Participant, { keepsMemory?: boolean; end?: (episodeId: string) => void | Promise<void> }>,
-    Reads<tausim.Random, { next: () => number; int: (min: number, max: number) => number }>,
-    Reads<
-      tausim.InputError,
-      Error & { problems: readonly (Some<"file" | "field" | "fix", string> & { problem: string })[] }
-    >,
-    Reads<tausim.ToolError, Error>,
-    Reads<
-      typeof tausim,
-      {
-        run: (options: tausim.RunOptions & { saveTo?: string }, controls?: tausim.RunControls) => Promise<Summary>;
-        resume: (path: string, changes?: tausim.ResumeOptions, controls?: tausim.RunControls) => Promise<Summary>;
-        createEnvironment: (
-          options: tausim.EnvironmentOptions,
-          controls?: { onWarning?: (message: string) => void },
-        ) => Promise<tausim.Environment>;
-      }
-    >,
-    Reads<typeof describeScenarios, (name: string, options: ScenarioOptions) => void>,
-  ]
->;
+export type Promises = [
+  Reads<tausim.Summary, Summary>,
+  Reads<tausim.RunOptions, Options>,
+  Reads<tausim.EnvironmentOptions, { seat?: "agent" | "user"; saveTo?: string | false }>,
+  Reads<tausim.ResumeOptions, Some<"maxConcurrency" | "maxRunCost" | "agentTimeout", number>>,
+  Reads<tausim.RunControls, { signal?: AbortSignal; preflight?: boolean }>,
+  Reads<ScenarioOptions, tausim.RunOptions>,
+  Reads<tausim.EpisodeState, EpisodeState>,
+  Reads<
+    tausim.EnvironmentEpisode,
+    {
+      state: EpisodeState;
+      step: (action: tausim.EpisodeAction) => Promise<EpisodeState>;
+      fork: () => tausim.EnvironmentEpisode;
+      close: () => Promise<void>;
+    }
+  >,
+  Reads<
+    tausim.Environment,
+    {
+      domain: string;
+      taskCount: number;
+      run: string | undefined;
+      reset: (choice?: { taskIndex?: number; taskId?: string; seed?: number }) => Promise<tausim.EnvironmentEpisode>;
+      close: () => Promise<void>;
+    }
+  >,
+  Reads<tausim.Domain, { name: string; schema: Record<string, SQLiteTable>; tools: readonly tausim.Tool[] }>,
+  Reads<tausim.Tool, All<"name" | "description" | "effect", string> & { input: z.ZodType }>,
+  Reads<tausim.Context, { db: tausim.Db; now: string; nextId: () => number }>,
+  Reads<tausim.Generated, { seed: tausim.SeedRows; tasks: tausim.TaskInput[] }>,
+  Reads<tausim.Tau2Mapping, { stores: { agent: string } }>,
+  Reads<tausim.TaskInput, { id: string; scenario?: string; splits?: string[]; script?: tausim.ScriptInput }>,
+  Reads<tausim.Action, { tool: string; arguments: tausim.JsonObject }>,
+  Reads<tausim.ToolCall, { id: string; name: string; arguments: Record<string, tausim.Json> }>,
+  Reads<tausim.ToolSpec, { name: string; description: string; parameters: tausim.JsonObject }>,
+  Reads<tausim.Message, { role: "agent" | "user" | "tool"; content: string | null }>,
+  Reads<
+    tausim.View,
+    { episodeId: string; instructions: string; tools: readonly tausim.ToolSpec[]; signal: AbortSignal }
+  >,
+  Reads<tausim.Participant, { keepsMemory?: boolean; end?: (episodeId: string) => void | Promise<void> }>,
+  Reads<tausim.Random, { next: () => number; int: (min: number, max: number) => number }>,
+  Reads<
+    tausim.InputError,
+    Error & { problems: readonly (Some<"file" | "field" | "fix", string> & { problem: string })[] }
+  >,
+  Reads<tausim.ToolError, Error>,
+  Reads<
+    typeof tausim,
+    {
+      run: (options: tausim.RunOptions & { saveTo?: string }, controls?: tausim.RunControls) => Promise<Summary>;
+      resume: (path: string, changes?: tausim.ResumeOptions, controls?: tausim.RunControls) => Promise<Summary>;
+      createEnvironment: (
+        options: tausim.EnvironmentOptions,
+        controls?: { onWarning?: (message: string) => void },
+      ) => Promise<tausim.Environment>;
+    }
+  >,
+  Reads<typeof describeScenarios, (name: string, options: ScenarioOptions) => void>,
+];
