@@ -10,6 +10,8 @@ import { World } from "../env/world.js";
 import { readData } from "../input/data.js";
 import { type Place, parseForgivingly } from "../input/parse.js";
 import { readText } from "../input/text.js";
+import { BUNDLED } from "./bundled.js";
+import { cachedDataset } from "./bundled-cache.js";
 import { budgetProblems, codeProblems, schemaProblems } from "./check-domain.js";
 import { taskProblems } from "./check-tasks.js";
 import { shapeProblems } from "./domain-shape.js";
@@ -33,10 +35,12 @@ export async function loadDataset({ domain, tau2Data }: DatasetOptions): Promise
     const { loadTau2Dataset } = await import("../tau2/dataset.js");
     return loadTau2Dataset(source.domain, source.name, tau2Data);
   }
-  return assemble(source);
+  return typeof domain === "string" && Object.hasOwn(BUNDLED, domain)
+    ? cachedDataset(source, assemble)
+    : assemble(source);
 }
 
-export async function assemble(source: DomainSource): Promise<Dataset> {
+export async function assemble(source: DomainSource, seedOf = loadSeed): Promise<Dataset> {
   const { domain, name, folder, file } = source;
   if (name !== domain.name) {
     throw new InputError({
@@ -47,7 +51,7 @@ export async function assemble(source: DomainSource): Promise<Dataset> {
   const problems = new Problems();
   const inSchema = schemaProblems(domain);
   problems.add([...shapeProblems(domain), ...inSchema, ...codeProblems(domain)], file);
-  const sqlite = inSchema.length > 0 ? undefined : await problems.attempt(() => loadSeed(domain, folder), file);
+  const sqlite = inSchema.length > 0 ? undefined : await problems.attempt(() => seedOf(domain, folder), file);
   const policies = await problems.attempt(() => policiesOf(source));
   const budgets = await problems.attempt(() => budgetsOf(source), file);
   // Set-up steps are tried only in a sound domain, where a failure is their own fault.
