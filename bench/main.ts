@@ -33,6 +33,8 @@ const scratch = mkdtempSync(join(tmpdir(), "tausim-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 process.on("SIGINT", () => process.exit(130));
 
+// So that no figure depends on what the user's cache holds.
+process.env.TAUSIM_CACHE_DIR = join(scratch, "cache");
 const workload = await prepareWorkload(scratch, process.env.TAUSIM_TEST_TAU2);
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}, ${workload.description}`);
 for (const [name, title, benchmark] of BENCHMARKS) {

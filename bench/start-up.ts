@@ -9,6 +9,7 @@ export const startUp: Benchmark = async ({ fresh }) => {
   writeFileSync(empty, "");
   const runOne = (domain: string) =>
     tausim("run", "--domain", domain, "--num-tasks", "1", "--save-to", fresh("one.sqlite"), "--json");
+  for (const domain of DOMAINS) await runOne(domain);
   const seconds = await medians(15, async () => ({
     node: (await measure(empty, [])).seconds,
     help: (await tausim("--help")).seconds,
@@ -16,6 +17,10 @@ export const startUp: Benchmark = async ({ fresh }) => {
     retail: (await runOne("retail")).seconds,
     telecom: (await runOne("telecom")).seconds,
   }));
+  const { first } = await medians(5, async () => {
+    fresh("cache");
+    return { first: (await runOne("retail")).seconds / (await measure(empty, [])).seconds };
+  });
   return [
     { name: "An empty Node process", value: seconds.node, unit: "s" },
     { name: "--help, against that", value: seconds.help / seconds.node, unit: "times", atMost: 3 },
@@ -25,5 +30,6 @@ export const startUp: Benchmark = async ({ fresh }) => {
       unit: "times",
       atMost: 11,
     })),
+    { name: "The first retail run after installing, against that", value: first, unit: "times" },
   ];
 };

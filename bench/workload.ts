@@ -30,7 +30,7 @@ export const modelFlags = (baseUrl: string): string[] =>
 /** `material` holds τ²-bench's data and recordings. Without it, the reference agent is recorded on the bundled data. */
 export async function prepareWorkload(scratch: string, material: string | undefined): Promise<Workload> {
   const fresh = (name: string) => {
-    rmSync(join(scratch, name), { force: true });
+    rmSync(join(scratch, name), { recursive: true, force: true });
     return join(scratch, name);
   };
   const recordedRun = fresh("recorded.sqlite");
