@@ -11,17 +11,19 @@ export function requestBody(
   api: Api,
   { args, dropped, template }: Dialect,
   { model, strictTools, echoReasoning = true }: Pick<ModelSettings, "model" | "strictTools" | "echoReasoning">,
-): object {
+): Buffer {
   const { system, messages } = fitToTemplate(request, template);
   const tools = request.tools?.length ? request.tools : undefined;
   // Without tools, OpenAI refuses the arguments that concern them.
   const omitted = tools ? dropped : [...dropped, "tool_choice", "parallel_tool_calls"];
   const asked = { ...(request.toolChoice === "required" && { tool_choice: "required" }), ...args };
   const entries = messages.flatMap((message) => api.entries(message, echoReasoning));
-  return {
+  const body = {
     model,
     ...Object.fromEntries(Object.entries(asked).filter(([name]) => !omitted.includes(name))),
     tools: tools?.map((tool) => api.tool(strictTools ? strictTool(tool) : tool)),
     [api.historyField]: system ? [{ role: "system", content: system }, ...entries] : entries,
   };
+  // The SDK would hold an object's JSON text until the reply came, which adds up over a thousand requests.
+  return Buffer.from(JSON.stringify(body));
 }

@@ -34,7 +34,7 @@ function fetchWith(headerNames: readonly string[], timeoutMs: number): ClientOpt
         Object.fromEntries([...new Headers(headers)].filter(([name]) => allowed.has(name))),
         timeoutMs,
       );
-      const reply = await (await transport)([Buffer.from(String(body))], signal ?? undefined);
+      const reply = await (await transport)([body as Buffer], signal ?? undefined);
       if (reply.status < 300) return new Response(reply.text);
       throw faultInBody(tryParseJson(reply.text) ?? reply.text, reply.status, retryAfterMs(reply.headers));
     } catch (error) {
@@ -46,6 +46,7 @@ function fetchWith(headerNames: readonly string[], timeoutMs: number): ClientOpt
 function clientFor({ baseUrl, query, key, headers, official, provider, timeoutMs }: Target): OpenAI {
   const defaultHeaders = {
     accept: "application/json",
+    "content-type": "application/json",
     "user-agent": "tausim",
     authorization: key ? `Bearer ${key.value}` : null,
     ...headers,
@@ -57,7 +58,7 @@ function clientFor({ baseUrl, query, key, headers, official, provider, timeoutMs
     apiKey: key?.value ?? "unused",
     defaultQuery: query,
     defaultHeaders,
-    fetch: fetchWith(["content-type", ...account, ...Object.keys(defaultHeaders)], timeoutMs),
+    fetch: fetchWith([...account, ...Object.keys(defaultHeaders)], timeoutMs),
     // The transport keeps the deadline.
     timeout: LONGEST_TIMER_MS,
     maxRetries: 0,
@@ -65,7 +66,7 @@ function clientFor({ baseUrl, query, key, headers, official, provider, timeoutMs
   });
 }
 
-export type Connection = (body: object, signal: AbortSignal | undefined) => Promise<Json>;
+export type Connection = (body: Buffer, signal: AbortSignal | undefined) => Promise<Json>;
 
 /** Makes single attempts at one path of the target. Each gives the reply's JSON or throws a `Fault`. */
 export function connect(target: Target, path: string): Connection {

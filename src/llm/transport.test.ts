@@ -61,7 +61,9 @@ describe("connections", () => {
     const server = http.createServer();
     const target = resolveTarget("agent", { model: "m", baseUrl: `http://${await listen(server)}/v1` });
     await once(server.close(), "close");
-    await expect(connect(target, "/chat/completions")([], undefined)).rejects.toMatchObject({ kind: "down" });
+    await expect(connect(target, "/chat/completions")(Buffer.from("{}"), undefined)).rejects.toMatchObject({
+      kind: "down",
+    });
   });
 
   it("have a deadline", async () => {
