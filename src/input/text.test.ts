@@ -22,6 +22,7 @@ it.each([
 it.each([
   [" \n", "the file is empty"],
   [Buffer.from("PK\x03\x04sheet"), "binary file"],
+  [Buffer.from("一,b\n", "utf16le"), "Save it as UTF-8"],
   [gzipSync(TEXT).subarray(0, 20), "damaged or cut short"],
   ["x".repeat(2000), "over the limit"],
   [gzipSync("x".repeat(2000)), "over the limit"],

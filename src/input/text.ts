@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import { codeOf, InputError, messageOf } from "../base/errors.js";
 
 const MEGABYTE = 2 ** 20;
@@ -26,7 +26,8 @@ export function readJsonBytes(file: string, { maxBytes = DEFAULT_MAX_BYTES }: Re
 }
 
 function textOf(bytes: Buffer, file: string): string {
-  const text = legacyHookDecode(bytes, unmarkedEncoding(bytes));
+  // Node 20's own decoder reads Windows-1252 as Latin-1.
+  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
   if (text.includes("\0") || startsWith(bytes, 0x50, 0x4b, 3, 4)) {
     const fix = "Save it as UTF-8 text. From a spreadsheet, save as CSV.";
     throw new InputError({ file, problem: "this is a binary file, not text", fix });
@@ -70,9 +71,12 @@ function explainFailure(code: string | undefined, error: unknown): { problem: st
   return { problem: `cannot be read: ${messageOf(error)}`, fix: "Check the path and its permissions." };
 }
 
-/** The encoding of bytes that have no byte order mark. Detectors guess by statistics, and misread some valid files. */
-function unmarkedEncoding(bytes: Buffer): string {
-  if (bytes[1] === 0) return "utf-16le";
-  if (bytes[0] === 0) return "utf-16be";
+/** Detector libraries guess by statistics, and misread or refuse some valid files. */
+function encodingOf(bytes: Buffer): string {
+  const marked = getBOMEncoding(bytes);
+  if (marked && marked !== "utf-8") return marked;
+  // Without a mark, UTF-16 shows as a zero beside each of the first two characters.
+  if (bytes[1] === 0 && bytes[3] === 0) return "utf-16le";
+  if (bytes[0] === 0 && bytes[2] === 0) return "utf-16be";
   return isUtf8(bytes) ? "utf-8" : "windows-1252";
 }
