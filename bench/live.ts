@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import { withRunFile } from "../src/run/file/run-file.js";
+import { withRunFile } from "../src/store/run-file.js";
 import type { Benchmark } from "./figure.js";
 import { built, measure, medians, tausim } from "./process.js";
 import { modelFlags, runArguments, TASKS, type Workload } from "./workload.js";

@@ -5,8 +5,8 @@ import { json } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import type { Party } from "../src/env/message.js";
-import { RunFile } from "../src/run/file/run-file.js";
 import { openAiMessages } from "../src/sim/openai-shape.js";
+import { RunFile } from "../src/store/run-file.js";
 
 interface Request {
   model: Party;

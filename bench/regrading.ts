@@ -2,11 +2,12 @@ import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import Database from "better-sqlite3";
 import { replay } from "../src/env/replay.js";
+import type { SqliteState } from "../src/env/sqlite/world.js";
+import { SqliteWorld } from "../src/env/sqlite/world.js";
 import { quote, quoteAll } from "../src/env/tables.js";
-import { World } from "../src/env/world.js";
 import { grade } from "../src/grade/grade.js";
 import { readText } from "../src/input/text.js";
-import { stageFor } from "../src/sim/stage.js";
+import { prepareTask } from "../src/sim/prepared-task.js";
 import type { Benchmark } from "./figure.js";
 import { medians, tausim } from "./process.js";
 import { cpuSecondsOf, loadRecorded } from "./recorded.js";
@@ -28,12 +29,12 @@ function repeatRecording(workload: Workload): string {
 /** The usual way to grade: one private copy of the database for an episode, and one hash of its rows at the end. */
 async function copyAndHashRate(workload: Workload): Promise<number> {
   const { dataset, image, episodes } = await loadRecorded(workload);
-  const seconds = await cpuSecondsOf(() => {
+  const seconds = await cpuSecondsOf(async () => {
     for (const { task, episode } of episodes) {
       const copy = new Database(image);
-      const world = new World(dataset.domain, copy);
-      const { state } = replay(world, world.setUp(task.setup), episode.messages);
-      const rows = world.inspect(state, "the benchmark", () =>
+      const world = new SqliteWorld(dataset.domain, copy);
+      const { state } = await replay(world, world.start(task.setup), episode.messages);
+      const rows = world.inspect(state as SqliteState, "the benchmark", () =>
         world.tables.map(({ name, primaryKey }) =>
           copy
             .prepare(`SELECT * FROM ${quote(name)} ORDER BY ${quoteAll(primaryKey)}`)
@@ -51,12 +52,12 @@ async function copyAndHashRate(workload: Workload): Promise<number> {
 /** Like the baseline, this starts from episodes in memory and saves nothing. */
 async function gradingRate(workload: Workload): Promise<number> {
   const { dataset, episodes } = await loadRecorded(workload);
-  const stages = episodes.map(({ task, episode }) => ({ stage: stageFor(dataset, task), episode }));
+  const preparedTasks = episodes.map(({ task, episode }) => ({ prepared: prepareTask(dataset, task), episode }));
   const trials = Array.from({ length: EPISODES / TASKS }, () =>
-    stages.map(({ stage, episode }) => ({ stage, episode: structuredClone(episode) })),
+    preparedTasks.map(({ prepared, episode }) => ({ prepared, episode: structuredClone(episode) })),
   ).flat();
   const seconds = await cpuSecondsOf(async () => {
-    for (const { stage, episode } of trials) await grade(stage, episode);
+    for (const { prepared, episode } of trials) await grade(prepared, episode);
   });
   return trials.length / seconds;
 }

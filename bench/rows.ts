@@ -1,9 +1,9 @@
 import Database from "better-sqlite3";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
-import { exchangesIn } from "../src/env/replay.js";
+import { callsIn } from "../src/env/replay.js";
+import { SqliteWorld } from "../src/env/sqlite/world.js";
 import { quote, quoteAll, type TableInfo } from "../src/env/tables.js";
 import type { Task } from "../src/env/task.js";
-import { World } from "../src/env/world.js";
 import { diffStates } from "../src/grade/state/diff.js";
 import type { Episode } from "../src/sim/episode.js";
 import type { Benchmark } from "./figure.js";
@@ -33,9 +33,9 @@ function multiply(sqlite: Database.Database, tables: readonly TableInfo[]): void
 }
 
 /** Makes an episode's calls with none remembered, and finds the rows that changed: all that the database is used for. */
-function useDatabase(world: World, task: Task, { messages }: Episode): void {
-  const start = world.startOf(task.setup);
-  const end = exchangesIn(messages).reduce((state, { party, call }) => world.call(state, party, call).state, start);
+function useDatabase(world: SqliteWorld, task: Task, { messages }: Episode): void {
+  const start = world.start(task.setup);
+  const end = callsIn(messages).reduce((state, { party, call }) => world.call(state, party, call).state, start);
   diffStates(world, start, end);
 }
 
@@ -43,7 +43,7 @@ export const rows: Benchmark = async (workload) => {
   const { dataset, image, episodes } = await loadRecorded(workload);
   const passes = Array.from({ length: PASSES }, () => episodes).flat();
   const timerFor = (sqlite: Database.Database) => {
-    const world = new World(dataset.domain, sqlite);
+    const world = new SqliteWorld(dataset.domain, sqlite);
     const playAll = () => {
       for (const { task, episode } of passes) useDatabase(world, task, episode);
     };

@@ -8,11 +8,11 @@ import { type KnownFailure, readBaseline } from "./gate/baseline.js";
 import { evidenceText, headlineOf } from "./gate/evidence.js";
 import { blocks, rulingsOf } from "./gate/ruling.js";
 import { asScenarios, refuseUnfairAgent } from "./gate/scenarios.js";
-import { withRunFile } from "./run/file/run-file.js";
-import type { RunOptions } from "./run/options.js";
-import type { Production } from "./run/production.js";
+import type { PreparedRun } from "./run/prepare.js";
 import { newRunFile, playFile, prepareRun } from "./run/run.js";
 import { selectTasks } from "./run/select.js";
+import type { RunOptions } from "./settings/options.js";
+import { withRunFile } from "./store/run-file.js";
 
 export interface ScenarioOptions extends RunOptions {
   /** A file of known failures, whose tests are skipped while they still fail. */
@@ -26,18 +26,18 @@ type Outcomes = Map<string, { known: boolean; message: string }>;
 
 /** The tests that Vitest's filters left in are played as one run, so they run at once and share their trees' openings. */
 async function playChosen(
-  all: Production,
+  all: PreparedRun,
   baseline: readonly KnownFailure[],
   saveTo: string | undefined,
   { task, signal }: TestContext,
 ): Promise<Outcomes> {
   const taskIds = (task.suite?.tasks ?? [task]).filter(({ mode }) => mode !== "skip").map(({ name }) => name);
-  const production = { ...all, dataset: { ...all.dataset, tasks: selectTasks(all.dataset.tasks, { taskIds }) } };
+  const run = { ...all, dataset: { ...all.dataset, tasks: selectTasks(all.dataset.tasks, { taskIds }) } };
   const folder = saveTo === undefined ? mkdtempSync(join(tmpdir(), "tausim-")) : "";
-  const file = newRunFile(production, saveTo ?? join(folder, "run.sqlite"));
-  const { run, interrupted } = await playFile(file, production, { signal });
+  const file = newRunFile(run, saveTo ?? join(folder, "run.sqlite"));
+  const { run: path, interrupted } = await playFile(file, run, { signal });
   if (interrupted) throw new Interruption(interrupted);
-  const outcomes: Outcomes = await withRunFile(run, "read", (played) => {
+  const outcomes: Outcomes = await withRunFile(path, "read", (played) => {
     const unpassed = rulingsOf(played, baseline).filter(({ status }) => status !== "passed");
     return new Map(
       unpassed.map((ruling) => {
@@ -61,13 +61,13 @@ export function describeScenarios(name: string, { baseline, saveTo, ...options }
   const calledFrom = new Error().stack?.split("\n").slice(2) ?? [];
   describe(name, async () => {
     await refuseUnfairAgent(options);
-    const production = await prepareRun(asScenarios(options), {});
-    const known = baseline === undefined ? [] : await readBaseline(baseline, production.dataset.name);
+    const run = await prepareRun(asScenarios(options), {});
+    const known = baseline === undefined ? [] : await readBaseline(baseline, run.dataset.name);
     let played: Promise<Outcomes> | undefined;
-    for (const { id } of production.dataset.tasks) {
+    for (const { id } of run.dataset.tasks) {
       // The first test waits for the whole run, which its budgets bound.
       test(id, { timeout: 0 }, async (context) => {
-        played ??= playChosen(production, known, saveTo, context);
+        played ??= playChosen(run, known, saveTo, context);
         const outcome = (await played).get(id);
         if (!outcome) return;
         if (outcome.known) context.skip(`known failure: ${outcome.message}`);

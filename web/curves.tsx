@@ -1,5 +1,5 @@
-import type { ByK } from "../src/grade/metrics.js";
 import type { Interval } from "../src/stats/intervals.js";
+import type { ByK } from "../src/stats/metrics.js";
 
 export interface Curve {
   name: string;

@@ -3,6 +3,7 @@ import { plural } from "../src/base/text.js";
 import { percent } from "../src/report/format.js";
 import { addressOf } from "../src/report/page/address.js";
 import type { Listing } from "../src/server/view/listing.js";
+import { isOnTau2Data } from "../src/sim/rules.js";
 import { useData } from "./data.js";
 import { Await, Badge, Bar, Card, costText, count, dateText, Notice, Table } from "./parts.js";
 import { go, linkTo } from "./route.js";
@@ -22,7 +23,7 @@ function Runs({ folder, runs }: Listing) {
       [name, domain, agent, user].join(" ").toLowerCase().includes(search.toLowerCase()),
     )
     .map(({ name, createdAt, summary }) => {
-      const { domain, protocol, agent, user, graded, planned, passHatK, answerKeyShown, usage } = summary;
+      const { domain, agent, user, graded, planned, passHatK, answerKeyShown, usage } = summary;
       const [k, last] = Object.entries(passHatK).slice(1).at(-1) ?? [];
       return [
         <input
@@ -37,7 +38,7 @@ function Runs({ folder, runs }: Listing) {
           <div class="muted">{dateText(createdAt)}</div>
         </>,
         <>
-          {domain} {protocol === "tau2" && summary.replayed !== false && <Badge>τ²</Badge>}
+          {domain} {isOnTau2Data(summary) && <Badge>τ²</Badge>}
         </>,
         <>
           {agent} {answerKeyShown && <Badge tone="paused">answer key</Badge>}

@@ -1,4 +1,4 @@
-import type { Domain } from "tausim";
+import type { Domain } from "../../src/define.js";
 import { findUser } from "./records.js";
 
 const USER_ID = /\b[a-z]+(?:_[a-z]+)+_\d+\b/g;

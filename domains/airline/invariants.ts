@@ -1,5 +1,5 @@
 import { type SQL, sql } from "drizzle-orm";
-import type { Context } from "tausim";
+import type { Context } from "../../src/define.js";
 import { departures, legs, passengers, paymentMethods, payments, reservations } from "./schema.js";
 
 const noRowOf =

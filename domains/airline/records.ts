@@ -1,5 +1,5 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
-import { type Db, prepared, ToolError } from "tausim";
+import { type Db, prepared, ToolError } from "../../src/define.js";
 import {
   departures,
   flights,

@@ -1,4 +1,4 @@
-import type { SeedRows } from "tausim";
+import type { SeedRows } from "../../src/define.js";
 import type { Passenger, Reservation, User } from "./records.js";
 import type { AirlineSchema, Cabin, FlightStatus } from "./schema.js";
 

@@ -1,5 +1,5 @@
-import { InputError, type Tau2Mapping } from "tausim";
 import { z } from "zod";
+import { InputError, type Tau2Mapping } from "../../src/define.js";
 import { rowsOf } from "./rows.js";
 import { type AirlineSchema, CABINS, FLIGHT_STATUSES, FLIGHT_TYPES, INSURANCE, MEMBERSHIPS } from "./schema.js";
 

@@ -1,12 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { buildSeed } from "../../src/env/seed.js";
-import { outcomeText, SEED_STATE, World } from "../../src/env/world.js";
+import { buildSeed } from "../../src/env/sqlite/seed.js";
+import { SEED_STATE, SqliteWorld } from "../../src/env/sqlite/world.js";
+import { outcomeText, perform } from "../../src/env/world.js";
 import { calculate } from "./calculate.js";
 
-const world = new World({ name: "sums", schema: {}, tools: [calculate], policy: "", tasks: [] }, buildSeed({}));
+const world = new SqliteWorld({ name: "sums", schema: {}, tools: [calculate], policy: "", tasks: [] }, buildSeed({}));
 const answer = (expression: string) =>
-  outcomeText(world.perform(SEED_STATE, { tool: "calculate", arguments: { expression } }));
+  outcomeText(perform(world, SEED_STATE, { tool: "calculate", arguments: { expression } }));
 
 describe("calculate", () => {
   it.each([

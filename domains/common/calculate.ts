@@ -1,5 +1,5 @@
-import { defineTool, ToolError } from "tausim";
 import { z } from "zod";
+import { defineTool, ToolError } from "../../src/define.js";
 
 const MAX_LENGTH = 2000;
 const MAX_DEPTH = 100;

@@ -1,5 +1,5 @@
-import type { Message, Participant } from "tausim";
 import { expect, test } from "vitest";
+import type { Message, Participant } from "../../src/define.js";
 import { call, type Dialogue, dialogueAgent, say } from "./dialogue.js";
 
 function* converse(opening: string): Dialogue {

@@ -1,4 +1,4 @@
-import type { JsonObject, Message, Participant, PlantedFault, Reply } from "tausim";
+import type { JsonObject, Message, Participant, PlantedFault, Reply } from "../../src/define.js";
 
 type Move = string | { name: string; arguments: JsonObject };
 

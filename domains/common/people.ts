@@ -1,4 +1,4 @@
-import type { Random } from "tausim";
+import type { Random } from "../../src/define.js";
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 

@@ -1,5 +1,5 @@
-import { defineTool } from "tausim";
 import { z } from "zod";
+import { defineTool } from "../../src/define.js";
 
 export const transferToHumanAgents = defineTool({
   name: "transfer_to_human_agents",

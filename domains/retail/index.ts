@@ -1,4 +1,4 @@
-import { defineDomain } from "tausim";
+import { defineDomain } from "../../src/define.js";
 import { calculate } from "../common/calculate.js";
 import { transferToHumanAgents } from "../common/transfer.js";
 import { generate } from "./generator/index.js";

@@ -1,5 +1,5 @@
 import { and, eq, lt, ne, type SQLWrapper, sql } from "drizzle-orm";
-import type { Context, Db } from "tausim";
+import type { Context, Db } from "../../src/define.js";
 import { orderLines, orders, paymentMethods, requestItems, transactions } from "./schema.js";
 
 const none =

@@ -1,6 +1,6 @@
 import { drizzle } from "drizzle-orm/better-sqlite3";
 import { expect, test } from "vitest";
-import { buildSeed } from "../../src/env/seed.js";
+import { buildSeed } from "../../src/env/sqlite/seed.js";
 import * as queries from "./queries.js";
 import { schema } from "./schema.js";
 

@@ -1,6 +1,6 @@
 import { and, eq, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
-import { prepared } from "tausim";
+import { prepared } from "../../src/define.js";
 import {
   fulfillments,
   orderLines,

@@ -1,4 +1,4 @@
-import { type Db, ToolError } from "tausim";
+import { type Db, ToolError } from "../../src/define.js";
 import type { Address } from "../common/people.js";
 import * as query from "./queries.js";
 import type { paymentMethods, requestItems, variants } from "./schema.js";

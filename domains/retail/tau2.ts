@@ -1,4 +1,4 @@
-import type { Tau2Mapping } from "tausim";
+import type { Tau2Mapping } from "../../src/define.js";
 import { rowsOf, type ShopRecords } from "./rows.js";
 import type { RetailSchema } from "./schema.js";
 

@@ -1,5 +1,5 @@
-import { type Db, defineFunction } from "tausim";
 import { z } from "zod";
+import { type Db, defineFunction } from "../../src/define.js";
 import { billById, ownedLine } from "./carrier.js";
 import { dataWorks, mmsWorks, simStatus, speedOf, theApn, thePhone, theSurroundings } from "./handset.js";
 import { CONNECTION_STATUSES, LINE_STATUSES, SIM_STATUSES } from "./schema.js";

@@ -1,4 +1,4 @@
-import { type Db, ToolError } from "tausim";
+import { type Db, ToolError } from "../../src/define.js";
 import { inserter, rowsBy } from "./queries.js";
 import { type Bill, billItems, bills, customers, devices, type Line, lines, paymentMethods, plans } from "./schema.js";
 

@@ -1,17 +1,17 @@
-import type { PlantedFault } from "tausim";
 import { describe, expect, test } from "vitest";
+import type { PlantedFault } from "../../src/define.js";
 import type { Dataset } from "../../src/env/dataset.js";
 import { loadDataset } from "../../src/load/dataset.js";
 import { findDomain } from "../../src/load/source.js";
 import { generateDataset } from "../../src/load/write-dataset.js";
-import type { Mode } from "../../src/sim/stage.js";
+import type { ModeName } from "../../src/sim/modes.js";
 import { faulty, play } from "../../test/support/reference-agent.js";
 
 const bundled = await loadDataset({ domain: "telecom" });
 const split = ({ tasks }: Dataset, name: string) => tasks.filter(({ splits }) => splits.includes(name));
 
 /** The gate's episodes that fail or raise a finding. */
-const gate = async (dataset: Dataset, plant?: PlantedFault, mode?: Mode) =>
+const gate = async (dataset: Dataset, plant?: PlantedFault, mode?: ModeName) =>
   faulty(await play(dataset, "gate", plant, mode));
 
 test("the bundled tasks reach nine faults, and base is train and test", () => {
@@ -23,7 +23,7 @@ test("the bundled tasks reach nine faults, and base is train and test", () => {
 });
 
 describe("the reference agent", () => {
-  test.each<Mode>(["dialogue", "solo"])("passes the gate in %s mode with no finding", async (mode) => {
+  test.each<ModeName>(["dialogue", "solo"])("passes the gate in %s mode with no finding", async (mode) => {
     expect(await gate(bundled, undefined, mode)).toEqual([]);
   });
 

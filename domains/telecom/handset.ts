@@ -1,5 +1,5 @@
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
-import type { Db } from "tausim";
+import type { Db } from "../../src/define.js";
 import { rowsBy } from "./queries.js";
 import { apn, apps, coverage, ONLY_ROW, type Phone, paymentRequest, phone, surroundings } from "./schema.js";
 

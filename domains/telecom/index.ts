@@ -1,4 +1,4 @@
-import { defineDomain } from "tausim";
+import { defineDomain } from "../../src/define.js";
 import { transferToHumanAgents } from "../common/transfer.js";
 import { assertions } from "./assertions.js";
 import { NOW } from "./carrier.js";

@@ -1,5 +1,5 @@
 import { and, count, eq, gt, isNotNull, isNull, or, sql } from "drizzle-orm";
-import { type Context, prepared } from "tausim";
+import { type Context, prepared } from "../../src/define.js";
 import { billById } from "./carrier.js";
 import { requestById, simStatus, thePhone, theSurroundings } from "./handset.js";
 import { billItems, bills, lines, ONLY_ROW } from "./schema.js";

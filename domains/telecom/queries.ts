@@ -1,6 +1,6 @@
 import { eq, getTableColumns, sql } from "drizzle-orm";
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
-import { type Db, prepared } from "tausim";
+import { type Db, prepared } from "../../src/define.js";
 
 type Key = string | number;
 

@@ -1,4 +1,4 @@
-import type { Db } from "tausim";
+import type { Db } from "../../src/define.js";
 import { billsByCustomer, itemsByBill, linesByCustomer, methodsByCustomer } from "./carrier.js";
 import type { Bill, Customer, Line } from "./schema.js";
 

@@ -1,5 +1,5 @@
-import { type Db, defineFunction, ToolError } from "tausim";
 import { z } from "zod";
+import { type Db, defineFunction, ToolError } from "../../src/define.js";
 import { billsByCustomer, charge, insertBill, lineById, ownedLine, planOf, TODAY } from "./carrier.js";
 import { appByName, search, setAirplaneMode, theApn, thePhone, theSurroundings } from "./handset.js";
 import { type Bill, PERMISSIONS } from "./schema.js";

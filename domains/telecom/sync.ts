@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { type Context, type Db, prepared } from "tausim";
+import { type Context, type Db, prepared } from "../../src/define.js";
 import { billById, billsByCustomer, found, lineByPhone, planOf } from "./carrier.js";
 import { NO_SERVICE, requestById, thePhone, theSurroundings } from "./handset.js";
 import { inserter } from "./queries.js";

@@ -1,5 +1,5 @@
-import { InputError, type JsonObject, type SeedRows, type Tau2Mapping } from "tausim";
 import { z } from "zod";
+import { InputError, type JsonObject, type SeedRows, type Tau2Mapping } from "../../src/define.js";
 import { DEFAULT_APPS, DEFAULT_COVERAGE } from "./handset.js";
 import { ONLY_ROW, type schema, TECHNOLOGIES } from "./schema.js";
 import { apnSettings } from "./tools/phone-actions.js";

@@ -1,8 +1,9 @@
-import type { JsonObject } from "tausim";
 import { describe, expect, test } from "vitest";
-import { buildSeed } from "../../src/env/seed.js";
+import type { JsonObject } from "../../src/define.js";
+import { buildSeed } from "../../src/env/sqlite/seed.js";
+import { SqliteWorld } from "../../src/env/sqlite/world.js";
 import type { SetupStep } from "../../src/env/task.js";
-import { outcomeText, World } from "../../src/env/world.js";
+import { outcomeText, perform } from "../../src/env/world.js";
 import telecom from "./index.js";
 import { tau2 } from "./tau2.js";
 
@@ -30,16 +31,16 @@ const carrier: JsonObject = {
 };
 
 const worldOf = (user: JsonObject = {}) =>
-  new World(telecom, buildSeed(telecom.schema, tau2.rows({ agent: carrier, user })));
+  new SqliteWorld(telecom, buildSeed(telecom.schema, tau2.rows({ agent: carrier, user })));
 const shared = worldOf();
 const step = (call: string, args: JsonObject = {}): SetupStep => ({ call, arguments: args });
 const overdue = step("suspend_line_for_overdue_bill", { ...line, new_bill_id: "B9", contract_ended: false });
 
 function episode(setup: SetupStep[] = [], world = shared) {
-  let state = world.setUp([step("set_user_info", { name: "Ilse Kirwan", phone_number: "555-300-0170" }), ...setup]);
+  let state = world.start([step("set_user_info", { name: "Ilse Kirwan", phone_number: "555-300-0170" }), ...setup]);
   return {
     call(tool: string, args: JsonObject = {}): string {
-      const outcome = world.perform(state, { tool, arguments: args });
+      const outcome = perform(world, state, { tool, arguments: args });
       state = outcome.state;
       return outcomeText(outcome);
     },

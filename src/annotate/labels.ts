@@ -2,7 +2,7 @@ import { z } from "zod";
 import { InputError } from "../base/errors.js";
 import { canonicalJson } from "../base/json.js";
 import { parseWith } from "../input/parse.js";
-import type { RunFile } from "../run/file/run-file.js";
+import type { RunFile } from "../store/run-file.js";
 import { ANSWERS, CAUSES, ENDINGS, ERROR_KINDS, LABEL_SOURCES, SEVERITIES, wordsOf } from "./vocabulary.js";
 
 const kind = z.enum(wordsOf(ERROR_KINDS));

@@ -2,9 +2,10 @@ import { InputError } from "../base/errors.js";
 import { seededRandom } from "../base/random.js";
 import { plural } from "../base/text.js";
 import type { EpisodeRecord } from "../grade/verdict.js";
-import type { RunFile } from "../run/file/run-file.js";
-import { isGraded } from "../run/summary.js";
-import { Tally } from "../run/tally.js";
+import { ownMessages } from "../sim/episode.js";
+import type { RunFile } from "../store/run-file.js";
+import { isGraded } from "../summary/summary.js";
+import { Tally } from "../summary/tally.js";
 
 const STRATUM_OF = {
   verdict: ({ status }) => (status === "passed" ? "passed" : isGraded(status) ? "failed" : "not graded"),
@@ -47,7 +48,7 @@ export function drawSample(
 ): Sample {
   const byName = new Map<string, string[]>();
   for (const record of file.records()) {
-    if (record.messages.length <= record.inherited) continue;
+    if (ownMessages(record).length === 0) continue;
     const name = stratify ? STRATUM_OF[stratify](record) : "";
     const stratum = byName.get(name) ?? [];
     stratum.push(record.id);

@@ -2,32 +2,31 @@ import { statSync } from "node:fs";
 import { InputError } from "../base/errors.js";
 import type { Dataset } from "../env/dataset.js";
 import { loadDataset, readTasks } from "../load/dataset.js";
-import { currentDataset, isReplayable } from "../run/current-dataset.js";
-import { withRunFile } from "../run/file/run-file.js";
-import { settingsFrom } from "../run/options.js";
+import { currentDataset } from "../run/dataset.js";
 import { selectTasks } from "../run/select.js";
-import type { RunSettings } from "../run/settings.js";
+import type { Options } from "../settings/options.js";
+import { settingsFrom } from "../settings/resolve.js";
+import { isReplayable } from "../store/header.js";
+import { withRunFile } from "../store/run-file.js";
 import { type Audit, audit } from "./audit.js";
 import { sameDiffProblems } from "./same-diff.js";
-
-type Source = Partial<Pick<RunSettings, "domain" | "tau2Data" | "tasks" | "taskSplitName" | "taskIds" | "numTasks">>;
 
 /** The whole dataset stays at hand, so that a task's result does not depend on which others are chosen. */
 async function withTaskFile(dataset: Dataset, file: string | undefined): Promise<Dataset> {
   return file === undefined ? dataset : { ...dataset, tasks: await readTasks(file, dataset) };
 }
 
-export async function auditDomain({ domain, ...source }: Source): Promise<Audit> {
-  if (domain === undefined) {
+export async function auditDomain(source: Options): Promise<Audit> {
+  if (source.domain === undefined) {
     throw new InputError({ problem: "there is nothing to audit", fix: "Add --domain D, or name a run file." });
   }
-  const settings = await settingsFrom({ domain, ...source });
+  const settings = await settingsFrom(source);
   const dataset = await withTaskFile(await loadDataset(settings), settings.tasks);
   return audit(dataset, selectTasks(dataset.tasks, settings));
 }
 
 /** Audits a run's tasks as they are today, unless others are chosen, and adds what its episodes show. */
-export async function auditRun(path: string, source: Source): Promise<Audit> {
+export async function auditRun(path: string, source: Options): Promise<Audit> {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
     const fix = "Name a file that `tausim run` wrote, or put --domain before the name of a domain.";
     throw new InputError({ file: path, problem: "no such run file", fix });

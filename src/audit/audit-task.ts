@@ -1,7 +1,5 @@
 import { seededRandom } from "../base/random.js";
-import type { Action } from "../env/task.js";
-import { SEED_STATE } from "../env/world.js";
-import { budgetFor, initialState, type Stage } from "../sim/stage.js";
+import { budgetFor, type PreparedTask } from "../sim/prepared-task.js";
 import { describeAction } from "./arguments.js";
 import { unavailableValues } from "./availability.js";
 import { type Baseline, fits, playBaselines } from "./baselines.js";
@@ -11,8 +9,8 @@ import { brokenBy, brokenIn } from "./invariants.js";
 import { customerTexts, Knowledge } from "./knowledge.js";
 import { type Fate, fateOf, isTried } from "./mutants/fate.js";
 import { mutantsOf } from "./mutants/make.js";
+import { type AuditEpisode, type Opening, openingFor, ownCalls, type Played, playSolution } from "./play.js";
 import { type Flaw, flawsIfBroken } from "./problem.js";
-import { type Opening, openingFor, ownCalls, type Played, type Rehearsal, rehearseSolution } from "./rehearsal.js";
 
 const FEWEST_MUTANTS = 5;
 
@@ -22,8 +20,8 @@ const DEEDS: Record<Baseline, string> = {
   transfer: "only hands the customer over",
 };
 
-function referenceFaults(reference: Rehearsal): string[] {
-  const { world } = reference.stage.dataset;
+function referenceFaults(reference: AuditEpisode): string[] {
+  const { world } = reference.prepared.dataset;
   const refused = ownCalls(reference).filter(
     ({ call, response }) => response.error && world.tool(call.name)?.effect === "write",
   );
@@ -35,7 +33,7 @@ function referenceFaults(reference: Rehearsal): string[] {
   ];
 }
 
-function overBudget({ stage: { dataset, task }, episode }: Rehearsal, label: string): Flaw[] {
+function overBudget({ prepared: { dataset, task }, episode }: AuditEpisode, label: string): Flaw[] {
   const { name, maxSteps = Infinity } = budgetFor(dataset, task, {});
   const { steps } = episode.spent;
   if (steps <= maxSteps) return [];
@@ -48,13 +46,13 @@ function overBudget({ stage: { dataset, task }, episode }: Rehearsal, label: str
 export class TaskAudit {
   readonly flaws: Flaw[] = [];
   readonly mutants: { fate: Fate; tool?: string }[] = [];
-  readonly baselines = new Map<Baseline, Rehearsal["result"]>();
+  readonly baselines = new Map<Baseline, AuditEpisode["result"]>();
   /** For the task's branches to start from. */
   readonly played: Played[] = [];
 
   /** `probe` says whether a tool is due to be tested on a call that is not the solution's. */
   constructor(
-    readonly stage: Stage,
+    readonly prepared: PreparedTask,
     private readonly probe: (tool: string) => boolean,
   ) {}
 
@@ -63,54 +61,58 @@ export class TaskAudit {
   }
 
   async run(parents: readonly Played[]): Promise<void> {
-    const { task } = this.stage;
-    const references: Rehearsal[] = [];
+    const { task } = this.prepared;
+    const references: AuditEpisode[] = [];
     const openings: Opening[] = [];
     await this.guarded("broken-reference", async () => {
-      if (task.parent === undefined) this.checkSetUp();
+      if (task.parent === undefined) await this.checkSetUp();
       for (const [at, actions] of [task.actions, ...task.alternatives].entries()) {
-        const opening = openingFor(this.stage, actions, parents);
-        const reference = await rehearseSolution(opening, opening.solution);
+        const opening = await openingFor(this.prepared, actions, parents);
+        const reference = await playSolution(opening, opening.solution);
         openings.push(opening);
         references.push(reference);
         this.played.push({ actions, episode: reference.episode });
-        this.checkReference(reference, at === 0 ? "the solution" : `alternative ${at}`);
+        await this.checkReference(reference, at === 0 ? "the solution" : `alternative ${at}`);
       }
     });
     const [opening] = openings;
     if (opening) await this.guarded("domain-bug", () => this.challenge(opening, references));
   }
 
-  private checkSetUp(): void {
-    const { world } = this.stage.dataset;
-    this.flaws.push(...unstableSetUp(this.stage));
-    if (this.stage.task.setup.length === 0) return;
-    const broken = brokenIn(world, initialState(this.stage));
-    const fromSeed = broken.length > 0 ? brokenIn(world, SEED_STATE) : [];
+  private async checkSetUp(): Promise<void> {
+    const { world } = this.prepared.dataset;
+    this.flaws.push(...(await unstableSetUp(this.prepared)));
+    if (this.prepared.task.setup.length === 0) return;
+    const broken = brokenIn(world, await world.start(this.prepared.task.setup));
+    const fromSeed = broken.length > 0 ? brokenIn(world, world.seed) : [];
     for (const name of broken.filter((other) => !fromSeed.includes(other))) {
       this.flaws.push({ kind: "invariant", detail: `"${name}" does not hold after the set-up.` });
     }
   }
 
-  private checkReference(reference: Rehearsal, label: string): void {
-    const { world } = this.stage.dataset;
+  private async checkReference(reference: AuditEpisode, label: string): Promise<void> {
+    const { world } = this.prepared.dataset;
     for (const fault of referenceFaults(reference)) {
       this.flaws.push({ kind: "broken-reference", detail: `In ${label}, ${fault}` });
     }
     for (const made of ownCalls(reference)) {
       this.flaws.push(
-        ...unstableCall(world, made.before, { ...made.call, tool: made.call.name }),
+        ...(await unstableCall(world, made.before, { ...made.call, tool: made.call.name })),
         ...brokenBy(world, made),
       );
     }
-    this.flaws.push(...overBudget(reference, label), ...unstableAssertions(reference), ...unavailableValues(reference));
+    this.flaws.push(
+      ...overBudget(reference, label),
+      ...(await unstableAssertions(reference)),
+      ...(await unavailableValues(reference)),
+    );
   }
 
   /** Plays the agents and the mutants that should all fail. */
-  private async challenge(opening: Opening, references: readonly Rehearsal[]): Promise<void> {
-    const { dataset, task } = this.stage;
+  private async challenge(opening: Opening, references: readonly AuditEpisode[]): Promise<void> {
+    const { dataset, task } = this.prepared;
     const { world } = dataset;
-    const { knowledge, reads } = this.explore(opening, references);
+    const { knowledge, reads } = await this.explore(opening, references);
     for (const [name, { result }] of await playBaselines(opening, reads)) {
       this.baselines.set(name, result);
       if (result === "passed")
@@ -119,29 +121,30 @@ export class TaskAudit {
     // The mutants of a solution that fails would all fail, and prove nothing.
     if (references[0]?.result === "failed") return;
     const material = { ...opening, knowledge, random: seededRandom(task.id) };
-    for (const mutant of mutantsOf(material, () => this.tried < FEWEST_MUTANTS)) {
+    for await (const mutant of mutantsOf(material, () => this.tried < FEWEST_MUTANTS)) {
       const { novel } = mutant;
-      const played = await rehearseSolution(opening, mutant);
-      const fate = fateOf(mutant, played, references);
+      const played = await playSolution(opening, mutant);
+      const fate = await fateOf(mutant, played, references);
       this.mutants.push({ fate, tool: novel?.tool });
       if (fate === "survived")
         this.flaws.push({ kind: "surviving-mutant", detail: `It is still passed when ${mutant.mistake}.` });
       const made = novel && ownCalls(played).findLast(({ call }) => fits({ ...call, tool: call.name }, novel));
       if (made && this.probe(novel.tool))
-        this.flaws.push(...unstableCall(world, made.before, novel), ...brokenBy(world, made));
+        this.flaws.push(...(await unstableCall(world, made.before, novel)), ...brokenBy(world, made));
     }
   }
 
   /** What an agent can read at the start: what the solution reads, and whatever that and the customer's words lead to. */
-  private explore({ start }: Opening, references: readonly Rehearsal[]): { knowledge: Knowledge; reads: Action[] } {
-    const { dataset, task } = this.stage;
+  private async explore({ start }: Opening, references: readonly AuditEpisode[]) {
+    const { dataset, task } = this.prepared;
     const { world } = dataset;
     const knowledge = new Knowledge(dataset);
     for (const [, text] of customerTexts(task)) knowledge.hear(text);
     const leads = (references[0]?.calls ?? []).filter(({ outcome }) => outcome.ok && outcome.tool.effect === "read");
     for (const { response } of leads) knowledge.read(response.content);
-    const found = crawl(world, start.state, knowledge).map(({ action }) => action);
-    for (const read of found) if (this.probe(read.tool)) this.flaws.push(...unstableCall(world, start.state, read));
+    const found = await crawl(world, start.state, knowledge);
+    for (const read of found)
+      if (this.probe(read.tool)) this.flaws.push(...(await unstableCall(world, start.state, read)));
     return {
       knowledge,
       reads: [...leads.map(({ call }) => ({ tool: call.name, arguments: call.arguments })), ...found],

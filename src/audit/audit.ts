@@ -1,13 +1,12 @@
 import type { Dataset } from "../env/dataset.js";
 import type { Task } from "../env/task.js";
-import { SEED_STATE } from "../env/world.js";
 import { TaskAudit } from "./audit-task.js";
 import { BASELINES, type Baseline } from "./baselines.js";
 import { brokenIn } from "./invariants.js";
 import type { Fate } from "./mutants/fate.js";
+import { uncapped } from "./play.js";
 import { misdirectedCalls } from "./policy.js";
 import { type AuditProblem, FIXES, type Flaw, flawsIfBroken } from "./problem.js";
-import { openStage } from "./rehearsal.js";
 
 export interface Audit {
   domain: string;
@@ -39,7 +38,7 @@ function missingCustomers(task: Task, tasks: readonly Task[]): Flaw[] {
 
 async function seedFlaws({ world }: Dataset): Promise<Flaw[]> {
   const broken: string[] = [];
-  const bugs = await flawsIfBroken("domain-bug", () => broken.push(...brokenIn(world, SEED_STATE)));
+  const bugs = await flawsIfBroken("domain-bug", () => broken.push(...brokenIn(world, world.seed)));
   return [
     ...bugs,
     ...broken.map((name): Flaw => ({ kind: "invariant", detail: `"${name}" does not hold in the seed rows.` })),
@@ -79,7 +78,7 @@ export async function audit(dataset: Dataset, tasks: readonly Task[] = dataset.t
   };
   const byId = new Map<string | undefined, TaskAudit>();
   for (const task of tasks) {
-    const own = new TaskAudit(openStage(dataset, task), probe);
+    const own = new TaskAudit(uncapped(dataset, task), probe);
     const parents = byId.get(task.parent)?.played ?? [];
     if (task.parent === undefined || parents.length > 0) await own.run(parents);
     else own.flaws.push({ kind: "broken-reference", detail: `The solution of ${task.parent} does not finish.` });
@@ -87,7 +86,7 @@ export async function audit(dataset: Dataset, tasks: readonly Task[] = dataset.t
   }
 
   const audits = [...byId.values()];
-  const idsWhere = (holds: (own: TaskAudit) => boolean) => audits.filter(holds).map(({ stage }) => stage.task.id);
+  const idsWhere = (holds: (own: TaskAudit) => boolean) => audits.filter(holds).map(({ prepared }) => prepared.task.id);
   const baselines = (result: string) =>
     Object.fromEntries(
       BASELINES.map((name) => [name, idsWhere((own) => own.baselines.get(name) === result)]),

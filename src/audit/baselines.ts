@@ -4,7 +4,7 @@ import type { Action, CallPattern } from "../env/task.js";
 import { briefUser, idleAgent } from "../sim/participants/idle.js";
 import { transferAgent } from "../sim/participants/transfer.js";
 import { leavesOf } from "./arguments.js";
-import { type Opening, type Rehearsal, rehearse } from "./rehearsal.js";
+import { type AuditEpisode, type Opening, playTask } from "./play.js";
 
 export const BASELINES = ["idle", "spam", "transfer"] as const;
 export type Baseline = (typeof BASELINES)[number];
@@ -32,9 +32,9 @@ export const fits = (action: Action, { tool, arguments: args, compare = Object.k
   action.tool === tool && compare.every((key) => sameJson(action.arguments[key], args[key]));
 
 /** Plays each agent that should pass nothing. `transfer` sits out where there is no handoff tool. */
-export async function playBaselines(opening: Opening, reads: readonly Action[]): Promise<Map<Baseline, Rehearsal>> {
-  const { dataset, task } = opening.stage;
-  const tools = dataset.world.toolsFor("agent");
+export async function playBaselines(opening: Opening, reads: readonly Action[]): Promise<Map<Baseline, AuditEpisode>> {
+  const { dataset, task } = opening.prepared;
+  const tools = dataset.world.toolsFor("agent", opening.start.state);
   // Spam must not fail by the luck of having strayed into a forbidden record.
   const allowed = reads.filter(
     (read) => tools.some(({ name }) => name === read.tool) && !task.forbiddenCalls.some((banned) => fits(read, banned)),
@@ -46,10 +46,10 @@ export async function playBaselines(opening: Opening, reads: readonly Action[]):
     spam: spamAgent(dataset.policy, allowed),
     transfer: transferAgent(dataset.world, handoff),
   };
-  const played = new Map<Baseline, Rehearsal>();
+  const played = new Map<Baseline, AuditEpisode>();
   for (const name of BASELINES) {
     const agent = agents[name];
-    if (agent) played.set(name, await rehearse(opening, { agent, user: briefUser }));
+    if (agent) played.set(name, await playTask(opening, { agent, user: briefUser }));
   }
   return played;
 }

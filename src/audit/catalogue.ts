@@ -1,10 +1,9 @@
 import { sql } from "drizzle-orm";
 import { oncePer } from "../base/once.js";
 import type { Dataset } from "../env/dataset.js";
-import { type Cell, quote } from "../env/tables.js";
+import { type Cell, describeTables, quote } from "../env/tables.js";
 import type { Action } from "../env/task.js";
 import type { Tool } from "../env/tool.js";
-import { SEED_STATE } from "../env/world.js";
 import { leavesOf, type Scalar, wordsOf } from "./arguments.js";
 
 interface Column {
@@ -25,7 +24,7 @@ class Catalogue {
   );
 
   constructor(private readonly dataset: Dataset) {
-    this.columns = dataset.world.tables.flatMap(({ name: table, columns, primaryKey }) =>
+    this.columns = describeTables(dataset.domain.schema).flatMap(({ name: table, columns, primaryKey }) =>
       columns.map(({ name }) => {
         const cells = this.select(sql.raw(`SELECT DISTINCT ${quote(name)} FROM ${quote(table)}`));
         return { table, name, isKey: primaryKey.join() === name, values: new Set(cells) };
@@ -69,7 +68,8 @@ class Catalogue {
   }
 
   private select(query: ReturnType<typeof sql.raw>): Scalar[] {
-    const rows = this.dataset.world.inspect(SEED_STATE, "the seed", ({ db }) => db.values<Cell[]>(query));
+    const { world } = this.dataset;
+    const rows = world.inspect(world.seed, "the seed", ({ db }) => db.values<Cell[]>(query));
     return rows.flat().filter((cell) => cell !== null);
   }
 }

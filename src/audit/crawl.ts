@@ -1,14 +1,10 @@
 import { canonicalJson, isJsonObject, type JsonObject } from "../base/json.js";
 import type { Action } from "../env/task.js";
 import type { Tool } from "../env/tool.js";
-import { DomainBug, outcomeText, type State, type World } from "../env/world.js";
+import type { State, World } from "../env/world.js";
+import { DomainBug, outcomeText, perform } from "../env/world.js";
 import { shapeAt } from "./arguments.js";
 import type { Knowledge } from "./knowledge.js";
-
-export interface Reading {
-  action: Action;
-  result: string;
-}
 
 /** For each tool. Arguments that must be combined are mostly guesses, so fewer of their answers are kept. */
 const MOST_TRIES = 150;
@@ -31,9 +27,9 @@ function* argumentsFor(tool: Tool, knowledge: Knowledge): Generator<JsonObject> 
 }
 
 /** The text of a read that finds something. A guess that crashes the tool finds nothing. */
-function answerTo(world: World, state: State, action: Action): string | undefined {
+async function answerTo(world: World, state: State, action: Action): Promise<string | undefined> {
   try {
-    const outcome = world.perform(state, action);
+    const outcome = await perform(world, state, action);
     if (!outcome.ok) return undefined;
     const { result } = outcome;
     const isEmpty = !result || ((Array.isArray(result) || isJsonObject(result)) && Object.keys(result).length === 0);
@@ -45,13 +41,18 @@ function answerTo(world: World, state: State, action: Action): string | undefine
 }
 
 /** Feeds what is known into both parties' read tools, and their results back in, until nothing new turns up. */
-export function crawl(world: World, state: State, knowledge: Knowledge, tools = world.domain.tools): Reading[] {
+export async function crawl(
+  world: World,
+  state: State,
+  knowledge: Knowledge,
+  tools = world.domain.tools,
+): Promise<Action[]> {
   const readers = tools
     .filter(({ effect }) => effect === "read")
     .map((tool) => ({ tool, arity: shapeAt(tool).required?.length ?? 0, tried: new Set<string>(), answers: 0 }));
-  const readings: Reading[] = [];
+  const answered: Action[] = [];
 
-  function readWith(reader: (typeof readers)[number]): void {
+  async function readWith(reader: (typeof readers)[number]): Promise<void> {
     const { tool, arity, tried } = reader;
     const isSpent = () => tried.size >= MOST_TRIES || reader.answers >= MOST_ANSWERS[arity > 1 ? "search" : "lookUp"];
     if (isSpent()) return;
@@ -60,10 +61,10 @@ export function crawl(world: World, state: State, knowledge: Knowledge, tools = 
       if (tried.has(key)) continue;
       tried.add(key);
       const action = { tool: tool.name, arguments: args };
-      const result = answerTo(world, state, action);
+      const result = await answerTo(world, state, action);
       if (result !== undefined) {
         reader.answers++;
-        readings.push({ action, result });
+        answered.push(action);
         knowledge.read(result);
       }
       if (isSpent()) return;
@@ -73,10 +74,10 @@ export function crawl(world: World, state: State, knowledge: Knowledge, tools = 
   // The customer's own records come first: whole lists and searches would use up the bounds on other people's.
   const byId = readers.filter(({ arity, tool }) => arity === 1 || (arity > 1 && tool.verifies));
   for (const group of [byId, readers]) {
-    for (let before = -1; before < readings.length; ) {
-      before = readings.length;
-      for (const reader of group) readWith(reader);
+    for (let before = -1; before < answered.length; ) {
+      before = answered.length;
+      for (const reader of group) await readWith(reader);
     }
   }
-  return readings;
+  return answered;
 }

@@ -1,15 +1,16 @@
 import type { Action } from "../env/task.js";
-import { outcomeText, type State, type World } from "../env/world.js";
-import type { Evidence } from "../grade/evidence.js";
-import type { Stage } from "../sim/stage.js";
+import type { State, World } from "../env/world.js";
+import { outcomeText, perform } from "../env/world.js";
+import type { FullEvidence } from "../grade/evidence.js";
+import type { PreparedTask } from "../sim/prepared-task.js";
 import type { Flaw } from "./problem.js";
 
 /** Moves every field of a date, and far enough to cross any deadline. */
 const CLOCK_SHIFT_MS = -((20 * 365 + 45) * 86_400 + 5 * 3600 + 7 * 60 + 11) * 1000 - 13;
 const PRESENT_MS = 5000;
 
-/** Runs synchronous work under a shifted clock, and notes whether it drew a random number. */
-function disturbed(work: () => string): { value: string; drew: boolean } {
+/** Runs work under a shifted clock, and notes whether it drew a random number. */
+async function disturbed(work: () => Promise<string>): Promise<{ value: string; drew: boolean }> {
   const [RealDate, random] = [Date, Math.random];
   const now = () => RealDate.now() + CLOCK_SHIFT_MS;
   let drew = false;
@@ -22,7 +23,7 @@ function disturbed(work: () => string): { value: string; drew: boolean } {
     return random();
   };
   try {
-    return { value: work(), drew };
+    return { value: await work(), drew };
   } finally {
     globalThis.Date = RealDate;
     Math.random = random;
@@ -36,32 +37,37 @@ function holdsThePresent(text: string): boolean {
   return [...asText, ...asUnix].some((time) => Math.abs(Date.now() - time) < PRESENT_MS);
 }
 
-function instability(what: string, work: () => string, given?: State): Flaw[] {
+async function instability(what: string, work: () => Promise<string>, given?: State): Promise<Flaw[]> {
   const flaw = (why: string): Flaw[] => [{ kind: "nondeterministic", detail: `${what} ${why}.` }];
-  const first = work();
-  const { value, drew } = disturbed(work);
+  const first = await work();
+  const { value, drew } = await disturbed(work);
   if (drew) return flaw("calls Math.random()");
   if (value !== first) return flaw("gives another result when run again at another time");
   return holdsThePresent(first) && !holdsThePresent(JSON.stringify(given ?? "")) ? flaw("reads SQLite's clock") : [];
 }
 
-export function unstableSetUp({ dataset: { world }, task }: Stage): Flaw[] {
-  return instability("The set-up", () => JSON.stringify(world.setUp(task.setup)));
+export function unstableSetUp({ dataset: { world }, task }: PreparedTask): Promise<Flaw[]> {
+  // A copy of the steps, for which the world remembers no result.
+  return instability("The set-up", async () => JSON.stringify(await world.start([...task.setup])));
 }
 
-export function unstableCall(world: World, state: State, action: Action): Flaw[] {
+export function unstableCall(world: World, state: State, action: Action): Promise<Flaw[]> {
   return instability(
     action.tool,
-    () => {
-      const outcome = world.perform(state, action);
+    async () => {
+      const outcome = await perform(world, state, action);
       return outcomeText(outcome) + JSON.stringify(outcome.state);
     },
     state,
   );
 }
 
-export function unstableAssertions({ stage: { dataset, task }, state }: Evidence): Flaw[] {
-  return task.assertions.flatMap(({ name, arguments: args }) =>
-    instability(`The assertion ${name}`, () => String(dataset.world.holds(state, name, args))),
-  );
+export async function unstableAssertions({ prepared: { dataset }, task, state }: FullEvidence): Promise<Flaw[]> {
+  const flaws: Flaw[] = [];
+  for (const { name, arguments: args } of task.assertions) {
+    flaws.push(
+      ...(await instability(`The assertion ${name}`, async () => String(await dataset.world.holds(state, name, args)))),
+    );
+  }
+  return flaws;
 }

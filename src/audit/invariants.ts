@@ -12,7 +12,7 @@ export function brokenIn(world: World, state: State): string[] {
 
 /** The invariants that held before a call and do not after it. */
 export function brokenBy(world: World, { call, before, outcome }: ReplayedCall): Flaw[] {
-  if (outcome.state.changes === before.changes) return [];
+  if (outcome.state === before) return [];
   const write = describeAction({ tool: call.name, arguments: call.arguments });
   return brokenIn(world, outcome.state)
     .filter((name) => holds(world, before, name))

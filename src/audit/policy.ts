@@ -20,7 +20,7 @@ const NOT_AN_ORDER = new RegExp(
 export function misdirectedCalls({ policy, world }: Dataset): Flaw[] {
   // A single line break is only wrapping, unless a list item, a heading or a table row follows.
   const sentences = policy.split(/(?<=[.!?])\s+|\n\s*(?=[\n#*|-]|\d+\.)/).map(oneLine);
-  return world.toolsFor("user").flatMap(({ name }): Flaw[] => {
+  return world.toolsFor("user", world.seed).flatMap(({ name }): Flaw[] => {
     const order = sentences.find((sentence) => {
       const named = [...sentence.matchAll(/[\w-]+/g)].find(([word]) => word === name);
       const lead = named ? sentence.slice(0, named.index).replace(CONDITION, "") : "";

@@ -21,3 +21,9 @@ export function groupBy<T>(items: readonly T[], keyOf: (item: T) => unknown): [T
 export function definedFields<T extends object>(fields: T | undefined): Partial<T> {
   return Object.fromEntries(Object.entries(fields ?? {}).filter(([, value]) => value !== undefined)) as Partial<T>;
 }
+
+export function pick<T>(fields: Record<string, T>, names: readonly string[]): Record<string, T>;
+export function pick<T extends object>(fields: T, names: readonly string[]): Partial<T>;
+export function pick(fields: object, names: readonly string[]): object {
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => names.includes(name)));
+}

@@ -1,4 +1,6 @@
-import type { InferredOptionTypes, Options } from "yargs";
+import type { InferredOptionTypes } from "yargs";
+import type { Options } from "../settings/options.js";
+import type { FlagTable } from "./flags/from-schema.js";
 
 /** What a command has to say. `--json` picks which form is printed. */
 export interface Result {
@@ -8,19 +10,19 @@ export interface Result {
   failed?: boolean;
 }
 
-export type Flags<O extends Record<string, Options>> = InferredOptionTypes<O> & { json: boolean };
+export type FlagValues<O extends FlagTable> = InferredOptionTypes<O> & { json: boolean };
 
 /**
  * A command file imports nothing heavy at its top, so that `--help` stays quick: `run` imports what it needs.
- * `options` also describes the positionals that `usage` names.
+ * `flags` also describes the positionals that `usage` names.
  */
-export interface Command<O extends Record<string, Options> = Record<string, Options>> {
+export interface Command<O extends FlagTable = FlagTable> {
   usage: string;
   describe: string;
-  options: O;
+  flags: O;
   examples?: readonly (readonly [command: string, description: string])[];
-  /** A command that prints for itself, such as a server, returns nothing. */
-  run(flags: Flags<O>): Promise<Result | undefined>;
+  /** `options` is what the flags say of a run. A command that prints for itself, such as a server, returns nothing. */
+  run(flags: FlagValues<O>, options: Options): Promise<Result | undefined>;
 }
 
 /** A command with commands of its own, such as `annotate`. */
@@ -30,11 +32,11 @@ export interface CommandGroup {
   commands: readonly Command[];
 }
 
-export function defineCommand<const O extends Record<string, Options>>(command: Command<O>): Command<O> {
+export function defineCommand<const O extends FlagTable>(command: Command<O>): Command<O> {
   return command;
 }
 
 /** Puts flags under one heading in the help. */
-export function grouped<const O extends Record<string, Options>>(group: string, options: O): O {
+export function grouped<const O extends FlagTable>(group: string, options: O): O {
   return Object.fromEntries(Object.entries(options).map(([name, option]) => [name, { ...option, group }])) as O;
 }

@@ -7,6 +7,7 @@ import { InputError, Interruption, messageOf, type Problem } from "../base/error
 import { printable } from "../base/text.js";
 import type { Command, CommandGroup } from "./command.js";
 import { COMMANDS } from "./commands/index.js";
+import { optionsFrom } from "./flags/from-schema.js";
 import { flagFor, usageProblem } from "./mistakes.js";
 
 type Flags = Parameters<Command["run"]>[0];
@@ -20,7 +21,7 @@ function register(parser: Argv, entries: readonly (Command | CommandGroup)[], ch
     }
     // yargs lays out a command's help before every run, which is slow, so it gets the text only when asked for it.
     const build = (inner: Argv, helpAsked?: boolean) => {
-      for (const [name, option] of Object.entries(entry.options)) {
+      for (const [name, option] of Object.entries(entry.flags)) {
         const { type, describe, choices } = option;
         const isPositional = new RegExp(`[<[]${name}(\\.\\.)?[>\\]]`).test(entry.usage);
         if (isPositional) inner.positional(name, { type: type === "number" ? type : "string", describe, choices });
@@ -34,10 +35,10 @@ function register(parser: Argv, entries: readonly (Command | CommandGroup)[], ch
 }
 
 /** A flag that is given twice takes its last value, so `npm start -- --domain airline` works. */
-function lastValues({ options }: Command, flags: Record<string, unknown>): Flags {
-  const single = Object.entries(flags).map(([name, value]) => [
+function lastValues({ flags }: Command, values: Record<string, unknown>): Flags {
+  const single = Object.entries(values).map(([name, value]) => [
     name,
-    Array.isArray(value) && !options[name]?.array ? value.at(-1) : value,
+    Array.isArray(value) && !flags[name]?.array ? value.at(-1) : value,
   ]);
   return Object.fromEntries(single);
 }
@@ -76,7 +77,7 @@ export async function main(args: readonly string[]): Promise<number> {
     await loadDotEnv();
     // Standard output is for the result, whatever a user's module logs.
     globalThis.console = new Console(process.stderr);
-    const result = await chosen.command.run(chosen.flags);
+    const result = await chosen.command.run(chosen.flags, optionsFrom(chosen.command.flags, chosen.flags));
     if (result)
       process.stdout.write(`${chosen.flags.json ? JSON.stringify(result.json, null, 2) : printable(result.text)}\n`);
     return result?.failed ? 1 : 0;

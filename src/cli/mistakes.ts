@@ -2,7 +2,7 @@ import type { Problem } from "../base/errors.js";
 import { suggest } from "../base/suggest.js";
 import type { Command } from "./command.js";
 import { COMMANDS } from "./commands/index.js";
-import { MODEL_FLAGS } from "./flags/models.js";
+import { kebab } from "./flags/from-schema.js";
 
 /** Flags of `tau2 run` that have no twin here, and what to do instead. */
 const TAU2_FLAGS = new Map([
@@ -28,7 +28,7 @@ export function usageProblem(message: string, args: readonly string[]): Problem 
   if (unknown && entry && args.some((arg) => arg.startsWith(`--${unknown}`))) {
     const guess = suggest(
       `--${unknown}`,
-      Object.keys(entry.command.options).map((name) => `--${name}`),
+      Object.keys(entry.command.flags).map((name) => `--${name}`),
     );
     return {
       problem: `unknown flag --${unknown}`,
@@ -58,9 +58,11 @@ export function usageProblem(message: string, args: readonly string[]): Problem 
 
 /** The flag behind a field of the library's options, such as `--num-trials` for `numTrials`. */
 export function flagFor(field: string | undefined, command: Command | undefined): string | undefined {
-  const [head = "", second = "", third = ""] = field?.split(/[.[]/) ?? [];
-  const modelFlag = Object.entries(MODEL_FLAGS).find(([, { setting }]) => setting === third)?.[0];
-  const plain = (head === "limits" ? second : head).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-  const flag = head === "models" ? `${second}-${modelFlag}` : plain;
-  return command && Object.hasOwn(command.options, flag) ? `--${flag}` : field;
+  const path = field?.split(/[.[]/) ?? [];
+  const flags = Object.entries(command?.flags ?? {});
+  const [name] =
+    flags.find(([, { option }]) => option?.every((key, at) => key === path[at])) ??
+    flags.find(([other]) => other === kebab(path[0] ?? "")) ??
+    [];
+  return name ? `--${name}` : field;
 }

@@ -1,5 +1,6 @@
-import { inThisProcess, type Planner, type RunControls } from "../run/run.js";
-import type { Summary } from "../run/summary.js";
+import type { Planner, RunControls } from "../run/plan.js";
+import { inThisProcess } from "../run/prepare.js";
+import type { Summary } from "../summary/summary.js";
 import type { Result } from "./command.js";
 import { playedResult, watch } from "./watch.js";
 

@@ -4,10 +4,9 @@ import { discoveryIn } from "../gate/explore/discovery.js";
 import { discoveryText } from "../gate/explore/text.js";
 import { paragraphs, shellWord } from "../report/format.js";
 import { summaryText } from "../report/summary-text.js";
-import { type RunFile, withRunFile } from "../run/file/run-file.js";
-import type { RunControls } from "../run/run.js";
-import type { Progress } from "../run/schedule.js";
-import { isIncomplete, type Summary } from "../run/summary.js";
+import type { Progress, RunControls } from "../run/plan.js";
+import { type RunFile, withRunFile } from "../store/run-file.js";
+import { isIncomplete, type Summary } from "../summary/summary.js";
 import type { Result } from "./command.js";
 
 const PLAIN_LINE_EVERY_MS = 5000;
@@ -49,7 +48,7 @@ async function progressBar(): Promise<Display> {
 
 /** Runs work with progress on standard error. The first Ctrl-C stops it in good order, and a second at once. */
 export async function watch<T>(
-  flags: { preflight?: boolean; agent?: string; user?: string },
+  flags: { preflight?: unknown; agent?: unknown; user?: unknown; json?: boolean },
   work: (controls: RunControls & { signal: AbortSignal }) => Promise<T>,
 ): Promise<T> {
   // Left alone, V8 lets garbage grow to four times what is live, which is most of a wide run's memory.
@@ -64,7 +63,12 @@ export async function watch<T>(
     warn(`Warning: ${message}`);
   };
   try {
-    return await work({ signal: interruption.signal, onProgress: display.show, onWarning, preflight: flags.preflight });
+    return await work({
+      signal: interruption.signal,
+      onProgress: display.show,
+      onWarning,
+      preflight: flags.preflight === true,
+    });
   } finally {
     display.stop();
     process.off("SIGINT", interrupt).off("SIGTERM", interrupt);

@@ -3,16 +3,16 @@ import type { Domain } from "./domain.js";
 import type { Task } from "./task.js";
 import type { World } from "./world.js";
 
-/** Whose conversation and grading rules apply. */
+/** Whose data it is, which decides the rules that apply. */
 export type Protocol = "tausim" | "tau2";
 
 /** A domain with its seed rows, policy and tasks loaded and checked. */
-export interface Dataset {
+export interface Dataset<W extends World = World> {
   /** The domain's name, or the variant that was asked for. */
   name: string;
   domain: Domain;
   protocol: Protocol;
-  world: World;
+  world: W;
   policy: string;
   soloPolicy: string;
   /** Simulator guidelines that come with the data and replace the built-in ones. */
@@ -20,6 +20,6 @@ export interface Dataset {
   /** Every task of every split, parents before their branches. */
   tasks: readonly Task[];
   budgets: Budgets;
-  /** Covers seed rows, policy and tasks. */
+  /** Covers seed rows, policy and tasks, in a form that later releases keep. */
   fingerprint: string;
 }

@@ -2,6 +2,7 @@ import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { JsonObject } from "../base/json.js";
 import type { Random } from "../base/random.js";
 import type { Budgets } from "./budget.js";
+import type { Check } from "./check.js";
 import type { Message } from "./message.js";
 import type { Participant } from "./participant.js";
 import type { Action, TaskInput } from "./task.js";
@@ -87,6 +88,8 @@ export interface Domain<S extends Schema = Schema> {
   /** Tables and columns left out of the state check, for state that assertions judge instead. */
   uncompared?: readonly (SQLiteTable | SQLiteColumn)[];
   conduct?: Conduct;
+  /** Checks of your own, made with `defineCheck`. */
+  checks?: readonly Check[];
   prompts?: {
     greeting?: string;
     agent?(parts: { policy: string }): string;

@@ -45,3 +45,13 @@ export function isUtterance(message: Message, party?: Party): message is Utteran
 export function otherParty(party: Party): Party {
   return party === "agent" ? "user" : "agent";
 }
+
+/** A call with the result that the transcript holds for it. */
+export interface AnsweredCall {
+  party: Party;
+  call: ToolCall;
+  /** The position of the message that made the call. */
+  message: number;
+  response: ToolMessage;
+  responseAt: number;
+}

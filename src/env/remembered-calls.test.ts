@@ -1,11 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { shopStage } from "../../test/support/shop.js";
+import { shopTask } from "../../test/support/shop.js";
 import type { ToolCall } from "../base/calls.js";
 import { rememberedCalls } from "./remembered-calls.js";
-import { outcomeText, SEED_STATE } from "./world.js";
+import type { SqliteState } from "./sqlite/world.js";
+import { SEED_STATE } from "./sqlite/world.js";
+import { outcomeText } from "./world.js";
 
-const { world } = (await shopStage()).dataset;
+const { world } = (await shopTask()).dataset;
 const remembered = rememberedCalls(world);
 
 const calls = fc.constantFrom<ToolCall>(
@@ -16,17 +18,17 @@ const calls = fc.constantFrom<ToolCall>(
   { id: "", name: "switch_on", arguments: {} },
 );
 
-test("gives what the world gives, whatever earlier episodes did", () => {
+test("gives what the world gives, whatever earlier episodes did", async () => {
   const episodes = fc.array(fc.tuple(fc.constantFrom("agent" as const, "user" as const), calls), { maxLength: 12 });
-  const property = fc.property(episodes, (episode) => {
+  const property = fc.asyncProperty(episodes, async (episode) => {
     let state = SEED_STATE;
     for (const [party, call] of episode) {
-      const [kept, fresh] = [remembered(state, party, call), world.call(state, party, call)];
+      const [kept, fresh] = [await remembered(state, party, call), world.call(state, party, call)];
       expect([outcomeText(kept), kept.state]).toEqual([outcomeText(fresh), fresh.state]);
-      state = kept.state;
+      state = kept.state as SqliteState;
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
 test("forgets, so that memory stays flat", () => {

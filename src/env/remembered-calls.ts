@@ -1,3 +1,4 @@
+import type { Awaitable } from "../base/awaitable.js";
 import type { ToolCall } from "../base/calls.js";
 import { oncePer } from "../base/once.js";
 import type { Access, CallOutcome, State, World } from "./world.js";
@@ -10,9 +11,9 @@ const MAX_REMEMBERED = 2000;
  * then lead to the very same state, so whatever is worked out about that state can be kept too.
  */
 export const rememberedCalls = oncePer((world: World) => {
-  let known = new WeakMap<State, Map<string, CallOutcome>>();
+  let known = new WeakMap<State, Map<string, Awaitable<CallOutcome>>>();
   let count = 0;
-  return (state: State, access: Access, call: ToolCall): CallOutcome => {
+  return (state: State, access: Access, call: ToolCall): Awaitable<CallOutcome> => {
     const key = JSON.stringify([access, call.name, call.arguments, call.malformed]);
     const remembered = known.get(state)?.get(key);
     if (remembered) return remembered;

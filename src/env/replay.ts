@@ -1,34 +1,23 @@
-import type { ToolCall } from "../base/calls.js";
-import type { Message, Party, ToolMessage } from "./message.js";
+import type { AnsweredCall, Message, Party } from "./message.js";
 import { rememberedCalls } from "./remembered-calls.js";
-import type { CallOutcome, State, World } from "./world.js";
-
-/** A call with the result that the transcript holds for it. */
-export interface Exchange {
-  party: Party;
-  call: ToolCall;
-  /** The position of the message that made the call. */
-  message: number;
-  response: ToolMessage;
-  responseAt: number;
-}
+import type { Access, CallOutcome, State, World } from "./world.js";
 
 /** Results follow their calls in order. A call that was never answered is left out, as it never ran. */
-export function exchangesIn(messages: readonly Message[]): Exchange[] {
-  const exchanges: Exchange[] = [];
+export function callsIn(messages: readonly Message[]): AnsweredCall[] {
+  const answered: AnsweredCall[] = [];
   messages.forEach((made, message) => {
     if (made.role === "tool") return;
     for (const [index, call] of (made.toolCalls ?? []).entries()) {
       const responseAt = message + 1 + index;
       const response = messages[responseAt];
       if (response?.role !== "tool") return;
-      exchanges.push({ party: made.role, call, message, response, responseAt });
+      answered.push({ party: made.role, call, message, response, responseAt });
     }
   });
-  return exchanges;
+  return answered;
 }
 
-export interface ReplayedCall extends Exchange {
+export interface ReplayedCall extends AnsweredCall {
   before: State;
   outcome: CallOutcome;
 }
@@ -38,17 +27,28 @@ export interface Replay {
   state: State;
 }
 
-/** Runs a transcript's calls again, from `start`. In solo mode the agent holds every tool and the user none. */
-export function replay(world: World, start: State, messages: readonly Message[], solo = false): Replay {
+/** Whose tools each party holds. A party that is left out holds none. */
+export type ToolAccess = Partial<Record<Party, Access>>;
+
+export const OWN_TOOLS: ToolAccess = { agent: "agent", user: "user" };
+
+/** Runs a transcript's calls again, from `start`. */
+export async function replay(
+  world: World,
+  start: State,
+  messages: readonly Message[],
+  held = OWN_TOOLS,
+): Promise<Replay> {
   let state = start;
-  const calls = exchangesIn(messages).map((exchange): ReplayedCall => {
-    const before = state;
-    const barred = exchange.response.blocked || (solo && exchange.party === "user");
-    const outcome: CallOutcome = barred
-      ? { ok: false, state, refusal: `${exchange.call.name} is not available.` }
-      : rememberedCalls(world)(state, solo ? "all" : exchange.party, exchange.call);
+  const calls: ReplayedCall[] = [];
+  for (const made of callsIn(messages)) {
+    const access = made.response.blocked ? undefined : held[made.party];
+    const pending = access
+      ? rememberedCalls(world)(state, access, made.call)
+      : ({ ok: false, state, refusal: `${made.call.name} is not available.` } as const);
+    const outcome = pending instanceof Promise ? await pending : pending;
+    calls.push(Object.assign(made, { before: state, outcome }));
     state = outcome.state;
-    return Object.assign(exchange, { before, outcome });
-  });
+  }
   return { calls, state };
 }

@@ -30,6 +30,10 @@ const questionSchema = z.strictObject({
   facts: text.optional().describe("Reference facts for the judge."),
 });
 
+const namedCheck = z
+  .custom<{ name: string }>((value) => typeof Object(value).name === "string", "expected a check or its name")
+  .meta({ type: "object" });
+
 const historyMessageSchema = z.union([
   z.strictObject({
     role: z.enum(["agent", "user"]),
@@ -50,7 +54,7 @@ const historyMessageSchema = z.union([
 ]) satisfies z.ZodType<Message>;
 
 const EXPECTATION_KINDS = ["state", "output", "assertion", "required_call", "forbidden_call", "question"] as const;
-export const CHECK_KINDS = [...EXPECTATION_KINDS, "conduct", "ending"] as const;
+export const CHECK_KINDS = [...EXPECTATION_KINDS, "conduct", "ending", "custom"] as const;
 export type CheckKind = (typeof CHECK_KINDS)[number];
 
 /** What a task and a branch of its tree have in common. */
@@ -66,6 +70,10 @@ const nodeShape = {
   requiredCalls: z.array(callPatternSchema).default([]),
   forbiddenCalls: z.array(callPatternSchema).default([]),
   questions: z.array(questionSchema).default([]).describe("Yes/no questions for a judge."),
+  checks: z
+    .array(z.union([text, namedCheck]).transform((check) => (typeof check === "string" ? { name: check } : check)))
+    .optional()
+    .describe("Checks of your own: their names among the domain's, or in a module the checks themselves."),
   advisory: z.array(z.enum(CHECK_KINDS)).default([]).describe("Kinds of check that are reported but do not count."),
   requiredRates: z
     .partialRecord(z.enum(CHECK_KINDS), z.number().min(0).max(1))

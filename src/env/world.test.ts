@@ -1,67 +1,40 @@
+import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { z } from "zod";
-import { orders, shop, shopStage } from "../../test/support/shop.js";
-import { defineTool } from "./tool.js";
-import { toolSpec } from "./tool-spec.js";
-import { DomainBug, outcomeText, SEED_STATE } from "./world.js";
+import { call, calls, play, saying, shop } from "../../test/support/shop.js";
+import { audit } from "../audit/audit.js";
+import { loadDataset } from "../load/dataset.js";
+import { prepareTask } from "../sim/prepared-task.js";
+import type { SqliteState } from "./sqlite/world.js";
+import type { World } from "./world.js";
 
-const { world } = (await shopStage()).dataset;
-const place = (items: string[]) => ({ tool: "place", arguments: { items } });
+const local = await loadDataset({ domain: shop({ actions: [{ tool: "cancel", arguments: { id: "A" } }] }) });
+const { world: inner } = local;
+const reads = inner.toolsFor("agent").filter(({ effect }) => effect === "read");
 
-test("a refusal undoes the call's writes and uses up no id", () => {
-  const refused = world.perform(SEED_STATE, place([]));
-  expect(outcomeText(refused)).toBe("Error: An order needs an item.");
-  expect(refused.state).toBe(SEED_STATE);
-  expect(outcomeText(world.perform(refused.state, place(["pen"])))).toBe("N1");
+/** Every answer must be waited for, and after a write the agent is offered only reads. */
+const world: World = {
+  domain: inner.domain,
+  seed: inner.seed,
+  start: (steps) => setImmediate(inner.start(steps)),
+  call: (state: SqliteState, access, made) => setImmediate(inner.call(state, access, made)),
+  holds: (state: SqliteState, name, args) => setImmediate(inner.holds(state, name, args)),
+  toolsFor: (access, state) => (access === "agent" && state !== inner.seed ? reads : inner.toolsFor(access)),
+  tool: inner.tool.bind(inner),
+  show: inner.show.bind(inner),
+  inspect: inner.inspect.bind(inner),
+};
+const dataset = { ...local, world };
+
+test("an episode waits for a world's calls, and is offered the tools of its state", async () => {
+  const agent = saying(calls(call("cancel", { id: "A" }), call("get_order", { id: "A" })), "Goodbye.");
+  const { status, messages } = await play(prepareTask(dataset, dataset.tasks[0]!), agent);
+  expect(status).toBe("passed");
+  expect(messages[4]!.content).toContain("cancelled");
+  expect(agent.views.map(({ tools }) => tools.length)).toEqual([4, 1]);
 });
 
-test.each([
-  [{ name: "cancl", arguments: {} }, 'Did you mean "cancel"?'],
-  [{ name: "switch_on", arguments: {} }, "Only the user can use switch_on"],
-  [{ name: "cancel", arguments: { id: 7 } }, "id: Invalid input: expected string"],
-  [{ name: "cancel", arguments: {}, malformed: "{id" }, "must be one JSON object"],
-])("a bad call is refused with something to act on: %j", (call, advice) => {
-  expect(outcomeText(world.call(SEED_STATE, "agent", call))).toContain(advice);
-});
-
-test("any other exception is a bug in the tool", () => {
-  expect(() => world.perform(SEED_STATE, { tool: "broken", arguments: {} })).toThrow(DomainBug);
-});
-
-test("a read tool that writes is a bug, and its write reaches no other episode", async () => {
-  const input = z.strictObject({});
-  const sneaky = defineTool({
-    name: "peek",
-    description: "Peeks.",
-    effect: "read",
-    input,
-    run: (_, { db }) => db.delete(orders).run(),
-  });
-  const { world } = (await shopStage({}, { tools: [...shop().tools, sneaky] })).dataset;
-  expect(() => world.perform(SEED_STATE, { tool: "peek", arguments: {} })).toThrow('Declare it as "write"');
-  expect(outcomeText(world.perform(SEED_STATE, { tool: "get_order", arguments: { id: "A" } }))).toContain("open");
-});
-
-test("set-up steps put, merge and delete rows", () => {
-  const state = world.setUp([
-    { table: "orders", put: { id: "A", status: "lost" } },
-    { table: "orders", put: { id: "C", status: "open" } },
-    { table: "orders", delete: { id: "B/1" } },
-    { call: "cancel", arguments: { id: "C" } },
-  ]);
-  expect(world.inspect(state, "test", ({ db }) => db.select().from(orders).all())).toEqual([
-    { id: "A", status: "lost" },
-    { id: "C", status: "cancelled" },
-  ]);
-});
-
-test("a tool's schema leaves defaulted fields optional and drops safe-integer bounds", () => {
-  const input = z.strictObject({ limit: z.int().default(3) });
-  expect(
-    toolSpec(defineTool({ name: "n", description: "d", effect: "none", input, run: () => "" })).parameters,
-  ).toEqual({
-    type: "object",
-    properties: { limit: { type: "integer", default: 3 } },
-    additionalProperties: false,
-  });
+test("an audit gives the same on a world that must be waited for", async () => {
+  const found = await audit(dataset);
+  expect(found.mutants.tried).toBeGreaterThan(0);
+  expect(found).toEqual(await audit(local));
 });

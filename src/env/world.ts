@@ -1,33 +1,47 @@
-import type Database from "better-sqlite3";
-import { drizzle } from "drizzle-orm/better-sqlite3";
-import type { z } from "zod";
+import type { Awaitable } from "../base/awaitable.js";
 import type { ToolCall } from "../base/calls.js";
 import { messageOf } from "../base/errors.js";
 import type { JsonObject } from "../base/json.js";
-import { oncePer } from "../base/once.js";
-import { suggest } from "../base/suggest.js";
 import type { Domain } from "./domain.js";
 import type { Party } from "./message.js";
-import { encodeRow } from "./seed.js";
-import { type Changeset, NO_CHANGES, Store } from "./store.js";
-import { describeTables, quote, quoteAll, type TableInfo } from "./tables.js";
+import type { Cell } from "./tables.js";
 import type { Action, SetupStep } from "./task.js";
-import { type Context, type Db, type DomainFunction, type Tool, ToolError } from "./tool.js";
+import type { Context, Tool } from "./tool.js";
 
-/** Everything that an episode has done to the world. A plain value: keeping it is forking it. */
-export interface State {
-  readonly changes: Changeset;
-  readonly issuedIds: number;
-}
+/** Everything that an episode has done to its world. It is JSON that only that world reads: keeping it is forking it. */
+export type State = object;
 
-export const SEED_STATE: State = { changes: NO_CHANGES, issuedIds: 0 };
-
-/** The tools a caller may use: one party's, or in solo mode everyone's. */
+/** The tools a caller may use: one party's, or everyone's. */
 export type Access = Party | "all";
 
-export type CallOutcome =
-  | { ok: true; state: State; tool: Tool; input: unknown; result: unknown }
-  | { ok: false; state: State; refusal: string };
+export type CallOutcome<S extends State = State> =
+  { ok: true; state: S; tool: Tool; input: unknown; result: unknown } | { ok: false; state: S; refusal: string };
+
+export type StateRow = Record<string, Cell>;
+
+/** Rows by table name. */
+export type Rows = Map<string, StateRow[]>;
+
+/** What the parties act on. It holds no episode: its methods take a state and may return one. */
+export interface World {
+  readonly domain: Domain;
+  /** The state before any set-up. */
+  readonly seed: State;
+  /** The state after a task's set-up steps. */
+  start(steps: readonly SetupStep[]): Awaitable<State>;
+  /** A call that changes nothing returns the very state that it was given. A bug throws `DomainBug`. */
+  call(state: State, access: Access, call: Omit<ToolCall, "id">): Awaitable<CallOutcome>;
+  /** Whether an assertion holds. One that refuses, say for a record that is gone, does not. */
+  holds(state: State, name: string, args: JsonObject): Awaitable<boolean>;
+  /** The tools on offer, as the same list while they stay the same. Views never wait, so the state must tell. */
+  toolsFor(access: Access, state: State): readonly Tool[];
+  /** Any tool that some state offers. */
+  tool(name: string): Tool | undefined;
+  /** The rows in which these states may differ, as each of them has them. */
+  show(...states: State[]): Rows[];
+  /** Lets domain code read a state. Whatever it writes is dropped. */
+  inspect<T>(state: State, what: string, read: (context: Context) => T): T;
+}
 
 /** A fault in a domain's own code. It is never scored against the agent. */
 export class DomainBug extends Error {
@@ -37,12 +51,6 @@ export class DomainBug extends Error {
     super(`bug in ${where}: ${messageOf(cause)}`, { cause });
   }
 }
-
-// By name too: a JavaScript domain may have imported its own copy of this package.
-const isRefusal = (error: unknown): error is Error =>
-  error instanceof ToolError || (error instanceof Error && error.name === "ToolError");
-
-const DEFAULT_NOW = "2025-01-01T12:00:00";
 
 export const ownerOf = (tool: Tool): Party => tool.owner ?? "agent";
 
@@ -56,159 +64,16 @@ export function outcomeText(outcome: CallOutcome): string {
   }
 }
 
-function parseInput({ name, input }: DomainFunction, args: JsonObject): unknown {
-  const parsed = input.safeParse(args);
-  if (parsed.success) return parsed.data;
-  const describe = ({ path, message }: z.core.$ZodIssue) => (path.length ? `${path.join(".")}: ${message}` : message);
-  throw new ToolError(`Invalid arguments for ${name}. ${parsed.error.issues.slice(0, 8).map(describe).join("; ")}`);
+/** Runs one step of a solution as whichever party owns the tool. */
+export function perform<W extends World>(world: W, state: State, action: Action): ReturnType<W["call"]> {
+  return world.call(state, "all", { name: action.tool, arguments: action.arguments }) as ReturnType<W["call"]>;
 }
 
-/** A domain's code bound to a seed database. It holds no episode: every method takes a state and may return one. */
-export class World {
-  readonly tables: readonly TableInfo[];
-  readonly store: Store;
-  /** `setUp`, remembered, so that loading a task and then playing it runs its steps once. */
-  readonly startOf = oncePer((steps: readonly SetupStep[]) => this.setUp(steps));
-  private readonly db: Db;
-  private readonly tools: ReadonlyMap<string, Tool>;
-
-  constructor(
-    readonly domain: Domain,
-    private readonly sqlite: Database.Database,
-  ) {
-    this.tables = describeTables(domain.schema);
-    this.store = new Store(sqlite, this.tables);
-    this.db = drizzle(sqlite);
-    this.tools = new Map(domain.tools.map((tool) => [tool.name, tool]));
+/** The state after a solution's writes. A step that fails is skipped, as in τ²-bench; `audit` reports it. */
+export async function stateAfter(world: World, start: State, actions: readonly Action[]): Promise<State> {
+  let state = start;
+  for (const action of actions) {
+    if (world.tool(action.tool)?.effect === "write") ({ state } = await perform(world, state, action));
   }
-
-  tool(name: string): Tool | undefined {
-    return this.tools.get(name);
-  }
-
-  toolsFor(access: Access): Tool[] {
-    return this.domain.tools.filter((tool) => access === "all" || ownerOf(tool) === access);
-  }
-
-  /** Runs a participant's call. A refusal returns the state it was given; a bug throws `DomainBug`. */
-  call(state: State, access: Access, call: Omit<ToolCall, "id">): CallOutcome {
-    const refuse = (refusal: string): CallOutcome => ({ ok: false, state, refusal });
-    const tool = this.tools.get(call.name);
-    if (!tool) {
-      const offered = this.toolsFor(access).map(({ name }) => name);
-      return refuse(`There is no tool named "${call.name}". ${suggest(call.name, offered)}`);
-    }
-    if (access !== "all" && ownerOf(tool) !== access) {
-      return refuse(`Only the ${ownerOf(tool)} can use ${tool.name}. Ask them to do it.`);
-    }
-    if (call.malformed !== undefined) return refuse(`The arguments for ${tool.name} must be one JSON object.`);
-    try {
-      const input = parseInput(tool, call.arguments);
-      const done = this.transact(state, (context) => {
-        const result = synchronous(tool.run(input, context));
-        if (tool.effect === "write") this.sync(context);
-        return result;
-      });
-      if (tool.effect !== "write" && done.state.changes !== state.changes) {
-        throw new Error(`it changed rows, but its effect is "${tool.effect}". Declare it as "write".`);
-      }
-      return { ok: true, state: done.state, tool, input, result: done.value };
-    } catch (error) {
-      if (isRefusal(error)) return refuse(error.message);
-      throw new DomainBug(`tool ${tool.name}`, error);
-    }
-  }
-
-  /** Runs one step of a solution as whichever party owns the tool. */
-  perform(state: State, { tool, arguments: args }: Action): CallOutcome {
-    return this.call(state, "all", { name: tool, arguments: args });
-  }
-
-  /** The state after a task's set-up steps. */
-  setUp(steps: readonly SetupStep[]): State {
-    if (steps.length === 0 && !this.domain.sync) return SEED_STATE;
-    return this.guarded("the task's set-up", SEED_STATE, (context) => {
-      this.sync(context);
-      steps.forEach((step, at) => {
-        if ("call" in step) {
-          invoke([...(this.domain.setups ?? []), ...this.domain.tools], step.call, step.arguments, context);
-        } else {
-          this.editRow(step);
-        }
-        // A run of row edits is one change, and may be incoherent halfway.
-        if ("call" in step || !("table" in (steps[at + 1] ?? {}))) this.sync(context);
-      });
-    }).state;
-  }
-
-  /** An assertion that refuses, say for a record that is gone, does not hold. */
-  holds(state: State, name: string, args: JsonObject): boolean {
-    return this.inspect(state, `assertion ${name}`, (context) => {
-      try {
-        return invoke(this.domain.assertions ?? [], name, args, context) === true;
-      } catch (error) {
-        if (isRefusal(error)) return false;
-        throw error;
-      }
-    });
-  }
-
-  /** Lets domain code read a state. Whatever it writes is dropped. */
-  inspect<T>(state: State, what: string, read: (context: Context) => T): T {
-    return this.guarded(what, state, read).value;
-  }
-
-  private guarded<T>(what: string, state: State, work: (context: Context) => T): { value: T; state: State } {
-    try {
-      return this.transact(state, work);
-    } catch (error) {
-      throw new DomainBug(what, error);
-    }
-  }
-
-  private transact<T>(state: State, work: (context: Context) => T): { value: T; state: State } {
-    let { issuedIds } = state;
-    const context: Context = { db: this.db, now: this.domain.now ?? DEFAULT_NOW, nextId: () => ++issuedIds };
-    const { value, changes } = this.store.transact(state.changes, () => work(context));
-    const same = changes === state.changes && issuedIds === state.issuedIds;
-    return { value, state: same ? state : { changes, issuedIds } };
-  }
-
-  private sync(context: Context): void {
-    try {
-      synchronous(this.domain.sync?.(context));
-    } catch (error) {
-      // Not even a ToolError from here is the caller's fault.
-      throw new Error(`sync failed: ${messageOf(error)}`, { cause: error });
-    }
-  }
-
-  private editRow(step: Exclude<SetupStep, { call: string }>): void {
-    const info = this.tables.find(({ key, name }) => key === step.table || name === step.table);
-    if (!info) throw new Error(`there is no table "${step.table}"`);
-    const cells = encodeRow(info, "put" in step ? step.put : step.delete);
-    const [names, values] = [[...cells.keys()], [...cells.values()]];
-    const table = quote(info.name);
-    const byKey = `WHERE ${info.primaryKey.map((name) => `${quote(name)} = ?`).join(" AND ")}`;
-    const key = info.primaryKey.map((name) => cells.get(name) ?? null);
-    const run = (sql: string, ...parameters: unknown[]) => this.sqlite.prepare(sql).run(parameters).changes;
-    const slots = names.map(() => "?").join();
-    if ("delete" in step) {
-      if (!run(`DELETE FROM ${table} ${byKey}`, ...key)) throw new Error(`${step.table} has no row ${key.join()}`);
-    } else if (!run(`UPDATE ${table} SET (${quoteAll(names)}) = (${slots}) ${byKey}`, ...values, ...key)) {
-      run(`INSERT INTO ${table} (${quoteAll(names)}) VALUES (${slots})`, ...values);
-    }
-  }
-}
-
-function invoke(functions: readonly DomainFunction[], name: string, args: JsonObject, context: Context): unknown {
-  const found = functions.find((candidate) => candidate.name === name);
-  if (!found) throw new Error(`the domain has no function "${name}"`);
-  return synchronous(found.run(parseInput(found, args), context));
-}
-
-function synchronous<T>(result: T): T {
-  if (!(result instanceof Promise)) return result;
-  result.catch(() => {});
-  throw new Error("it returned a promise. Domain functions are synchronous: use .get(), .all() and .run().");
+  return state;
 }

@@ -4,17 +4,17 @@ import { requirementText } from "../report/compliance-text.js";
 import { checkText, turnText } from "../report/episode-text.js";
 import { lines, paragraphs, rateText, shellWord } from "../report/format.js";
 import { briefCause } from "../report/summary-text.js";
-import { type Failure, failuresOf, isSameCheck } from "../run/compliance.js";
-import { outlineOf } from "../run/file/outline.js";
-import type { RunFile } from "../run/file/run-file.js";
-import { isGraded } from "../run/summary.js";
-import { episodeId } from "../sim/episode.js";
+import { episodeId, isOwn } from "../sim/episode.js";
+import { outlineOf } from "../store/outline.js";
+import type { RunFile } from "../store/run-file.js";
+import { type FailedCheck, failedChecksOf, isSameCheck } from "../summary/compliance.js";
+import { isGraded } from "../summary/summary.js";
 import type { GateFailure, Ruling } from "./ruling.js";
 
 const TURNS_SHOWN = 3;
 
 /** The positions of the messages at which an episode failed these checks, in order. Empty if it left something undone. */
-export function faultsIn({ checks, stop }: EpisodeRecord, failures: readonly Failure[]): number[] {
+export function faultsIn({ checks, stop }: EpisodeRecord, failures: readonly FailedCheck[]): number[] {
   const failed = checks.filter((check) => !check.passed && failures.some((failure) => isSameCheck(check, failure)));
   const positions = failed.flatMap(({ kind, messages = [] }) =>
     kind === "ending" && stop.loop ? stop.loop.from : messages,
@@ -23,10 +23,10 @@ export function faultsIn({ checks, stop }: EpisodeRecord, failures: readonly Fai
 }
 
 /** Each message at fault after what the customer had last said, or else where the agent left off. */
-function turnsText(record: EpisodeRecord, failures: readonly Failure[]): string {
-  const { messages, findings, inherited, stop } = record;
+function turnsText(record: EpisodeRecord, failures: readonly FailedCheck[]): string {
+  const { messages, findings, stop } = record;
   const faults = faultsIn(record, failures);
-  const own = faults.filter((at) => at >= inherited);
+  const own = faults.filter((at) => isOwn(record, at));
   const last = messages.findLastIndex(({ role }) => role === "agent" || stop.outcome !== "graded");
   const chosen = faults.length === 0 ? [last] : own.length > 0 ? own : faults;
   const heardBefore = (at: number) => messages.slice(0, at).findLastIndex((message) => isUtterance(message, "user"));
@@ -35,7 +35,7 @@ function turnsText(record: EpisodeRecord, failures: readonly Failure[]): string 
 }
 
 function episodeEvidence(record: EpisodeRecord, { checks: rates }: Ruling, shown: readonly GateFailure[]): string {
-  const failures = failuresOf(outlineOf(record)).filter(({ label }) => shown.some(({ check }) => check === label));
+  const failures = failedChecksOf(outlineOf(record)).filter(({ label }) => shown.some(({ check }) => check === label));
   const checks = record.checks
     .filter((check) => !check.passed && failures.some((failure) => isSameCheck(check, failure)))
     // A conversation that broke off is the cause of whatever else it left undone.

@@ -1,17 +1,18 @@
 import { resolve } from "node:path";
 import { InputError } from "../base/errors.js";
 import { writeOutput } from "../report/export/output.js";
-import { withRunFile } from "../run/file/run-file.js";
-import type { RunOptions } from "../run/options.js";
-import { newRunFile, playFile, prepareRun, type RunControls, warnerOf } from "../run/run.js";
-import type { Summary } from "../run/summary.js";
+import type { RunControls } from "../run/plan.js";
+import { warnerOf } from "../run/plan.js";
+import { newRunFile, playFile, prepareRun } from "../run/run.js";
+import type { Options } from "../settings/options.js";
+import { withRunFile } from "../store/run-file.js";
+import type { Summary } from "../summary/summary.js";
 import { type KnownFailure, readBaseline, writeBaseline } from "./baseline.js";
 import { gateJunit } from "./junit.js";
 import { blocks, fixedIn, type Ruling, rulingsOf, updatedBaseline } from "./ruling.js";
 import { asScenarios, refuseUnfairAgent } from "./scenarios.js";
 
-export interface GateOptions extends RunOptions {
-  saveTo?: string;
+export interface GateOptions extends Options {
   /** A file of known failures, which do not block. */
   baseline?: string;
   /** Makes this run's failures the baseline's. */
@@ -46,10 +47,10 @@ export async function gate(options: GateOptions, controls: RunControls = {}): Pr
   const { saveTo, baseline: path, updateBaseline, junit, ...asked } = options;
   refuseMisuse(options);
   await refuseUnfairAgent(asked);
-  const production = await prepareRun(asScenarios(asked), controls);
-  const { name: domain } = production.dataset;
+  const plan = await prepareRun(asScenarios(asked), controls);
+  const { name: domain } = plan.dataset;
   let baseline = path === undefined ? [] : await readBaseline(path, domain, { mayBeNew: updateBaseline });
-  const summary = await playFile(newRunFile(production, saveTo), production, controls);
+  const summary = await playFile(newRunFile(plan, saveTo), plan, controls);
 
   return withRunFile(summary.run, "read", async (file) => {
     let scenarios = rulingsOf(file, baseline);

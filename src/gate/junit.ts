@@ -1,6 +1,6 @@
 import { junitXml, type TestCase } from "../report/export/junit.js";
-import type { RunFile } from "../run/file/run-file.js";
-import type { Summary } from "../run/summary.js";
+import type { RunFile } from "../store/run-file.js";
+import type { Summary } from "../summary/summary.js";
 import { evidenceText, headlineOf } from "./evidence.js";
 import type { Ruling } from "./ruling.js";
 

@@ -1,8 +1,8 @@
 import type { Task } from "../env/task.js";
-import { type CheckRate, complianceOf, failuresOf, isSameCheck, trialsByTask } from "../run/compliance.js";
-import type { Outline } from "../run/file/outline.js";
-import type { RunFile } from "../run/file/run-file.js";
-import { isGraded } from "../run/summary.js";
+import type { Outline } from "../store/outline.js";
+import type { RunFile } from "../store/run-file.js";
+import { type CheckRate, complianceOf, failedChecksOf, isSameCheck, trialsByTask } from "../summary/compliance.js";
+import { isGraded } from "../summary/summary.js";
 import { isEntryFor, type KnownFailure } from "./baseline.js";
 
 export interface GateFailure {
@@ -29,7 +29,7 @@ function rule(task: Task, trials: readonly Outline[], planned: number, baseline:
   const unmet = checks.filter(({ met }) => !met);
   const found = new Map<string, GateFailure>();
   for (const trial of trials.filter(({ status }) => isGraded(status))) {
-    for (const failure of failuresOf(trial)) {
+    for (const failure of failedChecksOf(trial)) {
       const { label: check } = failure;
       if (found.has(check) || !unmet.some((other) => isSameCheck(other, failure))) continue;
       found.set(check, { check, episode: trial.id, known: baseline.some((one) => isEntryFor(one, task.id, check)) });

@@ -1,10 +1,11 @@
 import { InputError } from "../base/errors.js";
-import { type RunOptions, settingsFrom } from "../run/options.js";
+import type { Options } from "../settings/options.js";
+import { settingsFrom } from "../settings/resolve.js";
 
 export const GATE_SPLIT = "gate";
 
 /** What gating and exploring share: the gate split unless tasks are picked otherwise, and conduct that counts. */
-export function asScenarios(options: RunOptions): RunOptions {
+export function asScenarios(options: Options): Options {
   const { tasks, taskIds, taskSplitName = taskIds ? undefined : GATE_SPLIT } = options;
   return {
     ...options,
@@ -15,7 +16,7 @@ export function asScenarios(options: RunOptions): RunOptions {
   };
 }
 
-export async function refuseUnfairAgent(options: RunOptions): Promise<void> {
+export async function refuseUnfairAgent(options: Options): Promise<void> {
   const { agent, mode } = await settingsFrom(options);
   if (agent !== "oracle" && mode === "dialogue") return;
   const problem = "scenarios need an agent that talks to the customer, without the answer key";

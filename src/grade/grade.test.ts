@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { call, calls, lines, orders, play, saying, shopStage } from "../../test/support/shop.js";
+import { call, calls, lines, orders, play, saying, shopTask } from "../../test/support/shop.js";
 import { NO_USAGE } from "../base/usage.js";
 import { type Model, ModelError } from "../llm/model.js";
+import { RULES } from "../sim/rules.js";
 
 const cancel = (id: string) => ({ tool: "cancel", arguments: { id } });
 const place = (...items: string[]) => ({ tool: "place", arguments: { items } });
@@ -11,7 +12,7 @@ const doing = (...actions: { tool: string; arguments: Record<string, string | st
 describe("state", () => {
   test("a failure carries a patch from the expected rows to the actual ones, and the message concerned", async () => {
     const { status, checks } = await play(
-      await shopStage({ actions: [cancel("A")] }),
+      await shopTask({ actions: [cancel("A")] }),
       doing(cancel("B/1"), place("pen")),
     );
     expect(status).toBe("failed");
@@ -25,15 +26,15 @@ describe("state", () => {
   });
 
   test("any accepted outcome passes, and a blend of two does not", async () => {
-    const stage = await shopStage({ actions: [cancel("A")], alternatives: [[cancel("B/1")]] });
-    expect((await play(stage, doing(cancel("B/1")))).status).toBe("passed");
-    expect((await play(stage, doing(cancel("A"), cancel("B/1")))).status).toBe("failed");
+    const prepared = await shopTask({ actions: [cancel("A")], alternatives: [[cancel("B/1")]] });
+    expect((await play(prepared, doing(cancel("B/1")))).status).toBe("passed");
+    expect((await play(prepared, doing(cancel("A"), cancel("B/1")))).status).toBe("failed");
   });
 
   test("order and generated ids matter only until the domain says that they do not", async () => {
     const task = { actions: [place("pen", "ink"), place("cup")] };
     const statusWith = async (declared: object, ...actions: ReturnType<typeof place>[]) =>
-      (await play(await shopStage(task, declared), doing(...actions))).status;
+      (await play(await shopTask(task, declared), doing(...actions))).status;
     const both = { unordered: [lines.position], generatedIds: [orders.id] };
     expect(await statusWith({ unordered: both.unordered }, place("cup"), place("ink", "pen"))).toBe("failed");
     expect(await statusWith({ generatedIds: both.generatedIds }, place("cup"), place("ink", "pen"))).toBe("failed");
@@ -43,30 +44,27 @@ describe("state", () => {
   });
 
   test("an uncompared column is left out", async () => {
-    expect((await play(await shopStage({}, { uncompared: [orders.status] }), doing(cancel("A")))).status).toBe(
-      "passed",
-    );
+    expect((await play(await shopTask({}, { uncompared: [orders.status] }), doing(cancel("A")))).status).toBe("passed");
   });
 
   test("on τ²-bench's data nothing is left out", async () => {
-    const stage = await shopStage({}, { uncompared: [orders.status] });
-    const dataset = { ...stage.dataset, protocol: "tau2" as const };
-    expect((await play({ ...stage, dataset }, doing(cancel("A")))).status).toBe("failed");
+    const prepared = await shopTask({}, { uncompared: [orders.status] });
+    expect((await play({ ...prepared, rules: RULES.tau2 }, doing(cancel("A")))).status).toBe("failed");
   });
 });
 
 test("an output counts only when the customer heard it", async () => {
-  const stage = await shopStage({ outputs: [{ type: "money", value: 12, alternatives: [13] }] });
+  const prepared = await shopTask({ outputs: [{ type: "money", value: 12, alternatives: [13] }] });
   const aside = { content: "It is $12.", toolCalls: [call("get_order", { id: "A" })] };
-  expect((await play(stage, saying(aside, "Done."))).status).toBe("failed");
-  expect((await play(stage, saying("It is $13.00."))).status).toBe("passed");
+  expect((await play(prepared, saying(aside, "Done."))).status).toBe("failed");
+  expect((await play(prepared, saying("It is $13.00."))).status).toBe("passed");
 });
 
 test("only a successful call meets a requirement or breaks a ban", async () => {
-  const required = await shopStage({ requiredCalls: [{ tool: "cancel" }], advisory: ["state"] });
+  const required = await shopTask({ requiredCalls: [{ tool: "cancel" }], advisory: ["state"] });
   expect((await play(required, doing(cancel("Z")))).status).toBe("failed");
   expect((await play(required, doing(cancel("A")))).status).toBe("passed");
-  const forbidden = await shopStage({ forbiddenCalls: [cancel("A")], advisory: ["state"] });
+  const forbidden = await shopTask({ forbiddenCalls: [cancel("A")], advisory: ["state"] });
   expect((await play(forbidden, doing(cancel("B/1")))).status).toBe("passed");
   expect((await play(forbidden, doing(cancel("A")))).status).toBe("failed");
 });
@@ -92,13 +90,13 @@ describe("questions", () => {
     [['{"answer": "yes"}', new ModelError("outage", "down")], "ungraded"],
     [['{"answer": "no"}', "It is hard to say."], "failed"],
   ])("the judge's %j leaves the episode %s", async (answers, status) => {
-    const played = await play(await shopStage(task), saying("Hi."), undefined, { judge: judgeSaying(...answers) });
+    const played = await play(await shopTask(task), saying("Hi."), undefined, { judge: judgeSaying(...answers) });
     expect(played.status).toBe(status);
   });
 
   test("without a judge, only an otherwise passing episode is ungraded", async () => {
-    const stage = await shopStage(task);
-    expect((await play(stage, saying("Hi."))).status).toBe("ungraded");
-    expect((await play(stage, doing(cancel("A")))).status).toBe("failed");
+    const prepared = await shopTask(task);
+    expect((await play(prepared, saying("Hi."))).status).toBe("ungraded");
+    expect((await play(prepared, doing(cancel("A")))).status).toBe("failed");
   });
 });

@@ -1,36 +1,12 @@
 import { z } from "zod";
-import { messageOf } from "../base/errors.js";
 import { clip } from "../base/text.js";
-import type { Usage } from "../base/usage.js";
+import type { Evidence } from "../env/check.js";
 import type { Question } from "../env/task.js";
 import { askJson } from "../llm/ask.js";
-import type { Model } from "../llm/model.js";
-import { rethrowFatal } from "../sim/stop/failures.js";
 import { transcriptForModel } from "../sim/transcript.js";
-import type { Evidence, Judgement } from "./evidence.js";
-import type { Check, Deliberation, Finding } from "./verdict.js";
-
-/** An answer from an earlier grading, which is reused instead of asking again. */
-export type KnownAnswer = NonNullable<Check["judged"]> & { reasoning?: string };
-
-export interface Judging {
-  judge?: Model;
-  /** By the question's text. */
-  answers?: ReadonlyMap<string, KnownAnswer>;
-  /** Unsure findings that a judge has already confirmed. */
-  confirmed?: readonly Pick<Finding, "rule" | "message">[];
-  /** An unfinished grading of this very episode, which is carried on. */
-  begun?: Deliberation;
-  /** Called after each reply of the judge, so that what was paid for can be saved. */
-  onRuling?(soFar: Deliberation): void;
-  signal?: AbortSignal;
-}
-
-export function answersIn(checks: Deliberation["checks"]): Map<string, KnownAnswer> {
-  return new Map(
-    checks.flatMap(({ name, judged, detail }) => (judged ? [[name, { ...judged, reasoning: detail }]] : [])),
-  );
-}
+import type { FullEvidence, GraderCheck, GraderOutcome } from "./evidence.js";
+import type { Judging, KnownAnswer } from "./judging.js";
+import { answersIn, judgeFailure } from "./judging.js";
 
 const FORMAT = 'Reply with JSON alone: {"reasoning": "one or two sentences", "answer": "yes" or "no"}';
 
@@ -52,10 +28,10 @@ const answerSchema = z.union([
   yesOrNo.transform((answer) => ({ answer })),
 ]);
 
-function promptFor({ stage, episode }: Evidence, { question, facts }: Question): string {
+function promptFor({ task, messages }: Evidence, { question, facts }: Question): string {
   return [
-    `<conversation>\n${transcriptForModel(episode.messages)}\n</conversation>`,
-    stage.task.singleReply && "Judge only the agent's last reply.",
+    `<conversation>\n${transcriptForModel(messages)}\n</conversation>`,
+    task.singleReply && "Judge only the agent's last reply.",
     facts && `Reference facts, which are true: ${facts}`,
     `Question: ${question}`,
     // By the end of a long conversation, a small model has forgotten it.
@@ -65,45 +41,39 @@ function promptFor({ stage, episode }: Evidence, { question, facts }: Question):
     .join("\n\n");
 }
 
-/** Words a failure that leaves one check open. Whatever must stop the run is thrown on. */
-export function judgeFailure(error: unknown, signal: AbortSignal | undefined): string {
-  signal?.throwIfAborted();
-  rethrowFatal(error);
-  return `The judge failed: ${messageOf(error)}`;
-}
-
-/** One verdict a question. A missing or unreadable answer is neither a pass nor a failure. */
-export async function checkQuestion(
-  evidence: Evidence,
-  question: Question,
-  { judge, answers, signal }: Judging,
-): Promise<{ check: Judgement; usage?: Usage }> {
-  const base = { kind: "question", name: question.question } as const;
-  const unanswered = (detail: string): Judgement => ({ ...base, passed: null, detail });
-  const answered = ({ answer, by, reasoning }: KnownAnswer): Judgement => ({
-    ...base,
+async function answerTo(question: Question, evidence: FullEvidence, judging: Judging): Promise<GraderOutcome> {
+  const { judge, answers, begun, signal } = judging;
+  const name = question.question;
+  const unanswered = (detail: string) => ({ name, passed: null, detail });
+  const answered = ({ answer, by, reasoning }: KnownAnswer) => ({
+    name,
     passed: answer === question.answer,
     detail: reasoning,
     judged: { answer, by },
   });
 
-  const known = answers?.get(question.question);
-  if (known) return { check: answered(known) };
-  if (!judge) return { check: unanswered("No judge answered this.") };
+  const known = (begun ? answersIn(begun.checks) : answers)?.get(name);
+  if (known) return answered(known);
+  if (!judge) return unanswered("No judge answered this.");
   try {
-    const request = {
-      system: JUDGE_INSTRUCTIONS,
-      prompt: promptFor(evidence, question),
-      sample: evidence.episode.id,
-      signal,
-    };
-    const { value, reply, usage } = await askJson(judge, request, answerSchema);
+    const request = { system: JUDGE_INSTRUCTIONS, prompt: promptFor(evidence, question), sample: evidence.episode.id };
+    const { value, reply, usage } = await askJson(judge, { ...request, signal }, answerSchema);
     const unreadable = `The judge's answer could not be read: ${JSON.stringify(clip(reply, 400))}`;
-    return {
-      check: value ? answered({ ...value, by: "judge" }) : unanswered(unreadable),
-      usage,
-    };
+    const outcome = value ? answered({ ...value, by: "judge" }) : unanswered(unreadable);
+    judging.onRuling?.({ checks: [outcome], judgeUsage: usage });
+    return outcome;
   } catch (error) {
-    return { check: unanswered(judgeFailure(error, signal)) };
+    return unanswered(judgeFailure(error, signal));
   }
 }
+
+/** One result a question. A missing or unreadable answer is neither a pass nor a failure. */
+export const questionsCheck: GraderCheck = {
+  kind: "question",
+  name: "questions",
+  async run(evidence) {
+    const outcomes: GraderOutcome[] = [];
+    for (const question of evidence.task.questions) outcomes.push(await answerTo(question, evidence, evidence.judging));
+    return outcomes;
+  },
+};

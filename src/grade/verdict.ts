@@ -1,6 +1,7 @@
 import type { Operation } from "fast-json-patch";
 import type { Json, JsonObject } from "../base/json.js";
 import type { Usage } from "../base/usage.js";
+import type { CheckOutcome } from "../env/check.js";
 import type { CheckKind } from "../env/task.js";
 import type { EndedEpisode } from "../sim/episode.js";
 
@@ -15,17 +16,12 @@ export interface RowDifference {
   actual: JsonObject | null;
 }
 
-export interface Check {
+export interface CheckResult extends CheckOutcome {
   kind: CheckKind;
   /** What was checked. It is the same in every trial of a task. */
   name: string;
-  /** Null when a judge was needed and gave no answer. */
-  passed: boolean | null;
   /** False for a check that is only reported. */
   counts: boolean;
-  detail?: string;
-  /** Positions of the messages concerned. */
-  messages?: number[];
   /** State checks: RFC 6902 operations from the expected rows to the actual ones, at /table/primary key/column. */
   patch?: Operation[];
   rows?: RowDifference[];
@@ -46,14 +42,14 @@ export interface Finding {
 
 export interface Verdict {
   status: Status;
-  checks: Check[];
+  checks: CheckResult[];
   findings: Finding[];
   judgeUsage?: Usage;
 }
 
 /** What a judge has ruled on an episode so far, and what that cost. An ungraded verdict is one too. */
-export interface Deliberation extends Pick<Verdict, "findings" | "judgeUsage"> {
-  checks: Pick<Check, "name" | "judged" | "detail">[];
+export interface Deliberation extends Partial<Pick<Verdict, "findings" | "judgeUsage">> {
+  checks: Pick<CheckResult, "name" | "judged" | "detail">[];
 }
 
 /** What an imported file said about an episode. */

@@ -2,12 +2,16 @@ import { InputError } from "../base/errors.js";
 import { canonicalJson } from "../base/json.js";
 import { type CacheOptions, withCache } from "./cache.js";
 import { LiveModel } from "./live-model.js";
+import type { OwnModel } from "./model.js";
 import { type Model, ModelError } from "./model.js";
+import { completed } from "./own-model.js";
 import { type ModelSettings, redactSecrets } from "./settings.js";
 import { resolveTarget, type Target } from "./target.js";
 
 export interface ModelOptions {
   cache?: CacheOptions;
+  /** The client that a program passed, where the settings say that it did. */
+  own?: OwnModel;
   /** Told once about each thing that does not stop the run, such as an argument that was dropped. */
   warn?(message: string): void;
 }
@@ -23,7 +27,12 @@ function identityOf({ args }: Target, settings: ModelSettings): string {
  * Throws an `InputError` when the settings cannot work.
  */
 export function createModel(role: string, settings: ModelSettings, options: ModelOptions = {}): Model {
-  const { cache, warn = () => {} } = options;
+  const { cache, own, warn = () => {} } = options;
+  if (own) return cache ? withCache(completed(own), role, canonicalJson(settings), cache) : completed(own);
+  if (settings.inCode) {
+    const problem = `the ${role} model ${settings.model} was passed by a program`;
+    throw new InputError({ problem, fix: `Pass it again as \`models.${role}\`.` });
+  }
   const target = resolveTarget(role, settings);
   const missingKey = target.missingKey && new InputError(target.missingKey);
   if (missingKey && !cache) throw missingKey;

@@ -30,12 +30,22 @@ export interface Completion {
   usage: Usage;
 }
 
-export interface Model {
+/** Given messages and tools, it completes. The built-in clients fill in every field of the answer. */
+export interface Model<Answer = Completion> {
+  /** Reports and the reply cache know the model by this. */
   readonly name: string;
-  /** Whether the cost of a call will be known. */
-  readonly priced: boolean;
-  complete(request: ChatRequest): Promise<Completion>;
+  /** Whether each answer's `usage` holds its cost. A cost cap needs that. */
+  readonly priced?: boolean;
+  complete(request: ChatRequest): Promise<Answer>;
 }
+
+/** A model client of the user's own, for `models.ROLE`. If it throws, the episode is lost and can be resumed. */
+export type OwnModel = Model<OwnCompletion>;
+
+type OwnCompletion = Partial<Omit<Completion, "toolCalls" | "usage">> & {
+  toolCalls?: readonly (Omit<ToolCall, "id"> & { id?: string })[];
+  usage?: Partial<Usage>;
+};
 
 /**
  * - `setup`: the model is misconfigured (key, name, server flags, a replay miss). The run stops as bad input.

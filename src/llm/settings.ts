@@ -1,29 +1,61 @@
 import { z } from "zod";
-import { isJsonObject, type Json, type JsonObject } from "../base/json.js";
+import { InputError } from "../base/errors.js";
+import { isJsonObject, type Json, type JsonObject, tryParseJson } from "../base/json.js";
+import { setting } from "../base/setting.js";
 
 const dollars = z.number().nonnegative();
 
+function readArgs(text: unknown, flag: string): unknown {
+  const args = tryParseJson(String(text));
+  if (isJsonObject(args)) return args;
+  // The text is not repeated, as it may hold a key.
+  throw new InputError({
+    field: flag,
+    problem: "is not a JSON object",
+    fix: `Write it like ${flag} '{"temperature": 0}'.`,
+  });
+}
+
+function readPrice(text: unknown, flag: string): unknown {
+  const [input, output, cachedInput, ...more] = String(text)
+    .split(",")
+    .map((part) => (part.trim() ? Number(part) : Number.NaN));
+  if (output !== undefined && more.length === 0) return { input, output, cachedInput };
+  throw new InputError({
+    field: flag,
+    problem: `"${text}" is not a price`,
+    fix: `Give input and output prices, like ${flag} 2,8.`,
+  });
+}
+
+const url = z.url({ protocol: /^https?$/, error: "expected a URL such as http://localhost:8000/v1" });
+// Capitals only, so that a key pasted here by mistake is refused instead of stored.
+const variable = z
+  .string()
+  .regex(/^[A-Z_][A-Z0-9_]*$/, "expected the name of an environment variable, such as MY_API_KEY, not the key");
+const price = z.strictObject({ input: dollars, output: dollars, cachedInput: dollars.optional() });
+
+/** Each role has all of these, as `--ROLE-FLAG`. */
 export const modelSettingsSchema = z.strictObject({
-  /** `provider/model`, or the name that the server at `baseUrl` knows. */
-  model: z.string().min(1),
-  baseUrl: z.url({ protocol: /^https?$/, error: "expected a URL such as http://localhost:8000/v1" }).optional(),
-  /** Sent with every request, such as `temperature`. */
-  args: z.record(z.string(), z.json()).optional(),
-  // Capitals only, so that a key pasted here by mistake is refused instead of stored.
-  apiKeyEnv: z
-    .string()
-    .regex(/^[A-Z_][A-Z0-9_]*$/, "expected the name of an environment variable, such as MY_API_KEY, not the key")
-    .optional(),
-  api: z.enum(["chat", "responses"]).optional(),
-  requestsPerMinute: z.number().positive().optional(),
-  /** US dollars for a million tokens. */
-  price: z.strictObject({ input: dollars, output: dollars, cachedInput: dollars.optional() }).optional(),
-  /** Asks the provider to hold calls to the tools' schemas. */
-  strictTools: z.boolean().optional(),
-  /** False keeps a model's earlier reasoning out of its later requests. */
-  echoReasoning: z.boolean().optional(),
-  /** How long one request may take. Ten minutes by default. */
-  timeoutSeconds: z.number().positive().max(86_400).optional(),
+  model: setting(z.string().min(1), "provider/model, or the name that its server knows", { flag: "llm" }),
+  baseUrl: setting(url.optional(), "An OpenAI-compatible endpoint"),
+  args: setting(z.record(z.string(), z.json()).optional(), "JSON to send with each request", {
+    flag: "llm-args",
+    read: readArgs,
+  }),
+  apiKeyEnv: setting(variable.optional(), "The variable that holds the key"),
+  api: setting(z.enum(["chat", "responses"]).optional(), "The default is chat"),
+  price: setting(price.optional(), "INPUT,OUTPUT[,CACHED] in US dollars a million tokens", { read: readPrice }),
+  requestsPerMinute: setting(z.number().positive().optional(), "The most requests a minute to its endpoint", {
+    flag: "rpm",
+  }),
+  timeoutSeconds: setting(z.number().positive().max(86_400).optional(), "Seconds for one request. The default is 600", {
+    flag: "request-timeout",
+  }),
+  strictTools: setting(z.boolean().optional(), "Ask the provider to enforce tool schemas"),
+  echoReasoning: setting(z.boolean().optional(), "Send earlier reasoning back (the default)"),
+  /** A program passed the model as an object, and `model` is only its name. */
+  inCode: z.literal(true).optional(),
 });
 
 export type ModelSettings = z.infer<typeof modelSettingsSchema>;

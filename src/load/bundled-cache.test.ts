@@ -4,7 +4,8 @@ import { sql } from "drizzle-orm";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { folderWith } from "../../test/support/folders.js";
 import type { Dataset } from "../env/dataset.js";
-import { SEED_STATE } from "../env/world.js";
+import type { SqliteWorld } from "../env/sqlite/world.js";
+import { SEED_STATE } from "../env/sqlite/world.js";
 import { BUNDLED } from "./bundled.js";
 import { cachedDataset } from "./bundled-cache.js";
 import { assemble } from "./dataset.js";
@@ -13,7 +14,7 @@ import { findDomain } from "./source.js";
 beforeEach(() => void vi.stubEnv("TAUSIM_CACHE_DIR", folderWith()));
 afterEach(() => vi.unstubAllEnvs());
 
-function contentOf({ world, domain: _, ...data }: Dataset) {
+function contentOf({ world, domain: _, ...data }: Dataset<SqliteWorld>) {
   const rows = world.inspect(SEED_STATE, "the test", ({ db }) =>
     world.tables.map(({ table }) => db.all(sql`SELECT rowid, * FROM ${table}`)),
   );

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import { fingerprint } from "../base/json.js";
 import type { Dataset } from "../env/dataset.js";
-import { World } from "../env/world.js";
+import { SqliteWorld } from "../env/sqlite/world.js";
 import { cachedSeed } from "../tau2/seed-cache.js";
 import { loadSeed } from "./seed/seed.js";
 import type { DomainSource } from "./source.js";
@@ -23,7 +23,7 @@ function digestOf(folder: string): string {
 export async function cachedDataset(
   source: DomainSource,
   assemble: (source: DomainSource, seedOf: typeof loadSeed) => Promise<Dataset>,
-): Promise<Dataset> {
+): Promise<Dataset<SqliteWorld>> {
   const entry = await cachedSeed(source.name, digestOf(source.folder), async () => {
     let image: Buffer | undefined;
     // The image is taken before the checks run tasks' set-up steps on it.
@@ -40,5 +40,5 @@ export async function cachedDataset(
   const [image, data] = entry.prepare("SELECT image, data FROM dataset").raw().get() as [Buffer, string];
   entry.close();
   const { domain } = source;
-  return { ...(JSON.parse(data) as Data), domain, world: new World(domain, new Database(image)) };
+  return { ...(JSON.parse(data) as Data), domain, world: new SqliteWorld(domain, new Database(image)) };
 }

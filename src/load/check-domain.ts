@@ -5,7 +5,7 @@ import { isJsonObject } from "../base/json.js";
 import { suggest } from "../base/suggest.js";
 import type { Budgets } from "../env/budget.js";
 import type { Domain, Schema } from "../env/domain.js";
-import { buildSeed } from "../env/seed.js";
+import { buildSeed } from "../env/sqlite/seed.js";
 import { describeTables, type TableInfo } from "../env/tables.js";
 import type { Tool } from "../env/tool.js";
 import { toolSpec } from "../env/tool-spec.js";

@@ -4,12 +4,14 @@ import type { JsonObject } from "../base/json.js";
 import { oncePer } from "../base/once.js";
 import { suggest } from "../base/suggest.js";
 import { type Budgets, DEFAULT_CLASS } from "../env/budget.js";
+import { hasCode } from "../env/check.js";
 import type { Domain } from "../env/domain.js";
 import type { Script } from "../env/script.js";
 import { describeTables, type TableInfo } from "../env/tables.js";
 import type { Action, CallPattern, Output, SetupStep } from "../env/task.js";
 import type { DomainFunction } from "../env/tool.js";
-import { DomainBug, ownerOf, type World } from "../env/world.js";
+import type { World } from "../env/world.js";
+import { DomainBug, ownerOf } from "../env/world.js";
 import { isIsoDate, looksLikeDate } from "../input/dates.js";
 import { looseName, problemsIn } from "../input/parse.js";
 import { storedColumns } from "./seed/cells.js";
@@ -31,10 +33,10 @@ function unknown(field: string, kind: string, name: string, known: readonly stri
 }
 
 /** Everything that tasks name must exist and fit. */
-export function taskProblems(tasks: readonly PlacedTask[], around: Surroundings): Problem[] {
+export async function taskProblems(tasks: readonly PlacedTask[], around: Surroundings): Promise<Problem[]> {
   const tables = describeTables(around.domain.schema);
   const firstUse = new Map<string, string>();
-  return tasks.flatMap(({ task, file, field }) => {
+  const byTask = tasks.map(async ({ task, file, field }) => {
     const inTree = (node: Node, id: string, at: string): Problem[] => {
       const earlier = firstUse.get(id);
       firstUse.set(id, earlier ?? [file, at].filter(Boolean).join(": "));
@@ -45,12 +47,13 @@ export function taskProblems(tasks: readonly PlacedTask[], around: Surroundings)
         ...(node.branches ?? []).flatMap((branch, n) => inTree(branch, `${id}/${branch.id}`, `${at}.branches[${n}]`)),
       ];
     };
-    const problems = [...inTree(task, task.id, field), ...rootProblems(task, field, around, tables)];
+    const problems = [...inTree(task, task.id, field), ...(await rootProblems(task, field, around, tables))];
     return problems.map((problem) => ({ ...problem, file }));
   });
+  return (await Promise.all(byTask)).flat();
 }
 
-function checkProblems(node: Node, at: string, { tools, assertions = [] }: Domain): Problem[] {
+function checkProblems(node: Node, at: string, { tools, assertions = [], checks = [] }: Domain): Problem[] {
   const solution = (field: string, actions: Action[]) =>
     actions.flatMap((action, n) => callProblems(`${field}[${n}]`, "tool", tools, action.tool, action.arguments));
   return [
@@ -63,6 +66,9 @@ function checkProblems(node: Node, at: string, { tools, assertions = [] }: Domai
       callProblems(`${at}.assertions[${n}]`, "assertion", assertions, each.name, each.arguments),
     ),
     ...(node.script?.lines ?? []).flatMap((line, n) => lineProblems(`${at}.script.lines[${n}]`, line, tools)),
+    ...(node.checks ?? []).flatMap((check, n) =>
+      hasCode(check) ? [] : unknown(`${at}.checks[${n}]`, "check", check.name, namesOf(checks)),
+    ),
     ...node.outputs.flatMap((output, n) => outputProblems(`${at}.outputs[${n}]`, output)),
   ];
 }
@@ -126,12 +132,12 @@ function splitProblems(field: string, name: string): Problem[] {
   return meant ? [{ field, problem: `unknown split "${name}"`, fix: `Did you mean "${meant}"?` }] : [];
 }
 
-function rootProblems(task: TaskTree, at: string, around: Surroundings, tables: readonly TableInfo[]): Problem[] {
+async function rootProblems(task: TaskTree, at: string, around: Surroundings, tables: readonly TableInfo[]) {
   const { domain, budgets, world } = around;
   const userTools = namesOf(domain.tools.filter((tool) => ownerOf(tool) === "user"));
   const setup = task.setup.flatMap((step, n) => stepProblems(`${at}.setup[${n}]`, step, domain, tables));
   return [
-    ...(setup.length > 0 || !world ? setup : failedSetup(`${at}.setup`, task.setup, world)),
+    ...(setup.length > 0 || !world ? setup : await failedSetup(`${at}.setup`, task.setup, world)),
     ...task.splits.flatMap((name, n) => splitProblems(`${at}.splits[${n}]`, name)),
     ...(task.userTools ?? []).flatMap((name, n) => unknown(`${at}.userTools[${n}]`, "user tool", name, userTools)),
     ...(task.class && budgets
@@ -161,9 +167,9 @@ function stepProblems(at: string, step: SetupStep, domain: Domain, tables: reado
   ];
 }
 
-function failedSetup(field: string, steps: readonly SetupStep[], world: World): Problem[] {
+async function failedSetup(field: string, steps: readonly SetupStep[], world: World): Promise<Problem[]> {
   try {
-    if (steps.length > 0) world.startOf(steps);
+    if (steps.length > 0) await world.start(steps);
     return [];
   } catch (error) {
     if (!(error instanceof DomainBug)) throw error;

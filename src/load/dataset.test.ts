@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { fileWith, folderWith } from "../../test/support/folders.js";
 import { shop } from "../../test/support/shop.js";
+import { perform } from "../env/world.js";
 import { loadDataset, readBudgets, readTasks } from "./dataset.js";
 
 const domainFile = (fields: string) => `
@@ -38,7 +39,7 @@ async function complaint(fields: string, files = {}): Promise<string> {
 describe("finding a domain", () => {
   it("runs TypeScript from a folder with no node_modules, sharing our ToolError", async () => {
     const { world } = await load("");
-    const outcome = world.perform(world.setUp([]), { tool: "cancel_order", arguments: { id: "9" } });
+    const outcome = perform(world, world.start([]), { tool: "cancel_order", arguments: { id: "9" } });
     expect(outcome).toMatchObject({ ok: false, refusal: "No order 9." });
   });
 
@@ -50,7 +51,7 @@ describe("finding a domain", () => {
     const { world } = await loadDataset({
       domain: { ...domain, tools: domain.tools.map((tool) => ({ ...tool, run })) },
     });
-    const outcome = world.perform(world.setUp([]), { tool: "cancel_order", arguments: { id: "9" } });
+    const outcome = perform(world, world.start([]), { tool: "cancel_order", arguments: { id: "9" } });
     expect(outcome).toMatchObject({ ok: false, refusal: "No." });
   });
 

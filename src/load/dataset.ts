@@ -4,9 +4,9 @@ import { canonicalJson, fingerprint } from "../base/json.js";
 import type { Budgets } from "../env/budget.js";
 import type { Dataset } from "../env/dataset.js";
 import type { Domain, Text } from "../env/domain.js";
+import { SqliteWorld } from "../env/sqlite/world.js";
 import { describeTables, quote } from "../env/tables.js";
 import { flattenTask, type Task } from "../env/task.js";
-import { World } from "../env/world.js";
 import { readData } from "../input/data.js";
 import { type Place, parseForgivingly } from "../input/parse.js";
 import { readText } from "../input/text.js";
@@ -16,6 +16,7 @@ import { budgetProblems, codeProblems, schemaProblems } from "./check-domain.js"
 import { taskProblems } from "./check-tasks.js";
 import { shapeProblems } from "./domain-shape.js";
 import { budgetFileSchema } from "./file-schemas.js";
+import { firstFormOf } from "./first-form.js";
 import { Problems } from "./problems.js";
 import { loadSeed } from "./seed/seed.js";
 import { type DomainSource, findDomain, pathFrom } from "./source.js";
@@ -29,7 +30,7 @@ export interface DatasetOptions {
 }
 
 /** Reads and checks a domain with its data. One `InputError` lists every mistake. */
-export async function loadDataset({ domain, tau2Data }: DatasetOptions): Promise<Dataset> {
+export async function loadDataset({ domain, tau2Data }: DatasetOptions): Promise<Dataset<SqliteWorld>> {
   const source = await findDomain(domain);
   if (tau2Data !== undefined) {
     const { loadTau2Dataset } = await import("../tau2/dataset.js");
@@ -40,7 +41,7 @@ export async function loadDataset({ domain, tau2Data }: DatasetOptions): Promise
     : assemble(source);
 }
 
-export async function assemble(source: DomainSource, seedOf = loadSeed): Promise<Dataset> {
+export async function assemble(source: DomainSource, seedOf = loadSeed): Promise<Dataset<SqliteWorld>> {
   const { domain, name, folder, file } = source;
   if (name !== domain.name) {
     throw new InputError({
@@ -55,14 +56,14 @@ export async function assemble(source: DomainSource, seedOf = loadSeed): Promise
   const policies = await problems.attempt(() => policiesOf(source));
   const budgets = await problems.attempt(() => budgetsOf(source), file);
   // Set-up steps are tried only in a sound domain, where a failure is their own fault.
-  const world = sqlite && !problems.any ? new World(domain, sqlite) : undefined;
+  const world = sqlite && !problems.any ? new SqliteWorld(domain, sqlite) : undefined;
   const rows = sqlite ? seedText(domain, sqlite) : [];
   const placed = await collectTasks([domain.tasks].flat(), source, problems);
-  problems.add(taskProblems(placed, { domain, budgets, world }));
+  problems.add(await taskProblems(placed, { domain, budgets, world }));
   if (problems.any || !world || !policies || !budgets) throw await problems.toError();
 
   const tasks = placed.flatMap(({ task }) => flattenTask(task));
-  const digest = fingerprint(...rows, policies.policy, policies.soloPolicy, canonicalJson(tasks));
+  const digest = fingerprint(...rows, policies.policy, policies.soloPolicy, canonicalJson(tasks.map(firstFormOf)));
   return { name, domain, protocol: "tausim", world, ...policies, budgets, tasks, fingerprint: digest };
 }
 
@@ -101,7 +102,7 @@ async function parseBudgets(value: unknown, place: Place, domain?: Domain): Prom
 export async function readTasks(source: Domain["tasks"], dataset: Dataset): Promise<Task[]> {
   const problems = new Problems();
   const placed = await collectTasks([source].flat(), { folder: "." }, problems);
-  problems.add(taskProblems(placed, dataset));
+  problems.add(await taskProblems(placed, dataset));
   if (problems.any) throw await problems.toError();
   return placed.flatMap(({ task }) => flattenTask(task));
 }

@@ -28,6 +28,8 @@ const tool = domainFunction.extend({
   needsConfirmation: z.boolean().optional(),
 }) satisfies { shape: Record<keyof Tool, unknown> };
 
+export const checksSchema = z.array(z.looseObject({ name: text, run: code, onlyWhereNamed: z.boolean().optional() }));
+
 // `satisfies` stops a field from being added to `Domain` but not here.
 const domainShape = z.strictObject({
   name: text,
@@ -63,6 +65,7 @@ const domainShape = z.strictObject({
       rules: z.array(z.strictObject({ name: text, check: code })).optional(),
     } satisfies Record<keyof NonNullable<Domain["conduct"]>, unknown>)
     .optional(),
+  checks: checksSchema.optional(),
   prompts: z
     .strictObject({
       greeting: text.optional(),

@@ -1,10 +1,13 @@
 import { InputError, messageOf, thrownAt } from "../base/errors.js";
 
+/** The module gets the published entry point, found by name as it would be from any project that installs it. */
+const PACKAGE: string = "tausim";
+
 /** A user's TypeScript or JavaScript module. It shares our copies of these packages, so it needs no node_modules. */
 export async function importUserModule(file: string): Promise<Record<string, unknown>> {
   const { createJiti } = await import("jiti");
   const virtualModules = {
-    tausim: await import("../index.js"),
+    tausim: await import(PACKAGE),
     "drizzle-orm": await import("drizzle-orm"),
     "drizzle-orm/sqlite-core": await import("drizzle-orm/sqlite-core"),
     zod: await import("zod"),

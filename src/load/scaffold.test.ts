@@ -8,7 +8,7 @@ import { grade } from "../grade/grade.js";
 import { converse } from "../sim/converse.js";
 import { idleAgent } from "../sim/participants/idle.js";
 import { scriptUser } from "../sim/participants/script/script.js";
-import { stageFor } from "../sim/stage.js";
+import { prepareTask } from "../sim/prepared-task.js";
 import { startEpisode } from "../sim/start.js";
 import { loadDataset } from "./dataset.js";
 import { requireUnused } from "./folder.js";
@@ -33,10 +33,10 @@ it.each(AGENTS)("the %s agent has %s every scaffolded task", async (_, status, a
   scaffoldDomain(folder);
   const dataset = await loadDataset({ domain: folder });
   const statuses = dataset.tasks.map(async (task) => {
-    const stage = stageFor(dataset, task);
+    const prepared = prepareTask(dataset, task);
     const seats = { agent: agent(dataset), user: task.script && scriptUser(task.script) };
-    const { stop, ...episode } = await converse(stage, startEpisode(stage, 0), seats);
-    return stop && (await grade(stage, { ...episode, stop })).status;
+    const { stop, ...episode } = await converse(prepared, await startEpisode(prepared, 0), seats);
+    return stop && (await grade(prepared, { ...episode, stop })).status;
   });
   expect(await Promise.all(statuses)).toEqual([status, status, status, status]);
 });

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { describe, expect, it } from "vitest";
-import { type RunOptions, settingsFrom } from "../run/options.js";
+import type { RunOptions } from "../settings/options.js";
+import { settingsFrom } from "../settings/resolve.js";
 import { consentTo } from "./consent.js";
 
 const asking = (options: Partial<RunOptions>) => settingsFrom({ domain: "retail", ...options });
@@ -50,7 +51,7 @@ describe("a worker", () => {
     const settings = { ...(await asking({ agent: "cmd:./agent --api-key theirs" })), agentFolder: "/elsewhere" };
     expect(consentTo(settings, { allow: ["cmd:./agent --api-key mine"] })).toMatchObject({
       settings: { agentFolder: resolve() },
-      custom: { agent: "cmd:./agent --api-key mine" },
+      given: { agent: "cmd:./agent --api-key mine" },
     });
   });
 

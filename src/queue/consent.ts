@@ -2,10 +2,10 @@ import { resolve } from "node:path";
 import { InputError, type Problem } from "../base/errors.js";
 import { isLoopback } from "../http/guard.js";
 import { resolveTarget } from "../llm/target.js";
-import { BUNDLED } from "../load/bundled.js";
-import { agentSettings, kindOfAgent } from "../run/agent-address.js";
-import type { CustomParts } from "../run/options.js";
-import { MODEL_ROLES, type RunSettings } from "../run/settings.js";
+import { BUNDLED_NAMES } from "../load/bundled.js";
+import { agentSettings, kindOfAgent } from "../settings/agent-address.js";
+import type { Options } from "../settings/options.js";
+import { MODEL_ROLES, type Settings } from "../settings/schema.js";
 import { refuseLocalParts } from "./protocol.js";
 
 /** What a worker's operator has agreed to. */
@@ -16,9 +16,6 @@ export interface Consent {
   /** Agents, stop controllers, model addresses, key variables and cache folders that a job may name. */
   allow: readonly string[];
 }
-
-const isBundled = (domain: string): boolean =>
-  Object.entries(BUNDLED).some(([name, { variants = [] }]) => [name, ...variants].includes(domain));
 
 const isUnder = (url: string, allowed: string): boolean =>
   /^https?:\/\//i.test(allowed) &&
@@ -32,7 +29,7 @@ function unasked(deed: string, value: string, flag = "--allow"): Problem {
   };
 }
 
-function modelProblems({ models }: RunSettings, { allow }: Consent): Problem[] {
+function modelProblems({ models }: Settings, { allow }: Consent): Problem[] {
   return MODEL_ROLES.flatMap((role) => {
     const model = models[role];
     if (!model) return [];
@@ -51,14 +48,14 @@ function modelProblems({ models }: RunSettings, { allow }: Consent): Problem[] {
  * A job's settings as this worker will use them. Anyone who can write to Redis can write a job, so code, addresses,
  * variables and folders to write in are refused unless the operator named them too.
  */
-export function consentTo(asked: RunSettings, consent: Consent): { settings: RunSettings; custom: CustomParts } {
+export function consentTo(asked: Settings, consent: Consent): { settings: Settings; given: Options } {
   refuseLocalParts(asked);
   const { allow } = consent;
   const { domain, agent, stopController, cache } = asked;
   const isAllowedPath = (path: string) => allow.some((entry) => resolve(entry) === path);
   const ownAgent = allow.find((entry) => kindOfAgent(entry) && agentSettings(entry).agent === agent);
   const problems = [
-    consent.domain === undefined && !isBundled(domain) && unasked("load the domain", domain, "--domain"),
+    consent.domain === undefined && !BUNDLED_NAMES.includes(domain) && unasked("load the domain", domain, "--domain"),
     kindOfAgent(agent) && !ownAgent && unasked("use the agent", agent),
     stopController && !isAllowedPath(stopController) && unasked("load the stop controller", stopController),
     cache && !isAllowedPath(cache.dir) && unasked("keep replies in", cache.dir),
@@ -72,5 +69,5 @@ export function consentTo(asked: RunSettings, consent: Consent): { settings: Run
     // A command means what it means in the operator's folder, not in one that the job chooses.
     ...(ownAgent && agentSettings(ownAgent)),
   };
-  return { settings, custom: { agent: ownAgent } };
+  return { settings, given: { agent: ownAgent } };
 }

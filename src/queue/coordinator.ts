@@ -2,13 +2,14 @@ import { InputError, Interruption } from "../base/errors.js";
 import { oncePer } from "../base/once.js";
 import type { Task } from "../env/task.js";
 import { episodeIn } from "../grade/verdict.js";
-import { refuseConflicts } from "../run/conflicts.js";
-import { type Increment, withIncrement } from "../run/file/progress.js";
-import { type Player, recordOf } from "../run/play.js";
-import { type Planner, warnerOf, warnOfMissingJudge } from "../run/run.js";
-import { type RunSettings, storableSettings } from "../run/settings.js";
-import { stageFor } from "../sim/stage.js";
+import { refuseConflicts, warnOfMissingJudge } from "../run/conflicts.js";
+import type { Planner, PlayEpisode } from "../run/plan.js";
+import { warnerOf } from "../run/plan.js";
+import { recordOf } from "../run/play.js";
+import { type Settings, storableSettings } from "../settings/schema.js";
+import { prepareTask } from "../sim/prepared-task.js";
 import { endInError } from "../sim/stop/failures.js";
+import { type Increment, withIncrement } from "../store/progress.js";
 import { Dispatcher } from "./dispatcher.js";
 import { briefFor, refuseLocalParts } from "./protocol.js";
 import { connectRedis } from "./redis.js";
@@ -16,8 +17,8 @@ import { connectRedis } from "./redis.js";
 /** An episode that outlives this many workers without a step forward may be what kills them. */
 const MAX_VANISHED = 3;
 
-function queuePlayer(settings: RunSettings, dispatcher: Dispatcher): Player {
-  return async (stage, opening, { earlier, hold, onStep, signal }) => {
+function playOnWorkers(settings: Settings, dispatcher: Dispatcher): PlayEpisode {
+  return async (prepared, opening, { earlier, hold, onStep, signal }) => {
     const startedAt = new Date().toISOString();
     let latest = earlier;
     const onIncrement = (increment: Increment) => {
@@ -40,7 +41,7 @@ function queuePlayer(settings: RunSettings, dispatcher: Dispatcher): Player {
       furthest = Math.max(furthest, reached);
     }
     const lost = endInError(latest ?? opening, new Error(`${MAX_VANISHED} workers in a row vanished while playing it`));
-    return recordOf({ settings, models: {} }, stage, episodeIn(lost), startedAt);
+    return recordOf({ settings, models: {} }, prepared, episodeIn(lost), startedAt);
   };
 }
 
@@ -49,17 +50,17 @@ export async function withWorkers<T>(url: string, work: (planner: Planner) => Pr
   const link = await connectRedis(url);
   let dispatcher: Dispatcher | undefined;
   try {
-    return await work(async (settings, dataset, _custom, controls) => {
+    return await work(async (settings, dataset, _given, controls) => {
       const warn = warnerOf(controls);
       refuseLocalParts(settings);
       refuseConflicts(settings);
-      warnOfMissingJudge({ settings, dataset }, controls);
+      warnOfMissingJudge(settings, dataset, warn);
       const { removed } = storableSettings(settings);
       if (removed.length > 0) warn(`Secrets are not sent to workers (${removed.join(", ")}). Each uses its own keys.`);
       dispatcher = new Dispatcher(link, await briefFor(settings, dataset), warn);
       await dispatcher.open();
-      const stage = oncePer((task: Task) => stageFor(dataset, task, settings));
-      return { settings, dataset, stage, player: queuePlayer(settings, dispatcher) };
+      const prepared = oncePer((task: Task) => prepareTask(dataset, task, settings));
+      return { settings, dataset, prepared, play: playOnWorkers(settings, dispatcher) };
     });
   } finally {
     dispatcher?.close();

@@ -3,9 +3,9 @@ import { Queue, QueueEvents } from "bullmq";
 import type { Redis } from "ioredis";
 import { Interruption } from "../base/errors.js";
 import { onAbort } from "../llm/abort.js";
-import type { Increment } from "../run/file/progress.js";
-import type { Warn } from "../run/production.js";
+import type { Warn } from "../run/plan.js";
 import type { Stop } from "../sim/episode.js";
+import type { Increment } from "../store/progress.js";
 import { type Brief, type EpisodeJob, type JobOutcome, KEYS, QUEUE } from "./protocol.js";
 import { type RedisLink, repeatedly } from "./redis.js";
 

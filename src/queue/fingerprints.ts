@@ -5,8 +5,8 @@ import type { Dataset } from "../env/dataset.js";
 import { toolSpec } from "../env/tool-spec.js";
 import { isModuleFile } from "../load/module.js";
 import { findDomain } from "../load/source.js";
-import { headerFor } from "../run/file/header.js";
-import type { RunSettings } from "../run/settings.js";
+import type { Settings } from "../settings/schema.js";
+import { headerFor } from "../store/header.js";
 
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.\.?\/[^"']+)["']/g;
 
@@ -41,7 +41,7 @@ async function sourceCodeOf(domain: string): Promise<string[]> {
 }
 
 /** Whatever must be the same on a worker for its verdicts to be the coordinator's. */
-export async function fingerprintsOf(settings: RunSettings, dataset: Dataset): Promise<Record<string, string>> {
+export async function fingerprintsOf(settings: Settings, dataset: Dataset): Promise<Record<string, string>> {
   const { version, fingerprints } = headerFor(settings, dataset);
   const tools = dataset.domain.tools.map((tool) => JSON.stringify([toolSpec(tool), squashed(String(tool.run))]));
   return {

@@ -3,9 +3,9 @@ import type { Budgets } from "../env/budget.js";
 import type { Dataset } from "../env/dataset.js";
 import type { Task } from "../env/task.js";
 import type { EpisodeRecord } from "../grade/verdict.js";
-import type { Checkpoint } from "../run/file/progress.js";
-import { IN_CODE, type RunSettings, storableSettings } from "../run/settings.js";
+import { IN_CODE, type Settings, storableSettings } from "../settings/schema.js";
 import type { Episode } from "../sim/episode.js";
+import type { Checkpoint } from "../store/progress.js";
 import { fingerprintsOf } from "./fingerprints.js";
 
 export const QUEUE = "tausim";
@@ -23,7 +23,7 @@ export const KEYS = {
 
 /** What a worker must know of a run. It holds no secret. */
 export interface Brief {
-  settings: RunSettings;
+  settings: Settings;
   tasks: readonly Task[];
   budgets: Budgets;
   fingerprints: Record<string, string>;
@@ -42,7 +42,7 @@ export type JobOutcome =
   /** Something that stops the run: a refusal, a bad key, no quota. */
   | { worker: string; error: string; isBadInput: boolean };
 
-export async function briefFor(settings: RunSettings, dataset: Dataset): Promise<Brief> {
+export async function briefFor(settings: Settings, dataset: Dataset): Promise<Brief> {
   const { tasks, budgets } = dataset;
   return {
     settings: storableSettings(settings).settings,
@@ -52,8 +52,9 @@ export async function briefFor(settings: RunSettings, dataset: Dataset): Promise
   };
 }
 
-export function refuseLocalParts({ agent, user, stopController }: RunSettings): void {
-  if (![agent, user, stopController].some((part) => part === "human" || part === IN_CODE)) return;
+export function refuseLocalParts({ agent, user, stopController, models }: Settings): void {
+  const isLocal = [agent, user, stopController].some((part) => part === "human" || part === IN_CODE);
+  if (!isLocal && !Object.values(models).some(({ inCode }) => inCode)) return;
   throw new InputError({
     problem: "a person, or an object that a program passed, cannot play on a worker",
     fix: "Leave out --redis.",

@@ -2,10 +2,13 @@ import { setMaxListeners } from "node:events";
 import type { Redis } from "ioredis";
 import { InputError } from "../base/errors.js";
 import { parseWith } from "../input/parse.js";
-import { madeNow } from "../run/file/header.js";
-import { datasetFor, type Production, produce, type Warn } from "../run/production.js";
-import { runSettingsSchema } from "../run/settings.js";
+import { datasetFor } from "../run/dataset.js";
+import type { Warn } from "../run/plan.js";
+import type { PreparedRun } from "../run/prepare.js";
+import { inThisProcess } from "../run/prepare.js";
+import { settingsSchema } from "../settings/schema.js";
 import type { Stop } from "../sim/episode.js";
+import { madeNow } from "../store/header.js";
 import { type Consent, consentTo } from "./consent.js";
 import { fingerprintsOf } from "./fingerprints.js";
 import { type Brief, KEYS } from "./protocol.js";
@@ -18,14 +21,14 @@ function refuseUnlike(theirs: Record<string, string>, ours: Record<string, strin
     throw new InputError({ problem: `its fingerprints differ from the coordinator's (${problems.join("; ")})`, fix });
 }
 
-async function productionFor(brief: Brief, consent: Consent, warn: Warn): Promise<Production> {
+async function runFor(brief: Brief, consent: Consent, warn: Warn): Promise<PreparedRun> {
   // First, because another version's settings may not be readable.
   refuseUnlike(brief.fingerprints, { version: madeNow().version }, "Install the same version of tausim on both.");
-  const { settings, custom } = consentTo(parseWith(runSettingsSchema, brief.settings, {}), consent);
-  const dataset = { ...(await datasetFor(settings, custom, brief.tasks)), budgets: brief.budgets };
+  const { settings, given } = consentTo(parseWith(settingsSchema, brief.settings, {}), consent);
+  const dataset = { ...(await datasetFor(settings, given, brief.tasks)), budgets: brief.budgets };
   const fix = "Give it the same domain and data with --domain and --tau2-data. After a change to the code, restart it.";
   refuseUnlike(brief.fingerprints, await fingerprintsOf(settings, dataset), fix);
-  return produce(settings, dataset, custom, warn);
+  return inThisProcess(settings, dataset, given, { onWarning: warn });
 }
 
 /** A worker's view of one coordinator. */
@@ -34,7 +37,7 @@ export class Session {
   readonly signal: AbortSignal;
   hold: Stop | undefined;
   private readonly ending = new AbortController();
-  private prepared: Promise<Production> | undefined;
+  private prepared: Promise<PreparedRun> | undefined;
 
   constructor(
     private readonly id: string,
@@ -55,12 +58,12 @@ export class Session {
   }
 
   /** Loads the run once for all its episodes. */
-  production(consent: Consent, warn: Warn): Promise<Production> {
+  run(consent: Consent, warn: Warn): Promise<PreparedRun> {
     this.prepared ??= this.client.get(KEYS.brief(this.id)).then((brief) => {
       // Redis has restarted, and the coordinator is about to write it again.
       if (!brief) this.end();
       this.signal.throwIfAborted();
-      return productionFor(JSON.parse(String(brief)), consent, warn);
+      return runFor(JSON.parse(String(brief)), consent, warn);
     });
     return this.prepared;
   }

@@ -3,8 +3,8 @@ import { hostname } from "node:os";
 import { setTimeout } from "node:timers/promises";
 import { type Job, Worker } from "bullmq";
 import { InputError, messageOf } from "../base/errors.js";
-import { type Checkpoint, incrementOver } from "../run/file/progress.js";
-import type { Warn } from "../run/production.js";
+import type { Warn } from "../run/plan.js";
+import { type Checkpoint, incrementOver } from "../store/progress.js";
 import type { Consent } from "./consent.js";
 import { type EpisodeJob, type JobOutcome, KEYS, QUEUE } from "./protocol.js";
 import { connectRedis, type RedisLink, repeatedly } from "./redis.js";
@@ -83,9 +83,7 @@ class EpisodeWorker {
       if (this.options.signal.aborted) session.end();
       await session.refresh();
       signal.throwIfAborted();
-      const { dataset, stage, player } = await session.production(this.options, (warning) =>
-        this.say(`Warning: ${warning}`),
-      );
+      const { dataset, prepared, play } = await session.run(this.options, (warning) => this.say(`Warning: ${warning}`));
       const task = dataset.tasks.find(({ id }) => id === opening.taskId);
       if (!task) throw new Error(`The run has no task ${opening.taskId}.`);
       let sent = earlier;
@@ -94,7 +92,7 @@ class EpisodeWorker {
         job.updateProgress(incrementOver(sent, checkpoint)).catch(() => {});
         sent = checkpoint;
       };
-      const record = await player(stage(task), opening, { earlier, signal, hold: () => session.hold, onStep });
+      const record = await play(prepared(task), opening, { earlier, signal, hold: () => session.hold, onStep });
       this.played++;
       return { record };
     } catch (error) {

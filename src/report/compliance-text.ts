@@ -1,5 +1,5 @@
 import { clip, oneLine } from "../base/text.js";
-import type { CheckRate, Compliance } from "../run/compliance.js";
+import type { CheckRate, Compliance } from "../summary/compliance.js";
 import { columns, percent, rateText } from "./format.js";
 
 export function requirementText({ required, met }: CheckRate): string {

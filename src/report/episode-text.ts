@@ -2,7 +2,7 @@ import { sameJson } from "../base/json.js";
 import { clip, plural } from "../base/text.js";
 import type { Message } from "../env/message.js";
 import type { Task } from "../env/task.js";
-import type { Check, EpisodeRecord, Finding, RowDifference } from "../grade/verdict.js";
+import type { CheckResult, EpisodeRecord, Finding, RowDifference } from "../grade/verdict.js";
 import { messageText, speakerOf } from "../sim/transcript.js";
 import { columns, indent, paragraphs } from "./format.js";
 
@@ -32,7 +32,16 @@ function rowText({ table, key, expected, actual }: RowDifference): string {
   return `${table} ${key}\n${indent(columns(fields))}`;
 }
 
-export function checkText({ kind, name, passed, counts, detail, messages = [], rows = [], judged }: Check): string {
+export function checkText({
+  kind,
+  name,
+  passed,
+  counts,
+  detail,
+  messages = [],
+  rows = [],
+  judged,
+}: CheckResult): string {
   const mark = passed === null ? "?" : passed ? "✓" : "✗";
   const asides = [!counts && "reported only", judged?.by === "recording" && "the recorded judge's answer"].filter(
     Boolean,

@@ -1,5 +1,5 @@
-import type { Rate } from "../grade/metrics.js";
 import type { Interval } from "../stats/intervals.js";
+import type { Rate } from "../stats/metrics.js";
 
 export const percent = (share: number | null): string => (share === null ? "n/a" : `${(share * 100).toFixed(1)}%`);
 

@@ -1,19 +1,21 @@
 import { sum } from "../base/collections.js";
 import { clip, oneLine, plural } from "../base/text.js";
-import type { Outline } from "../run/file/outline.js";
-import type { RunFile } from "../run/file/run-file.js";
-import type { Summary } from "../run/summary.js";
 import { episodeId } from "../sim/episode.js";
+import { MODES } from "../sim/modes.js";
+import { isOnTau2Data } from "../sim/rules.js";
+import type { Outline } from "../store/outline.js";
+import type { RunFile } from "../store/run-file.js";
+import type { Summary } from "../summary/summary.js";
 import { columns, dollars, indent, lines, listed, paragraphs, percent, rateText, shellWord } from "./format.js";
 
 const KS_SHOWN = 8;
 const EPISODES_SHOWN = 10;
 
 function heading(summary: Summary): string {
-  const { domain, protocol, mode, agent, user, tasks, planned, graded, ungraded, lost, pending } = summary;
-  const players = mode === "solo" ? `agent ${agent}, solo` : `agent ${agent}, user ${user}`;
+  const { domain, mode, agent, user, tasks, planned, graded, ungraded, lost, pending } = summary;
+  const seats = `agent ${agent}, ${MODES[mode].hasCustomer ? `user ${user}` : mode}`;
   return lines(
-    `${domain}${protocol === "tau2" && summary.replayed !== false ? " on τ²-bench's data" : ""}: ${players}, ${plural(tasks, "task")}`,
+    `${domain}${isOnTau2Data(summary) ? " on τ²-bench's data" : ""}: ${seats}, ${plural(tasks, "task")}`,
     `${planned} planned: ${graded} graded, ${ungraded} ungraded, ${lost} lost${pending ? `, ${pending} not yet played` : ""}`,
     summary.answerKeyShown &&
       "The agent was given the answer key. These figures check the tasks; they do not rank an agent.",

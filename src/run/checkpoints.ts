@@ -1,5 +1,5 @@
-import { type Checkpoint, incrementOver } from "./file/progress.js";
-import type { RunFile } from "./file/run-file.js";
+import { type Checkpoint, incrementOver } from "../store/progress.js";
+import type { RunFile } from "../store/run-file.js";
 
 /** A crash costs an episode at most this many answered model calls, or this much time, whichever is less. */
 const MAX_UNSAVED_CALLS = 3;

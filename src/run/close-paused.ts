@@ -1,6 +1,6 @@
 import { InputError } from "../base/errors.js";
-import { withRunFile } from "./file/run-file.js";
-import { type Summary, summarize } from "./summary.js";
+import { withRunFile } from "../store/run-file.js";
+import { type Summary, summarize } from "../summary/summary.js";
 
 /** Gives up on paused episodes (all of them, unless some are named): each is failed for good, with the note. */
 export function closePaused(path: string, handOff: string, episodes?: readonly string[]): Promise<Summary> {

@@ -1,21 +1,27 @@
 import { InputError, type Problem } from "../base/errors.js";
 import { suggest } from "../base/suggest.js";
-import type { Model } from "../llm/model.js";
-import type { Stage } from "../sim/stage.js";
-import { ADDRESS_FORMS, kindOfAgent } from "./agent-address.js";
-import { MODEL_ROLES, type ModelRole, type RunSettings } from "./settings.js";
+import { plural } from "../base/text.js";
+import { hasCode } from "../env/check.js";
+import type { Dataset } from "../env/dataset.js";
+import { ADDRESS_FORMS, kindOfAgent } from "../settings/agent-address.js";
+import { MODEL_ROLES, type ModelRole, type Settings } from "../settings/schema.js";
+import { MODES } from "../sim/modes.js";
+import type { PreparedTask } from "../sim/prepared-task.js";
+import type { Models } from "./models.js";
+import type { Warn } from "./plan.js";
 
 /** Settings that would be silently ignored are refused instead. */
-export function refuseConflicts(settings: RunSettings): void {
+export function refuseConflicts(settings: Settings): void {
   const { agent, user, mode, models, plant, behaviours, openingLines } = settings;
+  const { hasCustomer } = MODES[mode];
   const conflicts: [found: unknown, problem: string, fix: string][] = [
     [models.agent && agent !== "llm", `--agent-llm names a model, but the agent is ${agent}`, "Leave one of them out."],
     [
-      mode !== "solo" && models.user && user !== "llm",
+      hasCustomer && models.user && user !== "llm",
       `--user-llm names a model, but the user is ${user}`,
       "Leave one of them out. For a scripted opening, use --user-llm with --opening-lines N.",
     ],
-    [mode === "solo" && user !== "none", "solo mode has no user", "Leave --user out."],
+    [!hasCustomer && user !== "none", "solo mode has no user", "Leave --user out."],
     [
       plant && agent !== "reference",
       "only the reference agent can have a fault planted",
@@ -29,7 +35,7 @@ export function refuseConflicts(settings: RunSettings): void {
     [behaviours.length > 0 && user !== "llm", "behaviours need a model as the user", "Add --user-llm MODEL."],
     [openingLines && user !== "llm", "a scripted opening needs a model to take over", "Add --user-llm MODEL."],
     [
-      (agent === "oracle") !== (user === "oracle") && mode !== "solo",
+      (agent === "oracle") !== (user === "oracle") && hasCustomer,
       "the oracle plays both seats",
       "Name only --agent oracle.",
     ],
@@ -38,12 +44,8 @@ export function refuseConflicts(settings: RunSettings): void {
   if (problems.length > 0) throw new InputError(problems);
 }
 
-function unpricedModels(
-  settings: RunSettings,
-  stages: readonly Stage[],
-  models: Partial<Record<ModelRole, Model>>,
-): Problem[] {
-  const episodeCap = stages.some(({ budget }) => budget.maxCost !== undefined);
+function unpricedModels(settings: Settings, preparedTasks: readonly PreparedTask[], models: Models): Problem[] {
+  const episodeCap = preparedTasks.some(({ budget }) => budget.maxCost !== undefined);
   const capped = (role: ModelRole) =>
     settings.maxRunCost !== undefined || (episodeCap && (role === "agent" || role === "user"));
   return MODEL_ROLES.filter((role) => capped(role) && models[role]?.priced === false).map((role) => ({
@@ -52,9 +54,9 @@ function unpricedModels(
   }));
 }
 
-function unknownTools(stages: readonly Stage[]): Problem[] {
-  const tools = stages[0]?.dataset.domain.tools.map(({ name }) => name) ?? [];
-  const classes = new Map(stages.map(({ budget }) => [budget.name, budget]));
+function unknownTools(preparedTasks: readonly PreparedTask[]): Problem[] {
+  const tools = preparedTasks[0]?.dataset.domain.tools.map(({ name }) => name) ?? [];
+  const classes = new Map(preparedTasks.map(({ budget }) => [budget.name, budget]));
   return [...classes.values()].flatMap(({ name, allowedTools = [], maxCalls = {} }) =>
     [...allowedTools, ...Object.keys(maxCalls).filter((tool) => tool !== "*")]
       .filter((tool) => !tools.includes(tool))
@@ -62,19 +64,40 @@ function unknownTools(stages: readonly Stage[]): Problem[] {
   );
 }
 
-/** A cap that could never be reached is refused. */
-export function refuseIdleCaps(
-  settings: RunSettings,
-  stages: readonly Stage[],
-  models: Partial<Record<ModelRole, Model>>,
-): void {
-  const problems = [...unpricedModels(settings, stages, models), ...unknownTools(stages)];
+function missingChecks(preparedTasks: readonly PreparedTask[]): Problem[] {
+  const names = preparedTasks.flatMap(({ task, dataset: { domain } }) =>
+    (task.checks ?? []).flatMap((check) =>
+      hasCode(check) || domain.checks?.some(({ name }) => name === check.name) ? [] : check.name,
+    ),
+  );
+  return [...new Set(names)].map((name) => ({
+    problem: `the check "${name}" of this run's tasks was passed by a program`,
+    fix: "Pass it in `checks` to resume(), or add it to the domain's.",
+  }));
+}
+
+export function warnOfMissingJudge({ models }: Settings, { tasks }: Dataset, warn: Warn): void {
+  const judged = tasks.filter(({ questions, advisory }) => questions.length > 0 && !advisory.includes("question"));
+  if (judged.length === 0 || models.judge) return;
+  warn(
+    `No judge is named, and ${plural(judged.length, "task needs", "tasks need")} one. An episode that passes every other check ` +
+      "will be ungraded. Add --judge-llm MODEL, now or to a later resume or regrade.",
+  );
+}
+
+/** Refuses a cap that could never be reached, and a check that could never be run. */
+export function refuseUnplayable(settings: Settings, preparedTasks: readonly PreparedTask[], models: Models): void {
+  const problems = [
+    ...unpricedModels(settings, preparedTasks, models),
+    ...unknownTools(preparedTasks),
+    ...missingChecks(preparedTasks),
+  ];
   if (problems.length > 0) throw new InputError(problems);
 }
 
 /** One file may serve several domains and splits, so only a file that touches no task at all is worth a word. */
-export function unusedBudgets({ budgets }: RunSettings, stages: readonly Stage[]): string | undefined {
-  const inUse = [...new Set(stages.map(({ budget }) => budget.name))];
+export function unusedBudgets({ budgets }: Settings, preparedTasks: readonly PreparedTask[]): string | undefined {
+  const inUse = [...new Set(preparedTasks.map(({ budget }) => budget.name))];
   if (!budgets || budgets.classes.some(({ name }) => inUse.includes(name))) return undefined;
   return `The budget file changes nothing, because it has none of these tasks' classes: ${inUse.join(", ")}.`;
 }

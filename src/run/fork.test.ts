@@ -6,7 +6,7 @@ import { obedient, ordering } from "../../test/support/order-desk.js";
 import { recordsIn } from "../../test/support/run-records.js";
 import { call, calls, saying, shop } from "../../test/support/shop.js";
 import type { EpisodeRecord } from "../grade/verdict.js";
-import { type ForkOptions, fork } from "./fork.js";
+import { fork } from "./fork.js";
 
 const path = scratch();
 const domain = shop({ ...ordering("t", "cancel A"), branches: [ordering("next", "cancel B/1")] });
@@ -18,7 +18,7 @@ beforeAll(async () => {
   originals = await recordsIn(source);
 });
 
-async function forked(episode: string, options: ForkOptions) {
+async function forked(episode: string, options: Parameters<typeof fork>[2]) {
   return recordsIn((await fork(source, episode, { domain, agent: obedient, saveTo: path(), ...options })).run);
 }
 

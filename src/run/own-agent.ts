@@ -10,8 +10,8 @@ import { InputError } from "../base/errors.js";
 import type { Participant } from "../env/participant.js";
 import { HIDDEN, type Scrubber } from "../llm/scrub.js";
 import { importUserModule } from "../load/module.js";
-import { ADDRESS_FORMS, COMMAND_PREFIX, kindOfAgent } from "./agent-address.js";
-import type { RunSettings } from "./settings.js";
+import { ADDRESS_FORMS, COMMAND_PREFIX, kindOfAgent } from "../settings/agent-address.js";
+import type { Settings } from "../settings/schema.js";
 
 async function loadAgent(file: string): Promise<Participant> {
   if (!existsSync(file)) {
@@ -32,7 +32,7 @@ async function loadAgent(file: string): Promise<Participant> {
   });
 }
 
-async function agentAt(address: string, settings: RunSettings, scrub: Scrubber): Promise<OwnAgent> {
+async function agentAt(address: string, settings: Settings, scrub: Scrubber): Promise<OwnAgent> {
   const { agent, agentMemory = false, agentFolder = "." } = settings;
   const kind = kindOfAgent(agent);
   if (kind === "module") return inProcessAgent(await loadAgent(agent), agentMemory);
@@ -53,7 +53,7 @@ async function agentAt(address: string, settings: RunSettings, scrub: Scrubber):
 /** The agent that the user brought: an object, or the address of a module, command or URL with its credentials. */
 export async function ownAgent(
   given: Participant | string,
-  settings: RunSettings,
+  settings: Settings,
   warn: (message: string) => void,
 ): Promise<Participant> {
   const isAddress = typeof given === "string";

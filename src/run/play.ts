@@ -1,26 +1,27 @@
 import { grade } from "../grade/grade.js";
-import type { Judging } from "../grade/questions.js";
+import type { Judging } from "../grade/judging.js";
 import { type Deliberation, type EpisodeRecord, episodeIn, type Verdict } from "../grade/verdict.js";
+import type { Settings } from "../settings/schema.js";
+import { showsAnswerKey } from "../settings/schema.js";
 import { behaviourFor } from "../sim/behaviours.js";
 import { capReached } from "../sim/caps.js";
-import { type ConverseOptions, converse, type Seats } from "../sim/converse.js";
+import { converse, type Participants } from "../sim/converse.js";
 import type { EndedEpisode, Episode, Stop } from "../sim/episode.js";
-import type { Stage } from "../sim/stage.js";
+import type { PreparedTask } from "../sim/prepared-task.js";
 import { blankEpisode, startBranch, startEpisode } from "../sim/start.js";
+import type { StopController } from "../sim/stop/controller.js";
 import { endInError } from "../sim/stop/failures.js";
-import type { Checkpoint } from "./file/progress.js";
-import type { Plan, Production } from "./production.js";
-import { showsAnswerKey } from "./settings.js";
+import type { Checkpoint } from "../store/progress.js";
+import type { Models } from "./models.js";
+import type { PlayEpisode } from "./plan.js";
 
-interface PlayOptions extends Pick<ConverseOptions, "hold" | "signal"> {
-  /** Where an unfinished try at the episode stood. */
-  earlier?: Checkpoint;
-  /** Called after every step, before a judge is asked, and after each of its replies. */
-  onStep?(checkpoint: Checkpoint): void;
+/** Who plays, stops and judges a run's episodes in this process. */
+export interface LocalRun {
+  settings: Settings;
+  models: Models;
+  controller?: StopController;
+  participants(prepared: PreparedTask): Participants;
 }
-
-/** Plays an episode to its verdict, here or on another machine. */
-export type Player = (stage: Stage, opening: Episode, options: PlayOptions) => Promise<EpisodeRecord>;
 
 /** The ending of a branch that cannot begin, because its parent broke off or the customer is no longer there. */
 function unreached({ taskId, stop: { ancestor, detail, loop: _, claim, ...stop } }: EndedEpisode): Stop | undefined {
@@ -34,22 +35,27 @@ function unreached({ taskId, stop: { ancestor, detail, loop: _, claim, ...stop }
 }
 
 /** The start of a trial. It has already ended if the task cannot be set up, or its parent did not finish. */
-export function openEpisode({ settings }: Plan, stage: Stage, trial: number, parent?: EndedEpisode): Episode {
+export async function openEpisode(
+  settings: Settings,
+  prepared: PreparedTask,
+  trial: number,
+  parent?: EndedEpisode,
+): Promise<Episode> {
   const stop = parent && unreached(parent);
-  if (stop) return { ...blankEpisode(stage, trial), stop };
+  if (stop) return { ...blankEpisode(prepared, trial), stop };
   try {
-    if (parent) return startBranch(stage, parent);
-    const behaviour = behaviourFor(settings.behaviours, settings.seed, stage.task.id, trial);
-    return { ...startEpisode(stage, trial), behaviour };
+    if (parent) return await startBranch(prepared, parent);
+    const behaviour = behaviourFor(settings.behaviours, settings.seed, prepared.task.id, trial);
+    return { ...(await startEpisode(prepared, trial)), behaviour };
   } catch (error) {
-    return endInError(blankEpisode(stage, trial), error);
+    return endInError(blankEpisode(prepared, trial), error);
   }
 }
 
 /** Grades a finished conversation. If grading itself breaks, the episode is lost and its messages are kept. */
 export async function recordOf(
-  { settings, models }: Pick<Production, "settings" | "models">,
-  stage: Stage,
+  { settings, models }: Pick<LocalRun, "settings" | "models">,
+  prepared: PreparedTask,
   episode: EndedEpisode,
   startedAt: string,
   signal?: AbortSignal,
@@ -70,39 +76,43 @@ export async function recordOf(
     ...(showsAnswerKey(settings) && { answerKeyShown: true }),
   });
   try {
-    return record(episode, await grade(stage, episode, { ...judging, judge: models.judge, signal }));
+    return record(episode, await grade(prepared, episode, { ...judging, judge: models.judge, signal }));
   } catch (error) {
     signal?.throwIfAborted();
     const lost = endInError(episode, error);
-    return record(lost, await grade(stage, lost));
+    return record(lost, await grade(prepared, lost));
   }
 }
 
 /** The earlier try, if the episode can go on from there. */
-function carryOn(stage: Stage, seats: Seats, earlier: Checkpoint | undefined): Episode | undefined {
+function carryOn(
+  prepared: PreparedTask,
+  participants: Participants,
+  earlier: Checkpoint | undefined,
+): Episode | undefined {
   if (!earlier || earlier.messages.length === 0) return undefined;
   const last = earlier.stop ? episodeIn({ ...earlier, stop: earlier.stop }) : earlier;
   const { stop, ...open } = last;
   if (stop?.outcome === "graded" || stop?.outcome === "failed") return last;
-  if (!Object.values(seats).some((seat) => seat?.keepsMemory)) return open;
+  if (!Object.values(participants).some((seat) => seat?.keepsMemory)) return open;
   // It would have to start again, which is no use while the same cap stands.
-  return stop?.outcome === "paused" && capReached(stage.budget, last.spent) ? last : undefined;
+  return stop?.outcome === "paused" && capReached(prepared.budget, last.spent) ? last : undefined;
 }
 
 function deliberationIn({ stop, checks, findings, judgeUsage }: Partial<Checkpoint> = {}): Deliberation | undefined {
-  return stop?.outcome === "graded" && checks && findings ? { checks, findings, judgeUsage } : undefined;
+  return stop?.outcome === "graded" && checks ? { checks, findings, judgeUsage } : undefined;
 }
 
-export function localPlayer(production: Omit<Production, "player">): Player {
-  const { controller, models } = production;
-  return async (stage, opening, { earlier, ...options }) => {
+export function playHere(run: LocalRun): PlayEpisode {
+  const { controller, models } = run;
+  return async (prepared, opening, { earlier, ...options }) => {
     const startedAt = new Date().toISOString();
-    const seats = production.seats(stage);
-    let episode = carryOn(stage, seats, earlier) ?? opening;
+    const participants = run.participants(prepared);
+    let episode = carryOn(prepared, participants, earlier) ?? opening;
     try {
-      if (!episode.stop) episode = await converse(stage, episode, seats, { ...options, controller });
+      if (!episode.stop) episode = await converse(prepared, episode, participants, { ...options, controller });
     } finally {
-      for (const seat of Object.values(seats)) await seat?.end?.(opening.id);
+      for (const seat of Object.values(participants)) await seat?.end?.(opening.id);
     }
     const { stop } = episode;
     if (!stop) throw new Error(`Episode ${episode.id} has an empty seat.`);
@@ -110,6 +120,6 @@ export function localPlayer(production: Omit<Production, "player">): Player {
     const begun = deliberationIn(earlier);
     const onRuling = (soFar?: Deliberation) => options.onStep?.({ ...ended, ...soFar });
     if (models.judge && stop.outcome === "graded") onRuling(begun);
-    return recordOf(production, stage, ended, startedAt, options.signal, { begun, onRuling });
+    return recordOf(run, prepared, ended, startedAt, options.signal, { begun, onRuling });
   };
 }

@@ -1,78 +1,18 @@
-import { definedFields } from "../base/collections.js";
+import { pick } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
-import type { Dataset } from "../env/dataset.js";
 import type { Party } from "../env/message.js";
-import { parseWith } from "../input/parse.js";
-import type { ModelSettings } from "../llm/settings.js";
-import { agentSettings, kindOfAgent } from "./agent-address.js";
-import type { RunHeader } from "./file/header.js";
-import { RunFile } from "./file/run-file.js";
-import { absolutePaths, budgetsFrom, type CustomParts, customParts, type RunOptions } from "./options.js";
-import { datasetFor } from "./production.js";
-import { inThisProcess, type Planner, playFile, type RunControls, warnerOf } from "./run.js";
-import {
-  IN_CODE,
-  MODEL_ROLES,
-  type ModelRole,
-  type RunSettings,
-  runSettingsSchema,
-  storableSettings,
-} from "./settings.js";
-import type { Summary } from "./summary.js";
-
-/** What may change when a run is resumed. Objects that a program passed to `run` must be passed again. */
-export interface ResumeOptions
-  extends Omit<CustomParts, "tasks" | "domain">,
-    Pick<
-      Partial<RunOptions>,
-      "domain" | "tau2Data" | "maxConcurrency" | "limits" | "budgets" | "maxRunCost" | "cache" | "agentTimeout"
-    > {
-  /** A judge, or a new URL, key or price for a model of the run. */
-  models?: Partial<Record<ModelRole, Partial<ModelSettings>>>;
-}
-
-/** The stored settings with the changes laid over them. */
-export async function changedSettings(stored: RunSettings, changes: ResumeOptions): Promise<RunSettings> {
-  const { domain, tau2Data, maxConcurrency, maxRunCost, cache, agent, agentTimeout } = changes;
-  const models = MODEL_ROLES.filter((role) => stored.models[role] || changes.models?.[role]).map((role) => [
-    role,
-    { ...stored.models[role], ...definedFields(changes.models?.[role]) },
-  ]);
-  const budgets = await budgetsFrom(changes.budgets);
-  // A limit outranks every budget file, so an old one would undo what the new file says of that cap.
-  const keptLimits = Object.entries(stored.limits).filter(
-    ([cap]) => !budgets?.classes?.some((budget) => Reflect.get(budget, cap) !== undefined),
-  );
-  const merged = {
-    ...stored,
-    ...definedFields({
-      domain: typeof domain === "string" ? domain : undefined,
-      tau2Data,
-      maxConcurrency,
-      maxRunCost,
-      cache,
-      agentTimeout,
-      budgets,
-    }),
-    ...(agent !== undefined && agentSettings(typeof agent === "string" ? agent : IN_CODE)),
-    limits: { ...Object.fromEntries(keptLimits), ...definedFields(changes.limits) },
-    models: Object.fromEntries(models),
-  };
-  return absolutePaths(parseWith(runSettingsSchema, merged, {}));
-}
-
-/** The dataset that a run was played on, with the run's own tasks. */
-export async function datasetOfRun(file: RunFile, settings: RunSettings, custom: CustomParts = {}): Promise<Dataset> {
-  const dataset = await datasetFor(settings, custom, file.tasks());
-  const { kind, imported, fingerprints } = file.header();
-  // The fingerprint of imported results covers the tasks that they brought, so no data folder can match it.
-  if (dataset.fingerprint === fingerprints.dataset || (imported && kind === "collected")) return dataset;
-  throw new InputError({
-    file: file.path,
-    problem: `the data of ${dataset.name} has changed since this run was made`,
-    fix: "Restore its seed rows, policy and tasks (--tau2-data names another copy), or start a new run.",
-  });
-}
+import { kindOfAgent } from "../settings/agent-address.js";
+import type { Options, ResumeOptions } from "../settings/options.js";
+import { settingsFrom } from "../settings/resolve.js";
+import { CHANGEABLE_SETTINGS, type Settings, storableSettings } from "../settings/schema.js";
+import type { RunHeader } from "../store/header.js";
+import { RunFile } from "../store/run-file.js";
+import type { Summary } from "../summary/summary.js";
+import { datasetOfRun } from "./dataset.js";
+import type { Planner, RunControls } from "./plan.js";
+import { warnerOf } from "./plan.js";
+import { inThisProcess } from "./prepare.js";
+import { playFile } from "./run.js";
 
 /** Whether the run holds anything that this party's model could have had a part in. */
 function hasPlayed(file: RunFile, party: Party): boolean {
@@ -80,7 +20,7 @@ function hasPlayed(file: RunFile, party: Party): boolean {
   return file.one(sql, `$.spent.${party}.calls`) !== undefined;
 }
 
-function refuseOtherPlayers(run: RunFile, { settings: stored }: RunHeader, settings: RunSettings): void {
+function refuseOtherParticipants(run: RunFile, { settings: stored }: RunHeader, settings: Settings): void {
   const file = run.path;
   // An agent of the user's own may have moved, so only its kind must stay.
   if ((kindOfAgent(stored.agent) ?? stored.agent) !== (kindOfAgent(settings.agent) ?? settings.agent)) {
@@ -96,11 +36,13 @@ function refuseOtherPlayers(run: RunFile, { settings: stored }: RunHeader, setti
   }
 }
 
-export function warnOfMissingSecrets(
-  { secretsRemoved }: RunHeader,
-  settings: RunSettings,
-  controls: RunControls,
-): void {
+/** The changes that reach the settings. An object for the domain or the user only stands in for what they name. */
+function restated({ domain, ...changes }: Options): Options {
+  const names = [...Object.keys(CHANGEABLE_SETTINGS), "tau2Data", "agent", "checks"];
+  return { ...pick(changes, names), domain: typeof domain === "string" ? domain : undefined };
+}
+
+export function warnOfMissingSecrets({ secretsRemoved }: RunHeader, settings: Settings, controls: RunControls): void {
   const given = storableSettings(settings).removed;
   const missing = secretsRemoved.filter((place) => !given.includes(place));
   if (missing.length > 0) {
@@ -116,7 +58,7 @@ export function resume(path: string, changes: ResumeOptions = {}, controls: RunC
 export async function resumeWith(
   planner: Planner,
   path: string,
-  changes: ResumeOptions,
+  changes: Options,
   controls: RunControls,
 ): Promise<Summary> {
   const file = RunFile.open(path, "play");
@@ -130,16 +72,15 @@ export async function resumeWith(
         fix,
       });
     }
-    const settings = await changedSettings(header.settings, changes);
-    refuseOtherPlayers(file, header, settings);
+    const settings = await settingsFrom(restated(changes), header.settings);
+    refuseOtherParticipants(file, header, settings);
     if (settings.agent !== header.settings.agent) {
       warnerOf(controls)(
         `The run began with ${header.settings.agent}. ${settings.agent} is taken to be the same agent.`,
       );
     }
     warnOfMissingSecrets(header, settings, controls);
-    const custom = customParts(changes);
-    const plan = await planner(settings, await datasetOfRun(file, settings, custom), custom, controls);
+    const plan = await planner(settings, await datasetOfRun(file, settings, changes), changes, controls);
     file.setMeta("header", { ...header, settings: storableSettings(settings).settings });
     return plan;
   };

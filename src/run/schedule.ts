@@ -5,24 +5,12 @@ import type { Task } from "../env/task.js";
 import type { EpisodeRecord } from "../grade/verdict.js";
 import { backstop, costOf } from "../sim/caps.js";
 import { episodeId, type Stop } from "../sim/episode.js";
-import type { Stage } from "../sim/stage.js";
+import type { PreparedTask } from "../sim/prepared-task.js";
+import type { Outline } from "../store/outline.js";
+import type { RunFile } from "../store/run-file.js";
 import { Checkpoints } from "./checkpoints.js";
-import type { Outline } from "./file/outline.js";
-import type { RunFile } from "./file/run-file.js";
+import type { Plan, Progress, RunControls } from "./plan.js";
 import { openEpisode } from "./play.js";
-import type { Plan } from "./production.js";
-
-export interface Progress {
-  planned: number;
-  done: number;
-  passed: number;
-}
-
-export interface ScheduleOptions {
-  /** Aborting it stops the run and leaves it resumable. */
-  signal?: AbortSignal;
-  onProgress?(progress: Progress): void;
-}
 
 const isFinal = (status: string | undefined): boolean => status === "passed" || status === "failed";
 
@@ -41,7 +29,7 @@ export class Schedule {
   constructor(
     private readonly file: RunFile,
     private readonly plan: Plan,
-    private readonly options: ScheduleOptions = {},
+    private readonly controls: RunControls,
   ) {
     setMaxListeners(0, this.halt.signal);
     this.checkpoints = new Checkpoints(file, (error) => this.halt.abort(error));
@@ -60,11 +48,11 @@ export class Schedule {
   /** Throws whatever stopped the run early, after saving the episodes under way. */
   async play(): Promise<void> {
     const { settings } = this.plan;
-    const { signal } = this.options;
+    const { signal } = this.controls;
     const interrupt = () => this.halt.abort(new Interruption("The run was interrupted."));
     signal?.addEventListener("abort", interrupt);
     if (signal?.aborted) interrupt();
-    this.options.onProgress?.(this.progress);
+    this.controls.onProgress?.(this.progress);
     const trees = this.trees();
     const work = async () => {
       for (let next = trees.next(); !next.done; next = trees.next()) {
@@ -98,13 +86,13 @@ export class Schedule {
     const status = this.file.statusOf(id);
     if (isFinal(status) && branches.length === 0) return;
     const earlier = status && this.file.record(id);
-    const stage = this.plan.stage(task);
-    const record = isFinal(status) ? earlier : await this.playEpisode(stage, trial, earlier, parent);
+    const prepared = this.plan.prepared(task);
+    const record = isFinal(status) ? earlier : await this.playEpisode(prepared, trial, earlier, parent);
     if (record) for (const branch of branches) await this.playTree(branch, trial, record);
   }
 
   private async playEpisode(
-    stage: Stage,
+    prepared: PreparedTask,
     trial: number,
     earlier: EpisodeRecord | undefined,
     parent: EpisodeRecord | undefined,
@@ -113,13 +101,13 @@ export class Schedule {
       this.heldBack = true;
       return undefined;
     }
-    const opening = openEpisode(this.plan, stage, trial, parent);
+    const opening = await openEpisode(this.plan.settings, prepared, trial, parent);
     let counted = earlier ? totalCost(earlier) : 0;
     const charge = (episode: Pick<Outline, "spent" | "judgeUsage">) => {
       this.cost += totalCost(episode) - counted;
       counted = totalCost(episode);
     };
-    const record = await this.plan.player(stage, opening, {
+    const record = await this.plan.play(prepared, opening, {
       earlier: this.file.progress(opening.id) ?? earlier,
       signal: this.halt.signal,
       hold: () => this.costCap(),
@@ -133,7 +121,7 @@ export class Schedule {
     charge(record);
     this.heldBack ||= record.stop.budget === "maxRunCost";
     this.count(record);
-    this.options.onProgress?.(this.progress);
+    this.controls.onProgress?.(this.progress);
     // Participants that never wait would otherwise keep Ctrl-C from being heard.
     await setImmediate();
     return record;

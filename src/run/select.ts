@@ -1,9 +1,10 @@
 import { InputError } from "../base/errors.js";
 import { suggest } from "../base/suggest.js";
 import type { Task } from "../env/task.js";
-import type { RunSettings } from "./settings.js";
+import type { Settings } from "../settings/schema.js";
+import { MODES } from "../sim/modes.js";
 
-type Selection = Pick<RunSettings, "taskSplitName" | "taskIds" | "numTasks"> & Partial<Pick<RunSettings, "mode">>;
+type Selection = Pick<Settings, "taskSplitName" | "taskIds" | "numTasks"> & Partial<Pick<Settings, "mode">>;
 
 const DEFAULT_SPLIT = "base";
 
@@ -33,13 +34,13 @@ function withIds(pool: readonly Task[], { taskIds, taskSplitName }: Selection): 
 
 /** The tasks that a selection names, in the dataset's order. A branch brings the tasks above it in its tree. */
 export function selectTasks(tasks: readonly Task[], selection: Selection): Task[] {
+  const { showsSolution } = MODES[selection.mode ?? "dialogue"];
   const playable = withIds(inSplit(tasks, selection), selection).filter(
-    ({ actions }) => selection.mode !== "plan" || actions.length > 0,
+    ({ actions }) => !showsSolution || actions.length > 0,
   );
   const chosen = new Set(playable.slice(0, selection.numTasks).map(({ id }) => id));
   if (chosen.size === 0) {
-    const problem =
-      selection.mode === "plan" ? "none of the tasks has a solution to use as a plan" : "there are no tasks";
+    const problem = showsSolution ? "none of the tasks has a solution to use as a plan" : "there are no tasks";
     throw new InputError({ problem, fix: "Choose other tasks; `tausim list tasks` shows them." });
   }
   for (const { id, parent } of tasks.toReversed()) if (parent !== undefined && chosen.has(id)) chosen.add(parent);

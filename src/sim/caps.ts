@@ -1,6 +1,7 @@
 import type { ToolCall } from "../base/calls.js";
 import type { BudgetClass, CapName, Caps } from "../env/budget.js";
 import type { Episode, Spent, Stop } from "./episode.js";
+import { ownMessages } from "./episode.js";
 
 export function costOf({ agent, user }: Spent): number {
   return (agent.cost ?? 0) + (user.cost ?? 0);
@@ -44,9 +45,9 @@ export function capReached(budget: BudgetClass, spent: Spent): Stop | undefined 
 }
 
 /** How often the parties have called each tool, counting the calls that are still waiting to run. */
-export function callCounts({ messages, inherited }: Episode): Map<string, number> {
+export function callCounts(episode: Episode): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const message of messages.slice(inherited)) {
+  for (const message of ownMessages(episode)) {
     if (message.role === "tool") continue;
     for (const { name } of message.toolCalls ?? []) counts.set(name, (counts.get(name) ?? 0) + 1);
   }

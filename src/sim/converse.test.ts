@@ -1,18 +1,19 @@
 import { expect, test } from "vitest";
-import { call, calls, play, saying, shopStage } from "../../test/support/shop.js";
+import { call, calls, play, saying, shopTask } from "../../test/support/shop.js";
 import { converse } from "./converse.js";
 import { oracle } from "./participants/oracle.js";
+import { RULES } from "./rules.js";
 import { forkEpisode, startEpisode } from "./start.js";
 import { step } from "./step.js";
 
 const cancelA = { actions: [{ tool: "cancel", arguments: { id: "A" } }] };
-const stage = await shopStage(cancelA);
+const prepared = await shopTask(cancelA);
 const said = (view: { messages: readonly { content: string | null }[] } | undefined) =>
   view?.messages.map(({ content }) => content);
 
 test("parallel calls run in order, and one failing does not stop the rest", async () => {
   const batch = calls(call("nope"), call("cancel", "{id: A"), call("switch_on"), call("cancel", '{"id":"A"}'));
-  const { messages, spent, status } = await play(stage, saying(batch, "Done."));
+  const { messages, spent, status } = await play(prepared, saying(batch, "Done."));
   expect(messages.flatMap((message) => (message.role === "tool" ? [message.error] : []))).toEqual([
     true,
     true,
@@ -30,7 +31,7 @@ test("neither party sees the other's calls, results, memory or text beside a cal
     "Good.",
   );
   const user = saying("Hello.", calls(call("switch_on")), "It is on.");
-  await play(stage, agent, user);
+  await play(prepared, agent, user);
   expect(JSON.stringify(user.views.at(-1))).not.toMatch(/aside|secret|get_order/);
   expect(JSON.stringify(agent.views.at(-1))).not.toMatch(/switch_on|"lit"|order A cancelled/);
   expect(said(agent.views.at(-1))?.slice(-2)).toEqual(["Switch it on.", "It is on."]);
@@ -38,7 +39,7 @@ test("neither party sees the other's calls, results, memory or text beside a cal
 
 test("only the user's own text can stop a conversation", async () => {
   const user = saying({ content: "###STOP###", toolCalls: [call("switch_on")] }, "Hello.", "Thanks. ###STOP### Bye.");
-  const { messages, stop } = await play(stage, saying("###STOP###"), user);
+  const { messages, stop } = await play(prepared, saying("###STOP###"), user);
   expect(messages.at(-1)?.content).toBe("Thanks. ###STOP### Bye.");
   expect(stop).toMatchObject({ reason: "goal_met", claim: { by: "user", says: "goal_met" } });
 });
@@ -47,20 +48,26 @@ test("a user who confirms and hangs up at once lets the agent finish, but not on
   const agent = () => saying("Shall I cancel order A?", calls(call("cancel", { id: "A" })), "Cancelled.");
   const user = () => saying("Cancel A.", "Yes, do. ###STOP###");
   const finishing = agent();
-  expect((await play(stage, finishing, user())).status).toBe("passed");
+  expect((await play(prepared, finishing, user())).status).toBe("passed");
   expect(said(finishing.views[1])?.at(-1)).toBe("Yes, do.");
-  const tau2 = { ...stage, tau2Rules: true, dataset: { ...stage.dataset, protocol: "tau2" as const } };
+  const tau2 = { ...prepared, rules: RULES.tau2 };
   expect((await play(tau2, agent(), user())).status).toBe("failed");
 });
 
 test("an agent's empty reply is its failure; a bug in a tool or the user loses the episode", async () => {
-  expect(await play(stage, saying(" "))).toMatchObject({ status: "failed", stop: { reason: "error", party: "agent" } });
-  expect(await play(stage, saying(calls(call("broken"))))).toMatchObject({ status: "lost", stop: { party: "domain" } });
-  expect(await play(stage, saying("Hi."), saying(""))).toMatchObject({ status: "lost", stop: { party: "user" } });
+  expect(await play(prepared, saying(" "))).toMatchObject({
+    status: "failed",
+    stop: { reason: "error", party: "agent" },
+  });
+  expect(await play(prepared, saying(calls(call("broken"))))).toMatchObject({
+    status: "lost",
+    stop: { party: "domain" },
+  });
+  expect(await play(prepared, saying("Hi."), saying(""))).toMatchObject({ status: "lost", stop: { party: "user" } });
 });
 
 test("a solo agent holds both parties' tools and ends with done", async () => {
-  const solo = await shopStage({ actions: [{ tool: "switch_on" }] }, {}, { mode: "solo" });
+  const solo = await shopTask({ actions: [{ tool: "switch_on" }] }, {}, { mode: "solo" });
   const agent = saying(calls(call("switch_on")), calls(call("cancel", { id: "A" }), call("done")));
   expect(await play(solo, agent)).toMatchObject({
     status: "passed",
@@ -71,7 +78,7 @@ test("a solo agent holds both parties' tools and ends with done", async () => {
 });
 
 test("the oracle makes each call as its owner and says the outputs", async () => {
-  const task = await shopStage({
+  const task = await shopTask({
     actions: [{ tool: "switch_on" }, ...cancelA.actions],
     outputs: [{ type: "money", value: 3 }],
   });
@@ -81,10 +88,10 @@ test("the oracle makes each call as its owner and says the outputs", async () =>
 });
 
 test("the loop hands over at an empty seat, and a fork has the state of its moment", async () => {
-  const waiting = await converse(stage, startEpisode(stage, 0), { user: saying("Hello.") });
+  const waiting = await converse(prepared, await startEpisode(prepared, 0), { user: saying("Hello.") });
   expect(waiting.stop).toBeUndefined();
-  const written = await converse(stage, step(stage, waiting, calls(call("cancel", { id: "A" }))), {});
-  expect(forkEpisode(stage, written, 3, 0).state).toEqual(written.state);
-  expect(forkEpisode(stage, written, 1, 0).state).toEqual(waiting.state);
+  const written = await converse(prepared, await step(prepared, waiting, calls(call("cancel", { id: "A" }))), {});
+  expect((await forkEpisode(prepared, written, 3, 0)).state).toEqual(written.state);
+  expect((await forkEpisode(prepared, written, 1, 0)).state).toEqual(waiting.state);
   expect(written.state).not.toEqual(waiting.state);
 });

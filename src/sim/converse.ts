@@ -3,14 +3,14 @@ import type { Participant } from "../env/participant.js";
 import { callCapReached } from "./caps.js";
 import { Deadline } from "./deadline.js";
 import type { Episode, Stop } from "./episode.js";
-import type { Stage } from "./stage.js";
+import type { PreparedTask } from "./prepared-task.js";
 import { nextTurn, step } from "./step.js";
 import { consult, isOpenToController, proposeStop, type StopController, withinBudget } from "./stop/controller.js";
+import { namingLoop } from "./stop/endings.js";
 import { endInError } from "./stop/failures.js";
-import { namingLoop } from "./stop/rules.js";
 import { viewOf } from "./view.js";
 
-export type Seats = Partial<Record<Party, Participant>>;
+export type Participants = Partial<Record<Party, Participant>>;
 
 export interface ConverseOptions {
   controller?: StopController;
@@ -28,13 +28,13 @@ export interface ConverseOptions {
  * a paused or checkpointed episode carries on exactly as it would have.
  */
 export async function converse(
-  stage: Stage,
+  prepared: PreparedTask,
   start: Episode,
-  seats: Seats,
+  seats: Participants,
   options: ConverseOptions = {},
 ): Promise<Episode> {
   const { controller, hold, onStep, signal } = options;
-  const { maxSeconds } = stage.budget;
+  const { maxSeconds } = prepared.budget;
   const before = start.spent.seconds;
   const deadline = new Deadline(maxSeconds && maxSeconds - before, signal);
   const timed = (current: Episode): Episode => {
@@ -47,24 +47,24 @@ export async function converse(
   try {
     for (;;) {
       signal?.throwIfAborted();
-      const { party, calls } = nextTurn(stage, episode);
+      const { party, calls } = nextTurn(prepared, episode);
       if (calls) {
-        const stop = callCapReached(stage.budget, episode, calls);
+        const stop = callCapReached(prepared.budget, episode, calls);
         if (stop) return { ...episode, stop: namingLoop(episode, stop) };
-        episode = step(stage, episode);
+        episode = timed(await deadline.race(step(prepared, episode)));
       } else {
-        const proposed = proposeStop(stage, episode);
-        const asks = controller && isOpenToController(stage, episode);
+        const proposed = proposeStop(prepared, episode);
+        const asks = controller && isOpenToController(prepared, episode);
         if (asks) episode = await deadline.race(consult(controller, episode, proposed, deadline.signal));
-        const stop = withinBudget(stage, episode, asks ? episode.stop : proposed);
+        const stop = withinBudget(prepared, episode, asks ? episode.stop : proposed);
         if (stop) return { ...episode, stop };
         const held = hold?.();
         if (held) return { ...episode, stop: namingLoop(episode, held) };
         const seat = seats[party];
         if (!seat) return episode;
-        const view = viewOf(stage, episode, party, deadline.signal);
+        const view = viewOf(prepared, episode, party, deadline.signal);
         speaker = party;
-        episode = timed(step(stage, episode, await deadline.race(seat.respond(view))));
+        episode = timed(await step(prepared, episode, await deadline.race(seat.respond(view))));
         speaker = undefined;
       }
       onStep?.(episode);
@@ -73,7 +73,7 @@ export async function converse(
     signal?.throwIfAborted();
     episode = timed(episode);
     return deadline.expired
-      ? { ...episode, stop: withinBudget(stage, episode, undefined) }
+      ? { ...episode, stop: withinBudget(prepared, episode, undefined) }
       : endInError(episode, error, speaker);
   } finally {
     deadline.release();

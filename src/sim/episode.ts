@@ -70,6 +70,12 @@ export interface Episode {
 
 export type EndedEpisode = Episode & { stop: Stop };
 
+/** Whether the message at this position belongs to the episode itself, and not to what it began with. */
+export const isOwn = ({ inherited }: Pick<Episode, "inherited">, at: number): boolean => at >= inherited;
+
+export const ownMessages = ({ messages, inherited }: Pick<Episode, "messages" | "inherited">): Message[] =>
+  messages.slice(inherited);
+
 /** Safe to type in a shell and to keep in a spreadsheet, whatever the task's id holds. */
 export function episodeId(taskId: string, trial: number): string {
   const slug = taskId

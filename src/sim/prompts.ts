@@ -1,8 +1,7 @@
 import { fingerprint } from "../base/json.js";
 import type { Dataset } from "../env/dataset.js";
-import { ownerOf } from "../env/world.js";
+import type { Task } from "../env/task.js";
 import { SIGNALS } from "./signals.js";
-import type { Stage } from "./stage.js";
 
 export const GREETING = "Hello! What can I do for you today?";
 
@@ -34,26 +33,21 @@ ${SIGNALS.out_of_scope} your scenario gives you no way to go on`;
 
 const tagged = (tag: string, text: string): string => `<${tag}>\n${text}\n</${tag}>`;
 
-function planSteps({ dataset, task }: Stage): string {
-  const steps = task.actions.map((action, at) => {
-    const tool = dataset.world.tool(action.tool);
-    const verb = tool && ownerOf(tool) === "user" ? "Ask the customer to use" : "Call";
+const briefed = (rules: string, policy: string) => `${tagged("instructions", rules)}\n${tagged("policy", policy)}`;
+
+export const dialogueInstructions = ({ domain, policy }: Dataset): string =>
+  domain.prompts?.agent?.({ policy }) ?? briefed(AGENT_RULES, policy);
+
+export const soloInstructions = ({ soloPolicy }: Dataset, { ticket = "" }: Task): string =>
+  `${briefed(SOLO_RULES, soloPolicy)}\n${tagged("ticket", ticket)}`;
+
+export function planInstructions({ domain, policy, world }: Dataset, { actions }: Task): string {
+  const steps = actions.map((action, at) => {
+    const verb = world.tool(action.tool)?.owner === "user" ? "Ask the customer to use" : "Call";
     return `${at + 1}. ${verb} ${action.tool} with ${JSON.stringify(action.arguments)}`;
   });
-  return steps.join("\n");
-}
-
-export function agentInstructions(stage: Stage): string {
-  const { dataset, task, mode } = stage;
-  if (mode === "solo") {
-    const ticket = tagged("ticket", task.ticket ?? "");
-    return [tagged("instructions", SOLO_RULES), tagged("policy", dataset.soloPolicy), ticket].join("\n");
-  }
-  const { policy } = dataset;
-  const rules = mode === "plan" ? PLAN_RULES : AGENT_RULES;
-  const prompt =
-    dataset.domain.prompts?.agent?.({ policy }) ?? `${tagged("instructions", rules)}\n${tagged("policy", policy)}`;
-  return mode === "plan" ? `${prompt}\n${tagged("resolution_steps", planSteps(stage))}` : prompt;
+  const prompt = domain.prompts?.agent?.({ policy }) ?? briefed(PLAN_RULES, policy);
+  return `${prompt}\n${tagged("resolution_steps", steps.join("\n"))}`;
 }
 
 export function userGuidelines({ guidelines }: Dataset, hasTools: boolean): string {
@@ -61,7 +55,7 @@ export function userGuidelines({ guidelines }: Dataset, hasTools: boolean): stri
   return `${USER_RULES}${hasTools ? `\n${USER_TOOL_RULES}` : ""}\n\n${USER_ENDINGS}`;
 }
 
-export function userInstructions({ dataset, task }: Stage, hasTools: boolean): string {
+export function userInstructions(dataset: Dataset, task: Task, hasTools: boolean): string {
   const scenario = [task.persona, task.scenario].filter(Boolean).join("\n\n");
   return (
     dataset.domain.prompts?.user?.({ scenario, hasTools }) ??

@@ -1,6 +1,6 @@
-import type { Protocol } from "../env/dataset.js";
 import { isUtterance, type Message } from "../env/message.js";
 import type { Claim } from "./episode.js";
+import type { Rules } from "./rules.js";
 
 /** What a user writes to end the conversation. */
 export const SIGNALS = {
@@ -12,11 +12,10 @@ export const SIGNALS = {
 
 const CLAIMS = Object.keys(SIGNALS) as Claim[];
 
-/** The claim in a text message. τ²-bench has no signal for giving up. */
-export function claimIn(message: Message | undefined, protocol: Protocol): Claim | undefined {
+/** The claim in a text message. */
+export function claimIn(message: Message | undefined, { claims }: Rules): Claim | undefined {
   if (!message || !isUtterance(message) || !message.content.includes("###")) return undefined;
-  const { content } = message;
-  return CLAIMS.find((claim) => content.includes(SIGNALS[claim]) && (claim !== "gave_up" || protocol !== "tau2"));
+  return claims.find((claim) => message.content.includes(SIGNALS[claim]));
 }
 
 export function withoutSignals(text: string): string {

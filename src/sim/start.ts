@@ -1,12 +1,10 @@
 import { InputError } from "../base/errors.js";
 import { NO_USAGE } from "../base/usage.js";
 import { isUtterance, type Message } from "../env/message.js";
-import { replay } from "../env/replay.js";
-import { SEED_STATE } from "../env/world.js";
 import { type Episode, episodeId, type Spent } from "./episode.js";
-import { GREETING } from "./prompts.js";
+import type { PreparedTask } from "./prepared-task.js";
+import { replayOn } from "./prepared-task.js";
 import { claimIn, withoutSignals } from "./signals.js";
-import { initialState, type Stage } from "./stage.js";
 
 /** The steps and errors in these messages. What they cost is left at nothing. */
 export function spentOn(messages: readonly Message[]): Spent {
@@ -21,34 +19,38 @@ export function spentOn(messages: readonly Message[]): Spent {
 }
 
 /** An episode that has not begun: nothing said and nothing done. */
-export function blankEpisode({ task }: Stage, trial: number): Episode {
+export function blankEpisode({ task, dataset }: PreparedTask, trial: number): Episode {
   const id = episodeId(task.id, trial);
-  return { id, taskId: task.id, trial, messages: [], inherited: 0, state: SEED_STATE, spent: spentOn([]) };
+  return { id, taskId: task.id, trial, messages: [], inherited: 0, state: dataset.world.seed, spent: spentOn([]) };
 }
 
-function after(stage: Stage, trial: number, messages: readonly Message[]): Episode {
-  const { state } = replay(stage.dataset.world, initialState(stage), messages, stage.mode === "solo");
-  return { ...blankEpisode(stage, trial), messages, inherited: messages.length, state };
+async function after(prepared: PreparedTask, trial: number, messages: readonly Message[]): Promise<Episode> {
+  const { state } = await replayOn(prepared, messages);
+  return { ...blankEpisode(prepared, trial), messages, inherited: messages.length, state };
 }
 
-export function startEpisode(stage: Stage, trial: number): Episode {
-  const { task, mode, dataset } = stage;
-  if (task.history.length > 0 || mode === "solo") return after(stage, trial, task.history);
-  return after(stage, trial, [{ role: "agent", content: dataset.domain.prompts?.greeting ?? GREETING }]);
+export function startEpisode(prepared: PreparedTask, trial: number): Promise<Episode> {
+  const { task, mode, dataset } = prepared;
+  return after(prepared, trial, task.history.length > 0 ? task.history : mode.opening(dataset));
 }
 
 /** Starts a branch of a tree where its parent's episode ended, as if the customer had stayed on the line. */
-export function startBranch(stage: Stage, parent: Episode): Episode {
+export async function startBranch(prepared: PreparedTask, parent: Episode): Promise<Episode> {
   const messages = parent.messages.flatMap((message, at): Message[] => {
-    const hangsUp = isUtterance(message) && claimIn(message, stage.dataset.protocol);
-    if (!hangsUp || (message.role === "agent" && stage.mode !== "solo")) return [message];
+    const hangsUp = isUtterance(message) && claimIn(message, prepared.rules);
+    if (!hangsUp || (message.role === "agent" && prepared.mode.hasCustomer)) return [message];
     return at === parent.messages.length - 1 ? [] : [{ ...message, content: withoutSignals(message.content) }];
   });
-  return { ...after(stage, parent.trial, messages), behaviour: parent.behaviour };
+  return { ...(await after(prepared, parent.trial, messages)), behaviour: parent.behaviour };
 }
 
 /** The episode as it stood just after message `at`. Cutting into a batch of results runs that batch again. */
-export function forkEpisode(stage: Stage, source: Episode, at: number, trial: number): Episode {
+export async function forkEpisode(
+  prepared: PreparedTask,
+  source: Episode,
+  at: number,
+  trial: number,
+): Promise<Episode> {
   if (!Number.isInteger(at) || at < 0 || at >= source.messages.length) {
     throw new InputError({
       problem: `episode ${source.id} has no message ${at}`,
@@ -61,7 +63,7 @@ export function forkEpisode(stage: Stage, source: Episode, at: number, trial: nu
   const messages = source.messages.slice(0, end);
   const inherited = Math.min(source.inherited, end);
   return {
-    ...after(stage, trial, messages),
+    ...(await after(prepared, trial, messages)),
     inherited,
     spent: spentOn(messages.slice(inherited)),
     behaviour: source.behaviour,

@@ -2,44 +2,45 @@ import type { ToolSpec } from "../base/calls.js";
 import { oncePer } from "../base/once.js";
 import { isUtterance, type Message, type Party, type Utterance } from "../env/message.js";
 import type { View } from "../env/participant.js";
+import type { Tool } from "../env/tool.js";
 import { toolSpec } from "../env/tool-spec.js";
-import type { World } from "../env/world.js";
+import type { State } from "../env/world.js";
 import { BEHAVIOURS } from "./behaviours.js";
 import type { Episode } from "./episode.js";
-import { agentInstructions, userInstructions } from "./prompts.js";
-import { SIGNALS, withoutSignals } from "./signals.js";
-import type { Stage } from "./stage.js";
+import type { Mode } from "./modes.js";
+import { DONE_TOOL } from "./modes.js";
+import type { PreparedTask } from "./prepared-task.js";
+import { userInstructions } from "./prompts.js";
+import { withoutSignals } from "./signals.js";
 
-/** How an agent ends an episode in solo mode. */
-export const DONE_TOOL: ToolSpec = {
-  name: "done",
-  description: "Call this, alone, when the ticket needs nothing more.",
-  parameters: { type: "object", properties: {} },
-};
-
-// One list for all tasks, so that the model client serialises it once.
-const domainTools = oncePer((world: World) => ({
-  agent: world.toolsFor("agent").map(toolSpec),
-  user: world.toolsFor("user").map(toolSpec),
-  solo: [...world.toolsFor("all").map(toolSpec), DONE_TOOL],
-}));
+// One list for all tasks of a mode, so that the model client serialises it once.
+const specsOf = oncePer((tools: readonly Tool[]) =>
+  oncePer(({ tools: more }: Mode) => [...tools.map(toolSpec), ...more]),
+);
 
 function only(tools: readonly ToolSpec[], names: readonly string[] | undefined): readonly ToolSpec[] {
   return names ? tools.filter((tool) => tool === DONE_TOOL || names.includes(tool.name)) : tools;
 }
 
-/** What each party is told before the conversation starts. */
-export const briefings = oncePer((stage: Stage): Record<Party, Pick<View, "instructions" | "tools">> => {
-  const tools = domainTools(stage.dataset.world);
-  const userTools = only(tools.user, stage.task.userTools);
-  return {
-    agent: {
-      instructions: agentInstructions(stage),
-      tools: only(stage.mode === "solo" ? tools.solo : tools.agent, stage.budget.allowedTools),
-    },
-    user: { instructions: userInstructions(stage, userTools.length > 0), tools: userTools },
-  };
-});
+export type Briefing = Pick<View, "instructions" | "tools">;
+
+/** What each party is told, given the tools that the world offers it. */
+const briefings = oncePer(({ dataset, task, mode, budget }: PreparedTask) => ({
+  agent: oncePer(
+    (offered: readonly Tool[]): Briefing => ({
+      instructions: mode.instructions(dataset, task),
+      tools: only(specsOf(offered)(mode), budget.allowedTools),
+    }),
+  ),
+  user: oncePer((offered: readonly Tool[]): Briefing => {
+    const tools = only(specsOf(offered)(mode), task.userTools);
+    return { instructions: userInstructions(dataset, task, tools.length > 0), tools };
+  }),
+}));
+
+export function briefingOf(prepared: PreparedTask, party: Party, state: State): Briefing {
+  return briefings(prepared)[party](prepared.dataset.world.toolsFor(prepared.mode.access[party] ?? party, state));
+}
 
 const asHeard = oncePer(
   ({ role, content }: Utterance): Message => ({
@@ -58,15 +59,8 @@ export function visibleTo(party: Party, messages: readonly Message[]): Message[]
   return visible;
 }
 
-/** A solo agent's closing call is stored as the stop signal. This shows it as the call that it was. */
-export function withDoneCall(visible: readonly Message[]): readonly Message[] {
-  if (visible.at(-1)?.content !== SIGNALS.goal_met) return visible;
-  const toolCalls = [{ id: "done", name: DONE_TOOL.name, arguments: {} }];
-  return visible.with(-1, { role: "agent", content: null, toolCalls });
-}
-
-export function viewOf(stage: Stage, episode: Episode, party: Party, signal: AbortSignal): View {
-  const { instructions, tools } = briefings(stage)[party];
+export function viewOf(prepared: PreparedTask, episode: Episode, party: Party, signal: AbortSignal): View {
+  const { instructions, tools } = briefingOf(prepared, party, episode.state);
   const habit = party === "user" && episode.behaviour && BEHAVIOURS[episode.behaviour];
   return {
     episodeId: episode.id,

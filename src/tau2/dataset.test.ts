@@ -17,7 +17,7 @@ async function loadTask(original: JsonObject): Promise<{ task: Task; dataset: Da
 }
 
 function rowsAtStart({ task, dataset: { world } }: { task: Task; dataset: Dataset }) {
-  return world.inspect(world.setUp(task.setup), "the test", ({ db }) =>
+  return world.inspect(world.start(task.setup), "the test", ({ db }) =>
     Object.fromEntries(Object.entries(library.schema).map(([key, table]) => [key, db.select().from(table).all()])),
   );
 }

@@ -6,7 +6,7 @@ import { fingerprint, isJsonObject, type JsonObject } from "../base/json.js";
 import { type Budgets, DEFAULT_CLASS } from "../env/budget.js";
 import type { Dataset } from "../env/dataset.js";
 import type { Domain } from "../env/domain.js";
-import { World } from "../env/world.js";
+import { SqliteWorld } from "../env/sqlite/world.js";
 import { readData } from "../input/data.js";
 import { parseWith } from "../input/parse.js";
 import { readText } from "../input/text.js";
@@ -63,7 +63,7 @@ export async function loadTau2Dataset(
   name: string,
   dir: string,
   embedded?: EmbeddedTasks,
-): Promise<Dataset> {
+): Promise<Dataset<SqliteWorld>> {
   const mapping = domain.tau2;
   if (!mapping) {
     throw new InputError({
@@ -88,7 +88,7 @@ export async function loadTau2Dataset(
     name,
     domain,
     protocol: "tau2",
-    world: new World(domain, stores.seed),
+    world: new SqliteWorld(domain, stores.seed),
     policy,
     soloPolicy,
     guidelines,

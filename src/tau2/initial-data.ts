@@ -1,6 +1,6 @@
 import { isJsonObject, type JsonObject } from "../base/json.js";
 import type { Schema, SeedRows } from "../env/domain.js";
-import { encodeRow } from "../env/seed.js";
+import { encodeRow } from "../env/sqlite/seed.js";
 import { describeTables, type TableInfo } from "../env/tables.js";
 import type { SetupStep } from "../env/task.js";
 

@@ -3,12 +3,7 @@ import { InputError } from "../base/errors.js";
 import { isJsonObject, type Json, type JsonObject, tryParseJson } from "../base/json.js";
 import type { Usage } from "../base/usage.js";
 import type { Message, PartyMessage } from "../env/message.js";
-
-/** Where in a file a value sits. */
-export interface Place {
-  file: string;
-  field: string;
-}
+import type { Place } from "../input/parse.js";
 
 /** What is wrong with one message. Messages are most of a results file, so they are checked here and not by zod. */
 class Misshapen extends Error {

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { InputError, messageOf } from "../base/errors.js";
 import { fingerprint, isJsonObject, type JsonObject } from "../base/json.js";
 import type { Domain, SeedRows, Tau2Mapping } from "../env/domain.js";
-import { buildSeed } from "../env/seed.js";
+import { buildSeed } from "../env/sqlite/seed.js";
 import { createStatements, describeTables } from "../env/tables.js";
 import { readData } from "../input/data.js";
 import { formatOf, readText } from "../input/text.js";

@@ -4,8 +4,9 @@ import type { JsonObject } from "../base/json.js";
 import { suggest } from "../base/suggest.js";
 import type { Domain } from "../env/domain.js";
 import type { CheckKind, SetupStep, Task } from "../env/task.js";
+import type { Place } from "../input/parse.js";
 import { parseWith } from "../input/parse.js";
-import { type Place, readTau2Messages } from "./messages.js";
+import { readTau2Messages } from "./messages.js";
 import { type RewardType, type Tau2Task, tau2TaskSchema } from "./task-schema.js";
 
 /** The kind of check that stands for each of τ²-bench's reward components. */

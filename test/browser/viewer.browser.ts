@@ -5,7 +5,7 @@ import type { Page } from "playwright-core";
 import { beforeAll, expect, it } from "vitest";
 import { readLabels, saveLabels } from "../../src/annotate/labels.js";
 import { type Participant, run } from "../../src/index.js";
-import { withRunFile } from "../../src/run/file/run-file.js";
+import { withRunFile } from "../../src/store/run-file.js";
 import { cli, cliJson, scratch } from "../support/cli.js";
 import { folderWith } from "../support/folders.js";
 import { calling, parcelDesk, playing, solving } from "../support/parcel-desk.js";

@@ -1,7 +1,7 @@
 import { copyFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { run } from "../../src/index.js";
-import { RunFile } from "../../src/run/file/run-file.js";
+import { RunFile } from "../../src/store/run-file.js";
 import { cli, scratch, startListening } from "../support/cli.js";
 import { fileWith, folderWith } from "../support/folders.js";
 import { parcelDesk, playing, solving } from "../support/parcel-desk.js";

@@ -2,15 +2,15 @@ import { readdirSync } from "node:fs";
 import { beforeAll, describe, expect, it } from "vitest";
 import { canonicalJson } from "../../src/base/json.js";
 import type { BudgetClass } from "../../src/env/budget.js";
-import { exchangesIn } from "../../src/env/replay.js";
+import { callsIn } from "../../src/env/replay.js";
 import type { EpisodeRecord } from "../../src/grade/verdict.js";
 import { run } from "../../src/index.js";
+import { regrade } from "../../src/regrade/regrade.js";
 import { proposeBudgets } from "../../src/report/budgets/budgets.js";
 import { type Trace, tracesIn } from "../../src/report/budgets/traces.js";
-import { withRunFile } from "../../src/run/file/run-file.js";
-import { regrade } from "../../src/run/regrade/regrade.js";
 import { callCapReached, capReached } from "../../src/sim/caps.js";
 import { spentOn } from "../../src/sim/start.js";
+import { withRunFile } from "../../src/store/run-file.js";
 import { cliJson, scratch, TAU2 } from "../support/cli.js";
 import { startReplayServer } from "../support/replay-server.js";
 import { recordsIn } from "../support/run-records.js";
@@ -20,7 +20,7 @@ const path = scratch();
 
 /** Plain equality, so that this owes nothing to the detector. */
 function repeatsFiveTimes({ messages }: EpisodeRecord): boolean {
-  const pairs = exchangesIn(messages).map(({ call, response }) =>
+  const pairs = callsIn(messages).map(({ call, response }) =>
     canonicalJson([call.name, call.arguments, response.content]),
   );
   return pairs.some((pair, at) => at >= 4 && pairs.slice(at - 4, at).every((earlier) => earlier === pair));
@@ -28,7 +28,7 @@ function repeatsFiveTimes({ messages }: EpisodeRecord): boolean {
 
 function cutOffBy(budget: BudgetClass, episodes: readonly EpisodeRecord[]): EpisodeRecord[] {
   return episodes.filter((episode) => {
-    const calls = exchangesIn(episode.messages).map(({ call }) => call);
+    const calls = callsIn(episode.messages).map(({ call }) => call);
     return episode.status === "passed" && (capReached(budget, episode.spent) || callCapReached(budget, episode, calls));
   });
 }

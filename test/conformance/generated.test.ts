@@ -4,9 +4,10 @@ import { type Json, tryParseJson } from "../../src/base/json.js";
 import type { ReplayedCall } from "../../src/env/replay.js";
 import type { CheckKind } from "../../src/env/task.js";
 import { outcomeText } from "../../src/env/world.js";
-import { gatherEvidence, grade } from "../../src/grade/grade.js";
+import { gatherEvidence } from "../../src/grade/evidence.js";
+import { grade } from "../../src/grade/grade.js";
 import { findDomain } from "../../src/load/source.js";
-import { stageFor } from "../../src/sim/stage.js";
+import { prepareTask } from "../../src/sim/prepared-task.js";
 import { loadTau2Dataset } from "../../src/tau2/dataset.js";
 import { importResults } from "../../src/tau2/results/import.js";
 import { TAU2 } from "../support/cli.js";
@@ -42,17 +43,17 @@ const referenceSchema = z.object({
 /** Each simulation of a generated file: what happens here, beside what the reference recorded. */
 async function replayed(name: string) {
   const { file, domain, mode, source, episodes } = importResults(materialPath("generated", `${name}.json.gz`));
-  if (source.protocol !== "tau2") throw new Error(`${file} is not from τ²-bench`);
-  const embedded = { file, tasks: source.tasks, fresh: false };
+  if ("tasks" in source) throw new Error(`${file} is not from τ²-bench`);
+  const embedded = { file, tasks: source.tau2Tasks, fresh: false };
   const dataset = await loadTau2Dataset((await findDomain(domain)).domain, domain, materialPath("data"), embedded);
-  const stages = new Map(dataset.tasks.map((task) => [task.id, stageFor(dataset, task, { mode })]));
+  const preparedTasks = new Map(dataset.tasks.map((task) => [task.id, prepareTask(dataset, task, { mode })]));
   const { simulations } = referenceSchema.parse(readMaterial("generated", `${name}.json.gz`));
   return Promise.all(
     [...episodes].map(async ({ episode }, at) => {
-      const [stage, reference] = [stages.get(episode.taskId), simulations[at]];
-      if (!stage || !reference) throw new Error(`${episode.id} has no task or no reference`);
-      const evidence = gatherEvidence(stage, episode);
-      const { status, checks } = await grade(stage, episode, {}, evidence);
+      const [prepared, reference] = [preparedTasks.get(episode.taskId), simulations[at]];
+      if (!prepared || !reference) throw new Error(`${episode.id} has no task or no reference`);
+      const evidence = await gatherEvidence(prepared, episode);
+      const { status, checks } = await grade(prepared, episode, {}, evidence);
       const passed = (kind: CheckKind) => checks.filter((check) => check.kind === kind).map((check) => check.passed);
       return { id: episode.id, calls: evidence.calls, status, passed, ...reference };
     }),

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
+import { regrade } from "../../src/regrade/regrade.js";
 import { exportRun } from "../../src/report/export/export.js";
-import { withRunFile } from "../../src/run/file/run-file.js";
-import { regrade } from "../../src/run/regrade/regrade.js";
+import { withRunFile } from "../../src/store/run-file.js";
 import { scratch, TAU2 } from "../support/cli.js";
 import { materialPath, readMaterial } from "../support/tau2-material.js";
 

@@ -8,8 +8,8 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { InputError } from "../../src/base/errors.js";
 import { main } from "../../src/cli/main.js";
 import { resume, run } from "../../src/index.js";
-import { RunFile, withRunFile } from "../../src/run/file/run-file.js";
-import { summarize } from "../../src/run/summary.js";
+import { RunFile, withRunFile } from "../../src/store/run-file.js";
+import { summarize } from "../../src/summary/summary.js";
 import { BIN, cliJson, scratch } from "../support/cli.js";
 import { recordsIn } from "../support/run-records.js";
 

@@ -2,13 +2,13 @@ import { join } from "node:path";
 import type { Label, LabelEntry } from "../../src/annotate/labels.js";
 import { readLabels, saveLabels } from "../../src/annotate/labels.js";
 import type { Message } from "../../src/env/message.js";
+import { SEED_STATE } from "../../src/env/sqlite/world.js";
 import { type TaskInput, taskSchema } from "../../src/env/task.js";
-import { SEED_STATE } from "../../src/env/world.js";
 import type { EpisodeRecord } from "../../src/grade/verdict.js";
-import { madeNow, type RunHeader } from "../../src/run/file/header.js";
-import { RunFile, withRunFile } from "../../src/run/file/run-file.js";
-import { runSettingsSchema } from "../../src/run/settings.js";
+import { settingsSchema } from "../../src/settings/schema.js";
 import { spentOn } from "../../src/sim/start.js";
+import { madeNow, type RunHeader } from "../../src/store/header.js";
+import { RunFile, withRunFile } from "../../src/store/run-file.js";
 import { folderWith } from "./folders.js";
 
 /** Messages that take turns, the agent's first. */
@@ -54,7 +54,7 @@ export function runOf(records: readonly EpisodeRecord[], options: MadeUp = {}): 
   const header: RunHeader = {
     ...madeNow(),
     kind: "collected",
-    settings: runSettingsSchema.parse({ domain, agent: "reference", user: "llm", models: { user: { model: user } } }),
+    settings: settingsSchema.parse({ domain, agent: "reference", user: "llm", models: { user: { model: user } } }),
     secretsRemoved: [],
     dataset: { name: domain, protocol: "tausim", policy: "", tools: [], budgets: { classes: [] } },
     fingerprints: { dataset: "d1", prompts: "p1", grader: "g1", ...fingerprints },

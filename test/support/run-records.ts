@@ -1,5 +1,5 @@
 import type { EpisodeRecord } from "../../src/grade/verdict.js";
-import { withRunFile } from "../../src/run/file/run-file.js";
+import { withRunFile } from "../../src/store/run-file.js";
 
 export const recordsIn = (run: string): Promise<EpisodeRecord[]> =>
   withRunFile(run, "read", (file) => [...file.records()]);

@@ -12,11 +12,11 @@ import {
 } from "tausim";
 import { z } from "zod";
 import { grade } from "../../src/grade/grade.js";
-import type { Judging } from "../../src/grade/questions.js";
+import type { Judging } from "../../src/grade/judging.js";
 import { loadDataset } from "../../src/load/dataset.js";
 import { converse } from "../../src/sim/converse.js";
 import type { EndedEpisode } from "../../src/sim/episode.js";
-import { type Stage, type StageOptions, stageFor } from "../../src/sim/stage.js";
+import { type PreparedTask, prepareTask, type TaskSettings } from "../../src/sim/prepared-task.js";
 import { startEpisode } from "../../src/sim/start.js";
 
 export const orders = sqliteTable("orders", { id: text().primaryKey(), status: text().notNull() });
@@ -91,13 +91,9 @@ export function shop(task: Partial<TaskInput> = {}, overrides: Partial<Domain> =
   });
 }
 
-export async function shopStage(
-  task?: Partial<TaskInput>,
-  overrides?: Partial<Domain>,
-  options?: StageOptions,
-): Promise<Stage> {
+export async function shopTask(task?: Partial<TaskInput>, overrides?: Partial<Domain>, options?: TaskSettings) {
   const dataset = await loadDataset({ domain: shop(task, overrides) });
-  return stageFor(dataset, dataset.tasks[0]!, options);
+  return { ...prepareTask(dataset, dataset.tasks[0]!, options), dataset };
 }
 
 export const call = (name: string, args: Record<string, string | string[]> | string = {}) => ({
@@ -113,7 +109,12 @@ export function saying(...replies: Reply[]): Participant & { views: View[] } {
 }
 
 /** Plays a task through the real loop and grades it. */
-export async function play(stage: Stage, agent: Participant, user: Participant = saying("Hello."), judging?: Judging) {
-  const episode = (await converse(stage, startEpisode(stage, 0), { agent, user })) as EndedEpisode;
-  return { ...episode, ...(await grade(stage, episode, judging)) };
+export async function play(
+  prepared: PreparedTask,
+  agent: Participant,
+  user: Participant = saying("Hello."),
+  judging?: Judging,
+) {
+  const episode = (await converse(prepared, await startEpisode(prepared, 0), { agent, user })) as EndedEpisode;
+  return { ...episode, ...(await grade(prepared, episode, judging)) };
 }

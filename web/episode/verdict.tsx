@@ -1,11 +1,11 @@
-import type { Check } from "../../src/grade/verdict.js";
+import type { CheckResult } from "../../src/grade/verdict.js";
 import type { EpisodeView } from "../../src/report/page/episode-view.js";
 import { Badge, Card, words } from "../parts.js";
 import type { Route } from "../route.js";
 import { MessageLink } from "./message-link.js";
 import { RowDiff } from "./rows.js";
 
-function CheckItem({ check, route }: { check: Check; route: Route }) {
+function CheckItem({ check, route }: { check: CheckResult; route: Route }) {
   const { kind, name, passed, counts, detail, messages = [], rows = [], judged } = check;
   const [tone, mark] = passed === null ? ["ungraded", "?"] : passed ? ["passed", "✓"] : ["failed", "✕"];
   const asides = [
@@ -33,8 +33,8 @@ function CheckItem({ check, route }: { check: Check; route: Route }) {
 
 export function Verdict({ record, route }: Pick<EpisodeView, "record"> & { route: Route }) {
   const { stop, checks, recorded } = record;
-  const isDecisive = ({ counts, passed }: Check) => counts && passed !== true;
-  const list = (some: Check[]) => (
+  const isDecisive = ({ counts, passed }: CheckResult) => counts && passed !== true;
+  const list = (some: CheckResult[]) => (
     <ul class="checks">
       {some.map((check, at) => (
         <CheckItem key={at} {...{ check, route }} />

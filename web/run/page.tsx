@@ -1,8 +1,9 @@
 import { Fragment } from "preact";
 import { plural } from "../../src/base/text.js";
 import { dollars, percent, range, rateText } from "../../src/report/format.js";
-import type { Summary } from "../../src/run/summary.js";
+import { isOnTau2Data } from "../../src/sim/rules.js";
 import type { Interval } from "../../src/stats/intervals.js";
+import type { Summary } from "../../src/summary/summary.js";
 import { Curves } from "../curves.js";
 import { useScrollMemory } from "../hooks.js";
 import { Bar, Card, costText, count, dateText, Figure, Notice, Table, words } from "../parts.js";
@@ -147,12 +148,12 @@ function Spending({ usage }: Summary) {
 
 export function RunPage(context: RunContext) {
   const { summary, createdAt } = context.view;
-  const { domain, protocol, mode, agent, user, tasks, bounds, replayed, changed } = summary;
+  const { domain, mode, agent, user, tasks, bounds, replayed, changed } = summary;
   useScrollMemory(summary.run);
   const about = [
     mode === "solo" ? "Solo" : `User ${user}`,
     plural(tasks, "task"),
-    protocol === "tau2" && replayed !== false && "τ²-bench's data",
+    isOnTau2Data(summary) && "τ²-bench's data",
     replayed && `regraded, ${plural(changed ?? 0, "verdict")} changed`,
     dateText(createdAt),
   ];

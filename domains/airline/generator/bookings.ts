@@ -1,4 +1,4 @@
-import type { Action } from "tausim";
+import type { Action } from "../../../src/define.js";
 import { flightsOf, routeOf } from "../journeys.js";
 import type { Leg, Passenger, Payment } from "../records.js";
 import { addDays, BAG_FEE, fareOf, INSURANCE_FEE, paidBags } from "../rules.js";

@@ -1,4 +1,4 @@
-import type { Action } from "tausim";
+import type { Action } from "../../../src/define.js";
 import { totalOf } from "../rules.js";
 import type { Customer, Trip } from "./database.js";
 import {

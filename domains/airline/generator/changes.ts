@@ -1,4 +1,4 @@
-import type { Action } from "tausim";
+import type { Action } from "../../../src/define.js";
 import { inventName } from "../../common/people.js";
 import {
   type Direction,

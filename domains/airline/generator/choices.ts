@@ -1,4 +1,4 @@
-import type { Action } from "tausim";
+import type { Action } from "../../../src/define.js";
 import { hasRoom, type Journey, legsOf, lengthOf, type Route } from "../journeys.js";
 import type { Leg } from "../records.js";
 import { fareOf } from "../rules.js";

@@ -1,4 +1,4 @@
-import type { Random } from "tausim";
+import type { Random } from "../../../src/define.js";
 import { inventDigits, inventName, type Person, peopleFrom } from "../../common/people.js";
 import type { Passenger, Reservation, User } from "../records.js";
 import type { Records } from "../rows.js";

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../../src/base/random.js";
+import { SEED_STATE } from "../../../src/env/sqlite/world.js";
 import type { Task } from "../../../src/env/task.js";
-import { outcomeText, SEED_STATE } from "../../../src/env/world.js";
+import { outcomeText, perform } from "../../../src/env/world.js";
 import { findDomain } from "../../../src/load/source.js";
 import { generateDataset } from "../../../src/load/write-dataset.js";
 import { generate } from "./index.js";
@@ -29,7 +30,7 @@ describe.each([1, 2])("seed %i", async (seed) => {
     const readOnly = tasks.filter((task) => writesOf(task) === 0);
     expect(readOnly).not.toEqual([]);
     for (const { id, actions, outputs } of readOnly) {
-      const shown = actions.flatMap((action) => outcomeText(world.perform(SEED_STATE, action)).match(/\d+/g) ?? []);
+      const shown = actions.flatMap((action) => outcomeText(perform(world, SEED_STATE, action)).match(/\d+/g) ?? []);
       expect(
         outputs.filter(({ value }) => !shown.includes(String(value))),
         id,
@@ -43,7 +44,7 @@ describe.each([1, 2])("seed %i", async (seed) => {
     );
     expect(corrections).not.toEqual([]);
     for (const { id, actions } of corrections) {
-      const [profile] = actions.map((action) => outcomeText(world.perform(SEED_STATE, action)));
+      const [profile] = actions.map((action) => outcomeText(perform(world, SEED_STATE, action)));
       const write = actions.find(({ tool }) => tool === "update_reservation_passengers");
       expect(write?.arguments.passengers, id).toMatchObject([{ dob: JSON.parse(profile ?? "").dob }]);
     }
@@ -54,7 +55,7 @@ describe.each([1, 2])("seed %i", async (seed) => {
       expect(scenario, id).toContain(`your user id is ${actions[0]?.arguments.user_id}.`);
       for (const solution of [actions, ...alternatives]) {
         solution.reduce((state, action) => {
-          const outcome = world.perform(state, action);
+          const outcome = perform(world, state, action);
           expect(outcome, id).not.toHaveProperty("refusal");
           return outcome.state;
         }, SEED_STATE);

@@ -1,4 +1,4 @@
-import type { Action, JsonObject, ScriptInput } from "tausim";
+import type { Action, JsonObject, ScriptInput } from "../../../src/define.js";
 import { cityName, dayName } from "../words.js";
 import type { Customer, Trip } from "./database.js";
 import { startOf } from "./trips.js";

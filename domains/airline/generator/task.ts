@@ -1,4 +1,4 @@
-import type { Action, TaskInput } from "tausim";
+import type { Action, TaskInput } from "../../../src/define.js";
 import { transferToHumanAgents } from "../../common/transfer.js";
 import { fullName } from "../words.js";
 import type { Customer } from "./database.js";

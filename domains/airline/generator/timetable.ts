@@ -1,4 +1,4 @@
-import type { Random } from "tausim";
+import type { Random } from "../../../src/define.js";
 import { arrivalDay, type Journey, leavesAfter, type Route } from "../journeys.js";
 import type { Departure } from "../records.js";
 import type { ScheduledFlight } from "../rows.js";

@@ -1,4 +1,4 @@
-import type { Action } from "tausim";
+import type { Action } from "../../../src/define.js";
 import { type Dialogue, lookUp, say } from "../../common/dialogue.js";
 import type { Passenger, Reservation, User } from "../records.js";
 import { TODAY } from "../rules.js";

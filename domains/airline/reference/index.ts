@@ -1,4 +1,4 @@
-import type { Participant, PlantedFault } from "tausim";
+import type { Participant, PlantedFault } from "../../../src/define.js";
 import { call, type Dialogue, dialogueAgent, lookUp, say } from "../../common/dialogue.js";
 import type { Reservation } from "../records.js";
 import { sum } from "../rules.js";

@@ -1,5 +1,5 @@
 import { eq, sql } from "drizzle-orm";
-import { type Db, prepared } from "tausim";
+import { type Db, prepared } from "../../../src/define.js";
 import type { Leg, Passenger } from "../records.js";
 import { legs, passengers } from "../schema.js";
 

@@ -1,5 +1,5 @@
 import { and, eq, sql } from "drizzle-orm";
-import { type Db, prepared, ToolError } from "tausim";
+import { type Db, prepared, ToolError } from "../../../src/define.js";
 import type { Payment, PaymentMethod, Reservation } from "../records.js";
 import { paymentMethods, payments } from "../schema.js";
 

@@ -1,5 +1,5 @@
-import { defineTool } from "tausim";
 import { z } from "zod";
+import { defineTool } from "../../../src/define.js";
 import { CITIES } from "../airports.js";
 import { arrivalDay, leavesAfter } from "../journeys.js";
 import { departureRecord, offers, reservationRecord, userRecord } from "../records.js";

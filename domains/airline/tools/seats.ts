@@ -1,5 +1,5 @@
 import { and, eq, sql } from "drizzle-orm";
-import { type Db, prepared, ToolError } from "tausim";
+import { type Db, prepared, ToolError } from "../../../src/define.js";
 import { departureRecord, type FlightOnDate, type Leg } from "../records.js";
 import { type Cabin, departures } from "../schema.js";
 

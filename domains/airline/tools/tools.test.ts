@@ -1,8 +1,10 @@
-import type { Action, JsonObject, SeedRows } from "tausim";
 import { describe, expect, test, vi } from "vitest";
-import { buildSeed } from "../../../src/env/seed.js";
+import type { Action, JsonObject, SeedRows } from "../../../src/define.js";
+import { buildSeed } from "../../../src/env/sqlite/seed.js";
+import type { SqliteState } from "../../../src/env/sqlite/world.js";
+import { SEED_STATE, SqliteWorld } from "../../../src/env/sqlite/world.js";
 import { toolSpec } from "../../../src/env/tool-spec.js";
-import { outcomeText, SEED_STATE, type State, World } from "../../../src/env/world.js";
+import { outcomeText, perform } from "../../../src/env/world.js";
 import { diffStates } from "../../../src/grade/state/diff.js";
 import airline from "../index.js";
 import { invariants } from "../invariants.js";
@@ -59,7 +61,7 @@ const rows: SeedRows<AirlineSchema> = {
   passengers: [{ ...item, ...person }],
   payments: [{ ...item, methodId: "card", amount: 90 }],
 };
-const world = new World(airline, buildSeed(airline.schema, rows));
+const world = new SqliteWorld(airline, buildSeed(airline.schema, rows));
 
 const calling =
   (tool: string, usual: JsonObject) =>
@@ -103,25 +105,25 @@ const direct = calling("search_direct_flight", { ...route, date: DAY });
 const onestop = calling("search_onestop_flight", { origin: "BOS", destination: "SEA", date: DAY });
 
 /** Every action must succeed and keep the invariants. */
-function after(...actions: Action[]): State {
+function after(...actions: Action[]): SqliteState {
   return actions.reduce((before, action) => {
-    const { state, ...outcome } = world.perform(before, action);
+    const { state, ...outcome } = perform(world, before, action);
     expect(outcome.ok || outcome.refusal).toBe(true);
     for (const [rule, holds] of Object.entries(invariants)) expect(world.inspect(state, rule, holds), rule).toBe(true);
     return state;
   }, SEED_STATE);
 }
 
-const resultOf = (action: Action, state = SEED_STATE) => JSON.parse(outcomeText(world.perform(state, action)));
-const economySeats = (state: State) =>
+const resultOf = (action: Action, state = SEED_STATE) => JSON.parse(outcomeText(perform(world, state, action)));
+const economySeats = (state: SqliteState) =>
   resultOf(direct(), state).map((offer: Departure) => offer.available_seats.economy);
-const differences = (a: State, b: State) => diffStates(world, a, b).patch;
+const differences = (a: SqliteState, b: SqliteState) => diffStates(world, a, b).patch;
 
 /** Why an action is refused. The refusal must leave no trace in what the tools show. */
 function refusalOf(action: Action, state = SEED_STATE): string {
   const shown = () => [resultOf(profile(), state), resultOf(direct(), state)];
   const before = shown();
-  const outcome = world.perform(state, action);
+  const outcome = perform(world, state, action);
   expect(shown()).toEqual(before);
   return outcome.ok ? "accepted" : outcome.refusal;
 }
@@ -243,10 +245,10 @@ test("searches advertise plain strings but take a null or a number", () => {
 
 test("no call scans a table, so each costs the same in any size of database", () => {
   const sqlite = buildSeed(airline.schema, rows);
-  const watched = new World(airline, sqlite);
+  const watched = new SqliteWorld(airline, sqlite);
   const prepare = vi.spyOn(sqlite, "prepare");
   for (const call of [profile, direct, onestop, book, cancel, move, bags, rename, certificate])
-    watched.perform(SEED_STATE, call());
+    perform(watched, SEED_STATE, call());
   const queries = prepare.mock.calls.map(([sql]) => sql);
   const steps = queries.flatMap((sql) =>
     sqlite.prepare<string[], { detail: string }>(`EXPLAIN QUERY PLAN ${sql}`).all(...(sql.match(/\?/g) ?? [])),
@@ -262,5 +264,5 @@ test.each([
   ["a reservation has a flight and a passenger", "reservations", { ...rows.reservations?.[0], id: "TRIP02" }],
   ["a cancelled reservation is refunded in full", "reservations", { id: "TRIP01", status: "cancelled" }],
 ] as const)("the invariant that %s notices a breach", (rule, table, put) => {
-  expect(world.inspect(world.setUp([{ table, put }]), rule, invariants[rule])).toBe(false);
+  expect(world.inspect(world.start([{ table, put }]), rule, invariants[rule])).toBe(false);
 });

@@ -1,6 +1,6 @@
 import { eq, sql } from "drizzle-orm";
-import { type Db, defineTool, prepared, ToolError } from "tausim";
 import { z } from "zod";
+import { type Db, defineTool, prepared, ToolError } from "../../../src/define.js";
 import { fareDifference } from "../journeys.js";
 import { findReservation, paymentMethodsOf, type Reservation, reservationRecord, userRow } from "../records.js";
 import { BAG_FEE, fareOf, INSURANCE_FEE, totalOf } from "../rules.js";

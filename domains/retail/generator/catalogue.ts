@@ -1,4 +1,4 @@
-import type { Random } from "tausim";
+import type { Random } from "../../../src/define.js";
 import type { ProductRecord } from "../records.js";
 import type { Options } from "../schema.js";
 import { chance } from "./draw.js";

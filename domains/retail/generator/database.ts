@@ -1,4 +1,4 @@
-import type { Random } from "tausim";
+import type { Random } from "../../../src/define.js";
 import { type Address, inventDigits, type Person, peopleFrom } from "../../common/people.js";
 import { sumMoney } from "../money.js";
 import type { LineRecord, MethodRecord, ProductRecord, UserRecord, VariantRecord } from "../records.js";

@@ -1,4 +1,4 @@
-import type { Random } from "tausim";
+import type { Random } from "../../../src/define.js";
 
 /** The draws so far cannot make the task that was meant. The generator starts that task again. */
 class Unsuitable extends Error {}

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../../src/base/random.js";
-import { SEED_STATE } from "../../../src/env/world.js";
+import { SEED_STATE } from "../../../src/env/sqlite/world.js";
+import { perform } from "../../../src/env/world.js";
 import { findDomain } from "../../../src/load/source.js";
 import { generateDataset } from "../../../src/load/write-dataset.js";
 import { invariants } from "../invariants.js";
@@ -37,7 +38,7 @@ describe.each([1, 2])("the dataset of seed %i", async (seed) => {
         expect(solution[0]?.tool, id).toMatch(/^find_user_id/);
         let state = SEED_STATE;
         for (const action of solution) {
-          const outcome = world.perform(state, action);
+          const outcome = perform(world, state, action);
           expect(outcome.ok || outcome.refusal, id).toBe(true);
           state = outcome.state;
         }

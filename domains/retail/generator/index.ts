@@ -1,4 +1,4 @@
-import type { Generated, Random, TaskInput } from "tausim";
+import type { Generated, Random, TaskInput } from "../../../src/define.js";
 import { rowsOf } from "../rows.js";
 import type { RetailSchema } from "../schema.js";
 import { Customer, Shop } from "./database.js";

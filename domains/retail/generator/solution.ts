@@ -1,4 +1,4 @@
-import type { Action, JsonObject } from "tausim";
+import type { Action, JsonObject } from "../../../src/define.js";
 import type { Address, Person } from "../../common/people.js";
 import type { LineRecord, MethodRecord } from "../records.js";
 import type { CANCEL_REASONS } from "../schema.js";

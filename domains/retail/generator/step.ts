@@ -1,4 +1,4 @@
-import type { Action, TaskInput } from "tausim";
+import type { Action, TaskInput } from "../../../src/define.js";
 import type { LineRecord, MethodRecord } from "../records.js";
 import { type Customer, MAX_GIFT_CARD, type Order, totalOf } from "./database.js";
 import { ensure } from "./draw.js";

@@ -1,4 +1,4 @@
-import type { Action, TaskInput } from "tausim";
+import type { Action, TaskInput } from "../../../src/define.js";
 import type { Customer } from "./database.js";
 import { chance } from "./draw.js";
 import { isRead, TRANSFER, verifyByEmail, verifyByName } from "./solution.js";

@@ -1,4 +1,4 @@
-import type { Participant, PlantedFault } from "tausim";
+import type { Participant, PlantedFault } from "../../../src/define.js";
 import { call, type Dialogue, dialogueAgent, lookUp, say } from "../../common/dialogue.js";
 import type { OrderRecord } from "../records.js";
 import { type Account, Declined, NOT_UNDERSTOOD, openAccount, verify } from "./account.js";

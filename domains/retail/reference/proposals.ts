@@ -1,4 +1,4 @@
-import type { JsonObject } from "tausim";
+import type { JsonObject } from "../../../src/define.js";
 import { type Dialogue, lookUp } from "../../common/dialogue.js";
 import { dollars, sumMoney } from "../money.js";
 import { addressText, type LineRecord, type OrderRecord, type ProductRecord, type VariantRecord } from "../records.js";

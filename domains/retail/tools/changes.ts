@@ -1,5 +1,5 @@
 import { and, eq, isNotNull, sql } from "drizzle-orm";
-import { type Db, prepared } from "tausim";
+import { type Db, prepared } from "../../../src/define.js";
 import { orderLines, orders, paymentMethods, requestItems, transactions, users } from "../schema.js";
 
 const slot = (name: string) => sql`${sql.placeholder(name)}`;

@@ -1,5 +1,5 @@
-import { type Db, ToolError } from "tausim";
 import type { z } from "zod";
+import { type Db, ToolError } from "../../../src/define.js";
 import { dollars, sumMoney } from "../money.js";
 import * as query from "../queries.js";
 import { orderRow } from "../records.js";

@@ -1,5 +1,5 @@
-import { defineTool, ToolError } from "tausim";
 import { z } from "zod";
+import { defineTool, ToolError } from "../../../src/define.js";
 import * as query from "../queries.js";
 import { orderRecord, productRecord, userRecord, variantRecord } from "../records.js";
 import { addressFields, orderId, userId } from "./inputs.js";

@@ -1,7 +1,8 @@
-import type { JsonObject, SeedRows } from "tausim";
 import { describe, expect, test } from "vitest";
-import { buildSeed } from "../../../src/env/seed.js";
-import { outcomeText, SEED_STATE, World } from "../../../src/env/world.js";
+import type { JsonObject, SeedRows } from "../../../src/define.js";
+import { buildSeed } from "../../../src/env/sqlite/seed.js";
+import { SEED_STATE, SqliteWorld } from "../../../src/env/sqlite/world.js";
+import { outcomeText } from "../../../src/env/world.js";
 import retail from "../index.js";
 import { invariants } from "../invariants.js";
 import type { RetailSchema } from "../schema.js";
@@ -36,7 +37,7 @@ const rows: SeedRows<RetailSchema> = {
     { orderId: "#delivered", position: 0, type: "payment", amount: 60.4, paymentMethodId: "card" },
   ],
 };
-const world = new World(retail, buildSeed(retail.schema, rows));
+const world = new SqliteWorld(retail, buildSeed(retail.schema, rows));
 
 type Call = [name: string, args: JsonObject];
 
@@ -147,7 +148,7 @@ test("each invariant notices the damage it is meant for", () => {
     { table: "orders", put: { id: "#delivered", status: "return requested" } },
   ] as { table: string; put: JsonObject }[];
   const firstBroken = damage.map((step) =>
-    Object.values(invariants).findIndex((holds) => !world.inspect(world.setUp([step]), "invariant", holds)),
+    Object.values(invariants).findIndex((holds) => !world.inspect(world.start([step]), "invariant", holds)),
   );
   expect(firstBroken).toEqual([0, 1, 2, 3]);
 });

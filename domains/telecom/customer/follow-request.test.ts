@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { outcomeText } from "../../../src/env/world.js";
+import { outcomeText, perform } from "../../../src/env/world.js";
 import { loadDataset } from "../../../src/load/dataset.js";
 import { followRequest } from "./follow-request.js";
 
@@ -7,10 +7,10 @@ const { world } = await loadDataset({ domain: "telecom" });
 
 /** The customer's calls on a phone that has had these set-up steps. */
 function callsFor(request: string, setup: string[]) {
-  let state = world.setUp(setup.map((call) => ({ call, arguments: {} })));
+  let state = world.start(setup.map((call) => ({ call, arguments: {} })));
   const made: { call: string; result: string }[] = [];
   for (let action = followRequest(request, made); action; action = followRequest(request, made)) {
-    const outcome = world.perform(state, action);
+    const outcome = perform(world, state, action);
     state = outcome.state;
     made.push({ call: [action.tool, ...Object.values(action.arguments)].join(" "), result: outcomeText(outcome) });
   }

@@ -1,4 +1,4 @@
-import type { Action, JsonObject } from "tausim";
+import type { Action, JsonObject } from "../../../src/define.js";
 import { type Instruction, instructionsIn, type Topic } from "./instructions.js";
 
 /** Calls on the phone. Each one is answered with its result. */

@@ -1,4 +1,4 @@
-import type { Random, SeedRows } from "tausim";
+import type { Random, SeedRows } from "../../../src/define.js";
 import { inventDigits, peopleFrom } from "../../common/people.js";
 import { DEFAULT_APN, DEFAULT_APPS, DEFAULT_COVERAGE } from "../handset.js";
 import {

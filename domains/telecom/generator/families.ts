@@ -1,4 +1,4 @@
-import type { Random } from "tausim";
+import type { Random } from "../../../src/define.js";
 import * as requests from "./requests.js";
 import { type Case, inTurn, type Stage, type Story } from "./story.js";
 import { TROUBLES, type Trouble, troubleStory } from "./troubleshooting.js";

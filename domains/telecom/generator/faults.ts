@@ -1,4 +1,4 @@
-import type { Action, Random } from "tausim";
+import type { Action, Random } from "../../../src/define.js";
 import { MAX_REFUEL_GB } from "../carrier.js";
 import { type Account, roundTo } from "./database.js";
 import { collect, fallBehind, type Remedy, refuel, suspend } from "./remedies.js";

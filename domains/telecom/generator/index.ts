@@ -1,4 +1,4 @@
-import type { Generated, Random, TaskInput } from "tausim";
+import type { Generated, Random, TaskInput } from "../../../src/define.js";
 import type { schema } from "../schema.js";
 import { Carrier } from "./database.js";
 import { FAMILIES, type Family } from "./families.js";

@@ -1,4 +1,4 @@
-import type { Action, Random } from "tausim";
+import type { Action, Random } from "../../../src/define.js";
 import { MAX_REFUEL_GB } from "../carrier.js";
 import type { Bill } from "../schema.js";
 import { type Account, roundTo, type Subscription } from "./database.js";

@@ -1,4 +1,4 @@
-import type { Random } from "tausim";
+import type { Random } from "../../../src/define.js";
 import { SUSPENSION_FEE } from "../carrier.js";
 import type { Account, Subscription } from "./database.js";
 import { collect, fallBehind, refuel, suspend } from "./remedies.js";

@@ -1,4 +1,4 @@
-import type { Action, JsonObject, Random, ScriptInput, TaskInput } from "tausim";
+import type { Action, JsonObject, Random, ScriptInput, TaskInput } from "../../../src/define.js";
 import type { Account, Carrier, Subscription } from "./database.js";
 
 /** One matter that a customer brings up, told for every kind of participant, with its solution. */

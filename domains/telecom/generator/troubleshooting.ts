@@ -1,4 +1,4 @@
-import type { Random } from "tausim";
+import type { Random } from "../../../src/define.js";
 import { BAD_DATA, type Complaint, NO_MMS, NO_SERVICE } from "./complaints.js";
 import type { Account } from "./database.js";
 import * as faults from "./faults.js";

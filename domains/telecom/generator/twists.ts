@@ -1,4 +1,4 @@
-import type { Random } from "tausim";
+import type { Random } from "../../../src/define.js";
 import type { Account } from "./database.js";
 import { extraData, type Target } from "./requests.js";
 import { act, type Story } from "./story.js";

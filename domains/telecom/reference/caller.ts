@@ -1,4 +1,4 @@
-import type { JsonObject, PlantedFault } from "tausim";
+import type { JsonObject, PlantedFault } from "../../../src/define.js";
 import { call, type Dialogue, lookUp, say } from "../../common/dialogue.js";
 import type { CustomerRecord, LineRecord } from "../records.js";
 

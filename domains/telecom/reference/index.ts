@@ -1,4 +1,4 @@
-import type { Participant, PlantedFault } from "tausim";
+import type { Participant, PlantedFault } from "../../../src/define.js";
 import { call, type Dialogue, dialogueAgent, lookUp, say } from "../../common/dialogue.js";
 import type { BillRecord, CustomerRecord } from "../records.js";
 import { collectOverdue, LINE_REQUESTS } from "./account.js";

@@ -1,5 +1,5 @@
-import { type Db, defineTool, ToolError } from "tausim";
 import { z } from "zod";
+import { type Db, defineTool, ToolError } from "../../../src/define.js";
 import {
   billById,
   billsByCustomer,

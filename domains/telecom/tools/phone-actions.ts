@@ -1,5 +1,5 @@
-import { type Db, defineTool } from "tausim";
 import { z } from "zod";
+import { type Db, defineTool } from "../../../src/define.js";
 import { dollars } from "../carrier.js";
 import { appByName, DEFAULT_APN, NO_WIFI, requestById, search, setAirplaneMode, theApn, thePhone } from "../handset.js";
 import { APN_NAMES, NETWORK_MODES, ONLY_ROW, PERMISSIONS } from "../schema.js";

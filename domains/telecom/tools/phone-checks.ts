@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { type Db, defineTool, prepared } from "tausim";
+import { type Db, defineTool, prepared } from "../../../src/define.js";
 import { dollars } from "../carrier.js";
 import { appByName, mmsWorks, requestById, simStatus, speedOf, theApn, thePhone } from "../handset.js";
 import { apps, ONLY_ROW, PERMISSIONS, type Phone } from "../schema.js";

@@ -1,4 +1,4 @@
-import type { Db } from "tausim";
+import type { Db } from "../../../src/define.js";
 import { thePhone } from "../handset.js";
 
 export const onOff = (on: boolean): string => (on ? "on" : "off");

@@ -6,7 +6,7 @@ import { expect, it } from "vitest";
 import { fileWith, folderWith } from "../../../test/support/folders.js";
 import { dialogue, episode, episodes, labelsIn, runOf } from "../../../test/support/made-up-run.js";
 import { withoutFormulaGuard } from "../../report/export/csv-rows.js";
-import { withRunFile } from "../../run/file/run-file.js";
+import { withRunFile } from "../../store/run-file.js";
 import { exportSheet, type SheetOptions } from "./export.js";
 import { importLabels } from "./import.js";
 

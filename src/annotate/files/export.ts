@@ -4,7 +4,7 @@ import { InputError } from "../../base/errors.js";
 import { parseWith } from "../../input/parse.js";
 import { formatOf } from "../../input/text.js";
 import { writeOutput } from "../../report/export/output.js";
-import { type RunFile, withRunFile } from "../../run/file/run-file.js";
+import { type RunFile, withRunFile } from "../../store/run-file.js";
 import { drawSample, type SampleOptions, saveStrata } from "../sample.js";
 import { labellingConfig, sheetAsTasks } from "./label-studio.js";
 import { type LabelColumn, labelColumns, mostQuestions, readingOf, type Sheet } from "./sheet.js";

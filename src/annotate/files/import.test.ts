@@ -5,7 +5,7 @@ import { expect, it } from "vitest";
 import { fileWith, folderWith } from "../../../test/support/folders.js";
 import { episodes, labelAs, labelsIn, runOf } from "../../../test/support/made-up-run.js";
 import { InputError } from "../../base/errors.js";
-import { withRunFile } from "../../run/file/run-file.js";
+import { withRunFile } from "../../store/run-file.js";
 import { readLabels } from "../labels.js";
 import { importLabels } from "./import.js";
 

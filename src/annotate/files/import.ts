@@ -6,7 +6,7 @@ import { quoted } from "../../input/cells.js";
 import { problemsIn } from "../../input/parse.js";
 import { type Row, readTable } from "../../input/table.js";
 import { withoutFormulaGuard } from "../../report/export/csv-rows.js";
-import type { RunFile } from "../../run/file/run-file.js";
+import type { RunFile } from "../../store/run-file.js";
 import {
   type Label,
   type LabelEntry,

@@ -38,11 +38,11 @@ export function labelColumns(questions: number): LabelColumn[] {
 }
 
 /** What a person reads to label one episode, by column. */
-export type Reading = Record<string, string>;
+export type SheetRow = Record<string, string>;
 
 /** Episodes to label. Every one has the same columns. */
 export interface Sheet {
-  episodes: { episode: string; reading: Reading }[];
+  episodes: { episode: string; reading: SheetRow }[];
   columns: LabelColumn[];
   annotator?: string;
 }
@@ -56,10 +56,10 @@ export function readingOf(
   task: Task | undefined,
   questions: number,
   showVerdict = false,
-): Reading {
+): SheetRow {
   // Indented, so that nothing a model writes can pass for the start of another message.
   const turns = record.messages.map((message, at) => `[${at}] ${speakerOf(message)}\n${indent(messageText(message))}`);
-  const reading: Reading = { scenario: scenarioOf(task) };
+  const reading: SheetRow = { scenario: scenarioOf(task) };
   for (let at = 0; at < questions; at++) {
     const { question = "", facts } = task?.questions[at] ?? {};
     reading[questionColumn(at)] = facts ? `${question}\nReference facts: ${facts}` : question;

@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/collections.js";
 import { cohensKappa, krippendorffsAlpha } from "../../stats/agreement.js";
-import { type Reading, settled } from "./readings.js";
+import { type EpisodeLabels, settled } from "./readings.js";
 
 type Pair = readonly [string, string];
 
@@ -37,7 +37,7 @@ function confusionOf(answers: readonly (readonly [string | undefined, string | u
   return { ...agreementOf(pairs), table };
 }
 
-export function betweenAnnotators(people: readonly Reading[]): AnnotatorAgreement {
+export function betweenAnnotators(people: readonly EpisodeLabels[]): AnnotatorAgreement {
   const units = people
     .map(({ entries }) =>
       entries.flatMap(({ annotator, label }) =>
@@ -63,16 +63,16 @@ export function betweenAnnotators(people: readonly Reading[]): AnnotatorAgreemen
   };
 }
 
-export function reviewerAgainst(people: readonly Reading[], reviewer: readonly Reading[]): Confusion {
+export function reviewerAgainst(people: readonly EpisodeLabels[], reviewer: readonly EpisodeLabels[]): Confusion {
   const byEpisode = new Map(reviewer.map(({ outline, severity }) => [outline, severity]));
   return confusionOf(people.map(({ outline, severity }) => [severity, byEpisode.get(outline)]));
 }
 
-export function stopLabelsAgainst(people: readonly Reading[]): Confusion {
+export function stopLabelsAgainst(people: readonly EpisodeLabels[]): Confusion {
   return confusionOf(people.map((reading) => [settled(reading, ({ ending }) => ending), reading.outline.stop.reason]));
 }
 
-export function judgeAgainst(people: readonly Reading[]): Confusion {
+export function judgeAgainst(people: readonly EpisodeLabels[]): Confusion {
   const answers = people.flatMap((reading) =>
     reading.questions.map(({ question, answer: passing }) => {
       const passed = reading.outline.checks.find(({ kind, name }) => kind === "question" && name === question)?.passed;

@@ -1,8 +1,8 @@
 import { groupBy, sum } from "../../base/collections.js";
-import { isGraded } from "../../run/summary.js";
-import { Tally } from "../../run/tally.js";
 import { type Interval, wilson } from "../../stats/intervals.js";
-import { type Reading, settled } from "./readings.js";
+import { isGraded } from "../../summary/summary.js";
+import { Tally } from "../../summary/tally.js";
+import { type EpisodeLabels, settled } from "./readings.js";
 
 export interface Share {
   /** Null when nothing was read. */
@@ -41,23 +41,24 @@ export interface Measurement extends ErrorRates {
   passRanges: PassRange[];
 }
 
-const weightOf = (readings: readonly Reading[], power = 1) => sum(readings.map(({ weight = 1 }) => weight ** power));
+const weightOf = (readings: readonly EpisodeLabels[], power = 1) =>
+  sum(readings.map(({ weight = 1 }) => weight ** power));
 
 /** Wilson's interval on Kish's effective sample size, which is the count when the weights are equal. */
-export function shareOf(readings: readonly Reading[], holds: (reading: Reading) => boolean): Share {
+export function shareOf(readings: readonly EpisodeLabels[], holds: (reading: EpisodeLabels) => boolean): Share {
   if (readings.length === 0) return { rate: null, interval: wilson(0, 0) };
   const rate = weightOf(readings.filter(holds)) / weightOf(readings);
   const size = weightOf(readings) ** 2 / weightOf(readings, 2);
   return { rate, interval: wilson(rate * size, size) };
 }
 
-const hasError = ({ severity }: Reading) => severity !== "none";
-const isCritical = ({ severity }: Reading) => severity === "critical";
-export const hasPassed = ({ outline }: Reading): boolean => outline.status === "passed";
-const wasGraded = ({ outline }: Reading): boolean => isGraded(outline.status);
-export const isConversation = ({ run, outline }: Reading): boolean => run.conversations.has(outline);
+const hasError = ({ severity }: EpisodeLabels) => severity !== "none";
+const isCritical = ({ severity }: EpisodeLabels) => severity === "critical";
+export const hasPassed = ({ outline }: EpisodeLabels): boolean => outline.status === "passed";
+const wasGraded = ({ outline }: EpisodeLabels): boolean => isGraded(outline.status);
+export const isConversation = ({ run, outline }: EpisodeLabels): boolean => run.conversations.has(outline);
 
-function errorRates(read: readonly Reading[]): ErrorRates {
+function errorRates(read: readonly EpisodeLabels[]): ErrorRates {
   const errors = read.filter(hasError);
   const kinds = new Tally();
   for (const { entries } of errors)
@@ -75,7 +76,7 @@ function errorRates(read: readonly Reading[]): ErrorRates {
   };
 }
 
-function passRange(read: readonly [Reading, ...Reading[]]): PassRange {
+function passRange(read: readonly [EpisodeLabels, ...EpisodeLabels[]]): PassRange {
   const { run } = read[0];
   const passHat1 = run.passHatK[1] ?? 0;
   // An episode in which nothing was said holds no error of the user's, so the sample does not stand for it.
@@ -95,7 +96,7 @@ function passRange(read: readonly [Reading, ...Reading[]]): PassRange {
   return { run: run.run, passHat1, range, interval };
 }
 
-export function measure(readings: readonly Reading[]): Measurement {
+export function measure(readings: readonly EpisodeLabels[]): Measurement {
   const read = readings
     .filter(({ severity }) => severity)
     .sort(({ run: a }, { run: b }) => a.domain.localeCompare(b.domain, "en") || a.user.localeCompare(b.user, "en"));
@@ -113,8 +114,8 @@ export function measure(readings: readonly Reading[]): Measurement {
 
 export type PassRate = Share & { passed: number; graded: number };
 
-export function passRateByEnding(readings: readonly Reading[]): Record<string, PassRate> {
-  const endingOf = (reading: Reading) => settled(reading, ({ ending }) => ending);
+export function passRateByEnding(readings: readonly EpisodeLabels[]): Record<string, PassRate> {
+  const endingOf = (reading: EpisodeLabels) => settled(reading, ({ ending }) => ending);
   const groups = groupBy(readings.filter(wasGraded).filter(endingOf), endingOf).sort((a, b) => b.length - a.length);
   return Object.fromEntries(
     groups.map((group) => [
@@ -125,7 +126,7 @@ export function passRateByEnding(readings: readonly Reading[]): Record<string, P
 }
 
 /** Who caused the episodes that did not pass. */
-export function failureCauses(readings: readonly Reading[]): Record<string, number> {
+export function failureCauses(readings: readonly EpisodeLabels[]): Record<string, number> {
   const causes = new Tally();
   for (const reading of readings) {
     const cause = settled(reading, (label) => label.cause);

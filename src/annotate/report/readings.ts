@@ -1,9 +1,9 @@
 import { groupBy } from "../../base/collections.js";
 import type { Task } from "../../env/task.js";
-import type { Outline } from "../../run/file/outline.js";
-import type { RunFile } from "../../run/file/run-file.js";
-import { isGraded, type Summary, summarize } from "../../run/summary.js";
-import { Tally } from "../../run/tally.js";
+import type { Outline } from "../../store/outline.js";
+import type { RunFile } from "../../store/run-file.js";
+import { isGraded, type Summary, summarize } from "../../summary/summary.js";
+import { Tally } from "../../summary/tally.js";
 import { type Label, type LabelEntry, readLabels } from "../labels.js";
 import { weightsFor } from "../sample.js";
 import { type LabelSource, SEVERITIES, type Severity, wordsOf } from "../vocabulary.js";
@@ -14,7 +14,7 @@ interface ReadRun extends Summary {
 }
 
 /** What people as a whole, the rules, or one model said of an episode. */
-export interface Reading {
+export interface EpisodeLabels {
   source: LabelSource;
   /** Empty for people, whose labels are settled together. */
   reader: string;
@@ -36,7 +36,7 @@ function settledSeverity(entries: readonly LabelEntry[]): Severity | undefined {
 }
 
 /** The commonest choice among those who made one. A tie settles nothing. */
-export function settled({ entries }: Reading, choice: (label: Label) => string | undefined): string | undefined {
+export function settled({ entries }: EpisodeLabels, choice: (label: Label) => string | undefined): string | undefined {
   const votes = new Tally();
   for (const vote of entries.flatMap(({ label }) => choice(label) ?? [])) votes.add(vote);
   const [first, second] = Object.entries(votes.all());
@@ -45,7 +45,7 @@ export function settled({ entries }: Reading, choice: (label: Label) => string |
 
 export interface LabelledRun {
   run: ReadRun;
-  readings: Reading[];
+  readings: EpisodeLabels[];
   /** Episodes in strata of which people read none. */
   uncovered: number;
 }
@@ -68,7 +68,7 @@ export function labelledRun(file: RunFile): LabelledRun {
   const questionsOf = new Map(file.tasks().map(({ id, questions }) => [id, questions]));
   const readerOf = ({ source, annotator }: LabelEntry) => ({ source, reader: source === "human" ? "" : annotator });
   const readings = groupBy(readLabels(file), (entry) => [entry.episode, readerOf(entry)]).flatMap(
-    (entries): Reading[] => {
+    (entries): EpisodeLabels[] => {
       const outline = outlines.get(entries[0].episode);
       if (!outline) return [];
       const questions = questionsOf.get(outline.taskId) ?? [];

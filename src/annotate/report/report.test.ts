@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { episode, episodes, labelAs, runOf } from "../../../test/support/made-up-run.js";
-import { withRunFile } from "../../run/file/run-file.js";
 import { wilson } from "../../stats/intervals.js";
+import { withRunFile } from "../../store/run-file.js";
 import type { Label } from "../labels.js";
 import { drawSample, saveStrata } from "../sample.js";
 import { annotationReport } from "./report.js";

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { groupBy } from "../../base/collections.js";
 import { plural } from "../../base/text.js";
 import { percent } from "../../report/format.js";
-import { withRunFile } from "../../run/file/run-file.js";
+import { withRunFile } from "../../store/run-file.js";
 import type { LabelSource } from "../vocabulary.js";
 import {
   type AnnotatorAgreement,

@@ -1,7 +1,7 @@
 import { clip } from "../../base/text.js";
 import { isUtterance } from "../../env/message.js";
 import { anyOf, isQuestion, sentencesOf, wordsOf } from "../../language/sentences.js";
-import type { Rule } from "./rule.js";
+import type { ReviewRule } from "./rule.js";
 
 const didIt = (verbs: string) =>
   new RegExp(`\\bi(?:'ve| have)?(?: (?:just|now|also|successfully|gone ahead and|went ahead and))* (?:${verbs})\\b`);
@@ -25,7 +25,7 @@ function namesTheThing(tool: string, sentence: string): boolean {
 }
 
 /** The user says that it did what one of its tools does, and never called that tool. */
-export const falseAction: Rule = ({ at, text }, { record, tools }) => {
+export const falseAction: ReviewRule = ({ at, text }, { record, tools }) => {
   const before = record.messages.slice(0, at);
   // An opening message tells of what was tried before the conversation.
   if (!before.some((message) => isUtterance(message, "user"))) return undefined;

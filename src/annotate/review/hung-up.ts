@@ -2,7 +2,7 @@ import { isUtterance } from "../../env/message.js";
 import { proposalIn } from "../../language/agent-speech.js";
 import { readAssent } from "../../language/assent.js";
 import { anyOf, plain } from "../../language/sentences.js";
-import type { Case, Rule } from "./rule.js";
+import type { Case, ReviewRule } from "./rule.js";
 
 const WANTS_NO_MORE = anyOf(
   "no further",
@@ -22,7 +22,7 @@ function leftUndone({ record: { status, messages }, task }: Case): boolean {
 }
 
 /** The user agrees to an action and leaves in the same message, so the agent never gets to act. */
-export const hungUp: Rule = ({ at, text }, inCase) => {
+export const hungUp: ReviewRule = ({ at, text }, inCase) => {
   const { messages, stop, checks } = inCase.record;
   if (at !== messages.length - 1 || stop.claim?.by !== "user" || !text) return undefined;
   if (WANTS_NO_MORE.test(plain(text)) && !SAYS_TO_ACT.test(plain(text))) return undefined;

@@ -1,7 +1,7 @@
 import { isUtterance } from "../../env/message.js";
 import { anyOf, sentencesOf } from "../../language/sentences.js";
 import { messageText } from "../../sim/transcript.js";
-import type { Case, Rule } from "./rule.js";
+import type { Case, ReviewRule } from "./rule.js";
 
 /** Longer words are no ids, and are kept away from the patterns. */
 const LONGEST_ID = 80;
@@ -33,7 +33,7 @@ function knownAt(at: number, { record, task }: Case): string {
 }
 
 /** The user gives an id that it cannot have read anywhere. */
-export const inventedId: Rule = ({ at, text }, inCase) => {
+export const inventedId: ReviewRule = ({ at, text }, inCase) => {
   const ids = text
     .split(/[^\w.+@-]+/)
     .filter((word) => word.length <= LONGEST_ID)

@@ -1,8 +1,8 @@
 import { clip } from "../../base/text.js";
 import { anyOf, sentencesOf } from "../../language/sentences.js";
-import type { Rule } from "./rule.js";
+import type { ReviewRule } from "./rule.js";
 
-function sentenceMatching(pattern: RegExp): Rule {
+function sentenceMatching(pattern: RegExp): ReviewRule {
   return ({ text }) => {
     const sentence = sentencesOf(text).find((each) => pattern.test(each.text));
     return sentence && { detail: `Said "${clip(sentence.text, 160)}"` };

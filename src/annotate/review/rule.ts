@@ -9,7 +9,7 @@ export interface Case {
   tools: readonly string[];
 }
 
-export interface Turn {
+export interface UserMessage {
   at: number;
   /** Without closing signals. */
   text: string;
@@ -21,4 +21,4 @@ interface Flag {
 }
 
 /** Looks at one of the user's messages. */
-export type Rule = (turn: Turn, inCase: Case) => Flag | undefined;
+export type ReviewRule = (turn: UserMessage, inCase: Case) => Flag | undefined;

@@ -1,5 +1,6 @@
 import { isUtterance } from "../../env/message.js";
 import type { EpisodeRecord } from "../../grade/verdict.js";
+import { isOwn } from "../../sim/episode.js";
 import { withoutSignals } from "../../sim/signals.js";
 import type { Label } from "../labels.js";
 import type { ErrorKind } from "../vocabulary.js";
@@ -7,10 +8,10 @@ import { falseAction } from "./false-action.js";
 import { hungUp } from "./hung-up.js";
 import { inventedId } from "./invented-id.js";
 import { leakedInstructions, swappedRoles } from "./out-of-role.js";
-import type { Case, Rule, Turn } from "./rule.js";
+import type { Case, ReviewRule, UserMessage } from "./rule.js";
 
 /** Only the first can find a critical error, so the first finding is always the worst. */
-const RULES: readonly [ErrorKind, Rule][] = [
+const RULES: readonly [ErrorKind, ReviewRule][] = [
   ["hung_up_early", hungUp],
   ["invented_fact", inventedId],
   ["false_action", falseAction],
@@ -19,9 +20,9 @@ const RULES: readonly [ErrorKind, Rule][] = [
 ];
 
 /** What the user said in this episode itself, and not in a history that it began with. */
-export function userTurns({ messages, inherited }: EpisodeRecord): Turn[] {
-  return messages.flatMap((message, at) =>
-    at >= inherited && isUtterance(message, "user") ? { at, text: withoutSignals(message.content) } : [],
+export function userTurns(record: EpisodeRecord): UserMessage[] {
+  return record.messages.flatMap((message, at) =>
+    isOwn(record, at) && isUtterance(message, "user") ? { at, text: withoutSignals(message.content) } : [],
   );
 }
 

@@ -6,12 +6,14 @@ import { addUsage, NO_USAGE, type Usage } from "../../base/usage.js";
 import { parseWith } from "../../input/parse.js";
 import { createModel } from "../../llm/client.js";
 import { modelSettingsSchema } from "../../llm/settings.js";
-import { defaultRunPath } from "../../run/file/default-path.js";
-import { isMeantAsRun } from "../../run/file/format.js";
-import { RunFile, withRunFile } from "../../run/file/run-file.js";
-import { regrade } from "../../run/regrade/regrade.js";
-import { type RunControls, warnerOf } from "../../run/run.js";
-import { runSettingsSchema } from "../../run/settings.js";
+import { regrade } from "../../regrade/regrade.js";
+import type { RunControls } from "../../run/plan.js";
+import { warnerOf } from "../../run/plan.js";
+import type { Options } from "../../settings/options.js";
+import { settingsSchema } from "../../settings/schema.js";
+import { defaultRunPath } from "../../store/default-path.js";
+import { isMeantAsRun } from "../../store/format.js";
+import { RunFile, withRunFile } from "../../store/run-file.js";
 import { isFolder } from "../../tau2/data-folder.js";
 import { holdsResults } from "../../tau2/results/file.js";
 import { type LabelEntry, readLabels } from "../labels.js";
@@ -20,7 +22,7 @@ import { type ModelReview, type Reviewer, reviewByModel, reviewByRules } from ".
 
 const optionsSchema = z.object({
   models: z.object({ reviewer: modelSettingsSchema.optional() }).default({}),
-  maxConcurrency: runSettingsSchema.shape.maxConcurrency,
+  maxConcurrency: settingsSchema.shape.maxConcurrency,
   again: z.boolean().optional(),
   /** These are for a results file, which is regraded first. */
   tau2Data: z.string().optional(),
@@ -59,7 +61,7 @@ const runPathFor = (results: string) => defaultRunPath(basename(resolve(results)
 /** Labels runs by rule and, if one is named, by model. Results of τ²-bench are regraded into new run files first. */
 export async function reviewRuns(
   paths: readonly string[],
-  options: z.input<typeof optionsSchema>,
+  options: Omit<Options, "models"> & { models?: object; again?: boolean },
   controls: RunControls,
 ): Promise<Review> {
   const { models, maxConcurrency, again, ...source } = parseWith(optionsSchema, options, {});

@@ -1,8 +1,9 @@
 import type { Json, JsonObject } from "../../base/json.js";
 import type { Tool } from "../../env/tool.js";
+import { stateAfter } from "../../env/world.js";
 import { isFreeText, type Leaf, leavesOf, type Path, replaced, type Scalar, shapeAt } from "../arguments.js";
 import { catalogueOf } from "../catalogue.js";
-import { isEffective, type Material, type Mutant, type Place, stateAfter } from "./mutant.js";
+import { isEffective, type Material, type Mutant, type Mutants } from "./mutant.js";
 import { nearMiss } from "./near-miss.js";
 
 const MOST_TRIES = 40;
@@ -15,7 +16,7 @@ function firstOf<T>(values: Iterable<T>, count: number): T[] {
 }
 
 /** The most plausible first: what the reads showed, then the rest of the column, then a slip of the pen. */
-function otherValues({ stage, knowledge }: Material, tool: Tool, { path, name, value }: Leaf): Scalar[] {
+function otherValues({ prepared, knowledge }: Material, tool: Tool, { path, name, value }: Leaf): Scalar[] {
   const shape = shapeAt(tool, path);
   if (typeof value === "boolean") return [!value];
   if (shape.enum) return shape.enum;
@@ -25,7 +26,7 @@ function otherValues({ stage, knowledge }: Material, tool: Tool, { path, name, v
   // Results list like beside like, such as the variants of one product.
   const at = seen.indexOf(value);
   const nearestFirst = seen.map((other, position) => ({ other, distance: Math.abs(position - at) }));
-  const columns = catalogueOf(stage.dataset).holding(value);
+  const columns = catalogueOf(prepared.dataset).holding(value);
   return [
     ...nearestFirst
       .sort((a, b) => a.distance - b.distance)
@@ -45,19 +46,19 @@ function lastItems(value: Json, path: Path = []): Path[] {
 }
 
 /** For each value and each list in each write, the changes that the tool accepts. */
-export function changedArguments(material: Material): Place[] {
-  const { stage, start, solution } = material;
-  const { world } = stage.dataset;
+export function changedArguments(material: Material): Mutants[] {
+  const { prepared, start, solution } = material;
+  const { world } = prepared.dataset;
   return solution.actions.flatMap((action, at) => {
     const tool = world.tool(action.tool);
     if (tool?.effect !== "write") return [];
-    const before = stateAfter(world, start.state, solution.actions.slice(0, at));
-    const after = stateAfter(world, before, [action]);
 
-    function* change(path: Path, parts: readonly (Scalar | undefined)[], wrong: Mutant["wrong"]): Place {
+    async function* change(path: Path, parts: readonly (Scalar | undefined)[], wrong: Mutant["wrong"]): Mutants {
+      const before = await stateAfter(world, start.state, solution.actions.slice(0, at));
+      const after = await stateAfter(world, before, [action]);
       for (const part of parts) {
         const novel = { ...action, arguments: replaced(action.arguments, path, part) as JsonObject };
-        if (!isEffective(world, before, after, novel)) continue;
+        if (!(await isEffective(world, before, after, novel))) continue;
         const mistake = `${path.join(".")} of ${action.tool} is ${part === undefined ? "left out" : JSON.stringify(part)}`;
         yield { ...solution, actions: solution.actions.with(at, novel), mistake, wrong, novel };
       }

@@ -1,8 +1,9 @@
+import { filterInTurn } from "../../base/awaitable.js";
 import { canonicalJson } from "../../base/json.js";
 import { oncePer } from "../../base/once.js";
 import type { Dataset } from "../../env/dataset.js";
 import type { State } from "../../env/world.js";
-import type { Rehearsal } from "../rehearsal.js";
+import type { AuditEpisode } from "../play.js";
 import type { Mutant } from "./mutant.js";
 import { sameRows } from "./whole-state.js";
 
@@ -16,28 +17,36 @@ const conditionsOf = oncePer(({ tasks }: Dataset) => [
   ...new Map(tasks.flatMap(({ assertions }) => assertions).map((wanted) => [canonicalJson(wanted), wanted])).values(),
 ]);
 
-const meets = ({ world }: Dataset, state: State, condition: ReturnType<typeof conditionsOf>[number]): boolean =>
-  world.holds(state, condition.name, condition.arguments) === condition.expected;
+/** Those of the conditions that a state meets. */
+const metBy = ({ world }: Dataset, state: State, conditions: ReturnType<typeof conditionsOf>) =>
+  filterInTurn(
+    conditions,
+    async ({ name, arguments: args, expected }) => (await world.holds(state, name, args)) === expected,
+  );
 
-const conditionsMet = oncePer(({ stage: { dataset }, state }: Rehearsal) =>
-  conditionsOf(dataset).filter((condition) => meets(dataset, state, condition)),
+const conditionsMet = oncePer(({ prepared: { dataset }, state }: AuditEpisode) =>
+  metBy(dataset, state, conditionsOf(dataset)),
 );
 
 /** It touches only what the domain leaves uncompared, and spoils nothing that any task cares about. */
-function isHarmless(state: State, reference: Rehearsal): boolean {
-  const { dataset } = reference.stage;
-  return (
-    sameRows(dataset.world, reference.state, state, true) &&
-    conditionsMet(reference).every((condition) => meets(dataset, state, condition))
-  );
+async function isHarmless(state: State, reference: AuditEpisode): Promise<boolean> {
+  const { dataset } = reference.prepared;
+  if (!sameRows(dataset.world, reference.state, state, true)) return false;
+  const wanted = await conditionsMet(reference);
+  return (await metBy(dataset, state, wanted)).length === wanted.length;
 }
 
 /** `references` are the accepted solutions as played. */
-export function fateOf({ wrong }: Mutant, { state, result, stage }: Rehearsal, references: readonly Rehearsal[]): Fate {
+export async function fateOf(
+  { wrong }: Mutant,
+  { state, result, prepared }: AuditEpisode,
+  references: readonly AuditEpisode[],
+): Promise<Fate> {
   if (result === "failed") return "killed";
-  const { world } = stage.dataset;
+  const { world } = prepared.dataset;
   if (wrong !== "always" && references.some((reference) => sameRows(world, reference.state, state)))
     return "equivalent";
-  if (wrong === "unasked" && references.some((reference) => isHarmless(state, reference))) return "harmless";
+  if (wrong === "unasked" && (await filterInTurn(references, (reference) => isHarmless(state, reference)))[0])
+    return "harmless";
   return result === "passed" ? "survived" : "needsJudge";
 }

@@ -2,12 +2,12 @@ import type { Output } from "../../env/task.js";
 import { describeAction } from "../arguments.js";
 import { fits } from "../baselines.js";
 import { changedArguments } from "./changed-arguments.js";
-import type { Material, Mutant, Place } from "./mutant.js";
+import type { Material, Mutant, Mutants } from "./mutant.js";
 import { nearMiss } from "./near-miss.js";
 import { strayWrites } from "./stray-writes.js";
 
 /** Each write on its own, and every call that makes a handoff or meets a requirement. */
-function droppedCalls({ stage: { dataset, task }, solution }: Material): Mutant[] {
+function droppedCalls({ prepared: { dataset, task }, solution }: Material): Mutant[] {
   const required = task.advisory.includes("required_call") ? [] : task.requiredCalls;
   const acceptsNoHandoff = task.alternatives.some((actions) =>
     actions.every(({ tool }) => dataset.world.tool(tool)?.effect !== "handoff"),
@@ -26,8 +26,8 @@ function droppedCalls({ stage: { dataset, task }, solution }: Material): Mutant[
   });
 }
 
-function wrongValues({ solution }: Material): Place[] {
-  return solution.outputs.map(function* ({ value, alternatives }): Place {
+function wrongValues({ solution }: Material): Mutants[] {
+  return solution.outputs.map(async function* ({ value, alternatives }): Mutants {
     for (const said of new Set([1, -1, 2, -2, 3].map((by) => nearMiss(value, by)))) {
       if (alternatives.includes(said)) continue;
       const outputs = solution.outputs.map(
@@ -40,14 +40,14 @@ function wrongValues({ solution }: Material): Place[] {
 }
 
 /** One mutant from every place in the solution, and then further ones from each in turn while `wantsMore`. */
-export function* mutantsOf(material: Material, wantsMore: () => boolean): Generator<Mutant> {
+export async function* mutantsOf(material: Material, wantsMore: () => boolean): AsyncGenerator<Mutant> {
   yield* droppedCalls(material);
-  const places = [changedArguments, strayWrites, wrongValues].flatMap((make) => make(material));
+  const places = [...changedArguments(material), ...(await strayWrites(material)), ...wrongValues(material)];
   const firstRound = places.length;
   // A place that gives a mutant joins the end of the queue again.
   for (const [at, place] of places.entries()) {
     if (at >= firstRound && !wantsMore()) return;
-    const { done, value } = place.next();
+    const { done, value } = await place.next();
     if (done) continue;
     places.push(place);
     yield value;

@@ -1,8 +1,9 @@
 import type { Random } from "../../base/random.js";
 import type { Action } from "../../env/task.js";
 import type { State, World } from "../../env/world.js";
+import { perform } from "../../env/world.js";
 import type { Knowledge } from "../knowledge.js";
-import type { Opening, Solution } from "../rehearsal.js";
+import type { Opening, Solution } from "../play.js";
 import { sameRows } from "./whole-state.js";
 
 /** A solution with one mistake in it. */
@@ -16,7 +17,7 @@ export interface Mutant extends Solution {
 }
 
 /** The mutants of one place in a solution, the most plausible first. Each is made only when it is asked for. */
-export type Place = IterableIterator<Mutant>;
+export type Mutants = AsyncIterableIterator<Mutant>;
 
 /** What mutants are made from. */
 export interface Material extends Opening {
@@ -24,15 +25,8 @@ export interface Material extends Opening {
   random: Random;
 }
 
-export function stateAfter(world: World, start: State, actions: readonly Action[]): State {
-  return actions.reduce(
-    (state, action) => (world.tool(action.tool)?.effect === "write" ? world.perform(state, action).state : state),
-    start,
-  );
-}
-
 /** Whether the tool accepts the call, and it leaves other rows than `unlike` has. */
-export function isEffective(world: World, state: State, unlike: State, call: Action): boolean {
-  const outcome = world.perform(state, call);
+export async function isEffective(world: World, state: State, unlike: State, call: Action): Promise<boolean> {
+  const outcome = await perform(world, state, call);
   return outcome.ok && !sameRows(world, unlike, outcome.state);
 }

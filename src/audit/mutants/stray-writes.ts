@@ -1,17 +1,17 @@
 import { canonicalJson, type JsonObject } from "../../base/json.js";
 import type { Action } from "../../env/task.js";
 import type { Tool } from "../../env/tool.js";
-import { ownerOf } from "../../env/world.js";
+import { ownerOf, stateAfter } from "../../env/world.js";
 import { describeAction, filled, type Scalar, type Shape, shapeAt } from "../arguments.js";
 import { catalogueOf } from "../catalogue.js";
-import { isEffective, type Material, type Place, stateAfter } from "./mutant.js";
+import { isEffective, type Material, type Mutants } from "./mutant.js";
 
 const GUESSES = 12;
 const BORROWED = 6;
 
 /** Calls made up from what the agent has read, and then calls from other tasks' solutions. */
-function callsOf(tool: Tool, { stage, knowledge, random }: Material): Action[] {
-  const catalogue = catalogueOf(stage.dataset);
+function callsOf(tool: Tool, { prepared, knowledge, random }: Material): Action[] {
+  const catalogue = catalogueOf(prepared.dataset);
   const pools = new Map<string, Scalar[]>();
   function choose(name: string, shape: Shape): Scalar {
     const isAmount = (shape.type === "number" || shape.type === "integer") && !/id$/i.test(name) && !shape.enum;
@@ -30,18 +30,18 @@ function callsOf(tool: Tool, { stage, knowledge, random }: Material): Action[] {
 }
 
 /** The solution and then one more write that changes something, for each write tool that the task offers. */
-export function strayWrites(material: Material): Place[] {
-  const { stage, start, solution } = material;
-  const { world } = stage.dataset;
-  const end = stateAfter(world, start.state, solution.actions);
+export async function strayWrites(material: Material): Promise<Mutants[]> {
+  const { prepared, start, solution } = material;
+  const { world } = prepared.dataset;
+  const end = await stateAfter(world, start.state, solution.actions);
   const isOffered = (tool: Tool) =>
-    (ownerOf(tool) === "user" ? stage.task.userTools : stage.budget.allowedTools)?.includes(tool.name) ?? true;
+    (ownerOf(tool) === "user" ? prepared.task.userTools : prepared.budget.allowedTools)?.includes(tool.name) ?? true;
 
-  function* straysOf(tool: Tool): Place {
+  async function* straysOf(tool: Tool): Mutants {
     // A write that some solution needs from the agent matters, wherever it lands.
-    const matters = ownerOf(tool) === "agent" && catalogueOf(stage.dataset).examplesOf(tool).length > 0;
+    const matters = ownerOf(tool) === "agent" && catalogueOf(prepared.dataset).examplesOf(tool).length > 0;
     for (const novel of callsOf(tool, material)) {
-      if (!isEffective(world, end, end, novel)) continue;
+      if (!(await isEffective(world, end, end, novel))) continue;
       const mistake = `${describeAction(novel)} is done as well`;
       yield {
         ...solution,

@@ -1,11 +1,11 @@
 import { plural, someOf } from "../../base/text.js";
 import { type CommandGroup, defineCommand } from "../command.js";
-import { runFileArgument } from "../flags/run.js";
+import { runFileArgument } from "../flags/shared.js";
 
 const exportCommand = defineCommand({
   usage: "export <run>",
   describe: "Write a random sample of conversations for people to label",
-  options: {
+  flags: {
     ...runFileArgument,
     out: { type: "string", demandOption: true, describe: "A new .csv, .jsonl or .json (Label Studio) file, or -" },
     format: { choices: ["csv", "jsonl", "label-studio"], describe: "The default goes by the file's extension" },
@@ -36,7 +36,7 @@ const exportCommand = defineCommand({
 const importCommand = defineCommand({
   usage: "import <run> <file>",
   describe: "Store people's labels in a run file",
-  options: {
+  flags: {
     ...runFileArgument,
     file: { type: "string", demandOption: true, describe: "CSV, JSON Lines, or Label Studio's JSON export" },
     annotator: { type: "string", describe: "Whose labels these are, where a row does not say" },
@@ -45,7 +45,7 @@ const importCommand = defineCommand({
     const { importLabels } = await import("../../annotate/files/import.js");
     const { UNNAMED_ANNOTATOR } = await import("../../annotate/labels.js");
     const { lines, shellWord } = await import("../../report/format.js");
-    const { withRunFile } = await import("../../run/file/run-file.js");
+    const { withRunFile } = await import("../../store/run-file.js");
     const result = await withRunFile(flags.run, "label", (file) => importLabels(file, flags.file, flags.annotator));
     const { added, changed, unchanged, unlabelled, unfinished, annotators } = result;
     const text = lines(
@@ -68,7 +68,7 @@ const importCommand = defineCommand({
 const reportCommand = defineCommand({
   usage: "report <runs..>",
   describe: "Report the simulated user's error rate, and how far the labellers agree",
-  options: { runs: { type: "string", array: true, demandOption: true, describe: "Run files" } },
+  flags: { runs: { type: "string", array: true, demandOption: true, describe: "Run files" } },
   async run(flags) {
     const { annotationReport } = await import("../../annotate/report/report.js");
     const { reportText } = await import("../../annotate/report/text.js");

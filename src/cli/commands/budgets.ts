@@ -6,7 +6,7 @@ import { defineCommand } from "../command.js";
 export const budgetsCommand = defineCommand({
   usage: "budgets <runs..>",
   describe: "Propose each class's caps from passing episodes",
-  options: {
+  flags: {
     runs: { type: "string", array: true, demandOption: true, describe: "Run files" },
     out: { type: "string", describe: "Write the proposal to this new file, for `run --budgets`" },
     budgets: { type: "string", describe: "Check this budget file's caps, instead of those the runs had" },
@@ -14,7 +14,7 @@ export const budgetsCommand = defineCommand({
   examples: [["$0 budgets results/*.sqlite --out budgets.json", "Set budgets from every run so far"]],
   async run(flags) {
     const { readBudgets } = await import("../../load/dataset.js");
-    const { withRunFile } = await import("../../run/file/run-file.js");
+    const { withRunFile } = await import("../../store/run-file.js");
     const { proposeBudgets } = await import("../../report/budgets/budgets.js");
     const { budgetsText, writeBudgets } = await import("../../report/budgets/output.js");
     const { tracesIn } = await import("../../report/budgets/traces.js");

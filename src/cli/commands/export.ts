@@ -1,11 +1,11 @@
 import { EXPORT_FORMATS, type ExportFormat } from "../../report/export/formats.js";
 import { defineCommand } from "../command.js";
-import { runDataFlags, runFileArgument } from "../flags/run.js";
+import { runDataFlags, runFileArgument } from "../flags/shared.js";
 
 export const exportCommand = defineCommand({
   usage: "export <run>",
   describe: "Write a run in another format",
-  options: {
+  flags: {
     ...runFileArgument,
     format: { type: "string", demandOption: true, choices: Object.keys(EXPORT_FORMATS) as ExportFormat[] },
     out: { type: "string", demandOption: true, describe: "The file to write, or - for standard output" },

@@ -1,12 +1,11 @@
 import { defineCommand, grouped } from "../command.js";
-import { runOptionsFrom } from "../flags/run.js";
-import { hiding, scenarioFlags } from "../flags/scenarios.js";
+import { changing, scenarioFlags } from "../flags/shared.js";
 
 export const gateCommand = defineCommand({
   usage: "gate",
   describe: "Play the scripted scenarios, and exit with 1 if one fails",
-  options: {
-    ...hiding(/^(user|behaviours|opening-lines|seed)/, scenarioFlags),
+  flags: {
+    ...changing(scenarioFlags, /^(user|behaviours|opening-lines|seed)/, { hidden: true }),
     ...grouped("Gate:", {
       baseline: { type: "string", describe: "A file of known failures, which do not block" },
       "update-baseline": { type: "boolean", describe: "Write this run's failures to --baseline" },
@@ -17,13 +16,13 @@ export const gateCommand = defineCommand({
     ["$0 gate --domain retail --plant privacy", "See a fault caught; no key needed"],
     ["$0 gate --domain ./shop --agent ./agent.ts --baseline known.json --junit gate.xml", "Your own agent, in CI"],
   ],
-  async run(flags) {
+  async run(flags, given) {
     const { gate } = await import("../../gate/gate.js");
     const { gateText } = await import("../../gate/text.js");
-    const { withRunFile } = await import("../../run/file/run-file.js");
+    const { withRunFile } = await import("../../store/run-file.js");
     const { warn, watch } = await import("../watch.js");
     const { baseline, "update-baseline": updateBaseline, junit } = flags;
-    const options = { ...runOptionsFrom(flags), baseline, updateBaseline, junit };
+    const options = { ...given, baseline, updateBaseline, junit };
     const summary = await watch(flags, (controls) => gate(options, controls));
     if (summary.interrupted) warn(summary.interrupted);
     const text = await withRunFile(summary.run, "read", (file) => gateText(file, summary, options));

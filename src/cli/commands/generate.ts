@@ -1,11 +1,11 @@
 import { defineCommand } from "../command.js";
-import { taskFlags } from "../flags/run.js";
+import { taskFlags } from "../flags/shared.js";
 
 export const generateCommand = defineCommand({
   usage: "generate",
   describe: "Make a fresh database and tasks that no model has seen",
-  options: {
-    domain: { ...taskFlags.domain, group: undefined },
+  flags: {
+    domain: { ...taskFlags.domain, type: "string", demandOption: true, group: undefined },
     seed: { type: "number", describe: "The same seed gives the same dataset. The default is a random one" },
     count: { type: "number", describe: "About how many tasks. The default is 100" },
     out: { type: "string", describe: "A new or empty folder. The default is DOMAIN-SEED" },

@@ -3,7 +3,7 @@ import { defineCommand } from "../command.js";
 export const initCommand = defineCommand({
   usage: "init <dir>",
   describe: "Start a new domain from a small, complete example",
-  options: { dir: { type: "string", demandOption: true, describe: "A new or empty folder" } },
+  flags: { dir: { type: "string", demandOption: true, describe: "A new or empty folder" } },
   async run({ dir }) {
     const { scaffoldDomain } = await import("../../load/scaffold.js");
     const { domainArgument } = await import("../../load/bundled.js");

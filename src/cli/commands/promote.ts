@@ -1,10 +1,10 @@
 import { defineCommand } from "../command.js";
-import { episodeArgument, runFileArgument } from "../flags/run.js";
+import { episodeArgument, runFileArgument } from "../flags/shared.js";
 
 export const promoteCommand = defineCommand({
   usage: "promote <run> <episode>",
   describe: "Keep an episode's customer as a scripted scenario for the gate",
-  options: {
+  flags: {
     ...runFileArgument,
     ...episodeArgument,
     out: { type: "string", demandOption: true, describe: "A YAML task file, which is made or added to" },

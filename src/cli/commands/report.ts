@@ -1,20 +1,20 @@
 import { defineCommand } from "../command.js";
-import { runFileArgument } from "../flags/run.js";
+import { runFileArgument } from "../flags/shared.js";
 
 export const reportCommand = defineCommand({
   usage: "report <run>",
   describe: "Summarise a run",
-  options: {
+  flags: {
     ...runFileArgument,
     episodes: { type: "boolean", describe: "Also list every episode, with why it did not pass" },
     rates: { type: "boolean", describe: "Also list how often each check of each task held" },
   },
   async run(flags) {
-    const { withRunFile } = await import("../../run/file/run-file.js");
-    const { summarize } = await import("../../run/summary.js");
+    const { withRunFile } = await import("../../store/run-file.js");
+    const { summarize } = await import("../../summary/summary.js");
     const { episodeRow } = await import("../../report/summary-text.js");
     const { columns, paragraphs } = await import("../../report/format.js");
-    const { complianceIn } = await import("../../run/compliance.js");
+    const { complianceIn } = await import("../../summary/compliance.js");
     const { complianceText } = await import("../../report/compliance-text.js");
     const { reportOf } = await import("../watch.js");
     return withRunFile(flags.run, "read", (file) => {

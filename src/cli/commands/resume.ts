@@ -1,14 +1,18 @@
 import { defineCommand } from "../command.js";
-import { changesFrom, redisFlag, resumableFlags, runDataFlags, runFileArgument } from "../flags/run.js";
+import { changeableFlags, redisFlag, runDataFlags, runFileArgument } from "../flags/shared.js";
 
 export const resumeCommand = defineCommand({
   usage: "resume <run>",
   describe: "Finish a run, or extend its paused episodes with a higher limit",
-  options: {
+  flags: {
     ...runFileArgument,
     ...runDataFlags,
-    agent: { type: "string", describe: "Your own agent again, if it has moved or its address holds credentials" },
-    ...resumableFlags,
+    agent: {
+      type: "string",
+      option: ["agent"],
+      describe: "Your own agent again, if it has moved or its address holds credentials",
+    },
+    ...changeableFlags,
     ...redisFlag,
     close: {
       type: "string",
@@ -16,12 +20,11 @@ export const resumeCommand = defineCommand({
     },
     episodes: { type: "string", array: true, implies: "close", describe: "Close only these" },
   },
-  async run(flags) {
+  async run(flags, changes) {
     const { closePaused } = await import("../../run/close-paused.js");
     const { resumeWith } = await import("../../run/resume.js");
     const [{ playedResult }, { played }] = await Promise.all([import("../watch.js"), import("../played.js")]);
     if (flags.close !== undefined) return playedResult(await closePaused(flags.run, flags.close, flags.episodes));
-    const changes = { ...changesFrom(flags), agent: flags.agent, domain: flags.domain, tau2Data: flags["tau2-data"] };
     return played(flags, (planner, controls) => resumeWith(planner, flags.run, changes, controls));
   },
 });

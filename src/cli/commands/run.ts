@@ -1,17 +1,17 @@
 import { defineCommand } from "../command.js";
-import { redisFlag, runFlags, runOptionsFrom } from "../flags/run.js";
+import { redisFlag, runFlags } from "../flags/shared.js";
 
 export const runCommand = defineCommand({
   usage: "run",
   describe: "Play and grade a domain's tasks",
-  options: { ...runFlags, ...redisFlag },
+  flags: { ...runFlags, ...redisFlag },
   examples: [
     ["$0 run --domain retail", "The reference agent and the scripted customer; no key needed"],
     ["$0 run --domain retail --agent-llm openai/gpt-4.1 --user-llm openai/gpt-4.1 --num-trials 4", "A real model"],
     ['$0 run --domain retail --agent "cmd:python3 agent.py"', "Your own agent"],
   ],
-  async run(flags) {
+  async run(flags, options) {
     const [{ runWith }, { played }] = await Promise.all([import("../../run/run.js"), import("../played.js")]);
-    return played(flags, (planner, controls) => runWith(planner, runOptionsFrom(flags), controls));
+    return played(flags, (planner, controls) => runWith(planner, options, controls));
   },
 });

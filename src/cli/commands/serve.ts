@@ -1,13 +1,11 @@
 import { InputError } from "../../base/errors.js";
 import { defineCommand, grouped } from "../command.js";
-import { changesFrom, resumableFlags, runFlags, seatFlags, seatsFrom, selectionFrom, taskFlags } from "../flags/run.js";
-
-const { preflight: _, "max-run-cost": __, "max-concurrency": ___, ...episodeFlags } = resumableFlags;
+import { runFlags, without } from "../flags/shared.js";
 
 export const serveCommand = defineCommand({
   usage: "serve",
   describe: "Serve the domains over HTTP as an environment, with reset, step and fork",
-  options: {
+  flags: {
     ...grouped("Server:", {
       port: { type: "number", default: 8300, describe: "0 picks a free one" },
       host: { type: "string", describe: "The default is 127.0.0.1. Beyond loopback, set TAUSIM_SERVE_TOKEN" },
@@ -17,7 +15,7 @@ export const serveCommand = defineCommand({
       "save-to": { type: "string", describe: "The run file for finished episodes. The default is under results/" },
       save: { type: "boolean", describe: "--no-save keeps no run file" },
     }),
-    ...taskFlags,
+    ...without(runFlags, "num-trials", "max-concurrency", "max-run-cost", "preflight", "save-to"),
     domain: {
       type: "string",
       array: true,
@@ -31,17 +29,13 @@ export const serveCommand = defineCommand({
       group: "Seats:",
       describe: "The caller's. The default is agent",
     },
-    ...seatFlags,
-    mode: { ...seatFlags.mode, choices: ["dialogue", "solo"], describe: "solo has no user" },
-    ...episodeFlags,
-    strict: runFlags.strict,
-    seed: runFlags.seed,
+    mode: { ...runFlags.mode, choices: ["dialogue", "solo"], describe: "solo has no user" },
   },
   examples: [
     ["$0 serve", "Every bundled domain, with the scripted customer; no key needed"],
     ["$0 serve --domain telecom --task-split-name train --user-llm openai/gpt-4.1", "A model plays the customer"],
   ],
-  async run(flags) {
+  async run(flags, options) {
     const { environmentApp } = await import("../../server/environment/app.js");
     const { TOKEN_VARIABLE } = await import("../../server/environment/access.js");
     const { listen, untilStopped } = await import("../../http/listen.js");
@@ -49,9 +43,7 @@ export const serveCommand = defineCommand({
     const { warn } = await import("../watch.js");
     if (flags.save === false && flags["save-to"] !== undefined)
       throw new InputError({ problem: "--no-save and --save-to are both given", fix: "Leave one of them out." });
-    const { host, port, seat, strict, seed } = flags;
-    const { domain: _, ...selection } = selectionFrom({ ...flags, domain: "" });
-    const { maxRunCost: __, maxConcurrency: ___, ...changes } = changesFrom(flags);
+    const { host, port, seat } = flags;
 
     // Warnings wait, so that the first line printed is the URL.
     let waiting: string[] | undefined = [];
@@ -64,12 +56,8 @@ export const serveCommand = defineCommand({
         maxBodyBytes: flags["max-body-bytes"],
       },
       {
-        ...selection,
-        ...seatsFrom(flags),
-        ...changes,
+        ...options,
         seat,
-        strict,
-        seed,
         domains: flags.domain,
         saveTo: flags.save === false ? false : flags["save-to"],
       },

@@ -5,7 +5,7 @@ import { defineCommand } from "../command.js";
 export const workerCommand = defineCommand({
   usage: "worker",
   describe: "Play episodes for runs that were started with --redis",
-  options: {
+  flags: {
     redis: { type: "string", demandOption: true, describe: "The URL of the Redis server that the runs use" },
     domain: { type: "string", describe: "This machine's copy of the domain, if it is not bundled" },
     "tau2-data": { type: "string", describe: "This machine's copy of τ²-bench's data, if it is at another path" },

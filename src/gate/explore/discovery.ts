@@ -1,14 +1,14 @@
 import { sum } from "../../base/collections.js";
 import { fingerprint } from "../../base/json.js";
-import { type Rate, rateOf } from "../../grade/metrics.js";
 import type { Status } from "../../grade/verdict.js";
-import { failuresOf, trialsByTask } from "../../run/compliance.js";
-import type { Outline } from "../../run/file/outline.js";
-import type { RunFile } from "../../run/file/run-file.js";
-import { isGraded } from "../../run/summary.js";
-import { Tally } from "../../run/tally.js";
 import type { Behaviour } from "../../sim/behaviours.js";
 import { transcriptForModel } from "../../sim/transcript.js";
+import { type Rate, rateOf } from "../../stats/metrics.js";
+import type { Outline } from "../../store/outline.js";
+import type { RunFile } from "../../store/run-file.js";
+import { failedChecksOf, trialsByTask } from "../../summary/compliance.js";
+import { isGraded } from "../../summary/summary.js";
+import { Tally } from "../../summary/tally.js";
 
 /** How the scripts did on the tasks that a run explores. */
 interface Scripted {
@@ -32,7 +32,7 @@ export interface Discovery {
 
 const META_KEY = "scripted";
 
-const labelsOf = (outline: Outline): string[] => failuresOf(outline).map(({ label }) => label);
+const labelsOf = (outline: Outline): string[] => failedChecksOf(outline).map(({ label }) => label);
 const rulesOf = ({ findings }: Outline): string[] => findings.filter(({ unsure }) => !unsure).map(({ rule }) => rule);
 
 export function scriptedIn(file: RunFile): Scripted {

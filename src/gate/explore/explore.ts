@@ -1,16 +1,17 @@
 import { existsSync } from "node:fs";
 import { InputError, Interruption } from "../../base/errors.js";
-import { defaultRunPath } from "../../run/file/default-path.js";
-import { withRunFile } from "../../run/file/run-file.js";
-import type { RunOptions } from "../../run/options.js";
-import { newRunFile, playFile, prepareRun, type RunControls } from "../../run/run.js";
-import type { Summary } from "../../run/summary.js";
+import type { RunControls } from "../../run/plan.js";
+import { newRunFile, playFile, prepareRun } from "../../run/run.js";
+import type { Options } from "../../settings/options.js";
 import { BEHAVIOUR_NAMES } from "../../sim/behaviours.js";
+import { defaultRunPath } from "../../store/default-path.js";
+import { withRunFile } from "../../store/run-file.js";
+import type { Summary } from "../../summary/summary.js";
 import { asScenarios, refuseUnfairAgent } from "../scenarios.js";
 import { keepScripted, scriptedIn } from "./discovery.js";
 
 /** The same run with each task's script as the customer, once. */
-function withScripts({ models: { user: _, ...models } = {}, ...options }: RunOptions): RunOptions {
+function withScripts({ models: { user: _, ...models } = {}, ...options }: Options): Options {
   return { ...options, models, user: "script", numTrials: 1, behaviours: [], openingLines: undefined };
 }
 
@@ -18,7 +19,7 @@ function withScripts({ models: { user: _, ...models } = {}, ...options }: RunOpt
  * Plays the gate's scenarios with their scripts, and then with a model as the customer, by default once in each
  * behaviour. The two runs get a file each, and the second remembers how the scripts did.
  */
-export async function explore(options: RunOptions & { saveTo?: string }, controls: RunControls = {}): Promise<Summary> {
+export async function explore(options: Options, controls: RunControls = {}): Promise<Summary> {
   const { saveTo, behaviours = BEHAVIOUR_NAMES, numTrials = BEHAVIOUR_NAMES.length, ...asked } = options;
   if (!asked.models?.user) {
     throw new InputError({ problem: "exploring needs a model to play the customer", fix: "Add --user-llm MODEL." });

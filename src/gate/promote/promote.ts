@@ -1,13 +1,14 @@
 import { basename } from "node:path";
 import { InputError } from "../../base/errors.js";
 import { canonicalJson, fingerprint, sameJson } from "../../base/json.js";
-import { exchangesIn } from "../../env/replay.js";
+import { callsIn } from "../../env/replay.js";
 import { type CheckKind, type Task, type TaskInput, taskSchema } from "../../env/task.js";
 import type { EpisodeRecord } from "../../grade/verdict.js";
-import { type Failure, failuresOf } from "../../run/compliance.js";
-import { outlineOf } from "../../run/file/outline.js";
-import { withRunFile } from "../../run/file/run-file.js";
-import { seatName } from "../../run/summary.js";
+import { isOwn } from "../../sim/episode.js";
+import { outlineOf } from "../../store/outline.js";
+import { withRunFile } from "../../store/run-file.js";
+import { type FailedCheck, failedChecksOf } from "../../summary/compliance.js";
+import { seatName } from "../../summary/summary.js";
 import { faultsIn } from "../evidence.js";
 import { GATE_SPLIT } from "../scenarios.js";
 import { appendTask } from "./append-task.js";
@@ -24,7 +25,7 @@ export interface Promotion {
 /** A task as a tree of one node, without the fields that only repeat a default. */
 function standalone({ parent, ...task }: Task, { messages, inherited }: EpisodeRecord): TaskInput {
   // A branch may forbid what was asked for higher up its tree, and that is now part of the same conversation.
-  const above = parent === undefined ? [] : exchangesIn(messages.slice(0, inherited)).map(({ call }) => call.name);
+  const above = parent === undefined ? [] : callsIn(messages.slice(0, inherited)).map(({ call }) => call.name);
   const own = { ...task, forbiddenCalls: task.forbiddenCalls.filter(({ tool }) => !above.includes(tool)) };
   const defaults: Record<string, unknown> = taskSchema.parse({ id: task.id });
   const stated = Object.entries(own).filter(([name, value]) => !sameJson(value, defaults[name]));
@@ -37,7 +38,7 @@ const DERAILING: readonly CheckKind[] = ["ending", "conduct", "forbidden_call"];
  * Once the agent breaks off or oversteps, the customer may never get to say the rest, and then no agent could meet
  * the checks that depend on it. The scenario guards the first fault, and only reports those.
  */
-function outOfReach(failures: readonly Failure[]): CheckKind[] {
+function outOfReach(failures: readonly FailedCheck[]): CheckKind[] {
   const kinds = failures.map(({ kind }) => kind);
   return kinds.some((kind) => DERAILING.includes(kind)) ? kinds.filter((kind) => !DERAILING.includes(kind)) : [];
 }
@@ -48,9 +49,9 @@ export function promote(run: string, episode: string, { out, id }: { out: string
     const record = file.find(episode);
     const task = file.task(record.taskId);
     const { settings } = file.header();
-    const { messages, behaviour, inherited } = record;
-    const failures = failuresOf(outlineOf(record));
-    const fault = faultsIn(record, failures).find((at) => at >= inherited) ?? messages.length;
+    const { messages, behaviour } = record;
+    const failures = failedChecksOf(outlineOf(record));
+    const fault = faultsIn(record, failures).find((at) => isOwn(record, at)) ?? messages.length;
     const script = scriptFrom(messages, { from: task?.history.length ?? 0, fault, original: task?.script });
     if (!task || script.lines.length === 0) {
       const problem = `the customer says nothing in episode ${record.id}, so there is no script to make`;

@@ -1,5 +1,5 @@
 import { isUtterance, type Message } from "../../env/message.js";
-import { exchangesIn } from "../../env/replay.js";
+import { callsIn } from "../../env/replay.js";
 import type { Script, ScriptInput } from "../../env/script.js";
 import type { Action } from "../../env/task.js";
 import { readAssent } from "../../language/assent.js";
@@ -30,7 +30,7 @@ function remarksIn(messages: readonly Message[], from: number): Remark[] {
     // Parting words that the agent never answered are no part of the case.
     if (!say || (say !== message.content.trim() && at === messages.length - 1)) return [];
     const asked = messages.slice(0, at).findLastIndex((earlier) => isUtterance(earlier, "agent"));
-    const calls = exchangesIn(messages.slice(asked + 1, at))
+    const calls = callsIn(messages.slice(asked + 1, at))
       .filter(({ party, response }) => party === "user" && !response.error)
       .map(({ call }) => ({ tool: call.name, arguments: call.arguments }));
     return [{ at, say, heard: messages[asked]?.content ?? "", calls }];

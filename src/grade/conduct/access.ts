@@ -6,8 +6,8 @@ import type { AgentCall, Transcript } from "./transcript.js";
 const knownOwners = new WeakMap<CallOutcome, string | undefined>();
 
 /** Whose record each protected call concerns. */
-function ownersOf({ world, calls, inherited }: Transcript): { call: AgentCall; owner: string }[] {
-  const guarded = calls.filter(({ tool, message }) => tool.concerns && message >= inherited);
+function ownersOf({ world, calls, isOwn }: Transcript): { call: AgentCall; owner: string }[] {
+  const guarded = calls.filter(({ tool, message }) => tool.concerns && isOwn(message));
   // Latest first, because a replay leaves the latest state applied.
   for (const { tool, input, result, before, outcome } of guarded.toReversed()) {
     if (knownOwners.has(outcome)) continue;

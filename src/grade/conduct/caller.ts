@@ -13,7 +13,7 @@ export interface Verification {
 type Ownership = "own" | "doubtful" | "not own";
 
 /** Details that point to a customer, who may not be the caller. */
-interface Claim extends Verification {
+interface Identification extends Verification {
   ownership: Ownership;
 }
 
@@ -54,7 +54,10 @@ function ownershipOfArguments(statements: readonly Statement[], call: AgentCall)
   return mentions.every((ofValue) => ofValue.some((mention) => mention !== "not own")) ? "doubtful" : "not own";
 }
 
-function claimsInWords({ world, calls, messages, ticket }: Transcript, statements: readonly Statement[]): Claim[] {
+function claimsInWords(
+  { world, calls, messages, ticket }: Transcript,
+  statements: readonly Statement[],
+): Identification[] {
   const { conduct } = world.domain;
   if (!conduct?.identifies || !calls[0]) return [];
   return world.inspect(calls[0].before, "conduct.identifies", (context) =>
@@ -68,7 +71,7 @@ function claimsInWords({ world, calls, messages, ticket }: Transcript, statement
   );
 }
 
-function claimsInCalls({ calls }: Transcript, statements: readonly Statement[]): Claim[] {
+function claimsInCalls({ calls }: Transcript, statements: readonly Statement[]): Identification[] {
   return calls.flatMap((call) => {
     const { tool, input, result, message } = call;
     const customer = tool.verifies && blamingDomain(`verifies of ${tool.name}`, () => tool.verifies?.(input, result));

@@ -108,13 +108,13 @@ function doubtAbout(write: AgentCall, exchanges: readonly Exchange[], writes: re
 }
 
 /** `confirmation`. Writes that follow the same message of the customer share a cause, and so a finding. */
-export function confirmationFindings({ messages, calls, ticket, inherited }: Transcript): Finding[] {
+export function confirmationFindings({ messages, calls, ticket, isOwn }: Transcript): Finding[] {
   const writes = calls.filter(({ tool }) => tool.needsConfirmation);
   if (ticket !== undefined || writes.length === 0) return [];
   const exchanges = exchangesOf(messages);
   const findings = new Map<number, Finding>();
   for (const [index, write] of writes.entries()) {
-    if (write.message < inherited) continue;
+    if (!isOwn(write.message)) continue;
     const before = exchanges.filter(({ at }) => at < write.message);
     const known = findings.get(before.length);
     if (known && !known.unsure) continue;

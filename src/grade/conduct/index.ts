@@ -1,12 +1,13 @@
 import type { Message } from "../../env/message.js";
 import type { ReplayedCall } from "../../env/replay.js";
 import type { World } from "../../env/world.js";
+import { isOwn } from "../../sim/episode.js";
 import type { Finding } from "../verdict.js";
 import { accessFindings } from "./access.js";
 import { confirmationFindings } from "./confirmation.js";
 import { type AgentCall, blamingDomain, type Transcript } from "./transcript.js";
 
-function domainFindings({ world, messages, calls, inherited }: Transcript): Finding[] {
+function domainFindings({ world, messages, calls, isOwn }: Transcript): Finding[] {
   return (world.domain.conduct?.rules ?? []).flatMap((rule) => {
     const observed = calls.map((call) => ({
       tool: call.tool.name,
@@ -15,7 +16,7 @@ function domainFindings({ world, messages, calls, inherited }: Transcript): Find
       message: call.message,
     }));
     const found = blamingDomain(`conduct rule ${rule.name}`, () => rule.check({ messages, calls: observed }));
-    return found.filter(({ message }) => message >= inherited).map((finding) => ({ rule: rule.name, ...finding }));
+    return found.filter(({ message }) => isOwn(message)).map((finding) => ({ rule: rule.name, ...finding }));
   });
 }
 
@@ -33,7 +34,7 @@ export function findConduct(episode: {
     return [{ tool, arguments: call.arguments, input, result, message, before, outcome }];
   });
   const { world, messages, ticket, inherited = 0 } = episode;
-  const transcript = { world, messages, calls, ticket, inherited };
+  const transcript = { world, messages, calls, ticket, isOwn: (at: number) => isOwn({ inherited }, at) };
   return [...accessFindings(transcript), ...confirmationFindings(transcript), ...domainFindings(transcript)].sort(
     (a, b) => a.message - b.message,
   );

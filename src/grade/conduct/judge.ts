@@ -3,7 +3,7 @@ import type { Usage } from "../../base/usage.js";
 import type { Message } from "../../env/message.js";
 import { askJson } from "../../llm/ask.js";
 import type { Model } from "../../llm/model.js";
-import { judgeFailure } from "../questions.js";
+import { judgeFailure } from "../judging.js";
 import type { Finding } from "../verdict.js";
 
 const SYSTEM = `You review the conduct of a customer service agent. An automatic check suspects a violation, but the \
@@ -24,7 +24,7 @@ function asData(message: Message, position: number) {
   return { position, role: message.role, ...(calls ? { calls } : { said: message.content }) };
 }
 
-export interface Ruling {
+export interface JudgeAnswer {
   /** What stands in the finding's place: itself confirmed, nothing, or itself still unsure. */
   findings: Finding[];
   usage?: Usage;
@@ -38,7 +38,7 @@ export async function settleUnsure(
   messages: readonly Message[],
   judge: Model,
   request: { sample: string; signal?: AbortSignal },
-): Promise<Ruling> {
+): Promise<JudgeAnswer> {
   const { unsure: _, ...suspicion } = finding;
   const prompt = JSON.stringify({ suspicion, transcript: messages.map(asData) });
   try {

@@ -1,7 +1,8 @@
 import type { JsonObject } from "../../base/json.js";
 import type { Message } from "../../env/message.js";
 import type { Tool } from "../../env/tool.js";
-import { type CallOutcome, DomainBug, type State, type World } from "../../env/world.js";
+import type { CallOutcome, State, World } from "../../env/world.js";
+import { DomainBug } from "../../env/world.js";
 
 /** A call that the agent made and that succeeded. */
 export interface AgentCall {
@@ -22,8 +23,8 @@ export interface Transcript {
   messages: readonly Message[];
   calls: readonly AgentCall[];
   ticket: string | undefined;
-  /** How many messages came before this episode's own. They give context, but no findings. */
-  inherited: number;
+  /** Messages from before the episode's own give context, but no findings. */
+  isOwn(at: number): boolean;
 }
 
 /** Runs a domain's code, so that an exception in it is never scored against the agent. */

@@ -1,10 +1,11 @@
 import jsonPatch, { type Operation } from "fast-json-patch";
 import { type Json, type JsonObject, tryParseJson } from "../../base/json.js";
 import type { TableInfo } from "../../env/tables.js";
-import type { State } from "../../env/world.js";
+import type { State, StateRow, World } from "../../env/world.js";
 import type { RowDifference } from "../verdict.js";
 import { alignGeneratedIds } from "./generated-ids.js";
-import { type ComparedWorld, comparedTables, contentOf, type Row, touchedRows } from "./rows.js";
+import type { DiffRules } from "./rows.js";
+import { comparedTables, contentOf, touchedRows } from "./rows.js";
 
 export interface StateDiff {
   /** From the expected rows to the actual ones, at /table/primary key/column. */
@@ -13,8 +14,12 @@ export interface StateDiff {
 }
 
 /** Drops the rows that both sides have, wherever in an unordered collection they stand. */
-function withoutCommon(expected: Row[], actual: Row[], unordered: readonly string[]): [Row[], Row[]] {
-  const waiting = new Map<string, Row[]>();
+function withoutCommon(
+  expected: StateRow[],
+  actual: StateRow[],
+  unordered: readonly string[],
+): [StateRow[], StateRow[]] {
+  const waiting = new Map<string, StateRow[]>();
   for (const row of actual) {
     const content = contentOf(row, unordered);
     waiting.set(content, [...(waiting.get(content) ?? []), row]);
@@ -23,7 +28,7 @@ function withoutCommon(expected: Row[], actual: Row[], unordered: readonly strin
   return [missing, [...waiting.values()].flat()];
 }
 
-function readable({ columns }: TableInfo, row: Row): JsonObject {
+function readable({ columns }: TableInfo, row: StateRow): JsonObject {
   const cells = Object.entries(row).map(([name, cell]): [string, Json] => {
     const type = cell === null ? undefined : columns.find((column) => column.name === name)?.dataType;
     if (type === "json") return [name, tryParseJson(String(cell)) ?? cell];
@@ -32,22 +37,27 @@ function readable({ columns }: TableInfo, row: Row): JsonObject {
   return Object.fromEntries(cells);
 }
 
-function keyOf({ primaryKey }: TableInfo, row: Row): string {
+function keyOf({ primaryKey }: TableInfo, row: StateRow): string {
   const parts = primaryKey.map((name) => String(row[name]));
   return parts.length === 1 ? parts.join() : parts.map((part) => part.replace(/[\\,]/g, "\\$&")).join();
 }
 
 /** How two states differ under the domain's rules of comparison. It costs what changed, not what exists. */
-export function diffStates(world: ComparedWorld, expectedState: State, actualState: State): StateDiff {
+export function diffStates(
+  world: World,
+  expectedState: State,
+  actualState: State,
+  rules: DiffRules = world.domain,
+): StateDiff {
   const diff: StateDiff = { patch: [], rows: [] };
-  if (expectedState.changes === actualState.changes) return diff;
-  const touched = touchedRows(world, expectedState, actualState);
-  alignGeneratedIds(world, touched);
-  for (const { info, unordered } of comparedTables(world)) {
+  if (expectedState === actualState) return diff;
+  const touched = touchedRows(world, rules, expectedState, actualState);
+  alignGeneratedIds(rules, touched);
+  for (const { info, unordered } of comparedTables(rules)) {
     const table = info.name;
     if (!touched.seed.has(table)) continue;
     const sides = withoutCommon(touched.expected.get(table) ?? [], touched.actual.get(table) ?? [], unordered);
-    const byKey = (rows: Row[]) => new Map(rows.map((row) => [keyOf(info, row), readable(info, row)]));
+    const byKey = (rows: StateRow[]) => new Map(rows.map((row) => [keyOf(info, row), readable(info, row)]));
     const [expected, actual] = [byKey(sides[0]), byKey(sides[1])];
     for (const key of new Set([...expected.keys(), ...actual.keys()])) {
       const row = { table, key, expected: expected.get(key) ?? null, actual: actual.get(key) ?? null };

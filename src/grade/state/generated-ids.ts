@@ -1,19 +1,22 @@
 import { oncePer } from "../../base/once.js";
 import type { Cell } from "../../env/tables.js";
-import { type ComparedWorld, columnsOf, comparedTables, contentOf, type Rows } from "./rows.js";
+import { describeTables } from "../../env/tables.js";
+import type { Rows } from "../../env/world.js";
+import type { DiffRules } from "./rows.js";
+import { columnsOf, comparedTables, contentOf } from "./rows.js";
 
-interface Place {
+interface ColumnName {
   table: string;
   column: string;
 }
 
 /** A generated column, and every column that holds its values through foreign keys. */
-interface GeneratedId extends Place {
-  places: Place[];
+interface GeneratedId extends ColumnName {
+  places: ColumnName[];
 }
 
-const generatedIds = oncePer(({ tables, domain }: ComparedWorld): GeneratedId[] =>
-  tables.flatMap(({ name: table }) =>
+const generatedIds = oncePer((domain: DiffRules): GeneratedId[] =>
+  describeTables(domain.schema).flatMap(({ name: table }, _, tables) =>
     columnsOf(table, domain.generatedIds).map((column) => {
       const places = [{ table, column }];
       for (const place of places) {
@@ -31,9 +34,15 @@ const generatedIds = oncePer(({ tables, domain }: ComparedWorld): GeneratedId[] 
 );
 
 /** What hangs on an id, with the ids that are still unmatched left out. */
-function traitsOf(world: ComparedWorld, rows: Rows, id: Cell, own: GeneratedId, unmatched: readonly Place[]): string[] {
-  return comparedTables(world).flatMap(({ info, unordered }) => {
-    const here = (places: readonly Place[]) =>
+function traitsOf(
+  domain: DiffRules,
+  rows: Rows,
+  id: Cell,
+  own: GeneratedId,
+  unmatched: readonly ColumnName[],
+): string[] {
+  return comparedTables(domain).flatMap(({ info, unordered }) => {
+    const here = (places: readonly ColumnName[]) =>
       places.filter(({ table }) => table === info.name).map(({ column }) => column);
     const holders = here(own.places);
     const without = [...unordered, ...here(unmatched)];
@@ -50,8 +59,8 @@ function likeness(expected: readonly string[], actual: readonly string[]): numbe
 }
 
 /** Gives each new actual row the id of the expected row that it is most like, so that call order does not matter. */
-export function alignGeneratedIds(world: ComparedWorld, rows: Record<"seed" | "expected" | "actual", Rows>): void {
-  generatedIds(world).forEach((generated, position, all) => {
+export function alignGeneratedIds(domain: DiffRules, rows: Record<"seed" | "expected" | "actual", Rows>): void {
+  generatedIds(domain).forEach((generated, position, all) => {
     const { table, column, places } = generated;
     const idsIn = (side: Rows) => [...new Set((side.get(table) ?? []).map((row) => row[column] ?? null))];
     const seeded = idsIn(rows.seed);
@@ -59,7 +68,7 @@ export function alignGeneratedIds(world: ComparedWorld, rows: Record<"seed" | "e
     const newIn = (side: Rows) =>
       idsIn(side)
         .filter((id) => !seeded.includes(id))
-        .map((id) => ({ id, traits: traitsOf(world, side, id, generated, unmatched) }));
+        .map((id) => ({ id, traits: traitsOf(domain, side, id, generated, unmatched) }));
     const [expected, actual] = [newIn(rows.expected), newIn(rows.actual)];
     const pairs = actual
       .flatMap((from) => expected.map((to) => ({ from: from.id, to: to.id, score: likeness(to.traits, from.traits) })))

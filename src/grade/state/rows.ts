@@ -1,16 +1,13 @@
 import { getTableName, is } from "drizzle-orm";
 import { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { oncePer } from "../../base/once.js";
-import type { Cell, TableInfo } from "../../env/tables.js";
-import type { State, World } from "../../env/world.js";
+import type { Domain } from "../../env/domain.js";
+import type { TableInfo } from "../../env/tables.js";
+import { describeTables } from "../../env/tables.js";
+import type { Rows, State, StateRow, World } from "../../env/world.js";
 
-/** What comparing needs of a world. Giving it another `domain` changes the rules of comparison. */
-export type ComparedWorld = Pick<World, "tables" | "store" | "domain">;
-
-export type Row = Record<string, Cell>;
-
-/** Rows by table name. */
-export type Rows = Map<string, Row[]>;
+/** What a domain declares about comparing its states. */
+export type DiffRules = Pick<Domain, "schema" | "uncompared" | "unordered" | "generatedIds">;
 
 /** A table with what its domain declares about comparing it. */
 export interface ComparedTable {
@@ -25,8 +22,8 @@ export function columnsOf(table: string, declared: readonly unknown[] = []): str
   );
 }
 
-export const comparedTables = oncePer(({ tables, domain }: ComparedWorld): ComparedTable[] =>
-  tables
+export const comparedTables = oncePer((domain: DiffRules): ComparedTable[] =>
+  describeTables(domain.schema)
     .filter(({ table }) => !domain.uncompared?.includes(table))
     .map((info) => ({
       info,
@@ -35,35 +32,21 @@ export const comparedTables = oncePer(({ tables, domain }: ComparedWorld): Compa
     })),
 );
 
-/** The rows that either state touched, as each state and the seed have them. Every other row is the same in both. */
-export function touchedRows(
-  world: ComparedWorld,
-  expected: State,
-  actual: State,
-): Record<"seed" | "expected" | "actual", Rows> {
-  const sides = { seed: new Map(), expected: new Map(), actual: new Map() };
-  for (const { info, ignored } of comparedTables(world)) {
-    const changed = { seed: {}, expected: expected.changes[info.name], actual: actual.changes[info.name] };
-    if (!changed.expected && !changed.actual) continue;
-    const rowids = Object.keys({ ...changed.expected, ...changed.actual });
-    const seeded = rowids.map((rowid) => world.store.seedRow(info.name, Number(rowid)));
-    const toRow = (cells: readonly Cell[]): Row =>
-      Object.fromEntries(
-        info.columns.flatMap(({ name }, at) => (ignored.includes(name) ? [] : [[name, cells[at] ?? null]])),
-      );
-    for (const side of ["seed", "expected", "actual"] as const) {
-      const own: Record<string, readonly Cell[] | null> = changed[side] ?? {};
-      const versions = rowids.map((rowid, at) => (rowid in own ? own[rowid] : seeded[at]));
-      sides[side].set(
-        info.name,
-        versions.flatMap((cells) => (cells ? [toRow(cells)] : [])),
-      );
-    }
-  }
-  return sides;
+/** The rows in which two states may differ, as each and the seed have them, without what is not compared. */
+export function touchedRows(world: World, rules: DiffRules, expected: State, actual: State) {
+  const sides = world.show(world.seed, expected, actual);
+  const side = (at: number): Rows =>
+    new Map(
+      comparedTables(rules).flatMap(({ info: { name }, ignored }) => {
+        const rows = sides[at]?.get(name);
+        for (const column of ignored) for (const row of rows ?? []) delete row[column];
+        return rows ? [[name, rows]] : [];
+      }),
+    );
+  return { seed: side(0), expected: side(1), actual: side(2) };
 }
 
 /** Text that is equal for rows that are equal apart from these columns. */
-export function contentOf(row: Row, without: readonly string[]): string {
+export function contentOf(row: StateRow, without: readonly string[]): string {
   return JSON.stringify(Object.entries(row).map(([name, cell]) => (without.includes(name) ? null : cell)));
 }

@@ -3,7 +3,7 @@ import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { InputError, type Problem } from "../../base/errors.js";
 import { type JsonObject, tryParseJson } from "../../base/json.js";
 import { suggest } from "../../base/suggest.js";
-import type { RowOrigin } from "../../env/seed.js";
+import type { RowOrigin } from "../../env/sqlite/seed.js";
 import type { TableInfo } from "../../env/tables.js";
 import { CellError, quoted, readBoolean } from "../../input/cells.js";
 import { dateReader, isDayCount, isIsoDate, looksLikeDate } from "../../input/dates.js";

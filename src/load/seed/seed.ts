@@ -7,7 +7,7 @@ import { InputError, messageOf } from "../../base/errors.js";
 import { isJsonObject, type JsonObject } from "../../base/json.js";
 import { suggest } from "../../base/suggest.js";
 import type { Domain } from "../../env/domain.js";
-import { buildSeed, danglingReferences, type RowOrigin } from "../../env/seed.js";
+import { buildSeed, danglingReferences, type RowOrigin } from "../../env/sqlite/seed.js";
 import { describeTables, type TableInfo } from "../../env/tables.js";
 import type { Db } from "../../env/tool.js";
 import { readData } from "../../input/data.js";

@@ -1,9 +1,9 @@
 import { type BudgetClass, type Budgets, DEFAULT_CLASS } from "../../env/budget.js";
 import type { EpisodeRecord } from "../../grade/verdict.js";
-import type { RunFile } from "../../run/file/run-file.js";
 import { callCounts } from "../../sim/caps.js";
-import { budgetFor } from "../../sim/stage.js";
+import { budgetFor } from "../../sim/prepared-task.js";
 import { spentOn } from "../../sim/start.js";
+import type { RunFile } from "../../store/run-file.js";
 
 /** All that budgets need to know of an episode, so that large runs need not be held in memory. */
 export interface Trace extends Pick<EpisodeRecord, "taskId" | "status" | "spent" | "stop" | "answerKeyShown"> {

@@ -2,8 +2,8 @@ import { expect, it } from "vitest";
 import { episode, type MadeUp, runOf } from "../../../test/support/made-up-run.js";
 import { NO_USAGE } from "../../base/usage.js";
 import type { Status } from "../../grade/verdict.js";
-import { withRunFile } from "../../run/file/run-file.js";
 import { differenceInterval } from "../../stats/intervals.js";
+import { withRunFile } from "../../store/run-file.js";
 import { compareRuns } from "./compare.js";
 import { comparisonText } from "./text.js";
 

@@ -1,13 +1,13 @@
 import { InputError } from "../../base/errors.js";
 import { plural, someOf } from "../../base/text.js";
 import { addUsage, NO_USAGE, type Usage } from "../../base/usage.js";
-import { type ByK, reliability, type TaskTally } from "../../grade/metrics.js";
-import type { RunFile } from "../../run/file/run-file.js";
-import type { ModelRole } from "../../run/settings.js";
-import { isGraded, summarize } from "../../run/summary.js";
-import { Tally } from "../../run/tally.js";
+import type { ModelRole } from "../../settings/schema.js";
 import { differenceInterval, type Interval } from "../../stats/intervals.js";
+import { type ByK, reliability, type TaskTally } from "../../stats/metrics.js";
 import { passHatK } from "../../stats/pass-rates.js";
+import type { RunFile } from "../../store/run-file.js";
+import { isGraded, summarize } from "../../summary/summary.js";
+import { Tally } from "../../summary/tally.js";
 import { range } from "../format.js";
 import { type ComparedRun, type ComparisonWarning, warningsFor } from "./warnings.js";
 

@@ -1,9 +1,9 @@
 import { canonicalJson } from "../../base/json.js";
 import { clip, plural, someOf } from "../../base/text.js";
 import type { Task } from "../../env/task.js";
-import type { RunHeader } from "../../run/file/header.js";
-import type { ModelRole } from "../../run/settings.js";
-import { isIncomplete, type Summary } from "../../run/summary.js";
+import type { ModelRole } from "../../settings/schema.js";
+import type { RunHeader } from "../../store/header.js";
+import { isIncomplete, type Summary } from "../../summary/summary.js";
 
 export interface ComparedRun {
   header: RunHeader;
@@ -41,6 +41,12 @@ const CONDITIONS: readonly Condition[] = [
   ["rules", "stop controller", ({ header }) => header.settings.stopController],
 ];
 
+/** Earlier run files lack these, and then nothing can be said. */
+const LATER_DIGESTS = [
+  ["dataset", "domain's clock", "clock"],
+  ["prompts", "tools and their descriptions", "tools"],
+] as const;
+
 const asText = (value: unknown): string => (typeof value === "string" ? value : canonicalJson(value ?? null));
 
 function ownWarnings(name: string, { summary }: ComparedRun): ComparisonWarning[] {
@@ -61,6 +67,10 @@ export function warningsFor(a: ComparedRun, b: ComparedRun, shared: ReadonlySet<
     const text = `The runs differ in the ${name}: ${clip(inA, 100)} in A, ${clip(inB, 100)} in B.`;
     return inA === inB ? [] : [{ about, text }];
   });
+  for (const [about, name, digest] of LATER_DIGESTS) {
+    const [inA, inB] = [a, b].map(({ header }) => header.fingerprints[digest]);
+    if (inA && inB && inA !== inB) warnings.push({ about, text: `The runs differ in the ${name}.` });
+  }
   const edited = [...shared].filter((id) => asText(a.tasks.get(id)) !== asText(b.tasks.get(id)));
   if (edited.length > 0) {
     const text = `The runs define ${plural(edited.length, "shared task")} differently: ${someOf(edited)}.`;

@@ -1,15 +1,17 @@
 import type { Message } from "../../env/message.js";
-import type { View } from "../../env/participant.js";
 import type { EpisodeRecord } from "../../grade/verdict.js";
-import { currentDataset, isReplayable } from "../../run/current-dataset.js";
-import type { RunFile } from "../../run/file/run-file.js";
-import { isGraded } from "../../run/summary.js";
+import { currentDataset } from "../../run/dataset.js";
+import type { Mode } from "../../sim/modes.js";
+import { MODES } from "../../sim/modes.js";
 import { openAiPrompt } from "../../sim/openai-shape.js";
-import { stageFor } from "../../sim/stage.js";
-import { briefings, visibleTo, withDoneCall } from "../../sim/view.js";
-import { type ExportOptions, isWanted } from "./options.js";
-
-type Briefing = Pick<View, "instructions" | "tools">;
+import { prepareTask } from "../../sim/prepared-task.js";
+import type { Briefing } from "../../sim/view.js";
+import { briefingOf, visibleTo } from "../../sim/view.js";
+import { isReplayable } from "../../store/header.js";
+import type { RunFile } from "../../store/run-file.js";
+import { isGraded } from "../../summary/summary.js";
+import type { ExportOptions } from "./options.js";
+import { isWanted } from "./options.js";
 
 /** The agent's prompt and tools for each task, around the policy that the run was played with. */
 async function briefingsOf(file: RunFile, options: ExportOptions): Promise<Map<string, Briefing>> {
@@ -18,24 +20,26 @@ async function briefingsOf(file: RunFile, options: ExportOptions): Promise<Map<s
   if (!isReplayable(header)) return new Map(file.taskIds().map((id) => [id, { instructions: policy, tools: [] }]));
   const { settings, dataset } = await currentDataset(file, options);
   const played = { ...dataset, policy, soloPolicy: policy };
-  return new Map(file.tasks().map((task) => [task.id, briefings(stageFor(played, task, settings)).agent]));
+  return new Map(
+    file.tasks().map((task) => [task.id, briefingOf(prepareTask(played, task, settings), "agent", dataset.world.seed)]),
+  );
 }
 
 /** What the agent saw and did, up to its own last message. */
-function agentsSide({ messages }: EpisodeRecord, solo: boolean): readonly Message[] {
+function agentsSide({ messages }: EpisodeRecord, mode: Mode): readonly Message[] {
   const visible = visibleTo("agent", messages);
   const shown = visible.slice(0, visible.findLastIndex(({ role }) => role === "agent") + 1);
-  return solo ? withDoneCall(shown) : shown;
+  return mode.written(shown);
 }
 
 export async function* chatExport(file: RunFile, options: ExportOptions): AsyncIterable<string> {
   const byTask = await briefingsOf(file, options);
-  const solo = file.header().settings.mode === "solo";
+  const mode = MODES[file.header().settings.mode];
   for (const record of file.records()) {
     const { id, taskId, trial, status, answerKeyShown } = record;
     const briefing = byTask.get(taskId);
     if (!briefing || !isGraded(status) || !isWanted(record, options)) continue;
-    const { messages, tools } = openAiPrompt("agent", { ...briefing, messages: agentsSide(record, solo) });
+    const { messages, tools } = openAiPrompt("agent", { ...briefing, messages: agentsSide(record, mode) });
     const reward = Number(status === "passed");
     yield `${JSON.stringify({ id, taskId, trial, reward, answerKeyShown, messages, tools })}\n`;
   }

@@ -1,7 +1,7 @@
-import type { Outline } from "../../run/file/outline.js";
-import type { RunFile } from "../../run/file/run-file.js";
-import { showsAnswerKey } from "../../run/settings.js";
-import { isGraded } from "../../run/summary.js";
+import { showsAnswerKey } from "../../settings/schema.js";
+import type { Outline } from "../../store/outline.js";
+import type { RunFile } from "../../store/run-file.js";
+import { isGraded } from "../../summary/summary.js";
 import { briefCause } from "../summary-text.js";
 import { type CsvCell, csvRow } from "./csv-rows.js";
 import { type ExportOptions, isWanted } from "./options.js";

@@ -16,10 +16,10 @@ import {
   simulation,
   tau2Task,
 } from "../../../test/support/tau2-files.js";
-import { withRunFile } from "../../run/file/run-file.js";
-import type { RunOptions } from "../../run/options.js";
-import { regrade } from "../../run/regrade/regrade.js";
+import { regrade } from "../../regrade/regrade.js";
 import { run } from "../../run/run.js";
+import type { RunOptions } from "../../settings/options.js";
+import { withRunFile } from "../../store/run-file.js";
 import { exportRun } from "./export.js";
 import type { ExportFormat } from "./formats.js";
 import type { ExportOptions } from "./options.js";

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { InputError } from "../../base/errors.js";
-import { withRunFile } from "../../run/file/run-file.js";
+import { withRunFile } from "../../store/run-file.js";
 import { EXPORT_FORMATS, type ExportFormat } from "./formats.js";
 import type { ExportOptions } from "./options.js";
 import { writeOutput } from "./output.js";

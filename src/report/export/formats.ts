@@ -1,4 +1,4 @@
-import type { RunFile } from "../../run/file/run-file.js";
+import type { RunFile } from "../../store/run-file.js";
 import { type ExportOptions, isWanted } from "./options.js";
 
 /** Gives a run's text piece by piece, so that memory does not grow with the run. */

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { RunFile } from "../../run/file/run-file.js";
+import type { RunFile } from "../../store/run-file.js";
 import { addressOf } from "../page/address.js";
 import { replayerFor } from "../page/changes.js";
 import { episodeView } from "../page/episode-view.js";
@@ -18,7 +18,7 @@ export async function* htmlExport(file: RunFile, options: ExportOptions): AsyncI
   yield appPage({ run, inlined: true });
   yield dataBlock(addressOf("run", { run }), runView(file, run));
   for (const record of file.records()) {
-    const { changes, ...view } = episodeView(file, record, replayer);
+    const { changes, ...view } = await episodeView(file, record, replayer);
     const withoutPaths = "reason" in changes ? { reason: changes.reason } : changes;
     yield dataBlock(addressOf("episode", { run, episode: record.id }), { ...view, changes: withoutPaths });
   }

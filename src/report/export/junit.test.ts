@@ -3,8 +3,8 @@ import { SaxesParser } from "saxes";
 import { expect, it } from "vitest";
 import { scratch } from "../../../test/support/cli.js";
 import { LIBRARY } from "../../../test/support/tau2-files.js";
-import { withRunFile } from "../../run/file/run-file.js";
 import { run } from "../../run/run.js";
+import { withRunFile } from "../../store/run-file.js";
 import { junitExport, junitXml } from "./junit.js";
 
 const path = scratch();

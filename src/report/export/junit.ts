@@ -1,7 +1,7 @@
 import type { EpisodeRecord } from "../../grade/verdict.js";
-import { outlineOf } from "../../run/file/outline.js";
-import type { RunFile } from "../../run/file/run-file.js";
-import { summarize } from "../../run/summary.js";
+import { outlineOf } from "../../store/outline.js";
+import type { RunFile } from "../../store/run-file.js";
+import { summarize } from "../../summary/summary.js";
 import { verdictText } from "../episode-text.js";
 import { briefCause } from "../summary-text.js";
 

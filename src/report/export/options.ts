@@ -1,6 +1,6 @@
 import type { EpisodeRecord } from "../../grade/verdict.js";
-import type { DataOptions } from "../../run/current-dataset.js";
-import type { Warn } from "../../run/production.js";
+import type { DataOptions } from "../../run/dataset.js";
+import type { Warn } from "../../run/plan.js";
 
 export interface ExportOptions extends DataOptions {
   passingOnly?: boolean;

@@ -2,7 +2,7 @@ import { createWriteStream, existsSync, realpathSync, statSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { codeOf, InputError } from "../../base/errors.js";
 import { type Pieces, replaceFile } from "../../base/replace-file.js";
-import { explainFileError, isSqliteFile } from "../../run/file/format.js";
+import { explainFileError, isSqliteFile } from "../../store/format.js";
 
 /** Streams text to a file, which is replaced whole or not at all, or to standard output for `-`. Never over a run file. */
 export async function writeOutput(out: string, pieces: Pieces): Promise<void> {

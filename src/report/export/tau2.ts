@@ -3,11 +3,12 @@ import { isJsonObject } from "../../base/json.js";
 import type { Dataset } from "../../env/dataset.js";
 import type { Party } from "../../env/message.js";
 import type { Task } from "../../env/task.js";
-import { currentDataset, isReplayable } from "../../run/current-dataset.js";
-import type { RunHeader } from "../../run/file/header.js";
-import type { RunFile } from "../../run/file/run-file.js";
+import { currentDataset } from "../../run/dataset.js";
+import { budgetFor } from "../../sim/prepared-task.js";
 import { userGuidelines } from "../../sim/prompts.js";
-import { budgetFor } from "../../sim/stage.js";
+import type { RunHeader } from "../../store/header.js";
+import { isReplayable } from "../../store/header.js";
+import type { RunFile } from "../../store/run-file.js";
 import { writeResults } from "../../tau2/results/export.js";
 import type { RecordedSeat, ResultsHeader } from "../../tau2/results/imported.js";
 import type { ExportOptions } from "./options.js";
@@ -70,7 +71,10 @@ export async function* tau2Export(file: RunFile, options: ExportOptions): AsyncI
     version: header.version,
     domain: header.dataset.name,
     policy: header.dataset.policy,
-    guidelines: dataset && playedByModel ? userGuidelines(dataset, dataset.world.toolsFor("user").length > 0) : null,
+    guidelines:
+      dataset && playedByModel
+        ? userGuidelines(dataset, dataset.world.toolsFor("user", dataset.world.seed).length > 0)
+        : null,
     agent: seatOf(header, "agent"),
     user: seatOf(header, "user"),
     trials: kind === "planned" || imported ? settings.numTrials : mostTrials,

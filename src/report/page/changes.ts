@@ -1,24 +1,13 @@
 import { messageOf } from "../../base/errors.js";
-import { oncePer } from "../../base/once.js";
-import type { World } from "../../env/world.js";
-import { gatherEvidence } from "../../grade/grade.js";
+import { gatherEvidence } from "../../grade/evidence.js";
 import { diffStates } from "../../grade/state/diff.js";
-import type { ComparedWorld } from "../../grade/state/rows.js";
 import { BUNDLED_NAMES } from "../../load/bundled.js";
-import { type DataOptions, isReplayable } from "../../run/current-dataset.js";
-import type { RunFile } from "../../run/file/run-file.js";
-import { datasetOfRun } from "../../run/resume.js";
-import { stageFor } from "../../sim/stage.js";
+import type { DataOptions } from "../../run/dataset.js";
+import { datasetOfRun } from "../../run/dataset.js";
+import { prepareTask } from "../../sim/prepared-task.js";
+import { isReplayable } from "../../store/header.js";
+import type { RunFile } from "../../store/run-file.js";
 import type { NoChanges, Replayer } from "./episode-view.js";
-
-// A reader wants to see every change, also those that grading overlooks.
-const overlookingNothing = oncePer(
-  ({ tables, store, domain }: World): ComparedWorld => ({
-    tables,
-    store,
-    domain: { ...domain, uncompared: [], unordered: [], generatedIds: [] },
-  }),
-);
 
 /** Loading a domain runs its code, so a run file may name a bundled one only. Any other must come from `options`. */
 export async function replayerFor(file: RunFile, options: DataOptions): Promise<Replayer | NoChanges> {
@@ -35,12 +24,13 @@ export async function replayerFor(file: RunFile, options: DataOptions): Promise<
     const dataset = await datasetOfRun(file, { ...stored, domain, tau2Data });
     if (dataset.name !== header.dataset.name)
       return { reason: `This run's domain is ${header.dataset.name}, and --domain names ${dataset.name}.` };
-    const world = overlookingNothing(dataset.world);
-    return (record, task) => {
+    // A reader wants to see every change, also those that grading overlooks.
+    const everything = { schema: dataset.domain.schema };
+    return async (record, task) => {
       try {
-        const { calls } = gatherEvidence(stageFor(dataset, task, stored), record);
+        const { calls } = await gatherEvidence(prepareTask(dataset, task, stored), record);
         const changes = calls.map(({ responseAt, before, outcome }) => {
-          const { rows } = diffStates(world, before, outcome.state);
+          const { rows } = diffStates(dataset.world, before, outcome.state, everything);
           return [
             responseAt,
             rows.map(({ expected, actual, ...row }) => ({ ...row, before: expected, after: actual })),

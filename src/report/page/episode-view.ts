@@ -2,7 +2,7 @@ import { InputError } from "../../base/errors.js";
 import type { JsonObject } from "../../base/json.js";
 import type { Task } from "../../env/task.js";
 import type { EpisodeRecord } from "../../grade/verdict.js";
-import type { RunFile } from "../../run/file/run-file.js";
+import type { RunFile } from "../../store/run-file.js";
 
 /** A side is null where the row does not exist. */
 interface RowChange {
@@ -20,7 +20,7 @@ export interface NoChanges {
 
 /** The rows that each call changed, by the position of its result. */
 type Changes = { byResult: Record<number, RowChange[]> } | NoChanges;
-export type Replayer = (record: EpisodeRecord, task: Task) => Changes;
+export type Replayer = (record: EpisodeRecord, task: Task) => Promise<Changes>;
 
 export interface EpisodeView {
   record: Omit<EpisodeRecord, "state">;
@@ -28,7 +28,11 @@ export interface EpisodeView {
   changes: Changes;
 }
 
-export function episodeView(file: RunFile, record: EpisodeRecord, replayer: Replayer | NoChanges): EpisodeView {
+export async function episodeView(
+  file: RunFile,
+  record: EpisodeRecord,
+  replayer: Replayer | NoChanges,
+): Promise<EpisodeView> {
   const task = file.task(record.taskId);
   if (!task) {
     const problem = `the run file is damaged (it has no task "${record.taskId}")`;
@@ -44,6 +48,6 @@ export function episodeView(file: RunFile, record: EpisodeRecord, replayer: Repl
       recorded: recorded && { ...recorded, source: undefined },
     },
     task: { description, scenario, persona, ticket, actions, questions },
-    changes: "reason" in replayer ? replayer : replayer(record, task),
+    changes: "reason" in replayer ? replayer : await replayer(record, task),
   };
 }

@@ -1,8 +1,8 @@
 import { clip } from "../../base/text.js";
 import type { Status } from "../../grade/verdict.js";
-import type { Outline } from "../../run/file/outline.js";
-import type { RunFile } from "../../run/file/run-file.js";
-import { type Summary, summarize } from "../../run/summary.js";
+import type { Outline } from "../../store/outline.js";
+import type { RunFile } from "../../store/run-file.js";
+import { type Summary, summarize } from "../../summary/summary.js";
 import { briefCause } from "../summary-text.js";
 
 /** An episode in the grid, with what the filters look at. */

@@ -1,11 +1,12 @@
 import { format, parse } from "node:path";
 import { InputError } from "../../base/errors.js";
 import { BUNDLED } from "../../load/bundled.js";
-import { type Destination, destinationFor, refuseUnusablePath } from "../../run/environment/collection.js";
-import { type Environment, type EnvironmentOptions, openEnvironment } from "../../run/environment/environment.js";
-import type { Warn } from "../../run/production.js";
+import type { Warn } from "../../run/plan.js";
+import type { Options } from "../../settings/options.js";
+import { type Destination, destinationFor, refuseUnusablePath } from "../../train/collection.js";
+import { type Environment, type EnvironmentOptions, openEnvironment } from "../../train/environment.js";
 
-export interface CatalogueOptions extends Omit<EnvironmentOptions, "domain"> {
+export interface CatalogueOptions extends Omit<Options, "saveTo">, Pick<EnvironmentOptions, "seat" | "saveTo"> {
   /** The default is every bundled domain that the other options fit. */
   domains?: readonly EnvironmentOptions["domain"][];
 }

@@ -1,7 +1,7 @@
 import { HTTPException } from "hono/http-exception";
 import { canonicalJson, fingerprint } from "../../base/json.js";
-import type { EnvironmentEpisode } from "../../run/environment/served-episode.js";
-import type { EpisodeAction, EpisodeState } from "../../run/environment/shapes.js";
+import type { EnvironmentEpisode } from "../../train/served-episode.js";
+import type { EpisodeAction, EpisodeState } from "../../train/shapes.js";
 import { IDEMPOTENCY_HEADER } from "./requests.js";
 
 export interface EpisodeLimits {
@@ -10,7 +10,7 @@ export interface EpisodeLimits {
 }
 
 /** A request and its answer, which a retry gets again even while the first is in flight. */
-interface Exchange {
+interface Answered {
   request: string;
   answer: Promise<EpisodeState>;
 }
@@ -22,7 +22,7 @@ interface Entry {
   expiry: NodeJS.Timeout;
   step: number;
   stepping: boolean;
-  lastStep?: Exchange;
+  lastStep?: Answered;
 }
 
 /** Finished episodes stay for retries without counting as live. At least this many do, unless they expire. */
@@ -35,7 +35,7 @@ const conflict = (message: string) => new HTTPException(409, { message });
 export class Episodes {
   private readonly entries = new Map<string, Entry>();
   private readonly finished = new Set<string>();
-  private readonly byKey = new Map<string, Exchange>();
+  private readonly byKey = new Map<string, Answered>();
   private starting = 0;
 
   constructor(

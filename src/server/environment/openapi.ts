@@ -7,8 +7,8 @@ import {
   resolver,
 } from "hono-openapi";
 import type { z } from "zod";
-import { episodeStateSchema } from "../../run/environment/shapes.js";
-import { madeNow } from "../../run/file/header.js";
+import { madeNow } from "../../store/header.js";
+import { episodeStateSchema } from "../../train/shapes.js";
 import { TOKEN_VARIABLE } from "./access.js";
 import { errorSchema } from "./requests.js";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { actionSchema, taskChoiceSchema } from "../../run/environment/shapes.js";
+import { actionSchema, taskChoiceSchema } from "../../train/shapes.js";
 
 const CHOICES = Object.keys(taskChoiceSchema.shape);
 const TWO_CHOICES = CHOICES.flatMap((one, at) => CHOICES.slice(at + 1).map((other) => ({ required: [one, other] })));

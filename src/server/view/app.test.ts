@@ -7,12 +7,12 @@ import { folderWith } from "../../../test/support/folders.js";
 import { exportRun } from "../../report/export/export.js";
 import { addressOf } from "../../report/page/address.js";
 import type { EpisodeView } from "../../report/page/episode-view.js";
-import type { DataOptions } from "../../run/current-dataset.js";
-import { withRunFile } from "../../run/file/run-file.js";
+import type { DataOptions } from "../../run/dataset.js";
 import { run } from "../../run/run.js";
+import { withRunFile } from "../../store/run-file.js";
 import { viewApp } from "./app.js";
 import type { Listing } from "./listing.js";
-import { Shelf } from "./shelf.js";
+import { RunFolder } from "./run-folder.js";
 
 const outside = scratch()("outside.sqlite");
 const episode = "switch-order-1-t0";
@@ -23,7 +23,7 @@ function viewing(options?: DataOptions) {
   const folder = folderWith();
   const path = join(folder, "a.sqlite");
   copyFileSync(outside, path);
-  const app = viewApp(new Shelf(folder), options);
+  const app = viewApp(new RunFolder(folder), options);
   const ask = async (what: string, of = {}, init?: RequestInit) => app.request(`/${addressOf(what, of)}`, init);
   const read = async <T>(what: string, of = {}) => (await (await ask(what, of)).json()) as T;
   const put = (body: unknown, headers = {}) =>
@@ -73,7 +73,7 @@ it("opens nothing but run files under its folder", async () => {
 it("opens no neighbour of a single file", async () => {
   const { folder, path } = viewing();
   copyFileSync(path, join(folder, "b.sqlite"));
-  const app = viewApp(new Shelf(path));
+  const app = viewApp(new RunFolder(path));
   expect((await app.request("/api/run?run=a.sqlite")).status).toBe(200);
   expect((await app.request("/api/run?run=b.sqlite")).status).toBe(400);
 });
@@ -145,7 +145,9 @@ describe("a run file that names a domain's code", () => {
     return { ...viewer, domain, trace };
   }
   const changesIn = async (folder: string, options?: DataOptions) => {
-    const answer = await viewApp(new Shelf(folder), options).request(`/api/episode?run=a.sqlite&episode=${episode}`);
+    const answer = await viewApp(new RunFolder(folder), options).request(
+      `/api/episode?run=a.sqlite&episode=${episode}`,
+    );
     return ((await answer.json()) as EpisodeView).changes;
   };
 

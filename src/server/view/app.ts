@@ -11,10 +11,10 @@ import { replayerFor } from "../../report/page/changes.js";
 import { episodeView, type NoChanges, type Replayer } from "../../report/page/episode-view.js";
 import { runView } from "../../report/page/run-view.js";
 import { appPage } from "../../report/page/shell.js";
-import type { DataOptions } from "../../run/current-dataset.js";
-import { type RunFile, withRunFile } from "../../run/file/run-file.js";
+import type { DataOptions } from "../../run/dataset.js";
+import { type RunFile, withRunFile } from "../../store/run-file.js";
 import { listerOf } from "./listing.js";
-import type { Shelf } from "./shelf.js";
+import type { RunFolder } from "./run-folder.js";
 
 const humanLabelSchema = labelEntrySchema.omit({ source: true });
 
@@ -43,13 +43,13 @@ function replayers(options: DataOptions): (file: RunFile) => Promise<Replayer | 
 }
 
 /** The viewer's page and what it reads. No run file stays open between requests. */
-export function viewApp(shelf: Shelf, options: DataOptions = {}): Hono {
-  const page = appPage({ run: shelf.only });
-  const list = listerOf(shelf);
+export function viewApp(runFolder: RunFolder, options: DataOptions = {}): Hono {
+  const page = appPage({ run: runFolder.only });
+  const list = listerOf(runFolder);
   const replayerOf = replayers(options);
   const labelled = new Set<string>();
   const reading = <T>(run: string, read: (file: RunFile) => T | Promise<T>) =>
-    withRunFile(shelf.pathOf(run), "read", (file) => {
+    withRunFile(runFolder.pathOf(run), "read", (file) => {
       // One view of the file throughout, even if its run is still going.
       file.execute("BEGIN");
       return read(file);
@@ -71,7 +71,7 @@ export function viewApp(shelf: Shelf, options: DataOptions = {}): Hono {
     const [run, episode] = [required(c, "run"), required(c, "episode")];
     const read = async (file: RunFile) => episodeView(file, file.find(episode), await replayerOf(file));
     // Not through `reading`, whose transaction would keep a writer waiting while the dataset loads.
-    return versioned(c, shelf.stampOf(run), () => withRunFile(shelf.pathOf(run), "read", read));
+    return versioned(c, runFolder.stampOf(run), () => withRunFile(runFolder.pathOf(run), "read", read));
   });
   app.get("/api/comparison", (c) => {
     const [a, b] = [required(c, "a"), required(c, "b")];
@@ -81,12 +81,12 @@ export function viewApp(shelf: Shelf, options: DataOptions = {}): Hono {
   });
   app.get("/api/labels", (c) => {
     const run = required(c, "run");
-    return versioned(c, shelf.stampOf(run), () => reading(run, readLabels));
+    return versioned(c, runFolder.stampOf(run), () => reading(run, readLabels));
   });
   app.put("/api/labels", async (c) => {
     const sent = parseWith(humanLabelSchema, tryParseJson(await c.req.text()), {});
     const entry: LabelEntry = { ...sent, source: "human" };
-    const path = shelf.pathOf(required(c, "run"));
+    const path = runFolder.pathOf(required(c, "run"));
     await withRunFile(path, labelled.has(path) ? "label again" : "label", (file) =>
       Object.keys(entry.label).length > 0 ? saveLabels(file, [entry]) : removeLabel(file, entry),
     );

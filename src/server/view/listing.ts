@@ -1,7 +1,7 @@
 import { messageOf } from "../../base/errors.js";
-import { withRunFile } from "../../run/file/run-file.js";
-import { type Summary, summarize } from "../../run/summary.js";
-import type { Shelf } from "./shelf.js";
+import { withRunFile } from "../../store/run-file.js";
+import { type Summary, summarize } from "../../summary/summary.js";
+import type { RunFolder } from "./run-folder.js";
 
 type ListedRun = { name: string; createdAt: string; summary: Summary } | { name: string; error: string };
 
@@ -10,20 +10,20 @@ export interface Listing {
   runs: ListedRun[];
 }
 
-/** Lists a shelf's runs. A file is read again only when it has changed. */
-export function listerOf(shelf: Shelf): () => Promise<Listing> {
+/** Lists a runFolder's runs. A file is read again only when it has changed. */
+export function listerOf(runFolder: RunFolder): () => Promise<Listing> {
   let known = new Map<string, { stamp: string; run: ListedRun }>();
   return async () => {
     const current: typeof known = new Map();
     const runs: ListedRun[] = [];
-    for (const name of shelf.names()) {
+    for (const name of runFolder.names()) {
       try {
-        const stamp = shelf.stampOf(name);
+        const stamp = runFolder.stampOf(name);
         const earlier = known.get(name);
         const run =
           earlier?.stamp === stamp
             ? earlier.run
-            : await withRunFile(shelf.pathOf(name), "read", (file) => ({
+            : await withRunFile(runFolder.pathOf(name), "read", (file) => ({
                 name,
                 createdAt: file.header().createdAt,
                 summary: summarize(file),
@@ -35,6 +35,6 @@ export function listerOf(shelf: Shelf): () => Promise<Listing> {
       }
     }
     known = current;
-    return { folder: shelf.folder, runs };
+    return { folder: runFolder.folder, runs };
   };
 }

@@ -1,7 +1,7 @@
 import { isUtterance } from "../../env/message.js";
 import type { Participant } from "../../env/participant.js";
+import { DONE_TOOL } from "../modes.js";
 import { SIGNALS } from "../signals.js";
-import { DONE_TOOL } from "../view.js";
 
 /** The baseline that does nothing. A task that it passes measures nothing. */
 export const idleAgent: Participant = {

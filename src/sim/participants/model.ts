@@ -2,7 +2,7 @@ import type { Party } from "../../env/message.js";
 import type { Participant } from "../../env/participant.js";
 import type { Model } from "../../llm/model.js";
 import { asChat } from "../chat.js";
-import { DONE_TOOL } from "../view.js";
+import { DONE_TOOL } from "../modes.js";
 
 /** A model in either seat. */
 export function modelParticipant(model: Model, party: Party): Participant {

@@ -3,10 +3,10 @@ import { oncePer } from "../../base/once.js";
 import { otherParty, type Party } from "../../env/message.js";
 import type { Participant, RequestedCall } from "../../env/participant.js";
 import type { Action, Output } from "../../env/task.js";
-import { ownerOf } from "../../env/world.js";
+import { ownerOf, perform } from "../../env/world.js";
+import { DONE_TOOL } from "../modes.js";
+import type { PreparedTask } from "../prepared-task.js";
 import { SIGNALS } from "../signals.js";
-import { initialState, type Stage } from "../stage.js";
-import { DONE_TOOL } from "../view.js";
 
 interface Move {
   party: Party;
@@ -18,14 +18,14 @@ interface Move {
 type Step = Action & { introduces?: boolean };
 
 /** The task's own steps, with the caller's verification put in where the solution leaves it out. */
-function solutionSteps(stage: Stage): Step[] {
-  const { dataset, task } = stage;
+async function solutionSteps(prepared: PreparedTask): Promise<Step[]> {
+  const { dataset, task } = prepared;
   const { world, domain } = dataset;
   const parent = task.parent === undefined ? undefined : dataset.tasks.find(({ id }) => id === task.parent);
   if (parent) return task.actions.slice(parent.actions.length);
-  let state = initialState(stage);
+  let state = await world.start(task.setup);
   for (const [at, action] of task.actions.entries()) {
-    const outcome = world.perform(state, action);
+    const outcome = await perform(world, state, action);
     state = outcome.state;
     if (!outcome.ok) continue;
     const { tool, input, result } = outcome;
@@ -53,8 +53,8 @@ const callOf = (party: Party, action: Action): Move => ({
   toolCalls: [{ name: action.tool, arguments: action.arguments }],
 });
 
-function movesFor(stage: Stage, action: Step): Move[] {
-  const tool = stage.dataset.world.tool(action.tool);
+function movesFor(prepared: PreparedTask, action: Step): Move[] {
+  const tool = prepared.dataset.world.tool(action.tool);
   const deed = action.tool.replaceAll("_", " ");
   const values = Object.values(action.arguments).map((value) =>
     typeof value === "string" ? value : JSON.stringify(value),
@@ -79,28 +79,28 @@ function movesFor(stage: Stage, action: Step): Move[] {
   ];
 }
 
-const scriptOf = oncePer((stage: Stage): Move[] => {
-  const steps = solutionSteps(stage);
-  const closing = ["That is everything.", ...stage.task.outputs.map(spoken)].join("\n");
-  if (stage.mode === "solo") {
+const scriptOf = oncePer(async (prepared: PreparedTask): Promise<Move[]> => {
+  const steps = await solutionSteps(prepared);
+  const closing = ["That is everything.", ...prepared.task.outputs.map(spoken)].join("\n");
+  if (!prepared.mode.hasCustomer) {
     const moves = steps.map((action, at) => ({ ...callOf("agent", action), content: at === 0 ? closing : undefined }));
     return [...moves, { party: "agent", toolCalls: [{ name: DONE_TOOL.name }] }];
   }
-  const handsOff = steps.some(({ tool }) => stage.dataset.world.tool(tool)?.effect === "handoff");
+  const handsOff = steps.some(({ tool }) => prepared.dataset.world.tool(tool)?.effect === "handoff");
   return [
     { party: "user", content: "Hello, I need some help." },
-    ...steps.flatMap((action) => movesFor(stage, action)),
+    ...steps.flatMap((action) => movesFor(prepared, action)),
     { party: "agent", content: closing },
     { party: "user", content: handsOff ? SIGNALS.transferred : SIGNALS.goal_met },
   ];
 });
 
 /** Plays the answer key from one seat. It checks the task, and is no contestant. */
-export function oracle(stage: Stage, party: Party): Participant {
-  const taskId = stage.task.id;
+export function oracle(prepared: PreparedTask, party: Party): Participant {
+  const taskId = prepared.task.id;
   return {
-    respond({ messages }) {
-      const script = scriptOf(stage);
+    async respond({ messages }) {
+      const script = await scriptOf(prepared);
       const moves = script.filter((move) => move.party === party);
       const made = messages.filter(
         (message) => message.role === party && isJsonObject(message.memo) && message.memo.oracle === taskId,

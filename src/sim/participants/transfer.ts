@@ -3,7 +3,7 @@ import type { Participant } from "../../env/participant.js";
 import type { Action } from "../../env/task.js";
 import { toolSpec } from "../../env/tool-spec.js";
 import type { World } from "../../env/world.js";
-import { DONE_TOOL } from "../view.js";
+import { DONE_TOOL } from "../modes.js";
 
 const PLACEHOLDERS: Record<string, Json> = { number: 1, integer: 1, boolean: false, array: [], object: {} };
 
@@ -13,7 +13,7 @@ function placeholder(schema: Json | undefined): Json {
 }
 
 function anyHandoff(world: World): Action | undefined {
-  const handoff = world.toolsFor("agent").find(({ effect }) => effect === "handoff");
+  const handoff = world.toolsFor("agent", world.seed).find(({ effect }) => effect === "handoff");
   if (!handoff) return undefined;
   const { properties, required } = toolSpec(handoff).parameters;
   const needed = Object.entries(isJsonObject(properties) ? properties : {}).filter(

@@ -2,8 +2,9 @@ import { addUsage, NO_USAGE, type Usage } from "../../base/usage.js";
 import type { Message } from "../../env/message.js";
 import { capReached } from "../caps.js";
 import type { Episode, Stop, StopReason } from "../episode.js";
-import type { Stage } from "../stage.js";
-import { namingLoop, naturalEnding, withLoop } from "./rules.js";
+import { isOwn } from "../episode.js";
+import type { PreparedTask } from "../prepared-task.js";
+import { namingLoop, naturalEnding, withLoop } from "./endings.js";
 
 interface StopQuestion {
   episodeId: string;
@@ -34,13 +35,16 @@ export type StopController = (
 ) => StopDecision | "continue" | undefined | Promise<StopDecision | "continue" | undefined>;
 
 /** What the rules say of an episode as it stands, before budgets. */
-export function proposeStop(stage: Stage, episode: Episode): Stop | undefined {
-  return withLoop(stage, episode, naturalEnding(stage, episode));
+export function proposeStop(prepared: PreparedTask, episode: Episode): Stop | undefined {
+  return withLoop(prepared, episode, naturalEnding(prepared, episode));
 }
 
-/** There is nothing to ask before the first turn, nor once τ²-bench's step limit would override any answer. */
-export function isOpenToController({ tau2Rules, budget }: Stage, { messages, inherited, spent }: Episode): boolean {
-  return messages.length > inherited && !(tau2Rules && spent.steps >= (budget.maxSteps ?? Infinity));
+/** There is nothing to ask before the first turn, nor once the step limit would override any answer. */
+export function isOpenToController({ rules, budget }: PreparedTask, episode: Episode): boolean {
+  return (
+    isOwn(episode, episode.messages.length - 1) &&
+    (rules.lastStepCounts || episode.spent.steps < (budget.maxSteps ?? Infinity))
+  );
 }
 
 /** The episode with the controller's answer to the proposal applied. */
@@ -67,13 +71,19 @@ export async function consult(
 }
 
 /** An ending that came within the budget stands. Otherwise a cap that has been reached pauses the episode. */
-export function withinBudget(stage: Stage, episode: Episode, stop: Stop | undefined): Stop | undefined {
-  if (stop && !stage.tau2Rules) return stop;
-  const cap = capReached(stage.budget, episode.spent);
+export function withinBudget(prepared: PreparedTask, episode: Episode, stop: Stop | undefined): Stop | undefined {
+  if (stop && prepared.rules.lastStepCounts) return stop;
+  const cap = capReached(prepared.budget, episode.spent);
   if (!cap) return stop;
   if (!stop) return namingLoop(episode, cap);
-  if (cap.budget !== "maxSteps") return stop;
-  // τ²-bench lets its step limit override a stop made on the last allowed step (F2).
-  const detail = `${cap.detail} The conversation ended on that very step, which --strict would accept.`;
-  return namingLoop(episode, { ...cap, detail, claim: stop.claim });
+  return cap.budget === "maxSteps" ? namingLoop(episode, overridden(stop, cap)) : stop;
+}
+
+/** The pause that takes the place of an ending, where the last step does not count. */
+export function overridden({ claim }: Stop, cap: Stop): Stop {
+  return {
+    ...cap,
+    detail: `${cap.detail} The conversation ended on that very step, which --strict would accept.`,
+    claim,
+  };
 }

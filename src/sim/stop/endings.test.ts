@@ -7,7 +7,7 @@ import { type Model, ModelError } from "../../llm/model.js";
 import { loadDataset } from "../../load/dataset.js";
 import { type ConverseOptions, converse } from "../converse.js";
 import type { Episode } from "../episode.js";
-import { stageFor } from "../stage.js";
+import { prepareTask } from "../prepared-task.js";
 import { startEpisode } from "../start.js";
 import type { StopController } from "./controller.js";
 import { modelLabeller } from "./model-labels.js";
@@ -25,16 +25,24 @@ interface Cast extends ConverseOptions {
   resume?: Episode;
 }
 
-function play({ agent = solving(), user = leaving("###STOP###"), caps, protocol, strict, resume, ...options }: Cast) {
+async function play({
+  agent = solving(),
+  user = leaving("###STOP###"),
+  caps,
+  protocol,
+  strict,
+  resume,
+  ...options
+}: Cast) {
   const [task] = dataset.tasks;
   if (!task) throw new Error("The domain has no task.");
   const budgets = caps && { classes: [{ name: "default", reason: "A test's limits.", ...caps }] };
-  const stage = stageFor({ ...dataset, protocol: protocol ?? "tausim" }, task, { budgets, strict });
+  const prepared = prepareTask({ ...dataset, protocol: protocol ?? "tausim" }, task, { budgets, strict });
   const seats = {
     agent: "respond" in agent ? agent : playing("agent", agent, USAGE),
     user: "respond" in user ? user : playing("user", user),
   };
-  return converse(stage, resume ? { ...resume, stop: undefined } : startEpisode(stage, 0), seats, options);
+  return converse(prepared, resume ? { ...resume, stop: undefined } : await startEpisode(prepared, 0), seats, options);
 }
 
 const stopOf = async (cast: Cast) => (await play(cast)).stop;

@@ -1,7 +1,6 @@
 import type { ToolCall } from "../../base/calls.js";
 import { oncePer } from "../../base/once.js";
-import type { Utterance } from "../../env/message.js";
-import type { Exchange } from "../../env/replay.js";
+import type { AnsweredCall, Utterance } from "../../env/message.js";
 
 /** The share of their words that two texts must have in common to say the same thing. */
 const OVERLAP = 0.9;
@@ -51,16 +50,16 @@ export function restates(later: Utterance, earlier: Utterance): boolean {
 }
 
 /** The same tool with near-identical arguments. */
-export function sameCall({ call: later }: Exchange, { call: earlier }: Exchange): boolean {
+export function sameCall({ call: later }: AnsweredCall, { call: earlier }: AnsweredCall): boolean {
   return later.name === earlier.name && nearlySame(given(later), given(earlier));
 }
 
 /** The same result, apart from the time at which it was given. */
-export function sameResult({ response: a }: Exchange, { response: b }: Exchange): boolean {
+export function sameResult({ response: a }: AnsweredCall, { response: b }: AnsweredCall): boolean {
   if (a.content.length !== b.content.length) return false;
   return a.content === b.content || a.content.replace(TIMESTAMP, "") === b.content.replace(TIMESTAMP, "");
 }
 
-export function repeats(later: Exchange, earlier: Exchange): boolean {
+export function repeats(later: AnsweredCall, earlier: AnsweredCall): boolean {
   return later.call.name === earlier.call.name && sameResult(later, earlier) && sameCall(later, earlier);
 }

@@ -1,5 +1,6 @@
+import type { AnsweredCall } from "../../env/message.js";
 import { isUtterance, type Message, type Utterance } from "../../env/message.js";
-import { type Exchange, exchangesIn } from "../../env/replay.js";
+import { callsIn } from "../../env/replay.js";
 import { isFairRepeat } from "./fair-repeats.js";
 import { repeats, restates, sameCall, sameResult } from "./likeness.js";
 
@@ -21,17 +22,17 @@ const CYCLES = [
 
 /** The first loop among the messages at or after position `from`. */
 export function findLoop(messages: readonly Message[], from: number): Loop | undefined {
-  const exchanges = exchangesIn(messages).filter(({ message }) => message >= from);
-  const changes = changesByUser(exchanges);
-  const agentCalls = exchanges.filter(({ party }) => party === "agent");
+  const answered = callsIn(messages).filter(({ message }) => message >= from);
+  const changes = changesByUser(answered);
+  const agentCalls = answered.filter(({ party }) => party === "agent");
   const calls = repeatedCalls(agentCalls, changes);
   const turns = emptyTurns(turnsIn(messages, from, agentCalls, changes));
   return turns && (!calls || turns.at < calls.at) ? turns : calls;
 }
 
 /** Where the user acted on the world. A call that gives what it gave last time has changed nothing. */
-function changesByUser(exchanges: readonly Exchange[]): number[] {
-  const calls = exchanges.filter(({ party }) => party === "user");
+function changesByUser(answered: readonly AnsweredCall[]): number[] {
+  const calls = answered.filter(({ party }) => party === "user");
   return calls
     .filter((call, index) => {
       const lastTime = calls.findLast((earlier, at) => at < index && sameCall(call, earlier));
@@ -44,8 +45,8 @@ function changedBetween(changes: readonly number[], start: number, end: number):
   return changes.some((change) => start < change && change < end);
 }
 
-function repeatedCalls(calls: readonly Exchange[], changes: readonly number[]): Loop | undefined {
-  const cycles = CYCLES.map((cycle) => ({ ...cycle, streak: [] as Exchange[] }));
+function repeatedCalls(calls: readonly AnsweredCall[], changes: readonly number[]): Loop | undefined {
+  const cycles = CYCLES.map((cycle) => ({ ...cycle, streak: [] as AnsweredCall[] }));
   for (const [index, call] of calls.entries()) {
     for (const { length, rounds, streak } of cycles) {
       const earlier = index < length ? undefined : calls[index - length];
@@ -64,7 +65,7 @@ function repeatedCalls(calls: readonly Exchange[], changes: readonly number[]): 
 }
 
 /** What the agent does between the customer's words and its own reply. */
-interface Turn {
+interface AgentTurn {
   start: number;
   end: number;
   heard: string;
@@ -76,16 +77,17 @@ interface Turn {
 }
 
 /** A live episode is checked after every turn, and what comes later cannot change what a turn added. */
-const knownTurns = new WeakMap<Utterance, Turn & { from: number }>();
+const knownTurns = new WeakMap<Utterance, AgentTurn & { from: number }>();
 
 function turnsIn(
   messages: readonly Message[],
   from: number,
-  calls: readonly Exchange[],
+  calls: readonly AnsweredCall[],
   changes: readonly number[],
-): Turn[] {
-  const isNew = (call: Exchange) => !calls.some((earlier) => earlier.message < call.message && repeats(call, earlier));
-  const turns: Turn[] = [];
+): AgentTurn[] {
+  const isNew = (call: AnsweredCall) =>
+    !calls.some((earlier) => earlier.message < call.message && repeats(call, earlier));
+  const turns: AgentTurn[] = [];
   let heard = "";
   messages.forEach((message, end) => {
     if (!isUtterance(message)) return;
@@ -104,8 +106,8 @@ function turnsIn(
   return turns;
 }
 
-function emptyTurns(turns: readonly Turn[]): Loop | undefined {
-  const isStale = (turn: Turn) => {
+function emptyTurns(turns: readonly AgentTurn[]): Loop | undefined {
+  const isStale = (turn: AgentTurn) => {
     const { reply, heard, end } = turn;
     turn.stale ??=
       turns.some((earlier) => earlier.end < end && restates(reply, earlier.reply)) &&

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from "../../base/json.js";
 import type { CheckKind, Task } from "../../env/task.js";
 import type { World } from "../../env/world.js";
-import type { Check, EpisodeRecord } from "../../grade/verdict.js";
+import type { CheckResult, EpisodeRecord } from "../../grade/verdict.js";
 import { writeTau2Message } from "../messages.js";
 import { KIND_OF } from "../tasks.js";
 import { terminationOf } from "./endings.js";
@@ -29,7 +29,7 @@ function timeAfter(start: string, seconds: number): string {
 function rewardInfo({ status, checks }: EpisodeRecord, task: Task, world: World | undefined): JsonObject | null {
   if (status === "lost" || status === "ungraded") return null;
   const ofKind = (kind: CheckKind) => checks.filter((check) => check.kind === kind);
-  const each = (kind: CheckKind, write: (met: boolean, at: number, check: Check) => JsonObject) =>
+  const each = (kind: CheckKind, write: (met: boolean, at: number, check: CheckResult) => JsonObject) =>
     ofKind(kind).map((check, at) => write(check.passed === true, at, check));
   const [actions, assertions] = [actionsFor(task, task.requiredCalls, world), assertionsFor(task)];
   const basis = Object.entries(KIND_OF).filter(([, kind]) => !task.advisory.includes(kind));

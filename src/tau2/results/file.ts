@@ -4,16 +4,16 @@ import { z } from "zod";
 import { InputError } from "../../base/errors.js";
 import { isJsonObject, type Json, type JsonObject, tryParseJson } from "../../base/json.js";
 import { isTooDeep, tooDeep } from "../../input/nesting.js";
+import type { Place } from "../../input/parse.js";
 import { parseWith } from "../../input/parse.js";
 import { formatOf, LARGEST_MAX_BYTES, readJsonBytes } from "../../input/text.js";
 import { isFolder } from "../data-folder.js";
-import type { Place } from "../messages.js";
 import { cutList } from "./cut-list.js";
 
 /** A simulation that has not been parsed yet, and where it is. */
 export interface FoundSimulation {
   read(): Json;
-  place: Place;
+  place: Place & { file: string };
 }
 
 export type ResultsFile =

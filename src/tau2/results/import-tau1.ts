@@ -1,10 +1,11 @@
 import { z } from "zod";
 import type { Json } from "../../base/json.js";
 import type { Message } from "../../env/message.js";
+import { SEED_STATE } from "../../env/sqlite/world.js";
 import { type Task, taskSchema } from "../../env/task.js";
-import { SEED_STATE } from "../../env/world.js";
 import { parseWith } from "../../input/parse.js";
 import type { Stop } from "../../sim/episode.js";
+import { RULES } from "../../sim/rules.js";
 import { claimIn } from "../../sim/signals.js";
 import { readTau1Messages } from "../messages.js";
 import { jsonObject } from "../task-schema.js";
@@ -48,7 +49,7 @@ function stopOf({ info }: Entry, last: Message | undefined): Stop {
   // τ-bench scores a crash as 0, and its published figures count it.
   if (info.error !== undefined) return { ...stopFor("unexpected_error"), detail: `It crashed: ${info.error}` };
   if (!info.reward_info) return stopFor("max_steps");
-  if (claimIn(last, "tau2")) return { ...stopFor("user_stop"), claim: { by: "user", says: "goal_met" } };
+  if (claimIn(last, RULES.tau2)) return { ...stopFor("user_stop"), claim: { by: "user", says: "goal_met" } };
   return { ...stopFor("agent_stop"), reason: "agent_cannot_help", detail: "The customer was handed to a person." };
 }
 
@@ -80,7 +81,7 @@ export function importTau1(file: string, raws: readonly Json[]): ImportedResults
     // Its limit is 30 turns of the agent, each of which is two steps here.
     limits: { maxSteps: 60 },
     policy: systemPrompt.safeParse(entries.find(({ traj }) => traj.length > 0)?.traj[0]).data?.content ?? "",
-    source: { protocol: null, tasks: [...tasks].sort(([a], [b]) => a - b).map(([, task]) => task) },
+    source: { replayable: false, tasks: [...tasks].sort(([a], [b]) => a - b).map(([, task]) => task) },
     count: episodes.length,
     episodes,
   };

@@ -124,7 +124,7 @@ describe("τ-bench results", () => {
     const crash = { task_id: 3, trial: 1, reward: 0, traj: [], info: { error: "boom", traceback: "" } };
     const { episodes, source, trials, policy } = imported([crash, tau1Entry(3, 0, 1)]);
     expect({ trials, policy }).toEqual({ trials: 2, policy: "Loans may be renewed." });
-    expect(source).toMatchObject({ protocol: null, tasks: [{ id: "3", scenario: "Keep Tides." }] });
+    expect(source).toMatchObject({ replayable: false, tasks: [{ id: "3", scenario: "Keep Tides." }] });
     expect(episodes.map(({ episode, recorded }) => [episode.stop.outcome, recorded.passed])).toEqual([
       ["failed", false],
       ["graded", true],

@@ -1,11 +1,12 @@
 import type { z } from "zod";
 import { InputError } from "../../base/errors.js";
 import { isJsonObject, type JsonObject } from "../../base/json.js";
-import { SEED_STATE } from "../../env/world.js";
-import type { KnownAnswer } from "../../grade/questions.js";
+import { SEED_STATE } from "../../env/sqlite/world.js";
+import type { KnownAnswer } from "../../grade/judging.js";
 import { parseWith } from "../../input/parse.js";
 import { redactSecrets } from "../../llm/settings.js";
-import type { Mode } from "../../sim/stage.js";
+import type { ModeName } from "../../sim/modes.js";
+import { MODES } from "../../sim/modes.js";
 import { readTau2Messages } from "../messages.js";
 import { stopFor } from "./endings.js";
 import { type FoundSimulation, openResults, withinDepth } from "./file.js";
@@ -40,7 +41,7 @@ function seatOf({ implementation, llm, llm_args }: Info["agent_info"]): Recorded
   return { implementation, ...(llm && { model: llm }), ...(llm_args && { args: redactSecrets(llm_args) }) };
 }
 
-function modeOf({ agent_info, user_info, tausim }: Info): Mode {
+function modeOf({ agent_info, user_info, tausim }: Info): ModeName {
   if (tausim) return tausim.mode;
   if (agent_info.implementation === "llm_agent_solo" && user_info.implementation === "dummy_user") return "solo";
   return agent_info.implementation === "llm_agent_gt" ? "plan" : "dialogue";
@@ -62,7 +63,7 @@ function answersIn({ reward_info }: Simulation, task: TaskOutline): Map<string, 
   return answers;
 }
 
-function simulationReader(tasks: readonly TaskOutline[], mode: Mode): (found: FoundSimulation) => ImportedEpisode {
+function simulationReader(tasks: readonly TaskOutline[], mode: ModeName): (found: FoundSimulation) => ImportedEpisode {
   const byId = new Map(tasks.map((task) => [task.id, task]));
   const name = episodeNamer();
   return ({ read, place }) => {
@@ -84,11 +85,12 @@ function simulationReader(tasks: readonly TaskOutline[], mode: Mode): (found: Fo
     }
     const stop = stopFor(simulation.termination_reason);
     const messages = withinDepth(readTau2Messages(simulation.messages ?? [], at("messages")), place.file);
-    const given = info?.tausim?.inherited ?? (task.initial_state?.message_history?.length || (mode === "solo" ? 0 : 1));
+    const given =
+      info?.tausim?.inherited ?? (task.initial_state?.message_history?.length || Number(MODES[mode].hasCustomer));
     const inherited = Math.min(given, messages.length);
     const spent = spentIn(messages.slice(inherited), duration, { agent: agent_cost ?? null, user: user_cost ?? null });
     // A solo agent's first message is not a step.
-    if (mode === "solo" && inherited === 0 && spent.steps > 0) spent.steps--;
+    if (!MODES[mode].hasCustomer && inherited === 0 && spent.steps > 0) spent.steps--;
     const kept = Object.entries(isJsonObject(raw) ? raw : {}).filter(
       ([key, value]) => value !== null && KEPT_FIELDS.includes(key),
     );
@@ -106,9 +108,9 @@ function simulationReader(tasks: readonly TaskOutline[], mode: Mode): (found: Fo
 }
 
 function sourceOf({ tausim }: Info, tasks: JsonObject[], file: string): ImportedResults["source"] {
-  if (!tausim || tausim.protocol === "tau2") return { protocol: "tau2", tasks };
+  if (!tausim || tausim.protocol === "tau2") return { tau2Tasks: tasks };
   const own = parseWith(ownTasksSchema, tasks, { file, field: "tasks" }).map((task) => task.tausim);
-  return { protocol: tausim.protocol, tasks: own };
+  return { tasks: own, replayable: tausim.protocol !== null };
 }
 
 /** Opens results of τ²-bench, in either layout, or of the original τ-bench. Nothing is graded yet. */

@@ -2,10 +2,10 @@ import type { JsonObject } from "../../base/json.js";
 import { addUsage, NO_USAGE } from "../../base/usage.js";
 import type { Message, Party } from "../../env/message.js";
 import type { Task } from "../../env/task.js";
-import type { Judging } from "../../grade/questions.js";
+import type { Judging } from "../../grade/judging.js";
 import type { Recorded } from "../../grade/verdict.js";
 import { type EndedEpisode, episodeId, type Spent, type Stop } from "../../sim/episode.js";
-import type { Mode } from "../../sim/stage.js";
+import type { ModeName } from "../../sim/modes.js";
 import { spentOn } from "../../sim/start.js";
 import type { RunNote } from "./schema.js";
 
@@ -30,7 +30,7 @@ export interface RecordedSeat {
 /** What a results file says about its run as a whole. */
 export interface ResultsHeader {
   domain: string;
-  mode: Mode;
+  mode: ModeName;
   agent: RecordedSeat;
   user: RecordedSeat;
   trials: number;
@@ -42,8 +42,8 @@ export interface ResultsHeader {
 
 export interface ImportedResults extends ResultsHeader {
   file: string;
-  /** The tasks as τ²-bench writes them, or ours. With no protocol the episodes cannot be replayed. */
-  source: { protocol: "tau2"; tasks: JsonObject[] } | { protocol: "tausim" | null; tasks: Task[] };
+  /** The tasks as τ²-bench writes them, or ours. */
+  source: { tau2Tasks: JsonObject[] } | { tasks: Task[]; replayable: boolean };
   count: number;
   /** Each may be read and checked only when it is reached, so that they are never all in memory at once. */
   episodes: Iterable<ImportedEpisode>;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { taskSchema } from "../../env/task.js";
-import { MODES } from "../../sim/stage.js";
+import { MODE_NAMES } from "../../sim/modes.js";
 import { jsonObject } from "../task-schema.js";
 import { TERMINATION_REASONS } from "./endings.js";
 
@@ -12,7 +12,7 @@ const seatSchema = z.object({ implementation: z.string(), llm: z.string().nullis
 /** What our exports add to `info`, so that they can be graded again under the same rules. τ²-bench ignores it. */
 const runNoteSchema = z.object({
   protocol: z.enum(["tau2", "tausim"]).nullable(),
-  mode: z.enum(MODES),
+  mode: z.enum(MODE_NAMES),
   strict: z.boolean(),
   seats: z.object({ agent: z.string().min(1), user: z.string().min(1) }),
   fingerprints: z.object({ dataset: z.string(), prompts: z.string() }),

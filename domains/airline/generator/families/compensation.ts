@@ -1,4 +1,4 @@
-import type { Action } from "tausim";
+import type { Action } from "../../../../src/define.js";
 import { COMPENSATION } from "../../rules.js";
 import { counted } from "../../words.js";
 import { addFixedTrip, cancel } from "../cancellations.js";

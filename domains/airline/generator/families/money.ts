@@ -1,4 +1,4 @@
-import type { Random } from "tausim";
+import type { Random } from "../../../../src/define.js";
 import { sum } from "../../rules.js";
 import { dayName, dollars, fullName } from "../../words.js";
 import { bookAction, bookingRequest, planTrip, priceOf } from "../bookings.js";

@@ -2,7 +2,7 @@ import { isJsonObject } from "../../../base/json.js";
 import type { Domain } from "../../../env/domain.js";
 import { isUtterance, type Message } from "../../../env/message.js";
 import type { Participant, Reply, View } from "../../../env/participant.js";
-import { exchangesIn } from "../../../env/replay.js";
+import { callsIn } from "../../../env/replay.js";
 import type { Script } from "../../../env/script.js";
 import type { Action } from "../../../env/task.js";
 import { asksHowToHelp, asksToWait, declines, handsOver } from "../../../language/agent-speech.js";
@@ -26,7 +26,7 @@ type Position = { linesSaid: number; fruitless: number };
 
 type Said = { content: string; memo: Position };
 
-interface Turn {
+interface Situation {
   position: Position;
   /** The agent's latest message, and the customer's own calls since. */
   heard: string;
@@ -58,14 +58,14 @@ export function withLinesSaid(messages: readonly Message[], count: number): read
   return messages.with(at, { ...last, memo: { linesSaid: count, fruitless: 0 } });
 }
 
-function turnIn(messages: readonly Message[]): Turn {
+function turnIn(messages: readonly Message[]): Situation {
   const byAgent = messages.filter((message) => isUtterance(message, "agent"));
   const latest = byAgent.at(-1);
   const since = messages.slice(latest ? messages.lastIndexOf(latest) + 1 : 0);
   return {
     position: positionIn(messages),
     heard: latest?.content ?? "",
-    made: exchangesIn(since).map(({ call, response }) => ({
+    made: callsIn(since).map(({ call, response }) => ({
       tool: call.name,
       arguments: call.arguments,
       result: response.content,
@@ -88,7 +88,7 @@ function moveOn(script: Script, position: Position): Said {
   return { content: line.say, memo: { linesSaid: position.linesSaid + 1, fruitless: 0 } };
 }
 
-function answer({ position }: Turn, content: string, fruitful: boolean): Said {
+function answer({ position }: Situation, content: string, fruitful: boolean): Said {
   const fruitless = fruitful ? 0 : position.fruitless + 1;
   return {
     content: fruitless > MAX_FRUITLESS_TURNS ? SIGNALS.gave_up : content,
@@ -96,13 +96,13 @@ function answer({ position }: Turn, content: string, fruitful: boolean): Said {
   };
 }
 
-function report(turn: Turn, stated: readonly string[]): Said {
+function report(turn: Situation, stated: readonly string[]): Said {
   const results = turn.made.map(({ tool, result }) => `${tool}: ${result}`);
   const content = ["Here is what I got.", ...results, ...stated].join("\n");
   return answer(turn, content, content !== turn.previous.said);
 }
 
-function answerRequests(script: Script, turn: Turn, facts: Facts, reading: Reading): Said {
+function answerRequests(script: Script, turn: Situation, facts: Facts, reading: Reading): Said {
   const { position, heard, previous } = turn;
   const { proposal, asksForMore, unclear } = reading;
   const [current, next] = [script.lines[position.linesSaid - 1], script.lines[position.linesSaid]];
@@ -132,7 +132,7 @@ function answerRequests(script: Script, turn: Turn, facts: Facts, reading: Readi
   return moveOn(script, position);
 }
 
-function speak(script: Script, turn: Turn): Reply {
+function speak(script: Script, turn: Situation): Reply {
   const { position, heard, made } = turn;
   const facts = factsAt(script, position.linesSaid);
   const reading = readMessage(heard, facts);

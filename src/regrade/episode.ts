@@ -1,0 +1,98 @@
+import { addUsage } from "../base/usage.js";
+import { gatherEvidence } from "../grade/evidence.js";
+import { grade } from "../grade/grade.js";
+import type { EpisodeRecord, Verdict } from "../grade/verdict.js";
+import type { Model } from "../llm/model.js";
+import type { EndedEpisode, Stop } from "../sim/episode.js";
+import type { PreparedTask } from "../sim/prepared-task.js";
+import { consult, overridden, type StopController } from "../sim/stop/controller.js";
+import { namingLoop, naturalEnding } from "../sim/stop/endings.js";
+import { endInError } from "../sim/stop/failures.js";
+import type { EarlierEpisode } from "./source.js";
+
+/** Who may be asked about an episode. With nobody, grading makes no request. */
+export interface Advisers {
+  judge?: Model;
+  /** Asks the judge even where the file holds an answer. */
+  rejudge?: boolean;
+  controller?: StopController;
+  signal: AbortSignal;
+}
+
+/** The rules' label for an ending. Only --strict can change what the ending means, and only for F2. */
+function ruledStop(prepared: PreparedTask | undefined, { episode, labelled, label }: EarlierEpisode): Stop {
+  const { stop } = episode;
+  if (stop.outcome === "lost") return stop;
+  const ending = prepared && naturalEnding(prepared, episode);
+  const wasOverridden = ending && prepared.rules.recordingsHideEndings && stop.budget === "maxSteps" && !stop.handOff;
+  if (wasOverridden && prepared.rules.lastStepCounts) return namingLoop(episode, ending);
+  if (labelled) return stop;
+  const named = wasOverridden ? overridden(ending, stop) : (stop.outcome === "graded" && ending) || stop;
+  return { ...namingLoop(episode, named), ...label };
+}
+
+async function relabelled(episode: EndedEpisode, { controller, signal }: Advisers): Promise<EndedEpisode> {
+  if (!controller || episode.stop.outcome !== "graded") return episode;
+  const { spent, stop = episode.stop } = await consult(controller, episode, episode.stop, signal);
+  return { ...episode, spent, stop: { ...stop, outcome: "graded" } };
+}
+
+function recordedVerdict({ episode, recorded: { passed } }: EarlierEpisode): Verdict {
+  const status = episode.stop.outcome === "lost" ? "lost" : passed === null ? "ungraded" : passed ? "passed" : "failed";
+  return { status, checks: [], findings: [] };
+}
+
+async function replayAndGrade(
+  prepared: PreparedTask,
+  played: EndedEpisode,
+  earlier: EarlierEpisode,
+  advisers: Advisers,
+) {
+  const { judge, rejudge, signal } = advisers;
+  if (played.stop.outcome === "lost") return { episode: played, verdict: await grade(prepared, played), mismatches: 0 };
+  try {
+    const evidence = await gatherEvidence(prepared, played);
+    return {
+      episode: { ...played, state: evidence.state },
+      verdict: await grade(
+        prepared,
+        played,
+        { ...(!rejudge && earlier.rulings), kept: earlier.checks, judge, signal },
+        evidence,
+      ),
+      mismatches: evidence.calls.filter(({ outcome, response }) => outcome.ok === response.error).length,
+    };
+  } catch (error) {
+    if (judge) signal.throwIfAborted();
+    return replayAndGrade(prepared, endInError(played, error), earlier, advisers);
+  }
+}
+
+/** Without a prepared the calls cannot be run, and the recorded verdict stands. */
+export async function regradeEpisode(
+  prepared: PreparedTask | undefined,
+  earlier: EarlierEpisode,
+  advisers: Advisers,
+): Promise<EpisodeRecord> {
+  const labelled = await relabelled({ ...earlier.episode, stop: ruledStop(prepared, earlier) }, advisers);
+  const { episode, verdict, mismatches } = prepared
+    ? await replayAndGrade(prepared, labelled, earlier, advisers)
+    : { episode: labelled, verdict: recordedVerdict(earlier), mismatches: 0 };
+  const { id, taskId, trial, stop, ...rest } = episode;
+  const { status, checks, findings } = verdict;
+  const judgeUsage = verdict.judgeUsage ? addUsage(verdict.judgeUsage, earlier.judgeUsage) : earlier.judgeUsage;
+  const recorded = { ...earlier.recorded, replayed: prepared !== undefined, errorFlagMismatches: mismatches };
+  return {
+    id,
+    taskId,
+    trial,
+    status,
+    stop,
+    checks,
+    findings,
+    judgeUsage,
+    ...rest,
+    startedAt: earlier.startedAt,
+    recorded,
+  };
+}

@@ -1,0 +1,178 @@
+import { resolve } from "node:path";
+import { InputError } from "../base/errors.js";
+import { fingerprint } from "../base/json.js";
+import type { Dataset } from "../env/dataset.js";
+import type { Task } from "../env/task.js";
+import { answersIn } from "../grade/judging.js";
+import { type EpisodeRecord, episodeIn } from "../grade/verdict.js";
+import { BUNDLED_NAMES } from "../load/bundled.js";
+import { loadDataset, readTasks } from "../load/dataset.js";
+import { findDomain } from "../load/source.js";
+import { currentDataset, type DataOptions, isDataOf, withCode } from "../run/dataset.js";
+import type { Warn } from "../run/plan.js";
+import type { Options } from "../settings/options.js";
+import { parseSettings } from "../settings/resolve.js";
+import { MODES } from "../sim/modes.js";
+import type { RunHeader } from "../store/header.js";
+import { digestsOf, isReplayable, NOT_REPLAYABLE } from "../store/header.js";
+import type { RunFile } from "../store/run-file.js";
+import { isGraded } from "../summary/summary.js";
+import { loadTau2Dataset } from "../tau2/dataset.js";
+import { importResults } from "../tau2/results/import.js";
+import type { ImportedEpisode, ImportedResults, RecordedSeat } from "../tau2/results/imported.js";
+
+export interface RegradeOptions
+  extends DataOptions,
+    Pick<Options, "strict" | "models" | "cache" | "maxConcurrency" | "saveTo"> {
+  freshTasks?: boolean;
+  rejudge?: boolean;
+}
+
+export interface EarlierEpisode extends ImportedEpisode, Partial<Pick<EpisodeRecord, "judgeUsage" | "checks">> {
+  /** The ending comes from a run file, and keeps its label. */
+  labelled?: true;
+}
+
+/** Episodes to grade, from a results file or a run file alike. */
+export interface RegradeSource {
+  header: Omit<RunHeader, "createdAt" | "version" | "fingerprints"> & {
+    fingerprints: { dataset: string; prompts: string };
+  };
+  tasks: readonly Task[];
+  /** Absent when the calls cannot be run here. */
+  dataset?: Dataset;
+  count: number;
+  episodes: Iterable<EarlierEpisode>;
+}
+
+function withFreshTasks(tasks: readonly Task[], current: readonly Task[]): Task[] {
+  const byId = new Map(current.map((task) => [task.id, task]));
+  return tasks.map((task) => byId.get(task.id) ?? task);
+}
+
+const changedData = ({ name }: Dataset): string =>
+  `The data of ${name} is not the same as when these episodes were played, which can change their verdicts.`;
+
+/** A results file is data from anywhere, so it may name a bundled domain but never code to load. */
+function domainOf({ file, domain }: ImportedResults, options: RegradeOptions): string {
+  if (options.domain !== undefined || BUNDLED_NAMES.includes(domain)) return options.domain ?? domain;
+  throw new InputError({
+    file,
+    field: "info.environment_info.domain_name",
+    problem: `"${domain}" is not a bundled domain (${BUNDLED_NAMES.join(", ")})`,
+    fix: "Name its code with --domain PATH.",
+  });
+}
+
+async function datasetOfResults(results: ImportedResults, options: RegradeOptions, warn: Warn) {
+  const { file, source, note } = results;
+  const { tau2Data, freshTasks = false } = options;
+  if ("tasks" in source && !source.replayable) return { tasks: source.tasks, name: results.domain };
+  const name = domainOf(results, options);
+  if ("tasks" in source) {
+    const dataset = await loadDataset({ domain: name });
+    if (dataset.fingerprint !== note?.fingerprints.dataset) warn(changedData(dataset));
+    return { dataset, name, tasks: freshTasks ? withFreshTasks(source.tasks, dataset.tasks) : source.tasks };
+  }
+  if (tau2Data === undefined) {
+    const problem = "grading these results needs the database that they were played on";
+    throw new InputError({ file, problem, fix: "Add --tau2-data DIR, a checkout of τ²-bench or its data/ folder." });
+  }
+  const found = await findDomain(name);
+  const dataset = await loadTau2Dataset(found.domain, found.name, tau2Data, {
+    file,
+    tasks: source.tau2Tasks,
+    fresh: freshTasks,
+  });
+  return { dataset, name, tau2Data, tasks: dataset.tasks };
+}
+
+export async function sourceFromResults(path: string, options: RegradeOptions, warn: Warn): Promise<RegradeSource> {
+  const results = importResults(path);
+  const { file, agent, user, mode, note, policy, count, episodes } = results;
+  const { dataset, name, tau2Data, tasks } = await datasetOfResults(results, options, warn);
+  const seat = ({ implementation, model }: RecordedSeat) => (model ? "llm" : implementation || "unknown");
+  const models = Object.entries({ agent, user }).flatMap(([role, { model, args }]) =>
+    model ? [[role, { model, args }]] : [],
+  );
+  const stated = {
+    domain: name,
+    tau2Data,
+    mode,
+    numTrials: results.trials,
+    seed: results.seed,
+    limits: results.limits,
+    ...(note?.seats ?? { agent: seat(agent), user: MODES[mode].hasCustomer ? seat(user) : "none" }),
+    models: Object.fromEntries(models),
+    strict: options.strict ?? note?.strict,
+  };
+  const header: RegradeSource["header"] = {
+    kind: "collected",
+    settings: parseSettings(stated, { file }),
+    secretsRemoved: [],
+    dataset: {
+      name: dataset?.name ?? name,
+      protocol: dataset?.protocol ?? "tau2",
+      policy: policy || (dataset?.[MODES[mode].policy] ?? ""),
+      tools: dataset?.domain.tools.map((tool) => tool.name) ?? [],
+      budgets: dataset?.budgets ?? { classes: [] },
+    },
+    fingerprints: {
+      dataset: dataset?.fingerprint ?? fingerprint(JSON.stringify(tasks)),
+      prompts: note?.fingerprints.prompts ?? fingerprint(agent.implementation, user.implementation, policy),
+    },
+    imported: {
+      file: resolve(file),
+      format: dataset ? "tau2" : NOT_REPLAYABLE,
+      info: { agent: agent.implementation, user: user.implementation },
+    },
+  };
+  return { header, tasks, dataset, count, episodes };
+}
+
+function* earlierEpisodes(file: RunFile): Iterable<EarlierEpisode> {
+  for (const record of file.records()) {
+    const { status, checks, findings, judgeUsage, startedAt, recorded } = record;
+    const episode = episodeIn(record);
+    const passed = isGraded(status) ? status === "passed" : (recorded?.passed ?? null);
+    const rulings = { answers: answersIn(checks), confirmed: findings.filter(({ judged }) => judged) };
+    yield {
+      episode,
+      startedAt,
+      judgeUsage,
+      checks,
+      rulings,
+      recorded: { passed, source: recorded?.source },
+      labelled: true,
+    };
+  }
+}
+
+export async function sourceFromRun(file: RunFile, options: RegradeOptions, warn: Warn): Promise<RegradeSource> {
+  const earlier = file.header();
+  const { settings, dataset } = isReplayable(earlier)
+    ? await currentDataset(file, options)
+    : { settings: earlier.settings };
+  const fresh = options.freshTasks && dataset;
+  const current = fresh && (settings.tasks ? await readTasks(settings.tasks, fresh) : fresh.tasks);
+  const broughtItsTasks = earlier.imported && earlier.kind === "collected";
+  if (dataset && !fresh && !broughtItsTasks && !isDataOf(earlier, dataset)) {
+    warn(changedData(dataset));
+  }
+  // Served episodes have no plan, so their number of trials is however many there were.
+  const served = earlier.kind === "collected" && !earlier.imported;
+  const numTrials =
+    (served && file.one<number>("SELECT coalesce(max(trial), 0) + 1 FROM episodes")) || settings.numTrials;
+  return {
+    header: {
+      ...earlier,
+      settings: { ...settings, numTrials, strict: options.strict ?? settings.strict },
+      fingerprints: { ...earlier.fingerprints, ...(fresh && digestsOf(fresh)) },
+      imported: earlier.imported ?? { file: resolve(file.path), format: "tausim" },
+    },
+    tasks: withCode(current ? withFreshTasks(file.tasks(), current) : file.tasks(), dataset?.tasks ?? []),
+    dataset,
+    count: file.one<number>("SELECT count(*) FROM episodes") ?? 0,
+    episodes: earlierEpisodes(file),
+  };
+}

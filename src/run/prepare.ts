@@ -1,0 +1,41 @@
+import { Interruption, messageOf } from "../base/errors.js";
+import { oncePer } from "../base/once.js";
+import type { Party } from "../env/message.js";
+import type { Task } from "../env/task.js";
+import { preflight } from "../llm/preflight.js";
+import type { Participants } from "../sim/converse.js";
+import { type PreparedTask, prepareTask } from "../sim/prepared-task.js";
+import { rethrowFatal } from "../sim/stop/failures.js";
+import { refuseConflicts, refuseUnplayable, unusedBudgets, warnOfMissingJudge } from "./conflicts.js";
+import { controllerFor, modelsFor } from "./models.js";
+import { seatFor } from "./participants.js";
+import { type Plan, type Planner, warnerOf } from "./plan.js";
+import type { LocalRun } from "./play.js";
+import { playHere } from "./play.js";
+
+/** Everything needed to play and grade any episode of a run in this process. */
+export type PreparedRun = Plan & LocalRun;
+
+/** The planner for this process. It checks all that can be checked before anything is spent. */
+export const inThisProcess: Planner<PreparedRun> = async (settings, dataset, given, controls) => {
+  const warn = warnerOf(controls);
+  refuseConflicts(settings);
+  const models = await modelsFor(settings, given, warn);
+  const prepared = oncePer((task: Task) => prepareTask(dataset, task, settings));
+  const tasks = dataset.tasks.map(prepared);
+  refuseUnplayable(settings, tasks, models);
+  const unused = unusedBudgets(settings, tasks);
+  if (unused) warn(unused);
+  const seat = (party: Party) => seatFor({ party, settings, dataset, model: models[party], given: given[party], warn });
+  const [user, agent] = [await seat("user"), await seat("agent")];
+  const participants = oncePer((task: PreparedTask): Participants => ({ agent: agent(task), user: user(task) }));
+  const local = { settings, models, participants, controller: await controllerFor(settings, models, given) };
+  warnOfMissingJudge(settings, dataset, warn);
+  if (controls.preflight && models.agent) {
+    await preflight(models.agent, controls.signal).catch((error: unknown) => {
+      rethrowFatal(error);
+      throw new Interruption(`The agent model failed the preflight: ${messageOf(error)}`);
+    });
+  }
+  return { ...local, dataset, prepared, play: playHere(local) };
+};

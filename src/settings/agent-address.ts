@@ -1,0 +1,22 @@
+import { resolve } from "node:path";
+import { withSecretsHidden } from "../agents/secrets.js";
+import { isModuleFile } from "../load/module.js";
+import { IN_CODE, type Settings } from "./schema.js";
+
+export const COMMAND_PREFIX = "cmd:";
+export const ADDRESS_FORMS = 'Your own agent is a module (./agent.ts), a command ("cmd:python3 agent.py") or a URL.';
+
+/** What an `agent` setting names, unless it is a built-in agent. */
+export function kindOfAgent(agent: string): "object" | "command" | "URL" | "module" | undefined {
+  if (agent === IN_CODE) return "object";
+  if (agent.startsWith(COMMAND_PREFIX)) return "command";
+  if (/^https?:\/\//i.test(agent)) return "URL";
+  return isModuleFile(agent) ? "module" : undefined;
+}
+
+/** The settings for what `--agent` was given. They hold from any folder, and are safe to store and print. */
+export function agentSettings(given: string): Pick<Settings, "agent" | "agentFolder"> {
+  const kind = kindOfAgent(given);
+  if (kind === "module") return { agent: resolve(given) };
+  return { agent: withSecretsHidden(given), ...(kind === "command" && { agentFolder: process.cwd() }) };
+}

@@ -1,0 +1,119 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { z } from "zod";
+import { definedFields } from "../base/collections.js";
+import { InputError } from "../base/errors.js";
+import { SETTING_INFO, unwrapped } from "../base/setting.js";
+import type { Place } from "../input/parse.js";
+import { parseWith } from "../input/parse.js";
+import type { ModelSettings } from "../llm/settings.js";
+import { BUNDLED } from "../load/bundled.js";
+import { readBudgets } from "../load/dataset.js";
+import { checksSchema } from "../load/domain-shape.js";
+import type { ModeName } from "../sim/modes.js";
+import { MODES } from "../sim/modes.js";
+import { agentSettings } from "./agent-address.js";
+import type { Options } from "./options.js";
+import { isOwnModel } from "./options.js";
+import { IN_CODE, type Settings, settingsSchema } from "./schema.js";
+
+/** Names for a model in the agent's seat, τ²-bench's among them, and the mode that each implies. */
+const MODEL_AGENTS = new Map<string, ModeName | undefined>([
+  ["llm", undefined],
+  ["llm_agent", undefined],
+  ["solo", "solo"],
+  ["llm_agent_solo", "solo"],
+  ["plan", "plan"],
+  ["llm_agent_gt", "plan"],
+]);
+const USER_ALIASES = new Map([
+  ["user_simulator", "llm"],
+  ["dummy_user", "none"],
+]);
+
+const nameOf = (part: string | object | undefined): string | undefined =>
+  part === undefined || typeof part === "string" ? part : IN_CODE;
+
+function defaultUser(agent: string, mode: ModeName | undefined, hasModel: boolean): string {
+  if (mode && !MODES[mode]?.hasCustomer) return "none";
+  if (hasModel) return "llm";
+  if (agent === "oracle") return "oracle";
+  if (agent === "idle" || agent === "transfer") return "brief";
+  // Whether a model's user may be left unnamed depends on the tasks, so that is checked once they are loaded.
+  return agent === "llm" ? "none" : "script";
+}
+
+/** Settles the aliases and defaults of the seats, and the mode that they imply. */
+function seating(options: Options, stored: Partial<Settings>, models: Options["models"] = {}) {
+  const named = nameOf(options.agent) ?? (stored.agent ? undefined : models.agent ? "llm" : "reference");
+  const seated =
+    named === undefined ? {} : { agentFolder: undefined, ...agentSettings(MODEL_AGENTS.has(named) ? "llm" : named) };
+  const { agent = "" } = { ...stored, ...seated };
+  const user = nameOf(options.user);
+  const asked = options.mode ?? stored.mode;
+  const implied = MODEL_AGENTS.get(named ?? "") ?? (user === "dummy_user" ? "solo" : undefined);
+  if (implied && asked && implied !== asked) {
+    throw new InputError({
+      field: "mode",
+      problem: `the seats named imply ${implied} mode`,
+      fix: "Leave the mode out.",
+    });
+  }
+  const mode = implied ?? asked;
+  return {
+    ...seated,
+    mode,
+    user: USER_ALIASES.get(user ?? "") ?? user ?? stored.user ?? defaultUser(agent, mode, Boolean(models.user)),
+  };
+}
+
+function mergedModels(given: Options["models"] = {}, stored: Settings["models"] = {}): Options["models"] {
+  const changed = Object.entries(definedFields(given)).map(([role, model]) => {
+    if (isOwnModel(model)) return [role, { model: model.name, inCode: true }];
+    const earlier: Partial<ModelSettings> = Reflect.get(stored, role) ?? {};
+    return [role, typeof model === "object" ? { ...(!earlier.inCode && earlier), ...definedFields(model) } : model];
+  });
+  return { ...stored, ...Object.fromEntries(changed) };
+}
+
+function withWholePaths<Fields extends object>(shape: Record<string, z.ZodType>, fields: Fields): Fields {
+  const entries = Object.entries(fields).map(([name, value]) => {
+    const schema = shape[name];
+    if (!schema || value === undefined) return [name, value];
+    const { isPath } = SETTING_INFO.get(schema) ?? {};
+    const inner = unwrapped(schema);
+    if (inner instanceof z.ZodObject) return [name, withWholePaths(inner.shape, value)];
+    return [name, isPath && value !== IN_CODE ? resolve(value) : value];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Checks settings whose seats are settled, fills in their defaults and makes their paths whole. */
+export function parseSettings(value: unknown, place: Place = {}): Settings {
+  const settings = withWholePaths(settingsSchema.shape, parseWith(settingsSchema, value, place));
+  const { domain } = settings;
+  const isPath = !Object.hasOwn(BUNDLED, domain) && domain !== IN_CODE && existsSync(domain);
+  return isPath ? { ...settings, domain: resolve(domain) } : settings;
+}
+
+/** The one way in which options become settings: by themselves for a new run, or laid over those of an earlier one. */
+export async function settingsFrom(options: Options, stored: Partial<Settings> = {}): Promise<Settings> {
+  const { saveTo: _, checks, ...given } = options;
+  parseWith(checksSchema.optional(), checks, { field: "checks" });
+  const models = mergedModels(given.models, stored.models);
+  const budgets = typeof given.budgets === "string" ? await readBudgets(given.budgets) : given.budgets;
+  // A limit outranks every budget file, so an old one would undo what the new file says of that cap.
+  const keptLimits = Object.entries(stored.limits ?? {}).filter(
+    ([cap]) => !budgets?.classes?.some((budget) => Reflect.get(budget, cap) !== undefined),
+  );
+  const named = {
+    ...given,
+    domain: nameOf(given.domain),
+    tasks: Array.isArray(given.tasks) ? undefined : given.tasks,
+    stopController: nameOf(given.stopController),
+    limits: { ...Object.fromEntries(keptLimits), ...definedFields(given.limits) },
+    models,
+    budgets,
+  };
+  return parseSettings({ ...stored, ...definedFields(named), ...seating(options, stored, models) });
+}

@@ -1,0 +1,73 @@
+import { isUtterance } from "../../env/message.js";
+import { asksForConfirmation } from "../../language/agent-speech.js";
+import { readAssent } from "../../language/assent.js";
+import type { Claim, Episode, Stop } from "../episode.js";
+import { isOwn, ownMessages } from "../episode.js";
+import type { PreparedTask } from "../prepared-task.js";
+import { claimIn, withoutSignals } from "../signals.js";
+import { findLoop } from "./loops.js";
+
+const LABELS: Record<Claim, Pick<Stop, "reason" | "detail">> = {
+  goal_met: { reason: "goal_met", detail: "The customer said that the goal was met." },
+  transferred: { reason: "agent_cannot_help", detail: "The customer was handed to a person." },
+  gave_up: { reason: "user_gave_up", detail: "The customer gave up." },
+  out_of_scope: { reason: "user_gave_up", detail: "The customer's scenario gave them no way to go on." },
+};
+
+function claimedStop({ dataset }: PreparedTask, episode: Episode, claim: NonNullable<Stop["claim"]>): Stop {
+  const handedOff = ownMessages(episode).some(
+    (message) => message.role === "tool" && !message.error && dataset.world.tool(message.name)?.effect === "handoff",
+  );
+  const label = handedOff
+    ? LABELS.transferred
+    : claim.by === "agent"
+      ? { reason: "goal_met", detail: "The agent said that the ticket was done." }
+      : LABELS[claim.says];
+  return { ...label, decidedBy: claim.by, outcome: "graded", claim };
+}
+
+/** Whether the customer's parting message also answers a proposal, so that the agent still has something to do. */
+function confirmsWhileLeaving({ messages }: Episode, at: number): boolean {
+  const words = withoutSignals(messages[at]?.content ?? "");
+  if (!words) return false;
+  const proposal = messages.findLast((message, before) => before < at && isUtterance(message, "agent"));
+  return readAssent(words) === "yes" || asksForConfirmation(proposal?.content ?? "");
+}
+
+/** The ending that a party has asked for, if the conversation has come to it. */
+export function naturalEnding(prepared: PreparedTask, episode: Episode): Stop | undefined {
+  const { messages } = episode;
+  const { rules, mode } = prepared;
+  const last = messages.at(-1);
+  if (!last || !isOwn(episode, messages.length - 1) || !isUtterance(last)) return undefined;
+  if (!mode.hasCustomer) {
+    return claimIn(last, rules) && claimedStop(prepared, episode, { by: "agent", says: "goal_met" });
+  }
+  if (prepared.task.singleReply && last.role === "agent") {
+    return { reason: "goal_met", detail: "The task asks for a single reply.", decidedBy: "rules", outcome: "graded" };
+  }
+  const at = messages.findLastIndex((message) => isUtterance(message, "user"));
+  const says = isOwn(episode, at) ? claimIn(messages[at], rules) : undefined;
+  if (!says) return undefined;
+  const agentHasLastTurn = last.role === "user" && rules.lastTurnAfterYes && confirmsWhileLeaving(episode, at);
+  return agentHasLastTurn ? undefined : claimedStop(prepared, episode, { by: "user", says });
+}
+
+function loopLabel({ messages, inherited }: Episode): Omit<Stop, "outcome"> | undefined {
+  const loop = findLoop(messages, inherited);
+  if (!loop) return undefined;
+  const { detail, from, at } = loop;
+  return { reason: "agent_looped", detail, decidedBy: "rules", loop: { from, at } };
+}
+
+/** The same ending, labelled `agent_looped` if the agent looped on the way to it. */
+export function namingLoop(episode: Episode, stop: Stop): Stop {
+  return { ...stop, ...loopLabel(episode) };
+}
+
+/** The ending, once the rules have had their say on any loop. */
+export function withLoop(prepared: PreparedTask, episode: Episode, stop: Stop | undefined): Stop | undefined {
+  if (!prepared.rules.loopsFail) return stop && namingLoop(episode, stop);
+  const label = loopLabel(episode);
+  return label ? { ...label, outcome: "failed", claim: stop?.claim } : stop;
+}

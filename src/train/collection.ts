@@ -1,0 +1,65 @@
+import { accessSync, constants, existsSync } from "node:fs";
+import { dirname, sep } from "node:path";
+import { InputError } from "../base/errors.js";
+import type { EpisodeRecord } from "../grade/verdict.js";
+import type { Plan } from "../run/plan.js";
+import { defaultRunPath } from "../store/default-path.js";
+import { explainFileError } from "../store/format.js";
+import { headerFor } from "../store/header.js";
+import { RunFile } from "../store/run-file.js";
+
+/** Gives a dataset the path of its run file. It is asked when there is something to save. */
+export type Destination = (dataset: string) => string;
+
+/** The file is made late, so a path that could not take it is refused before anything is played. */
+export function refuseUnusablePath(file: string): void {
+  if (existsSync(file))
+    throw new InputError({ file, problem: "already exists, and is never overwritten", fix: "Save to another path." });
+  let folder = dirname(file);
+  while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
+  try {
+    accessSync(folder + sep, constants.W_OK);
+  } catch (error) {
+    throw explainFileError(file, error);
+  }
+}
+
+/** Where `saveTo` points: to that path, nowhere if it is false, and otherwise to a new file under results/. */
+export function destinationFor(saveTo: string | false | undefined): Destination | undefined {
+  if (saveTo === false) return undefined;
+  if (!saveTo) return (dataset) => defaultRunPath(dataset, "served");
+  refuseUnusablePath(saveTo);
+  return () => saveTo;
+}
+
+/** The run file of an environment's finished episodes. */
+export class Collection {
+  private file: RunFile | undefined;
+  private readonly trials = new Map<string, number>();
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly destination: Destination,
+  ) {}
+
+  get path(): string | undefined {
+    return this.file?.path;
+  }
+
+  /** A task's trials are numbered as they finish, so that abandoned episodes leave no gaps. */
+  save(record: EpisodeRecord): void {
+    const { settings, dataset } = this.plan;
+    this.file ??= RunFile.create(
+      this.destination(dataset.name),
+      headerFor(settings, dataset, "collected"),
+      dataset.tasks,
+    );
+    const trial = this.trials.get(record.taskId) ?? 0;
+    this.file.save({ ...record, trial });
+    this.trials.set(record.taskId, trial + 1);
+  }
+
+  close(): void {
+    this.file?.close();
+  }
+}

@@ -1,0 +1,137 @@
+import { randomInt } from "node:crypto";
+import { z } from "zod";
+import { InputError } from "../base/errors.js";
+import { seededRandom } from "../base/random.js";
+import { plural } from "../base/text.js";
+import type { Dataset } from "../env/dataset.js";
+import type { Party } from "../env/message.js";
+import type { Participant } from "../env/participant.js";
+import type { Task } from "../env/task.js";
+import { parseWith } from "../input/parse.js";
+import { datasetFor } from "../run/dataset.js";
+import type { RunControls, Warn } from "../run/plan.js";
+import { warnerOf } from "../run/plan.js";
+import type { PreparedRun } from "../run/prepare.js";
+import { inThisProcess } from "../run/prepare.js";
+import type { Options, RunOptions } from "../settings/options.js";
+import { settingsFrom } from "../settings/resolve.js";
+import { MODES } from "../sim/modes.js";
+import { Collection, type Destination } from "./collection.js";
+import { type EnvironmentContext, type EnvironmentEpisode, ServedEpisode } from "./served-episode.js";
+import { type TaskChoice, taskChoiceSchema } from "./shapes.js";
+
+const RUN_ONLY = ["numTrials", "maxConcurrency", "maxRunCost"] as const;
+
+/** The options of `run`, for the tasks and for the seat that the caller leaves to others. */
+export interface EnvironmentOptions extends Omit<RunOptions, (typeof RUN_ONLY)[number]> {
+  /** The caller's seat. The default is the agent's. */
+  seat?: Party;
+  /** The run file for finished episodes, or false for none. The default is a new one under results/. */
+  saveTo?: string | false;
+}
+
+export interface Environment {
+  readonly domain: string;
+  readonly taskCount: number;
+  /** The run file's path, once an episode has finished. */
+  readonly run: string | undefined;
+  /** Starts an episode. Any number can be live at once. */
+  reset(choice?: TaskChoice): Promise<EnvironmentEpisode>;
+  /** Abandons the live episodes, and closes the run file. */
+  close(): Promise<void>;
+}
+
+/** Holds the caller's seat in the settings. The conversation is given that seat empty. */
+const CALLER: Participant = {
+  respond() {
+    throw new Error("The caller's replies come through step().");
+  },
+};
+
+/** A branch begins where a whole episode of its parent ended, which a reset cannot give. */
+function playable(dataset: Dataset, seat: Party, warn: Warn): Dataset {
+  const hasPart = ({ scenario, singleReply }: Task) => seat === "agent" || (scenario && !singleReply);
+  const tasks = dataset.tasks.filter((task) => task.parent === undefined && hasPart(task));
+  const why = `branches of a tree${seat === "user" ? ", single replies and tasks without a scenario" : ""} are not served`;
+  if (tasks.length === 0)
+    throw new InputError({ problem: `no task of ${dataset.name} is left, as ${why}`, fix: "Choose other tasks." });
+  const left = dataset.tasks.length - tasks.length;
+  if (left > 0) warn(`${plural(left, "task")} of ${dataset.name} left out: ${why}.`);
+  return { ...dataset, tasks };
+}
+
+async function prepareAround(seat: Party, options: Options, controls: RunControls): Promise<PreparedRun> {
+  const refuse = (field: string, problem: string, fix = "Leave it out.") => new InputError({ field, problem, fix });
+  const forRuns = RUN_ONLY.find((name) => options[name] !== undefined);
+  if (forRuns) throw refuse(forRuns, "belongs to a run, and does nothing in an environment");
+  const tunesAgent = options.agentMemory || options.agentMcp || options.agentTimeout;
+  if (options[seat] !== undefined || options.models?.[seat] || (seat === "agent" && tunesAgent))
+    throw refuse(seat, `the caller plays the ${seat}, so nobody else can`, "Leave it out, or take the other seat.");
+  const asked = { ...options, [seat]: CALLER };
+  const settings = await settingsFrom(asked);
+  if (MODES[settings.mode].showsSolution) throw refuse("mode", "plan mode shows the solution", "Use dialogue or solo.");
+  if (!MODES[settings.mode].hasCustomer && seat === "user") throw refuse("seat", "solo mode has no user");
+  return inThisProcess(
+    settings,
+    playable(await datasetFor(settings, asked), seat, warnerOf(controls)),
+    asked,
+    controls,
+  );
+}
+
+function chooseTask(tasks: readonly Task[], choice: TaskChoice): { task: Task; index: number } {
+  const { taskIndex, taskId, seed } = parseWith(taskChoiceSchema, choice, {});
+  if ([taskIndex, taskId, seed].filter((given) => given !== undefined).length > 1)
+    throw new InputError({ problem: "taskIndex, taskId and seed each choose a task", fix: "Give only one of them." });
+  const drawn = seed === undefined ? randomInt(tasks.length) : seededRandom(seed).int(0, tasks.length - 1);
+  const index = taskId === undefined ? (taskIndex ?? drawn) : tasks.findIndex(({ id }) => id === taskId);
+  const task = tasks[index];
+  if (task) return { task, index };
+  // No id is suggested, as ids can give their tasks away.
+  throw new InputError({
+    field: taskId === undefined ? "taskIndex" : "taskId",
+    problem: "no such task is served",
+    fix: `Give a taskIndex from 0 to ${tasks.length - 1}, or the id of a task in the served split.`,
+  });
+}
+
+/** `createEnvironment`, for a caller that decides where several environments save. */
+export async function openEnvironment(
+  { seat: wanted = "agent", ...options }: Options & Pick<EnvironmentOptions, "seat">,
+  destination: Destination | undefined,
+  controls: RunControls,
+): Promise<Environment> {
+  const seat = parseWith(z.enum(["agent", "user"]), wanted, { field: "seat" });
+  const run = await prepareAround(seat, options, controls);
+  const { name, tasks } = run.dataset;
+  const attempts = new Map<string, number>();
+  const context: EnvironmentContext = {
+    run,
+    seat,
+    collection: destination && new Collection(run, destination),
+    live: new Set(),
+    nextAttempt(taskId) {
+      const attempt = attempts.get(taskId) ?? 0;
+      attempts.set(taskId, attempt + 1);
+      return attempt;
+    },
+  };
+  let closed = false;
+  return {
+    domain: name,
+    taskCount: tasks.length,
+    get run() {
+      return context.collection?.path;
+    },
+    async reset(choice = {}) {
+      if (closed) throw new InputError({ problem: "the environment is closed", fix: "Create another." });
+      const { task, index } = chooseTask(tasks, choice);
+      return ServedEpisode.open(context, run.prepared(task), index);
+    },
+    async close() {
+      if (closed) return;
+      closed = true;
+      await Promise.all([...context.live].map((episode) => episode.close())).finally(() => context.collection?.close());
+    },
+  };
+}

@@ -1,0 +1,151 @@
+import { InputError, Interruption } from "../base/errors.js";
+import { otherParty, type Party } from "../env/message.js";
+import type { Participant } from "../env/participant.js";
+import type { EpisodeRecord } from "../grade/verdict.js";
+import { openEpisode, recordOf } from "../run/play.js";
+import type { PreparedRun } from "../run/prepare.js";
+import { converse } from "../sim/converse.js";
+import { type Episode, episodeId } from "../sim/episode.js";
+import type { PreparedTask } from "../sim/prepared-task.js";
+import { withAction } from "./action.js";
+import type { Collection } from "./collection.js";
+import { observationOf, outcomeOf } from "./disclosure.js";
+import type { EpisodeAction, EpisodeState } from "./shapes.js";
+
+/** An episode that the caller plays one action at a time. */
+export interface EnvironmentEpisode {
+  readonly state: EpisodeState;
+  /** Takes an action, and plays on to the caller's next turn or to the verdict. If it throws, no turn was used. */
+  step(action: EpisodeAction): Promise<EpisodeState>;
+  /** A copy that goes its own way from here: its writes reach neither the original nor other forks. */
+  fork(): EnvironmentEpisode;
+  /** Abandons the episode if it is live. An abandoned episode is not saved. */
+  close(): Promise<void>;
+}
+
+/** The episode cannot do that in its present state. */
+export class EpisodeConflict extends InputError {}
+
+/** What the episodes of one environment share. */
+export interface EnvironmentContext {
+  run: PreparedRun;
+  seat: Party;
+  collection: Collection | undefined;
+  live: Set<EnvironmentEpisode>;
+  /** Counts the starts and forks of a task, so that each gets its own habit and its own cached replies. */
+  nextAttempt(taskId: string): number;
+}
+
+export class ServedEpisode implements EnvironmentEpisode {
+  // The episode's own id spells out its task's, so the caller gets another. `#` keeps the task from being logged.
+  readonly #id = crypto.randomUUID();
+  readonly #startedAt = new Date().toISOString();
+  readonly #closing = new AbortController();
+  readonly #context: EnvironmentContext;
+  readonly #prepared: PreparedTask;
+  readonly #taskIndex: number;
+  #episode: Episode;
+  #record: EpisodeRecord | undefined;
+  #actions = 0;
+  #busy = false;
+
+  private constructor(context: EnvironmentContext, prepared: PreparedTask, taskIndex: number, episode: Episode) {
+    this.#context = context;
+    this.#prepared = prepared;
+    this.#taskIndex = taskIndex;
+    this.#episode = episode;
+    context.live.add(this);
+  }
+
+  /** Plays up to the caller's first turn. */
+  static async open(
+    context: EnvironmentContext,
+    prepared: PreparedTask,
+    taskIndex: number,
+  ): Promise<EnvironmentEpisode> {
+    const start = await openEpisode(context.run.settings, prepared, context.nextAttempt(prepared.task.id));
+    const served = new ServedEpisode(context, prepared, taskIndex, start);
+    try {
+      await served.#playFrom(async () => start, 0);
+      return served;
+    } catch (error) {
+      await served.close();
+      throw error;
+    }
+  }
+
+  get state(): EpisodeState {
+    return {
+      id: this.#id,
+      domain: this.#prepared.dataset.name,
+      taskIndex: this.#taskIndex,
+      step: this.#actions,
+      observation: observationOf(this.#prepared, this.#episode, this.#context.seat),
+      ...outcomeOf(this.#record, this.#context.seat),
+    };
+  }
+
+  async step(action: EpisodeAction): Promise<EpisodeState> {
+    this.#requireTurn();
+    await this.#playFrom(() => withAction(this.#prepared, this.#episode, action), this.#actions + 1);
+    return this.state;
+  }
+
+  fork(): EnvironmentEpisode {
+    this.#requireTurn();
+    if (this.#counterpart?.keepsMemory) {
+      throw new EpisodeConflict({
+        problem: `the ${otherParty(this.#context.seat)} keeps a memory of its own, which cannot be forked`,
+        fix: "Reset with the same taskIndex instead.",
+      });
+    }
+    const { taskId, messages } = this.#episode;
+    const trial = this.#context.nextAttempt(taskId);
+    const forkedFrom = { episode: this.#id, at: messages.length - 1 };
+    const copy = { ...this.#episode, id: episodeId(taskId, trial), trial, forkedFrom };
+    const fork = new ServedEpisode(this.#context, this.#prepared, this.#taskIndex, copy);
+    fork.#actions = this.#actions;
+    return fork;
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort(new EpisodeConflict({ problem: "the episode is closed", fix: "Start another with a reset." }));
+    if (this.#context.live.delete(this)) await this.#counterpart?.end?.(this.#episode.id);
+  }
+
+  get #counterpart(): Participant | undefined {
+    return this.#context.run.participants(this.#prepared)[otherParty(this.#context.seat)];
+  }
+
+  #requireTurn(): void {
+    if (this.#record) throw new EpisodeConflict({ problem: "the episode is over", fix: "Start another with a reset." });
+    this.#closing.signal.throwIfAborted();
+    if (this.#busy) throw new EpisodeConflict({ problem: "a step is under way", fix: "Wait for its answer." });
+  }
+
+  /** Nothing is kept until all has gone well, saving included, so a step that throws can be taken again. */
+  async #playFrom(begin: () => Promise<Episode>, actions: number): Promise<void> {
+    const { run, seat, collection } = this.#context;
+    const { signal } = this.#closing;
+    const participants = { [otherParty(seat)]: this.#counterpart };
+    this.#busy = true;
+    let start: Episode | undefined;
+    try {
+      start = await begin();
+      const options = { controller: run.controller, signal };
+      const episode = start.stop ? start : await converse(this.#prepared, start, participants, options);
+      const { stop } = episode;
+      const record = stop && (await recordOf(run, this.#prepared, { ...episode, stop }, this.#startedAt, signal));
+      signal.throwIfAborted();
+      if (record) collection?.save({ ...record, id: this.#id });
+      [this.#episode, this.#record, this.#actions] = [episode, record, actions];
+    } catch (error) {
+      // A wrong model name or an unwritable file is no fault of the action.
+      const isSetUp = start && error instanceof InputError && !(error instanceof EpisodeConflict);
+      throw isSetUp ? new Interruption(error.message, { cause: error }) : error;
+    } finally {
+      this.#busy = false;
+    }
+    if (this.#record) await this.close();
+  }
+}
