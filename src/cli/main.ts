@@ -5,31 +5,40 @@ import { parseEnv } from "node:util";
 import yargs, { type Argv } from "yargs";
 import { InputError, Interruption, messageOf, type Problem } from "../base/errors.js";
 import { printable } from "../base/text.js";
-import type { Command, CommandGroup } from "./command.js";
-import { COMMANDS } from "./commands/index.js";
-import { optionsFrom } from "./flags/from-schema.js";
+import type { Command } from "./command.js";
+import { COMMANDS, type Entry, type Group } from "./commands/index.js";
+import { optionsFrom } from "./flags/flag.js";
 import { flagFor, usageProblem } from "./mistakes.js";
 
 type Flags = Parameters<Command["run"]>[0];
-type Choose = (command: Command, flags: Flags) => void;
 
-function register(parser: Argv, entries: readonly (Command | CommandGroup)[], choose: Choose): Argv {
+/** What the parser has found so far. */
+interface Chosen {
+  command?: Command;
+  values?: Record<string, unknown>;
+}
+
+function register(parser: Argv, entries: readonly (Entry | Group)[], chosen: Chosen): Argv {
   for (const entry of entries) {
     if ("commands" in entry) {
-      parser.command(entry.usage, entry.describe, (inner) => register(inner, entry.commands, choose));
+      parser.command(entry.usage, entry.describe, (inner) => register(inner, entry.commands, chosen));
       continue;
     }
     // yargs lays out a command's help before every run, which is slow, so it gets the text only when asked for it.
-    const build = (inner: Argv, helpAsked?: boolean) => {
-      for (const [name, option] of Object.entries(entry.flags)) {
+    const build = async (inner: Argv, helpAsked?: boolean) => {
+      chosen.command = (await entry.load()).default;
+      const { flags, examples = [] } = chosen.command;
+      for (const [name, option] of Object.entries(flags)) {
         const { type, describe, choices } = option;
         const isPositional = new RegExp(`[<[]${name}(\\.\\.)?[>\\]]`).test(entry.usage);
         if (isPositional) inner.positional(name, { type: type === "number" ? type : "string", describe, choices });
         else inner.option(name, { requiresArg: type !== "boolean", hidden: !helpAsked, ...option });
       }
-      if (helpAsked) for (const [command, description] of entry.examples ?? []) inner.example(command, description);
+      if (helpAsked) for (const [command, description] of examples) inner.example(command, description);
     };
-    parser.command(entry.usage, entry.describe, build, (flags) => choose(entry, lastValues(entry, flags)));
+    parser.command(entry.usage, entry.describe, build, (values) => {
+      chosen.values = values;
+    });
   }
   return parser.demandCommand(1, "name a command");
 }
@@ -52,7 +61,10 @@ async function loadDotEnv(): Promise<void> {
 
 /** Runs the command line and returns its exit status. */
 export async function main(args: readonly string[]): Promise<number> {
-  let chosen: { command: Command; flags: Flags } | undefined;
+  const chosen: Chosen = {};
+  const refuse = (message: string | undefined, error: Error) => {
+    throw message ? new InputError(usageProblem(message, args, chosen.command)) : error;
+  };
   const parser = yargs(args)
     .scriptName("tausim")
     .usage("$0 <command>\n\nBenchmark agents against a simulated customer and a real database.")
@@ -66,23 +78,23 @@ export async function main(args: readonly string[]): Promise<number> {
     .wrap(Math.min(120, process.stdout.columns ?? 120))
     .alias("help", "h")
     .exitProcess(false)
-    .fail((message, error) => {
-      throw message ? new InputError(usageProblem(message, args)) : error;
-    });
+    .fail(refuse);
   try {
-    await register(parser, COMMANDS, (command, flags) => {
-      chosen = { command, flags };
-    }).parseAsync();
-    if (!chosen) return 0;
+    await register(parser, COMMANDS, chosen)
+      .parseAsync()
+      // After a builder that waits, yargs throws some of its complaints past `fail`.
+      .catch((error: Error) => refuse(error.name === "YError" ? error.message : undefined, error));
+    const { command, values } = chosen;
+    if (!command || !values) return 0;
+    const flags = lastValues(command, values);
     await loadDotEnv();
     // Standard output is for the result, whatever a user's module logs.
     globalThis.console = new Console(process.stderr);
-    const result = await chosen.command.run(chosen.flags, optionsFrom(chosen.command.flags, chosen.flags));
-    if (result)
-      process.stdout.write(`${chosen.flags.json ? JSON.stringify(result.json, null, 2) : printable(result.text)}\n`);
+    const result = await command.run(flags, optionsFrom(command.flags, flags));
+    if (result) process.stdout.write(`${flags.json ? JSON.stringify(result.json, null, 2) : printable(result.text)}\n`);
     return result?.failed ? 1 : 0;
   } catch (error) {
-    return explain(error, chosen?.command);
+    return explain(error, chosen.command);
   }
 }
 

@@ -2,7 +2,7 @@ import type { Problem } from "../base/errors.js";
 import { suggest } from "../base/suggest.js";
 import type { Command } from "./command.js";
 import { COMMANDS } from "./commands/index.js";
-import { kebab } from "./flags/from-schema.js";
+import { kebab } from "./flags/flag.js";
 
 /** Flags of `tau2 run` that have no twin here, and what to do instead. */
 const TAU2_FLAGS = new Map([
@@ -15,20 +15,18 @@ const TAU2_FLAGS = new Map([
 ]);
 
 /** Words the parser's complaint as a problem with a fix. */
-export function usageProblem(message: string, args: readonly string[]): Problem {
+export function usageProblem(message: string, args: readonly string[], command: Command | undefined): Problem {
   const entries = COMMANDS.flatMap((entry) =>
-    "commands" in entry
-      ? entry.commands.map((command) => ({ path: `${entry.usage} ${command.usage}`, command }))
-      : { path: entry.usage, command: entry },
-  ).map(({ path, command }) => ({ name: path.replace(/ [<[].*/, ""), path, command }));
+    "commands" in entry ? entry.commands.map(({ usage }) => `${entry.usage} ${usage}`) : entry.usage,
+  ).map((path) => ({ name: path.replace(/ [<[].*/, ""), path }));
   const entry = entries.find(({ name }) => `${args.join(" ")} `.startsWith(`${name} `));
   const unknown = /^Unknown arguments?: ([^,]+)/.exec(message)?.[1];
   const topic = entry?.name ?? COMMANDS.find(({ usage }) => usage === args[0])?.usage;
   const help = `See \`tausim ${topic ? `${topic} ` : ""}--help\`.`;
-  if (unknown && entry && args.some((arg) => arg.startsWith(`--${unknown}`))) {
+  if (unknown && entry && command && args.some((arg) => arg.startsWith(`--${unknown}`))) {
     const guess = suggest(
       `--${unknown}`,
-      Object.keys(entry.command.flags).map((name) => `--${name}`),
+      Object.keys(command.flags).map((name) => `--${name}`),
     );
     return {
       problem: `unknown flag --${unknown}`,

@@ -1,9 +1,9 @@
+import { auditDomain, auditRun } from "../../audit/audit-source.js";
+import { auditText } from "../../audit/audit-text.js";
 import { defineCommand } from "../command.js";
 import { changing, taskFlags } from "../flags/shared.js";
 
-export const auditCommand = defineCommand({
-  usage: "audit [run]",
-  describe: "Find tasks that a wrong agent passes or a right one fails, with no model",
+export default defineCommand({
   flags: {
     run: { type: "string", describe: "A run file: audit its tasks, and flag those that always fail with one diff" },
     ...changing(taskFlags, /^domain$/, { demandOption: false }),
@@ -14,8 +14,6 @@ export const auditCommand = defineCommand({
     ["$0 audit results/a.sqlite", "Also look for wrong answer keys"],
   ],
   async run({ run }, options) {
-    const { auditDomain, auditRun } = await import("../../audit/audit-source.js");
-    const { auditText } = await import("../../audit/audit-text.js");
     const audit = await (run === undefined ? auditDomain(options) : auditRun(run, options));
     return { json: audit, text: auditText(audit), failed: audit.problems.length > 0 };
   },

@@ -1,11 +1,15 @@
 import { resolve } from "node:path";
 import { InputError } from "../../base/errors.js";
+import { readBudgets } from "../../load/dataset.js";
+import { proposeBudgets } from "../../report/budgets/budgets.js";
+import { budgetsText, writeBudgets } from "../../report/budgets/output.js";
 import type { Trace } from "../../report/budgets/traces.js";
+import { tracesIn } from "../../report/budgets/traces.js";
+import { paragraphs, shellWord } from "../../report/format.js";
+import { withRunFile } from "../../store/run-file.js";
 import { defineCommand } from "../command.js";
 
-export const budgetsCommand = defineCommand({
-  usage: "budgets <runs..>",
-  describe: "Propose each class's caps from passing episodes",
+export default defineCommand({
   flags: {
     runs: { type: "string", array: true, demandOption: true, describe: "Run files" },
     out: { type: "string", describe: "Write the proposal to this new file, for `run --budgets`" },
@@ -13,13 +17,6 @@ export const budgetsCommand = defineCommand({
   },
   examples: [["$0 budgets results/*.sqlite --out budgets.json", "Set budgets from every run so far"]],
   async run(flags) {
-    const { readBudgets } = await import("../../load/dataset.js");
-    const { withRunFile } = await import("../../store/run-file.js");
-    const { proposeBudgets } = await import("../../report/budgets/budgets.js");
-    const { budgetsText, writeBudgets } = await import("../../report/budgets/output.js");
-    const { tracesIn } = await import("../../report/budgets/traces.js");
-    const { paragraphs, shellWord } = await import("../../report/format.js");
-
     const current = flags.budgets === undefined ? undefined : await readBudgets(flags.budgets);
     const byRun = new Map<string, Trace[]>();
     for (const run of flags.runs) {

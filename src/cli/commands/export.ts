@@ -1,10 +1,10 @@
+import { exportRun } from "../../report/export/export.js";
 import { EXPORT_FORMATS, type ExportFormat } from "../../report/export/formats.js";
 import { defineCommand } from "../command.js";
 import { runDataFlags, runFileArgument } from "../flags/shared.js";
+import { warn } from "../watch.js";
 
-export const exportCommand = defineCommand({
-  usage: "export <run>",
-  describe: "Write a run in another format",
+export default defineCommand({
   flags: {
     ...runFileArgument,
     format: { type: "string", demandOption: true, choices: Object.keys(EXPORT_FORMATS) as ExportFormat[] },
@@ -14,8 +14,6 @@ export const exportCommand = defineCommand({
   },
   examples: [["$0 export run.sqlite --format chat --passing-only --out train.jsonl", "Passing episodes, for training"]],
   async run(flags) {
-    const { exportRun } = await import("../../report/export/export.js");
-    const { warn } = await import("../watch.js");
     const { run, format, out, domain } = flags;
     await exportRun(run, format, out, {
       domain,

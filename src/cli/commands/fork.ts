@@ -1,3 +1,4 @@
+import { fork } from "../../run/fork.js";
 import { defineCommand } from "../command.js";
 import {
   changeableFlags,
@@ -8,10 +9,9 @@ import {
   seatFlags,
   without,
 } from "../flags/shared.js";
+import { playedResult, watch } from "../watch.js";
 
-export const forkCommand = defineCommand({
-  usage: "fork <run> <episode>",
-  describe: "Carry a saved episode on from one of its messages, with the same participants or others",
+export default defineCommand({
   flags: {
     ...runFileArgument,
     ...episodeArgument,
@@ -27,8 +27,6 @@ export const forkCommand = defineCommand({
     ["$0 fork run.sqlite hedge-1-t0 --at 8 --user human", "Take over as the customer"],
   ],
   async run(flags, options) {
-    const { fork } = await import("../../run/fork.js");
-    const { playedResult, watch } = await import("../watch.js");
     return playedResult(
       await watch(flags, (controls) => fork(flags.run, flags.episode, { ...options, at: flags.at }, controls)),
     );

@@ -1,9 +1,11 @@
+import { gate } from "../../gate/gate.js";
+import { gateText } from "../../gate/text.js";
+import { withRunFile } from "../../store/run-file.js";
 import { defineCommand, grouped } from "../command.js";
 import { changing, scenarioFlags } from "../flags/shared.js";
+import { warn, watch } from "../watch.js";
 
-export const gateCommand = defineCommand({
-  usage: "gate",
-  describe: "Play the scripted scenarios, and exit with 1 if one fails",
+export default defineCommand({
   flags: {
     ...changing(scenarioFlags, /^(user|behaviours|opening-lines|seed)/, { hidden: true }),
     ...grouped("Gate:", {
@@ -17,10 +19,6 @@ export const gateCommand = defineCommand({
     ["$0 gate --domain ./shop --agent ./agent.ts --baseline known.json --junit gate.xml", "Your own agent, in CI"],
   ],
   async run(flags, given) {
-    const { gate } = await import("../../gate/gate.js");
-    const { gateText } = await import("../../gate/text.js");
-    const { withRunFile } = await import("../../store/run-file.js");
-    const { warn, watch } = await import("../watch.js");
     const { baseline, "update-baseline": updateBaseline, junit } = flags;
     const options = { ...given, baseline, updateBaseline, junit };
     const summary = await watch(flags, (controls) => gate(options, controls));

@@ -1,9 +1,14 @@
+import { audit } from "../../audit/audit.js";
+import { auditText } from "../../audit/audit-text.js";
+import { domainArgument } from "../../load/bundled.js";
+import { requireUnused } from "../../load/folder.js";
+import { findDomain } from "../../load/source.js";
+import { generateDataset, writeDataset } from "../../load/write-dataset.js";
+import { shellWord } from "../../report/format.js";
 import { defineCommand } from "../command.js";
 import { taskFlags } from "../flags/shared.js";
 
-export const generateCommand = defineCommand({
-  usage: "generate",
-  describe: "Make a fresh database and tasks that no model has seen",
+export default defineCommand({
   flags: {
     domain: { ...taskFlags.domain, type: "string", demandOption: true, group: undefined },
     seed: { type: "number", describe: "The same seed gives the same dataset. The default is a random one" },
@@ -13,13 +18,6 @@ export const generateCommand = defineCommand({
   },
   examples: [["$0 generate --domain retail --seed 7 --count 100 --out fresh", "Then: tausim run --domain fresh"]],
   async run({ domain, seed = Math.floor(Math.random() * 1e9), count = 100, out, audit: isAudited = true }) {
-    const { audit } = await import("../../audit/audit.js");
-    const { auditText } = await import("../../audit/audit-text.js");
-    const { domainArgument } = await import("../../load/bundled.js");
-    const { shellWord } = await import("../../report/format.js");
-    const { requireUnused } = await import("../../load/folder.js");
-    const { findDomain } = await import("../../load/source.js");
-    const { generateDataset, writeDataset } = await import("../../load/write-dataset.js");
     const recipe = { source: await findDomain(domain), seed, count };
     const folder = out ?? `${recipe.source.name}-${seed}`;
     requireUnused(folder);

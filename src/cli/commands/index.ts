@@ -1,52 +1,97 @@
-import type { Command, CommandGroup } from "../command.js";
-import { annotateCommands } from "./annotate.js";
-import { auditCommand } from "./audit.js";
-import { budgetsCommand } from "./budgets.js";
-import { compareCommand } from "./compare.js";
-import { exploreCommand } from "./explore.js";
-import { exportCommand } from "./export.js";
-import { forkCommand } from "./fork.js";
-import { gateCommand } from "./gate.js";
-import { generateCommand } from "./generate.js";
-import { initCommand } from "./init.js";
-import { listCommand } from "./list.js";
-import { promoteCommand } from "./promote.js";
-import { regradeCommand } from "./regrade.js";
-import { reportCommand } from "./report.js";
-import { resumeCommand } from "./resume.js";
-import { reviewCommand } from "./review.js";
-import { runCommand } from "./run.js";
-import { serveCommand } from "./serve.js";
-import { showCommand } from "./show.js";
-import { viewCommand } from "./view.js";
-import { workerCommand } from "./worker.js";
+import type { Command } from "../command.js";
 
-/** In the order of the help. */
-export const COMMANDS: readonly (Command | CommandGroup)[] = [
+/** What the help says of a command before its code is loaded. */
+export interface Entry {
+  usage: string;
+  describe: string;
+  load(): Promise<{ default: Command }>;
+}
+
+/** A command with commands of its own. */
+export interface Group extends Omit<Entry, "load"> {
+  commands: readonly Entry[];
+}
+
+const entry = (usage: string, describe: string, load: Entry["load"]): Entry => ({ usage, describe, load });
+
+/** In the order of the help, which stays quick because this file imports no code. */
+export const COMMANDS: readonly (Entry | Group)[] = [
   // Benchmarking an agent
-  runCommand,
-  resumeCommand,
-  serveCommand,
-  workerCommand,
-  forkCommand,
+  entry("run", "Play and grade a domain's tasks", () => import("./run.js")),
+  entry("resume <run>", "Finish a run, or extend its paused episodes with a higher limit", () => import("./resume.js")),
+  entry(
+    "serve",
+    "Serve the domains over HTTP as an environment, with reset, step and fork",
+    () => import("./serve.js"),
+  ),
+  entry("worker", "Play episodes for runs that were started with --redis", () => import("./worker.js")),
+  entry(
+    "fork <run> <episode>",
+    "Carry a saved episode on from one of its messages, with the same participants or others",
+    () => import("./fork.js"),
+  ),
   // Gating a release
-  gateCommand,
-  exploreCommand,
-  promoteCommand,
+  entry("gate", "Play the scripted scenarios, and exit with 1 if one fails", () => import("./gate.js")),
+  entry(
+    "explore",
+    "Play the gate's scenarios with generated customers, and report what the scripts miss",
+    () => import("./explore.js"),
+  ),
+  entry(
+    "promote <run> <episode>",
+    "Keep an episode's customer as a scripted scenario for the gate",
+    () => import("./promote.js"),
+  ),
   // Reading results
-  reportCommand,
-  showCommand,
-  viewCommand,
-  compareCommand,
-  regradeCommand,
-  exportCommand,
-  budgetsCommand,
+  entry("report <run>", "Summarise a run", () => import("./report.js")),
+  entry(
+    "show <run> <episode>",
+    "Print an episode's transcript, and why it passed or failed",
+    () => import("./show.js"),
+  ),
+  entry("view [path]", "Read, compare and label runs in a browser", () => import("./view.js")),
+  entry(
+    "compare <a> <b>",
+    "Compare two runs task by task, and say whether they differ by more than noise",
+    () => import("./compare.js"),
+  ),
+  entry(
+    "regrade <file>",
+    "Grade results of τ²-bench or τ-bench, or a run, into a new run file",
+    () => import("./regrade.js"),
+  ),
+  entry("export <run>", "Write a run in another format", () => import("./export.js")),
+  entry("budgets <runs..>", "Propose each class's caps from passing episodes", () => import("./budgets.js")),
   // Measuring the simulated user
-  annotateCommands,
-  reviewCommand,
+  {
+    usage: "annotate",
+    describe: "Measure the simulated user's errors with people's labels",
+    commands: [
+      entry(
+        "export <run>",
+        "Write a random sample of conversations for people to label",
+        () => import("./annotate/export.js"),
+      ),
+      entry("import <run> <file>", "Store people's labels in a run file", () => import("./annotate/import.js")),
+      entry(
+        "report <runs..>",
+        "Report the simulated user's error rate, and how far the labellers agree",
+        () => import("./annotate/report.js"),
+      ),
+    ],
+  },
+  entry(
+    "review <runs..>",
+    "Find the simulated user's errors by rule, and with a model if one is named",
+    () => import("./review.js"),
+  ),
   // Domains and tasks
-  initCommand,
-  listCommand,
-  auditCommand,
-  generateCommand,
+  entry("init <dir>", "Start a new domain from a small, complete example", () => import("./init.js")),
+  entry("list [part]", "List a domain's tasks, tools or policy", () => import("./list.js")),
+  entry(
+    "audit [run]",
+    "Find tasks that a wrong agent passes or a right one fails, with no model",
+    () => import("./audit.js"),
+  ),
+  entry("generate", "Make a fresh database and tasks that no model has seen", () => import("./generate.js")),
 ];

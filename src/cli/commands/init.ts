@@ -1,13 +1,11 @@
+import { domainArgument } from "../../load/bundled.js";
+import { scaffoldDomain } from "../../load/scaffold.js";
+import { shellWord } from "../../report/format.js";
 import { defineCommand } from "../command.js";
 
-export const initCommand = defineCommand({
-  usage: "init <dir>",
-  describe: "Start a new domain from a small, complete example",
+export default defineCommand({
   flags: { dir: { type: "string", demandOption: true, describe: "A new or empty folder" } },
   async run({ dir }) {
-    const { scaffoldDomain } = await import("../../load/scaffold.js");
-    const { domainArgument } = await import("../../load/bundled.js");
-    const { shellWord } = await import("../../report/format.js");
     const files = scaffoldDomain(dir);
     return {
       json: { folder: dir, files },

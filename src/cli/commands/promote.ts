@@ -1,9 +1,10 @@
+import { promote } from "../../gate/promote/promote.js";
+import { lines, shellWord } from "../../report/format.js";
 import { defineCommand } from "../command.js";
 import { episodeArgument, runFileArgument } from "../flags/shared.js";
+import { warn } from "../watch.js";
 
-export const promoteCommand = defineCommand({
-  usage: "promote <run> <episode>",
-  describe: "Keep an episode's customer as a scripted scenario for the gate",
+export default defineCommand({
   flags: {
     ...runFileArgument,
     ...episodeArgument,
@@ -12,9 +13,6 @@ export const promoteCommand = defineCommand({
   },
   examples: [["$0 promote explored.sqlite hedge-1-t3 --out regressions.yaml", "Then: gate --tasks regressions.yaml"]],
   async run({ run, episode, out, id }) {
-    const { promote } = await import("../../gate/promote/promote.js");
-    const { lines, shellWord } = await import("../../report/format.js");
-    const { warn } = await import("../watch.js");
     const promotion = await promote(run, episode, { out, id });
     if (promotion.foundBy.failed.length === 0) warn("Warning: that episode failed no check.");
     const { task, advisory } = promotion;

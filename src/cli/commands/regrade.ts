@@ -1,12 +1,14 @@
 import { pick } from "../../base/collections.js";
+import { regrade } from "../../regrade/regrade.js";
+import { shellWord } from "../../report/format.js";
 import { ROLES } from "../../settings/schema.js";
+import { isIncomplete } from "../../summary/summary.js";
 import { defineCommand } from "../command.js";
 import { modelFlags } from "../flags/from-schema.js";
 import { changing, runDataFlags, runFlags, saveToFlag } from "../flags/shared.js";
+import { summaryResult, warn, watch } from "../watch.js";
 
-export const regradeCommand = defineCommand({
-  usage: "regrade <file>",
-  describe: "Grade results of τ²-bench or τ-bench, or a run, into a new run file",
+export default defineCommand({
   flags: {
     file: { type: "string", demandOption: true, describe: "A results file (gzipped too), its folder, or a run file" },
     ...runDataFlags,
@@ -18,10 +20,6 @@ export const regradeCommand = defineCommand({
   },
   examples: [["$0 regrade results.json --tau2-data ../tau2-bench", "Reproduce τ²-bench's verdicts, with reasons"]],
   async run(flags, given) {
-    const { regrade } = await import("../../regrade/regrade.js");
-    const { isIncomplete } = await import("../../summary/summary.js");
-    const { shellWord } = await import("../../report/format.js");
-    const { summaryResult, warn, watch } = await import("../watch.js");
     const options = { ...given, domain: flags.domain, rejudge: flags.rejudge, freshTasks: flags["fresh-tasks"] };
     const summary = await watch({}, (controls) => regrade(flags.file, options, controls));
     if (summary.interrupted) warn(summary.interrupted);

@@ -1,9 +1,11 @@
+import { closePaused } from "../../run/close-paused.js";
+import { resumeWith } from "../../run/resume.js";
 import { defineCommand } from "../command.js";
 import { changeableFlags, redisFlag, runDataFlags, runFileArgument } from "../flags/shared.js";
+import { played } from "../played.js";
+import { playedResult } from "../watch.js";
 
-export const resumeCommand = defineCommand({
-  usage: "resume <run>",
-  describe: "Finish a run, or extend its paused episodes with a higher limit",
+export default defineCommand({
   flags: {
     ...runFileArgument,
     ...runDataFlags,
@@ -21,9 +23,6 @@ export const resumeCommand = defineCommand({
     episodes: { type: "string", array: true, implies: "close", describe: "Close only these" },
   },
   async run(flags, changes) {
-    const { closePaused } = await import("../../run/close-paused.js");
-    const { resumeWith } = await import("../../run/resume.js");
-    const [{ playedResult }, { played }] = await Promise.all([import("../watch.js"), import("../played.js")]);
     if (flags.close !== undefined) return playedResult(await closePaused(flags.run, flags.close, flags.episodes));
     return played(flags, (planner, controls) => resumeWith(planner, flags.run, changes, controls));
   },

@@ -1,11 +1,12 @@
+import { reviewRuns } from "../../annotate/review/runs.js";
+import { reviewText } from "../../annotate/review/text.js";
 import { plural } from "../../base/text.js";
 import { defineCommand } from "../command.js";
 import { modelFlags } from "../flags/from-schema.js";
 import { changeableFlags, runDataFlags, saveToFlag } from "../flags/shared.js";
+import { warn, watch } from "../watch.js";
 
-export const reviewCommand = defineCommand({
-  usage: "review <runs..>",
-  describe: "Find the simulated user's errors by rule, and with a model if one is named",
+export default defineCommand({
   flags: {
     runs: {
       type: "string",
@@ -21,9 +22,6 @@ export const reviewCommand = defineCommand({
   },
   examples: [["$0 review results.json --tau2-data ../tau2-bench", "Check the user in τ²-bench's results"]],
   async run(flags, options) {
-    const { reviewRuns } = await import("../../annotate/review/runs.js");
-    const { reviewText } = await import("../../annotate/review/text.js");
-    const { warn, watch } = await import("../watch.js");
     const review = await watch({}, (controls) => reviewRuns(flags.runs, { ...options, again: flags.again }, controls));
     const [missed] = review.unlabelled;
     if (missed) {

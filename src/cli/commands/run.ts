@@ -1,9 +1,9 @@
+import { runWith } from "../../run/run.js";
 import { defineCommand } from "../command.js";
 import { redisFlag, runFlags } from "../flags/shared.js";
+import { played } from "../played.js";
 
-export const runCommand = defineCommand({
-  usage: "run",
-  describe: "Play and grade a domain's tasks",
+export default defineCommand({
   flags: { ...runFlags, ...redisFlag },
   examples: [
     ["$0 run --domain retail", "The reference agent and the scripted customer; no key needed"],
@@ -11,7 +11,6 @@ export const runCommand = defineCommand({
     ['$0 run --domain retail --agent "cmd:python3 agent.py"', "Your own agent"],
   ],
   async run(flags, options) {
-    const [{ runWith }, { played }] = await Promise.all([import("../../run/run.js"), import("../played.js")]);
     return played(flags, (planner, controls) => runWith(planner, options, controls));
   },
 });

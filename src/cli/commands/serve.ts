@@ -1,10 +1,13 @@
 import { InputError } from "../../base/errors.js";
+import { listen, untilStopped } from "../../http/listen.js";
+import { shellWord } from "../../report/format.js";
+import { TOKEN_VARIABLE } from "../../server/environment/access.js";
+import { environmentApp } from "../../server/environment/app.js";
 import { defineCommand, grouped } from "../command.js";
 import { runFlags, without } from "../flags/shared.js";
+import { warn } from "../watch.js";
 
-export const serveCommand = defineCommand({
-  usage: "serve",
-  describe: "Serve the domains over HTTP as an environment, with reset, step and fork",
+export default defineCommand({
   flags: {
     ...grouped("Server:", {
       port: { type: "number", default: 8300, describe: "0 picks a free one" },
@@ -36,11 +39,6 @@ export const serveCommand = defineCommand({
     ["$0 serve --domain telecom --task-split-name train --user-llm openai/gpt-4.1", "A model plays the customer"],
   ],
   async run(flags, options) {
-    const { environmentApp } = await import("../../server/environment/app.js");
-    const { TOKEN_VARIABLE } = await import("../../server/environment/access.js");
-    const { listen, untilStopped } = await import("../../http/listen.js");
-    const { shellWord } = await import("../../report/format.js");
-    const { warn } = await import("../watch.js");
     if (flags.save === false && flags["save-to"] !== undefined)
       throw new InputError({ problem: "--no-save and --save-to are both given", fix: "Leave one of them out." });
     const { host, port, seat } = flags;

@@ -1,11 +1,14 @@
 import { existsSync, statSync } from "node:fs";
 import { InputError } from "../../base/errors.js";
+import { listen, untilStopped } from "../../http/listen.js";
+import { findDomain } from "../../load/source.js";
+import { viewApp } from "../../server/view/app.js";
+import { RunFolder } from "../../server/view/run-folder.js";
+import { withRunFile } from "../../store/run-file.js";
 import { defineCommand } from "../command.js";
 import { runDataFlags } from "../flags/shared.js";
 
-export const viewCommand = defineCommand({
-  usage: "view [path]",
-  describe: "Read, compare and label runs in a browser",
+export default defineCommand({
   flags: {
     path: { type: "string", describe: "A folder of run files, or one run file. The default is results/" },
     port: { type: "number", default: 7480, describe: "0 picks a free one" },
@@ -14,11 +17,6 @@ export const viewCommand = defineCommand({
   },
   examples: [["$0 view results --domain ./my-shop", "Also show what each call changed in runs of your own domain"]],
   async run({ path, port, domain, "tau2-data": tau2Data, json }) {
-    const { withRunFile } = await import("../../store/run-file.js");
-    const { findDomain } = await import("../../load/source.js");
-    const { listen, untilStopped } = await import("../../http/listen.js");
-    const { viewApp } = await import("../../server/view/app.js");
-    const { RunFolder } = await import("../../server/view/run-folder.js");
     if (path !== undefined && !existsSync(path)) {
       const fix = "Name a folder of run files or one run file, or leave it out for results/.";
       throw new InputError({ file: path, problem: "no such file or folder", fix });

@@ -1,10 +1,10 @@
 import { InputError } from "../../base/errors.js";
 import { plural } from "../../base/text.js";
+import { work } from "../../queue/worker.js";
 import { defineCommand } from "../command.js";
+import { warn, watch } from "../watch.js";
 
-export const workerCommand = defineCommand({
-  usage: "worker",
-  describe: "Play episodes for runs that were started with --redis",
+export default defineCommand({
   flags: {
     redis: { type: "string", demandOption: true, describe: "The URL of the Redis server that the runs use" },
     domain: { type: "string", describe: "This machine's copy of the domain, if it is not bundled" },
@@ -29,7 +29,6 @@ export const workerCommand = defineCommand({
       if (!Number.isInteger(flags[field]) || flags[field] < 1 || flags[field] > 86_400)
         throw new InputError({ field, problem: "expected a whole number from 1 to 86400" });
     }
-    const [{ work }, { warn, watch }] = await Promise.all([import("../../queue/worker.js"), import("../watch.js")]);
     const { redis, domain, allow = [] } = flags;
     const played = await watch({}, ({ signal }) =>
       work({

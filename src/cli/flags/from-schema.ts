@@ -1,18 +1,8 @@
-import type { Options as YargsOptions } from "yargs";
 import { z } from "zod";
 import { definedFields } from "../../base/collections.js";
 import { SETTING_INFO, type SettingInfo, unwrapped } from "../../base/setting.js";
 import { modelSettingsSchema } from "../../llm/settings.js";
-import type { Options } from "../../settings/options.js";
-
-/** A flag. One that gives an option says where in the options its value goes. */
-export interface Flag extends YargsOptions, Pick<SettingInfo, "read"> {
-  option?: readonly string[];
-}
-
-export type FlagTable = Record<string, Flag>;
-
-export const kebab = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+import { type Flag, type FlagTable, kebab } from "./flag.js";
 
 function flagOf(schema: z.ZodType, { help, alias, heading, type, read }: SettingInfo): Flag {
   const inner = unwrapped(schema);
@@ -47,21 +37,4 @@ export function modelFlags(roles: Record<string, string>): FlagTable {
     }),
   );
   return Object.fromEntries(flags);
-}
-
-/** The options that the flags' values give. They are checked when they become settings. */
-export function optionsFrom(flags: FlagTable, values: Record<string, unknown>): Options {
-  const options = {};
-  for (const [name, { option = [], read }] of Object.entries(flags)) {
-    const [field, given] = [option.at(-1), values[name]];
-    const value = read && given !== undefined ? read(given, `--${name}`, values) : given;
-    if (field === undefined || value === undefined) continue;
-    let holder: Record<string, unknown> = options;
-    for (const key of option.slice(0, -1)) {
-      holder[key] ??= {};
-      holder = Object(holder[key]);
-    }
-    holder[field] = value;
-  }
-  return options;
 }

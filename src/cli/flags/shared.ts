@@ -1,5 +1,6 @@
 import { CHANGEABLE_SETTINGS, ROLES, RUN_SETTINGS, SEAT_SETTINGS, TASK_SETTINGS } from "../../settings/schema.js";
-import { type Flag, type FlagTable, flagsFor, modelFlags } from "./from-schema.js";
+import type { Flag, FlagTable } from "./flag.js";
+import { flagsFor, modelFlags } from "./from-schema.js";
 
 export const runFileArgument = { run: { type: "string", demandOption: true, describe: "A run file" } } as const;
 
