@@ -10,7 +10,7 @@ export interface Context {
   db: Db;
   /** The dataset's fixed clock, as ISO 8601 text. */
   now: string;
-  /** 1, 2, 3 and so on within an episode. A refused call uses none up. */
+  /** 1, 2, 3 and so on within an episode. Only a write that succeeds uses any up. */
   nextId(): number;
 }
 

@@ -5,6 +5,7 @@ import { InputError, messageOf, type Problem } from "../../base/errors.js";
 import { suggest } from "../../base/suggest.js";
 import type { Schema, SeedRows } from "../domain.js";
 import { createStatements, describeTables, quote, quoteAll, type TableInfo } from "../tables.js";
+import { isHuge, KEEP_AS_TEXT, PAST_SAFE, roundedIntegers } from "./integers.js";
 
 /** Says where a seed row came from, for error messages. */
 export type RowOrigin = (table: string, index: number) => Pick<Problem, "file" | "line" | "field">;
@@ -21,7 +22,12 @@ export function encodeRow(info: TableInfo, row: object): Map<string, unknown> {
   for (const [field, value] of Object.entries(row)) {
     const column = Object.hasOwn(byKey, field) ? byKey[field] : info.columns.find(({ name }) => name === field);
     if (!column) throw new Error(`unknown column "${field}". ${suggest(field, Object.keys(byKey))}`);
-    if (value !== undefined) cells.set(column.name, value === null ? null : column.mapToDriverValue(value));
+    if (value === undefined) continue;
+    const cell = value === null ? null : column.mapToDriverValue(value);
+    if (isHuge(cell) && column.getSQLType() !== "real") {
+      throw new Error(`${field}: ${cell} ${PAST_SAFE}. ${KEEP_AS_TEXT}`);
+    }
+    cells.set(column.name, cell);
   }
   return cells;
 }
@@ -52,8 +58,16 @@ function insertRows(sqlite: Database.Database, info: TableInfo, rows: readonly o
   return { problems, originOf: (rowid: number) => origin(info.key, indexByRowid.get(rowid) ?? 0) };
 }
 
-/** Rows whose foreign keys lead nowhere. */
-export function danglingReferences(sqlite: Database.Database, origins?: Origins): Problem[] {
+/** What is wrong with the rows once they are all in. */
+export function rowProblems(sqlite: Database.Database, tables: readonly TableInfo[], origins?: Origins): Problem[] {
+  const rounded = tables.flatMap(({ key, name, columns }) => {
+    const numeric = columns.filter((column) => !/^(text|real)/.test(column.getSQLType())).map((column) => column.name);
+    return roundedIntegers(sqlite, name, numeric).map((problem) => ({ field: `seed.${key}`, ...problem }));
+  });
+  return [...rounded, ...danglingReferences(sqlite, origins)];
+}
+
+function danglingReferences(sqlite: Database.Database, origins?: Origins): Problem[] {
   const found = sqlite.prepare<[], { table: string; rowid: number; parent: string }>("PRAGMA foreign_key_check").all();
   return found.map(({ table, rowid, parent }) => {
     const row = sqlite.prepare(`SELECT * FROM ${quote(table)} WHERE rowid = ?`).get(rowid);
@@ -82,7 +96,7 @@ export function buildSeed(schema: Schema, rows: SeedRows = {}, origin: RowOrigin
       origins.set(info.name, inserted.originOf);
     }
   })();
-  const all = problems.length > 0 ? problems : danglingReferences(sqlite, origins);
+  const all = problems.length > 0 ? problems : rowProblems(sqlite, tables, origins);
   if (all.length > 0) throw new InputError(all);
   return sqlite;
 }

@@ -1,6 +1,9 @@
 import type Database from "better-sqlite3";
 import { type Cell, quote, quoteAll, type TableInfo } from "../tables.js";
+import { roundedIntegers } from "./integers.js";
+import { type KeptTable, Outside, sortTables } from "./outside.js";
 import { References } from "./references.js";
+import { SeedTriggers } from "./triggers.js";
 
 /** The rows that differ from the seed, by table and rowid; null marks a deleted row. Never changed in place. */
 export type Changeset = { readonly [table: string]: { readonly [rowid: string]: readonly Cell[] | null } };
@@ -8,9 +11,14 @@ export type Changeset = { readonly [table: string]: { readonly [rowid: string]: 
 export const NO_CHANGES: Changeset = {};
 
 const SEQUENCES = "sqlite_sequence";
+const ENDED = "a statement ended the transaction that tools run in. Use ABORT where it has ROLLBACK.";
+
+const isPlain = (cell: unknown): boolean =>
+  typeof cell === "number" ? Math.abs(cell) <= Number.MAX_SAFE_INTEGER : typeof cell === "string" || cell === null;
 
 interface RowAccess {
   name: string;
+  columns: string[];
   read: Database.Statement<[number], Cell[]>;
   remove: Database.Statement<[number]>;
   insert: Database.Statement<[number, readonly Cell[]]>;
@@ -22,17 +30,20 @@ interface RowAccess {
  * and stays applied until another is needed. Rows keep their rowids, so they also keep their order.
  */
 export class Store {
+  readonly triggers: SeedTriggers;
   private readonly access = new Map<string, RowAccess>();
   private readonly references: References;
+  private readonly outside: Outside;
   private readonly begin: Database.Statement;
   private readonly rollback: Database.Statement;
   private applied: Changeset | undefined;
   private recording = false;
   private dirty = false;
+  private written = 0;
 
   constructor(
     private readonly sqlite: Database.Database,
-    tables: readonly TableInfo[],
+    private readonly tables: readonly TableInfo[],
   ) {
     sqlite.pragma("foreign_keys = OFF");
     // Cascades may run through one table twice, and REPLACE fires delete triggers only with this on.
@@ -41,40 +52,78 @@ export class Store {
     this.begin = sqlite.prepare("BEGIN");
     this.rollback = sqlite.prepare("ROLLBACK");
     this.references = new References(sqlite, tables, () => this.recording);
-    sqlite.function("tausim_touch", (table: string, rowid: number) => {
+    sqlite.function("tausim_touch", (table: string, rowid: number, written: number) => {
       if (!this.recording) return null;
+      if (!sqlite.inTransaction) throw new Error(ENDED);
+      this.written += written;
       this.access.get(table)?.touched.add(rowid);
       this.dirty = true;
       return null;
     });
-    for (const table of tables) this.track(table);
+    const { kept, fixed } = sortTables(sqlite, tables);
+    this.triggers = new SeedTriggers(
+      sqlite,
+      kept.map(({ name }) => name),
+    );
+    for (const table of kept) this.track(table);
     // Last, so that a changeset's counters overwrite what re-inserting its rows did to them.
-    if (tables.some((table) => table.autoIncrement)) this.prepareAccess(SEQUENCES, ["name", "seq"]);
+    if (kept.some((table) => table.autoIncrement)) this.prepareAccess(SEQUENCES, ["name", "seq"]);
+    this.outside = new Outside(sqlite, fixed);
   }
 
   /** Runs `work` on the seed with `changes` applied, and returns the changes after it. A throw leaves no trace. */
   transact<T>(changes: Changeset, work: () => T): { value: T; changes: Changeset } {
-    this.apply(changes);
-    this.recording = true;
-    try {
+    return this.record(changes, () => {
       const value = work();
-      if (!this.dirty) return { value, changes };
-      const violation = this.references.takeViolation();
-      if (violation) throw new Error(`FOREIGN KEY constraint failed: ${violation}`);
-      this.applied = this.capture(changes);
-      return { value, changes: this.applied };
-    } catch (error) {
-      if (this.dirty || !this.sqlite.inTransaction) this.discard();
-      throw error;
-    } finally {
-      this.recording = false;
-      this.dirty = false;
-    }
+      if (!this.sqlite.inTransaction) throw new Error(ENDED);
+      const strayed = this.outside.mayHaveChanged(this.written);
+      const lost = strayed && this.outside.changed();
+      if (lost) {
+        throw new Error(
+          `it created, redefined or wrote to "${lost}" in a way that an episode cannot keep. Keep such rows in an ordinary table of the schema, and drop a scratch table before returning.`,
+        );
+      }
+      const after = this.dirty ? this.capture(changes) : changes;
+      return [{ value, changes: after }, strayed ? undefined : after];
+    });
+  }
+
+  /** Runs `work` likewise and drops whatever it writes. `wrote` says whether that was in the schema's tables. */
+  read<T>(changes: Changeset, work: () => T): { value: T; wrote: boolean } {
+    return this.record(changes, () => {
+      const value = work();
+      const wrote = this.dirty && this.tables.some(({ name }) => this.access.get(name)?.touched.size);
+      return [{ value, wrote }, this.isUntouched() ? changes : undefined];
+    });
   }
 
   seedRow(table: string, rowid: number): Cell[] | undefined {
     this.apply(NO_CHANGES);
     return this.access.get(table)?.read.get(rowid);
+  }
+
+  /** `work` returns its result, and the changeset that the database then holds, if it holds one. */
+  private record<T>(changes: Changeset, work: () => [T, Changeset | undefined]): T {
+    this.apply(changes);
+    this.outside.beginCall();
+    this.recording = true;
+    try {
+      const [result, applied] = work();
+      if (applied) this.applied = applied;
+      else this.discard();
+      return result;
+    } catch (error) {
+      if (!this.isUntouched()) this.discard();
+      throw error;
+    } finally {
+      this.recording = false;
+      this.dirty = false;
+      this.written = 0;
+    }
+  }
+
+  private isUntouched(): boolean {
+    return !this.dirty && this.sqlite.inTransaction && !this.outside.mayHaveChanged(0);
   }
 
   private apply(changes: Changeset): void {
@@ -93,15 +142,31 @@ export class Store {
   }
 
   private capture(before: Changeset): Changeset {
+    const violation = this.references.takeViolation();
+    if (violation) throw new Error(`FOREIGN KEY constraint failed: ${violation}`);
     const after = { ...before };
-    for (const { name, read, touched } of this.access.values()) {
+    for (const access of this.access.values()) {
+      const { name, touched } = access;
       if (touched.size === 0) continue;
       const rows = { ...before[name] };
-      for (const rowid of touched) rows[rowid] = read.get(rowid) ?? null;
+      for (const rowid of touched) rows[rowid] = this.rowAt(access, rowid);
       after[name] = rows;
       touched.clear();
     }
     return after;
+  }
+
+  /** A row as a changeset holds it, which must be as the database does. */
+  private rowAt({ name, columns, read }: RowAccess, rowid: number): Cell[] | null {
+    const found = read.get(rowid) ?? null;
+    const cells = found ?? [];
+    if (isPlain(rowid) && cells.every(isPlain)) return found;
+    const where = isPlain(rowid) ? `rowid = ${rowid}` : undefined;
+    const [rounded] = roundedIntegers(this.sqlite, name, [...columns, "rowid"], where);
+    if (rounded) throw new Error(`${rounded.problem}. ${rounded.fix}`);
+    const blob = cells.findIndex(Buffer.isBuffer);
+    if (blob >= 0) throw new Error(`${name}.${columns[blob]} holds a blob, which cannot be saved. Store it as text.`);
+    return found;
   }
 
   private discard(): void {
@@ -110,15 +175,13 @@ export class Store {
     this.applied = undefined;
   }
 
-  private track({ name, columns, autoIncrement }: TableInfo): void {
-    this.prepareAccess(
-      name,
-      columns.map((column) => column.name),
-    );
-    const touch = (table: string, rowid: string) => `SELECT tausim_touch('${table.replaceAll("'", "''")}', ${rowid});`;
+  private track({ name, columns, autoIncrement }: KeptTable): void {
+    this.prepareAccess(name, columns);
+    const touch = (table: string, rowid: string, written = 0) =>
+      `SELECT tausim_touch('${table.replaceAll("'", "''")}', ${rowid}, ${written});`;
     const bodies = {
-      INSERT: touch(name, "new.rowid") + (autoIncrement ? touch(SEQUENCES, String(this.sequenceRowid(name))) : ""),
-      UPDATE: touch(name, "old.rowid") + touch(name, "new.rowid"),
+      INSERT: touch(name, "new.rowid", 1) + (autoIncrement ? touch(SEQUENCES, String(this.sequenceRowid(name))) : ""),
+      UPDATE: touch(name, "old.rowid") + touch(name, "new.rowid", 1),
       DELETE: touch(name, "old.rowid"),
     };
     for (const [event, body] of Object.entries(bodies)) {
@@ -138,6 +201,7 @@ export class Store {
     const list = quoteAll(columns);
     this.access.set(name, {
       name,
+      columns,
       read: this.sqlite.prepare<[number], Cell[]>(`SELECT ${list} FROM ${table} WHERE rowid = ?`).raw(),
       remove: this.sqlite.prepare(`DELETE FROM ${table} WHERE rowid = ?`),
       insert: this.sqlite.prepare(`INSERT INTO ${table} (rowid, ${list}) VALUES (?${", ?".repeat(columns.length)})`),

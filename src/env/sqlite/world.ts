@@ -53,7 +53,7 @@ export class SqliteWorld implements World {
   ) {
     this.tables = describeTables(domain.schema);
     this.store = new Store(sqlite, this.tables);
-    this.db = drizzle(sqlite);
+    this.db = drizzle(sqlite, { logger: { logQuery: () => this.store.triggers.beginStatement() } });
     this.tools = new Map(domain.tools.map((tool) => [tool.name, tool]));
     const of = (party: Party) => domain.tools.filter((tool) => ownerOf(tool) === party);
     this.offered = { agent: of("agent"), user: of("user"), all: domain.tools };
@@ -80,15 +80,18 @@ export class SqliteWorld implements World {
     if (call.malformed !== undefined) return refuse(`The arguments for ${tool.name} must be one JSON object.`);
     try {
       const input = parseInput(tool, call.arguments);
-      const done = this.transact(state, (context) => {
+      const run = (context: Context) => {
         const result = synchronous(tool.run(input, context));
         if (tool.effect === "write") this.sync(context);
         return result;
-      });
-      if (tool.effect !== "write" && done.state.changes !== state.changes) {
-        throw new Error(`it changed rows, but its effect is "${tool.effect}". Declare it as "write".`);
+      };
+      if (tool.effect === "write") {
+        const done = this.transact(state, run);
+        return { ok: true, state: done.state, tool, input, result: done.value };
       }
-      return { ok: true, state: done.state, tool, input, result: done.value };
+      const { value, wrote } = this.read(state, run);
+      if (wrote) throw new Error(`it changed rows, but its effect is "${tool.effect}". Declare it as "write".`);
+      return { ok: true, state, tool, input, result: value };
     } catch (error) {
       if (isRefusal(error)) return refuse(error.message);
       throw new DomainBug(`tool ${tool.name}`, error);
@@ -114,7 +117,7 @@ export class SqliteWorld implements World {
 
   private setUp(steps: readonly SetupStep[]): SqliteState {
     if (steps.length === 0 && !this.domain.sync) return SEED_STATE;
-    return this.guarded("the task's set-up", SEED_STATE, (context) => {
+    const run = (context: Context) => {
       this.sync(context);
       steps.forEach((step, at) => {
         if ("call" in step) {
@@ -125,7 +128,8 @@ export class SqliteWorld implements World {
         // A run of row edits is one change, and may be incoherent halfway.
         if ("call" in step || !("table" in (steps[at + 1] ?? {}))) this.sync(context);
       });
-    }).state;
+    };
+    return guarded("the task's set-up", () => this.transact(SEED_STATE, run).state);
   }
 
   holds(state: SqliteState, name: string, args: JsonObject): boolean {
@@ -140,27 +144,23 @@ export class SqliteWorld implements World {
   }
 
   inspect<T>(state: SqliteState, what: string, read: (context: Context) => T): T {
-    return this.guarded(what, state, read).value;
+    return guarded(what, () => this.read(state, read).value);
   }
 
-  private guarded<T>(
-    what: string,
-    state: SqliteState,
-    work: (context: Context) => T,
-  ): { value: T; state: SqliteState } {
-    try {
-      return this.transact(state, work);
-    } catch (error) {
-      throw new DomainBug(what, error);
-    }
+  /** Not even the ids that it takes are used up, so no number of reads can change what a later write does. */
+  private read<T>({ changes, issuedIds }: SqliteState, work: (context: Context) => T) {
+    return this.store.read(changes, () => work(this.context(() => ++issuedIds)));
   }
 
   private transact<T>(state: SqliteState, work: (context: Context) => T): { value: T; state: SqliteState } {
     let { issuedIds } = state;
-    const context: Context = { db: this.db, now: this.domain.now ?? DEFAULT_NOW, nextId: () => ++issuedIds };
-    const { value, changes } = this.store.transact(state.changes, () => work(context));
+    const { value, changes } = this.store.transact(state.changes, () => work(this.context(() => ++issuedIds)));
     const same = changes === state.changes && issuedIds === state.issuedIds;
     return { value, state: same ? state : { changes, issuedIds } };
+  }
+
+  private context(nextId: () => number): Context {
+    return { db: this.db, now: this.domain.now ?? DEFAULT_NOW, nextId };
   }
 
   private sync(context: Context): void {
@@ -187,6 +187,14 @@ export class SqliteWorld implements World {
     } else if (!run(`UPDATE ${table} SET (${quoteAll(names)}) = (${slots}) ${byKey}`, ...values, ...key)) {
       run(`INSERT INTO ${table} (${quoteAll(names)}) VALUES (${slots})`, ...values);
     }
+  }
+}
+
+function guarded<T>(what: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw new DomainBug(what, error);
   }
 }
 

@@ -3,6 +3,7 @@ import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { InputError, type Problem } from "../../base/errors.js";
 import { type JsonObject, tryParseJson } from "../../base/json.js";
 import { suggest } from "../../base/suggest.js";
+import { isHuge, KEEP_AS_TEXT, PAST_SAFE } from "../../env/sqlite/integers.js";
 import type { RowOrigin } from "../../env/sqlite/seed.js";
 import type { TableInfo } from "../../env/tables.js";
 import { CellError, quoted, readBoolean } from "../../input/cells.js";
@@ -38,7 +39,7 @@ export function typedRows(
       try {
         const value = row[key];
         if (value === undefined || value === null) checkOptional(column, value);
-        else row[key] = read(value);
+        else row[key] = read(refuseRounded(column, value));
       } catch (error) {
         if (!(error instanceof CellError)) throw error;
         const place = origin(info.key, index);
@@ -55,6 +56,14 @@ function checkOptional(column: SQLiteColumn, value: null | undefined): void {
   if (value === null ? column.notNull : isRequired(column)) {
     throw new CellError("is empty, but the column needs a value", "Fill it in, or give the column a default.");
   }
+}
+
+/** A number this large has been rounded already, and digits would be in a column of integers. */
+function refuseRounded(column: SQLiteColumn, value: unknown): unknown {
+  const type = column.getSQLType();
+  if (type === "real" || column.dataType === "custom") return value;
+  if (!isHuge(type === "integer" && typeof value === "string" ? Number(value) : value)) return value;
+  throw new CellError(`${value} ${PAST_SAFE}`, KEEP_AS_TEXT);
 }
 
 function readerFor(column: SQLiteColumn, texts: string[], fromCsv: boolean): Reader {

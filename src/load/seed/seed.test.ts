@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { integer, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { expect, it } from "vitest";
+import { sql } from "drizzle-orm";
+import { integer, numeric, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { expect, it, vi } from "vitest";
 import { folderWith } from "../../../test/support/folders.js";
 import type { SeedSource } from "../../env/domain.js";
 import { loadSeed } from "./seed.js";
@@ -85,4 +86,53 @@ it.each([
   [{ seed: "words" }, "cannot be used as a seed"],
 ])("refuses a seed that is wrong (%#)", async (files, message) => {
   await expect(stored("seed", folderWith(files))).rejects.toThrow(message);
+});
+
+const BIG = "9007199254740993";
+const accounts = sqliteTable("accounts", {
+  id: integer().primaryKey(),
+  balance: integer(),
+  seen: integer({ mode: "timestamp_ms" }),
+  code: numeric(),
+  name: text(),
+});
+const loadAccounts = (seed: SeedSource, folder = ".") =>
+  loadSeed({ name: "bank", schema: { accounts }, tools: [], policy: "", tasks: [], seed }, folder);
+
+function sqliteFile(statements: string) {
+  const file = join(folderWith(), "bank.db");
+  new Database(file).exec(statements).close();
+  return file;
+}
+
+it.each(["id", "balance", "seen", "code"])("refuses an integer past 2^53 in %s, from any source", async (column) => {
+  const folder = folderWith({ "a.csv": `${column}\n${BIG}`, "a.json": `{"accounts": [{"${column}": ${BIG}}]}` });
+  const file = sqliteFile(`CREATE TABLE accounts (${column}); INSERT INTO accounts VALUES (${BIG})`);
+  const rows = [Number(BIG), BigInt(BIG)].map((value) => ({ accounts: [{ [column]: value }] }));
+  for (const seed of [{ accounts: "a.csv" }, "a.json", file, ...rows]) {
+    await expect(loadAccounts(seed, folder)).rejects.toThrow(new RegExp(`${column}.*past 2\\^53.*\n.*text`));
+  }
+});
+
+it("keeps such an integer in a text column, unless JSON has already rounded it", async () => {
+  const folder = folderWith({ "a.csv": `name\n${BIG}`, "a.jsonl": `{"name": ${BIG}}` });
+  const file = sqliteFile(`CREATE TABLE accounts (name); INSERT INTO accounts VALUES (${BIG})`);
+  for (const seed of [{ accounts: "a.csv" }, file]) {
+    expect((await loadAccounts(seed, folder)).prepare("SELECT name FROM accounts").pluck().get()).toBe(BIG);
+  }
+  await expect(loadAccounts({ accounts: "a.jsonl" }, folder)).rejects.toThrow(/line 1: name: .*past 2\^53.*\n.*quotes/);
+});
+
+it("warns that a SQLite file's triggers, and a seed function's temporary ones, are left behind", async () => {
+  const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  const sqlite = await loadAccounts(
+    sqliteFile(`CREATE TABLE accounts (id); CREATE TABLE log (id);
+      CREATE TRIGGER logged AFTER INSERT ON accounts BEGIN INSERT INTO log VALUES (new.id); END;
+      CREATE TRIGGER elsewhere AFTER DELETE ON log BEGIN SELECT 1; END`),
+  );
+  expect(sqlite.prepare("SELECT name FROM sqlite_schema").pluck().all()).toEqual(["accounts"]);
+  expect(warn.mock.calls).toEqual([[expect.stringMatching(/bank\.db: .*will not fire: logged\. .*seed function/)]]);
+  await loadAccounts((db) => db.run(sql`CREATE TEMP TRIGGER brief AFTER INSERT ON accounts BEGIN SELECT 1; END`));
+  expect(warn).toHaveBeenLastCalledWith(expect.stringContaining("will not fire: brief."));
+  warn.mockRestore();
 });

@@ -7,7 +7,7 @@ import { InputError, messageOf } from "../../base/errors.js";
 import { isJsonObject, type JsonObject } from "../../base/json.js";
 import { suggest } from "../../base/suggest.js";
 import type { Domain } from "../../env/domain.js";
-import { buildSeed, danglingReferences, type RowOrigin } from "../../env/sqlite/seed.js";
+import { buildSeed, type RowOrigin, rowProblems } from "../../env/sqlite/seed.js";
 import { describeTables, type TableInfo } from "../../env/tables.js";
 import type { Db } from "../../env/tool.js";
 import { readData } from "../../input/data.js";
@@ -17,6 +17,7 @@ import { formatOf } from "../../input/text.js";
 import { Problems } from "../problems.js";
 import { pathFrom } from "../source.js";
 import { isRequired, type SeedRow, storedColumns, typedRows } from "./cells.js";
+import { warnOfTriggers } from "./left-triggers.js";
 import { readSqliteTables } from "./sqlite-file.js";
 
 /** For each name that the user gave a table, its file or its rows. */
@@ -27,8 +28,8 @@ const rowsSchema = z.array(z.custom<JsonObject>(isJsonObject, "expected a row, a
 
 /** The domain's seed database, from wherever its `seed` points. */
 export async function loadSeed({ schema, seed = {} }: Domain, folder: string): Promise<Database.Database> {
-  if (typeof seed === "function") return fill(buildSeed(schema), seed);
   const tables = describeTables(schema);
+  if (typeof seed === "function") return fill(buildSeed(schema), tables, seed);
   const file = typeof seed === "string" ? pathFrom(folder, seed) : undefined;
   const sources = typeof seed === "string" ? await sourcesAt(pathFrom(folder, seed), tables) : seed;
 
@@ -114,7 +115,7 @@ function filesIn(folder: string): TableSources {
   });
 }
 
-function fill(sqlite: Database.Database, seed: (db: Db) => void): Database.Database {
+function fill(sqlite: Database.Database, tables: readonly TableInfo[], seed: (db: Db) => void): Database.Database {
   try {
     sqlite.transaction(() => seed(drizzle(sqlite)))();
   } catch (error) {
@@ -124,7 +125,13 @@ function fill(sqlite: Database.Database, seed: (db: Db) => void): Database.Datab
       fix: "Correct it. It must be synchronous.",
     });
   }
-  const dangling = danglingReferences(sqlite);
-  if (dangling.length > 0) throw new InputError(dangling);
+  const problems = rowProblems(sqlite, tables);
+  if (problems.length > 0) throw new InputError(problems);
+  warnOfTriggers(
+    sqlite,
+    "temp",
+    tables.map(({ name }) => name),
+    "seed",
+  );
   return sqlite;
 }

@@ -4,6 +4,7 @@ import { tryParseJson } from "../../base/json.js";
 import { quote, type TableInfo } from "../../env/tables.js";
 import { looseName } from "../../input/parse.js";
 import { type SeedRow, storedColumns } from "./cells.js";
+import { warnOfTriggers } from "./left-triggers.js";
 
 /** The schema's tables and columns from an existing database, which is opened read-only. The rest of it is ignored. */
 export function readSqliteTables(file: string, tables: readonly TableInfo[]): Record<string, SeedRow[]> {
@@ -19,7 +20,9 @@ export function readSqliteTables(file: string, tables: readonly TableInfo[]): Re
       const name = names.find((each) => looseName(each) === looseName(info.name));
       return name === undefined ? [] : [[info.key, rowsOf(source, name, info)] as const];
     });
-    if (found.length === 0) throw new Error(`it has none of the tables ${tables.map(({ name }) => name).join(", ")}`);
+    const wanted = tables.map(({ name }) => name);
+    if (found.length === 0) throw new Error(`it has none of the tables ${wanted.join(", ")}`);
+    warnOfTriggers(source, "main", wanted, file);
     return Object.fromEntries(found);
   } catch (error) {
     const fix = "Name a SQLite file with the schema's tables, a JSON file of tables, or a folder of CSV files.";
