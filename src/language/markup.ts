@@ -1,0 +1,31 @@
+import { decodeHTMLStrict } from "entities/decode";
+
+/** In order. Each pattern stops at the next opener or at a bound, so that unclosed markup costs no more than closed. */
+const REWRITES: [RegExp, string][] = [
+  [/\\n|\r\n?/g, "\n"],
+  // A reader does not see a comment, and does not take struck text as said.
+  [/<!--(?:(?!<!--)[\s\S])*?-->|~~[^~\n]+~~|<(s|del|strike)>(?:(?!<\1>).)*?<\/\1>/gi, ""],
+  [/<\/t[dh]>/gi, " | "],
+  [/<li\b[^<>]*>/gi, "\n- "],
+  [/<\/?(?:br|p|div|tr|ul|ol|table|h\d)\b[^<>]*>/gi, "\n"],
+  [/<\/?[a-z][a-z\d]*(?:\s[^<>=]*=[^<>]*)?\/?>/gi, ""],
+  [/!?\[([^[\]\n]*)\]\([^()\s]*\)/g, "$1"],
+  [/(?<![\\\w])\$\$?((?:\\|\d[\d.,]*(?=\$))(?:\\.|[^$\\\n]){0,200})\$\$?(?!\d)/g, "$1"],
+  [/\\(?:text(?:bf|it|rm)?|math(?:bf|rm)|boxed|mbox)\{((?:[^{}]|\{[^{}]{0,80}\}){0,200})\}/g, "$1"],
+  [/\\(?:text(?:bf|it|rm)?|math(?:bf|rm))\{([^{}]*)\}/g, "$1"],
+  [/\{([,.])\}|\\([$%#&_*.|-])|\\[()[\]!]/g, "$1$2"],
+  [/(?<=\d)(?:[\u00a0\u2007\u2009\u202f]|\\,)(?=\d{3}(?!\d))|\p{Cf}/gu, ""],
+  [/\\times\b|(?<=\d) ?\* (?=[\p{Sc}\d])|(?<=\d)\*(?=[\p{Sc}\d])/gu, " × "],
+  [/\\[,; ]|[^\S\n]{2,}|[^\S\n ]/g, " "],
+  [/^ ?\* /gm, "- "],
+  [/^ ?(?:#{1,6} |(?:> ?)+)|^```\w*|[*`]|(?<![\p{L}\p{N}_])_+|(?<!_)_+(?![\p{L}\p{N}_])/gmu, ""],
+  [/[‘’]/g, "'"],
+  [/[“”]/g, '"'],
+  [/[−‐‑]/g, "-"],
+];
+
+/** A text as its reader sees it: no Markdown, HTML or LaTeX, and ordinary digits and spaces. Lines and case are kept. */
+export function withoutMarkup(text: string): string {
+  const bare = REWRITES.reduce((rest, [markup, by]) => rest.replace(markup, by), decodeHTMLStrict(text));
+  return bare.normalize("NFKC");
+}
