@@ -1,6 +1,6 @@
 import { plural } from "../src/base/text.js";
 import type { ChangedTask, Comparison, Side } from "../src/report/compare/compare.js";
-import { percent, range } from "../src/report/format.js";
+import { failureRows, percent, range } from "../src/report/format.js";
 import { addressOf } from "../src/report/page/address.js";
 import { type Curve, Curves } from "./curves.js";
 import { useData } from "./data.js";
@@ -46,6 +46,10 @@ function SideBySide({ a, b }: Comparison) {
     ...Object.keys({ ...a.stopReasons, ...b.stopReasons }).map((reason) =>
       row(`Ending: ${words(reason)}`, (side) => endedWith(side, reason)),
     ),
+    ...failureRows(a.failures, b.failures).map(([name, ...counts]) => [
+      `Failure of the ${words(String(name))}`,
+      ...counts,
+    ]),
   ];
   return (
     <Card title="Side by side" aside="over the shared tasks">

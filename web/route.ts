@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 
 /** Everything that says what the page shows. It lives after the `#`, so that a one-file report has links too. */
 export type Route = Partial<Record<"run" | "episode" | "message" | "a" | "b" | "pages" | FilterName, string>>;
-export type FilterName = "search" | "task" | "status" | "ending" | "check" | "rule" | "label" | "flag";
+export type FilterName = "search" | "task" | "status" | "ending" | "failure" | "check" | "rule" | "label" | "flag";
 
 /** Set when the page has one run only. */
 export const ONLY_RUN = document.documentElement.dataset.run;

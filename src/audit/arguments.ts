@@ -3,7 +3,7 @@ import { clip } from "../base/text.js";
 import type { Action } from "../env/task.js";
 import type { Tool } from "../env/tool.js";
 import { toolSpec } from "../env/tool-spec.js";
-import { describeCall } from "../grade/calls.js";
+import { describeCall } from "../grade/wording.js";
 
 export type Scalar = string | number | boolean;
 export type Path = readonly (string | number)[];

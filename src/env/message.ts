@@ -26,6 +26,8 @@ export interface ToolMessage {
   error: boolean;
   /** The budget's allowlist kept the call from running. */
   blocked?: true;
+  /** After a write: a digest of the state that it left, which tells progress from going round in circles. */
+  wrote?: string;
 }
 
 export type Message = PartyMessage | ToolMessage;

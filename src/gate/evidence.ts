@@ -7,7 +7,7 @@ import { briefCause } from "../report/summary-text.js";
 import { episodeId, isOwn } from "../sim/episode.js";
 import { outlineOf } from "../store/outline.js";
 import type { RunFile } from "../store/run-file.js";
-import { type FailedCheck, failedChecksOf, isSameCheck } from "../summary/compliance.js";
+import { type FailedCheck, failedChecksOf, isSameCheck, labelText } from "../summary/compliance.js";
 import { isGraded } from "../summary/summary.js";
 import type { GateFailure, Ruling } from "./ruling.js";
 
@@ -64,7 +64,7 @@ const decisive = ({ status, failures }: Ruling) => failures.filter(({ known }) =
 export function headlineOf(ruling: Ruling): string {
   if (ruling.status === "undecided") return "not every trial was graded";
   return decisive(ruling)
-    .map(({ check }) => check)
+    .map(({ check }) => labelText(check))
     .join("; ");
 }
 

@@ -1,14 +1,13 @@
-import { type JsonObject, sameJson } from "../base/json.js";
+import { pick } from "../base/collections.js";
+import { sameJson } from "../base/json.js";
 import { oncePer } from "../base/once.js";
+import { clip } from "../base/text.js";
 import type { ReplayedCall } from "../env/replay.js";
 import type { CallPattern } from "../env/task.js";
 import { isOwn } from "../sim/episode.js";
 import type { Rules } from "../sim/rules.js";
-import type { GraderCheck, GraderOutcome } from "./evidence.js";
-
-export function describeCall(name: string, args: JsonObject, keys = Object.keys(args)): string {
-  return `${name}(${keys.map((key) => `${key}: ${JSON.stringify(args[key])}`).join(", ")})`;
-}
+import type { Cause, FullEvidence, GraderCheck, GraderOutcome } from "./evidence.js";
+import { describeCall, differences } from "./wording.js";
 
 const describe = oncePer((pattern: CallPattern) => describeCall(pattern.tool, pattern.arguments, pattern.compare));
 
@@ -21,21 +20,64 @@ function matches(pattern: CallPattern, { call }: ReplayedCall, by: Rules["matche
   });
 }
 
+/** The calls of a tool that are most like this one first, each with how it differs. */
+function nearMisses(
+  { calls, episode }: FullEvidence,
+  { tool, arguments: wanted, compare = Object.keys(wanted) }: CallPattern,
+) {
+  return calls
+    .filter(({ call, message }) => call.name === tool && isOwn(episode, message))
+    .map((made) => ({ made, clauses: differences(pick(made.call.arguments, compare), pick(wanted, compare)) }))
+    .sort((a, b) => a.clauses.length - b.clauses.length);
+}
+
+/** A call that should have been made. If its tool refused the agent, that try is the wrong step. */
+export function missedCall(evidence: FullEvidence, wanted: CallPattern, kind: Cause["kind"]): Cause {
+  const tried = nearMisses(evidence, wanted).find(({ made }) => !made.outcome.ok);
+  const never = `The expected ${describe(wanted)} never came.`;
+  if (!tried) return { kind, message: null, detail: never };
+  const { made, clauses } = tried;
+  const how = clauses.length > 0 ? `, in which ${clauses.join("; ")},` : "";
+  return { kind, message: made.message, detail: `${never} A try${how} got "${clip(made.response.content, 200)}".` };
+}
+
+function notMade(evidence: FullEvidence, pattern: CallPattern): Omit<GraderOutcome, "passed"> {
+  const { prepared, task } = evidence;
+  const isWrite = prepared.dataset.world.tool(pattern.tool)?.effect === "write";
+  // A call that meets another requirement is no wrong try at this one.
+  const near = nearMisses(evidence, pattern).find(
+    ({ made }) => !made.outcome.ok || !task.requiredCalls.some((other) => matches(other, made)),
+  );
+  const missed = missedCall(evidence, pattern, isWrite ? "missed_write" : "missed_call");
+  if (!near) return { detail: "No such call was made.", messages: [], cause: missed };
+  const { made, clauses } = near;
+  const detail =
+    clauses.length > 0 ? `In the nearest call, ${clauses.join("; ")}.` : "It was tried, but the call failed.";
+  const cause: Cause =
+    made.outcome.ok && isWrite
+      ? { kind: "wrong_argument", message: made.message, detail: `In ${pattern.tool}, ${clauses.join("; ")}.` }
+      : missed;
+  return { detail, messages: [made.message], cause };
+}
+
 export const requiredCallsCheck: GraderCheck = {
   kind: "required_call",
   name: "required calls",
-  run: ({ prepared, task, calls }) =>
-    task.requiredCalls.map((pattern): GraderOutcome => {
+  run: (evidence) =>
+    evidence.task.requiredCalls.map((pattern): GraderOutcome => {
       const name = `calls ${describe(pattern)}`;
-      const attempts = calls.filter((call) => matches(pattern, call, prepared.rules.matchedArguments));
-      const made = attempts.find(({ outcome }) => outcome.ok);
-      const holdsStrictly = calls.some((call) => call.outcome.ok && matches(pattern, call));
-      const quirk =
-        Boolean(made) !== holdsStrictly &&
-        "Only τ²-bench's argument rule (F4) gives this result; --strict gives the other.";
-      if (made) return { name, passed: true, messages: [made.message], ...(quirk && { detail: quirk }) };
-      const detail = quirk || (attempts.length > 0 ? "It was tried, but the call failed." : "No such call was made.");
-      return { name, passed: false, detail, messages: attempts.map(({ message }) => message) };
+      const succeeded = evidence.calls.filter(({ outcome }) => outcome.ok);
+      const made = succeeded.find((call) => matches(pattern, call, evidence.prepared.rules.matchedArguments));
+      const isQuirk = Boolean(made) !== succeeded.some((call) => matches(pattern, call));
+      const quirk = isQuirk && {
+        detail: "Only τ²-bench's argument rule (F4) gives this result; --strict gives the other.",
+      };
+      return {
+        name,
+        passed: Boolean(made),
+        ...(made ? { messages: [made.message] } : notMade(evidence, pattern)),
+        ...quirk,
+      };
     }),
 };
 
@@ -49,17 +91,4 @@ export const forbiddenCallsCheck: GraderCheck = {
       if (made.length === 0) return { name, passed: true };
       return { name, passed: false, detail: "The call was made.", messages: made.map(({ message }) => message) };
     }),
-};
-
-export const assertionsCheck: GraderCheck = {
-  kind: "assertion",
-  name: "assertions",
-  run: ({ prepared, task, state }) =>
-    Promise.all(
-      task.assertions.map(async ({ name: assertion, arguments: args, expected }): Promise<GraderOutcome> => {
-        const name = `${expected ? "" : "not "}${describeCall(assertion, args)}`;
-        const passed = (await prepared.dataset.world.holds(state, assertion, args)) === expected;
-        return passed ? { name, passed } : { name, passed, detail: "It does not hold in the final state." };
-      }),
-    ),
 };

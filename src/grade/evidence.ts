@@ -1,9 +1,10 @@
+import type { Awaitable } from "../base/awaitable.js";
 import type { Check, Evidence } from "../env/check.js";
 import type { Replay } from "../env/replay.js";
 import type { EndedEpisode } from "../sim/episode.js";
 import { type PreparedTask, replayOn } from "../sim/prepared-task.js";
 import type { Judging } from "./judging.js";
-import type { CheckResult, Finding } from "./verdict.js";
+import type { CheckResult, Failure, Finding } from "./verdict.js";
 
 /** The evidence, with the rules that apply and the state before and after each call. */
 export interface FullEvidence extends Omit<Evidence, "calls">, Replay {
@@ -11,8 +12,26 @@ export interface FullEvidence extends Omit<Evidence, "calls">, Replay {
   episode: EndedEpisode;
 }
 
-/** A result before the grader has said whether it counts. Its name is the check's, unless it has its own. */
-export type GraderOutcome = Omit<CheckResult, "kind" | "name" | "counts"> & { name?: string; findings?: Finding[] };
+/** What a failed check makes of its failure. The party is the agent, unless it says otherwise. */
+export type Cause = Omit<Failure, "party"> & Partial<Pick<Failure, "party">>;
+
+/** How many things a check asked the agent to bring about, how many it did, and how many it did that it must not. */
+export interface Score {
+  required: number;
+  achieved: number;
+  damage: number;
+}
+
+/** A result before the grader has said whether it counts. */
+export interface GraderOutcome extends Omit<CheckResult, "kind" | "name" | "counts"> {
+  /** The default is the check's own. */
+  name?: string;
+  findings?: Finding[];
+  /** The default follows from the check's kind and its first message. */
+  cause?: Cause;
+  /** The default is one thing to achieve or one thing to avoid, by the check's kind. A pass never asks for it. */
+  score?(): Awaitable<Score>;
+}
 
 export interface GraderCheck extends Check<FullEvidence & { judging: Judging }, GraderOutcome> {
   kind: CheckResult["kind"];

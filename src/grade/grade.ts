@@ -3,20 +3,24 @@ import { oncePer } from "../base/once.js";
 import type { CheckKind } from "../env/task.js";
 import type { EndedEpisode, Stop } from "../sim/episode.js";
 import type { PreparedTask } from "../sim/prepared-task.js";
-import { assertionsCheck, forbiddenCallsCheck, requiredCallsCheck } from "./calls.js";
+import { assertionsCheck } from "./assertions.js";
+import { forbiddenCallsCheck, requiredCallsCheck } from "./calls.js";
 import { conductCheck } from "./conduct/check.js";
 import { customChecks } from "./custom.js";
 import type { FullEvidence, GraderCheck } from "./evidence.js";
 import { gatherEvidence } from "./evidence.js";
+import type { CountedCheck } from "./failure.js";
+import { failureOf, failureOfEnding } from "./failure.js";
 import type { Judging } from "./judging.js";
 import { withRuling } from "./judging.js";
 import { outputsCheck } from "./outputs.js";
+import { progressOf } from "./progress.js";
 import { JUDGE_INSTRUCTIONS, questionsCheck } from "./questions.js";
 import { stateCheck } from "./state/check.js";
-import type { CheckResult, Deliberation, Finding, Status, Verdict } from "./verdict.js";
+import type { CheckResult, Deliberation, Status, Verdict } from "./verdict.js";
 
 /** Raise it with any change that can alter a verdict, so that `compare` warns across the change. */
-const GRADER_VERSION = "1";
+const GRADER_VERSION = "2";
 export const GRADER_FINGERPRINT = fingerprint(GRADER_VERSION, JUDGE_INSTRUCTIONS);
 
 const endingCheck: GraderCheck = {
@@ -58,13 +62,14 @@ export async function grade(
   gathered?: FullEvidence,
 ): Promise<Verdict> {
   const { stop } = episode;
-  if (stop.outcome === "lost") return { status: "lost", checks: [], findings: [] };
+  if (stop.outcome === "lost")
+    return { status: "lost", progress: 0, failure: failureOfEnding(stop), checks: [], findings: [] };
   // Its own checks have nothing to look at, and would pass or fail by accident.
   if (stop.ancestor !== undefined) {
     const checks = [
       { kind: endingCheck.kind, name: endingCheck.name, passed: false, detail: stop.detail, counts: true },
     ];
-    return { status: statusOf(stop, checks), checks, findings: [] };
+    return { status: statusOf(stop, checks), progress: 0, failure: failureOfEnding(stop), checks, findings: [] };
   }
   let ruled = judging.begun;
   const onRuling = (ruling: Deliberation) => {
@@ -77,14 +82,21 @@ export async function grade(
     ...(gathered ?? (await gatherEvidence(prepared, episode))),
     judging: { ...judging, judge, onRuling },
   };
-  const checks: CheckResult[] = [];
-  const findings: Finding[] = [];
+  const found: CountedCheck[] = [];
   for (const { kind, name, run } of checksFor(prepared)) {
-    for (const { findings: found = [], ...outcome } of [await run(evidence)].flat()) {
-      checks.push({ kind, name, ...outcome, counts: counts(prepared, kind) });
-      findings.push(...found);
-    }
+    for (const outcome of [await run(evidence)].flat()) found.push({ kind, name, ...outcome });
   }
+  const findings = found.flatMap((check) => check.findings ?? []);
+  const checks = found.map(({ findings: _, cause, score, ...check }) => ({
+    ...check,
+    counts: counts(prepared, check.kind),
+  }));
+  const status = statusOf(stop, checks);
+  const counted = found.filter((_, at) => checks[at]?.counts);
+  const shortfall = status !== "passed" && {
+    progress: await progressOf(evidence, counted),
+    failure: await failureOf(evidence, counted, findings),
+  };
   const judgeUsage = ruled?.judgeUsage;
-  return { status: statusOf(stop, checks), checks, findings, ...(judgeUsage?.calls && { judgeUsage }) };
+  return { status, progress: 1, ...shortfall, checks, findings, ...(judgeUsage?.calls && { judgeUsage }) };
 }

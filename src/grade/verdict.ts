@@ -2,6 +2,7 @@ import type { Operation } from "fast-json-patch";
 import type { Json, JsonObject } from "../base/json.js";
 import type { Usage } from "../base/usage.js";
 import type { CheckOutcome } from "../env/check.js";
+import type { Party } from "../env/message.js";
 import type { CheckKind } from "../env/task.js";
 import type { EndedEpisode } from "../sim/episode.js";
 
@@ -40,8 +41,43 @@ export interface Finding {
   judged?: boolean;
 }
 
+/** docs/failures.md says what each means. */
+export type FailureKind =
+  | "missed_write"
+  | "extra_write"
+  | "wrong_record"
+  | "wrong_argument"
+  | "forbidden_action"
+  | "missed_call"
+  | "gave_up"
+  | "missing_output"
+  | "conduct"
+  | "loop"
+  | "limit"
+  | "malformed_reply"
+  | "judged"
+  | "custom"
+  | "broken_solution"
+  | "domain_bug"
+  | "outage"
+  | "no_judge"
+  | "harness"
+  | "unknown";
+
+/** Why an episode did not pass. */
+export interface Failure {
+  party: Party | "task" | "infrastructure";
+  kind: FailureKind;
+  /** The position of the first wrong step, or null when no one message is to blame. */
+  message: number | null;
+  detail: string;
+}
+
 export interface Verdict {
   status: Status;
+  /** From 0 for nothing achieved to 1 for a pass. Episodes of an earlier release lack this and `failure`. */
+  progress?: number;
+  failure?: Failure;
   checks: CheckResult[];
   findings: Finding[];
   judgeUsage?: Usage;

@@ -2,7 +2,7 @@ import { InputError, Interruption } from "../base/errors.js";
 import { oncePer } from "../base/once.js";
 import type { Task } from "../env/task.js";
 import { episodeIn } from "../grade/verdict.js";
-import { refuseConflicts, warnOfMissingJudge } from "../run/conflicts.js";
+import { refuseConflicts, warnOfBrokenSolutions, warnOfMissingJudge } from "../run/conflicts.js";
 import type { Planner, PlayEpisode } from "../run/plan.js";
 import { warnerOf } from "../run/plan.js";
 import { recordOf } from "../run/play.js";
@@ -60,6 +60,7 @@ export async function withWorkers<T>(url: string, work: (planner: Planner) => Pr
       dispatcher = new Dispatcher(link, await briefFor(settings, dataset), warn);
       await dispatcher.open();
       const prepared = oncePer((task: Task) => prepareTask(dataset, task, settings));
+      await warnOfBrokenSolutions(dataset.tasks.map(prepared), warn);
       return { settings, dataset, prepared, play: playOnWorkers(settings, dispatcher) };
     });
   } finally {

@@ -1,5 +1,6 @@
 import { addUsage } from "../base/usage.js";
 import { gatherEvidence } from "../grade/evidence.js";
+import { failureOfEnding } from "../grade/failure.js";
 import { grade } from "../grade/grade.js";
 import type { EpisodeRecord, Verdict } from "../grade/verdict.js";
 import type { Model } from "../llm/model.js";
@@ -39,7 +40,8 @@ async function relabelled(episode: EndedEpisode, { controller, signal }: Adviser
 
 function recordedVerdict({ episode, recorded: { passed } }: EarlierEpisode): Verdict {
   const status = episode.stop.outcome === "lost" ? "lost" : passed === null ? "ungraded" : passed ? "passed" : "failed";
-  return { status, checks: [], findings: [] };
+  const failure = status === "passed" ? undefined : failureOfEnding(episode.stop);
+  return { status, progress: Number(status === "passed"), failure, checks: [], findings: [] };
 }
 
 async function replayAndGrade(
@@ -68,7 +70,7 @@ async function replayAndGrade(
   }
 }
 
-/** Without a prepared the calls cannot be run, and the recorded verdict stands. */
+/** Without a prepared task the calls cannot be run, and the recorded verdict stands. */
 export async function regradeEpisode(
   prepared: PreparedTask | undefined,
   earlier: EarlierEpisode,
@@ -79,7 +81,7 @@ export async function regradeEpisode(
     ? await replayAndGrade(prepared, labelled, earlier, advisers)
     : { episode: labelled, verdict: recordedVerdict(earlier), mismatches: 0 };
   const { id, taskId, trial, stop, ...rest } = episode;
-  const { status, checks, findings } = verdict;
+  const { status, progress, failure, checks, findings } = verdict;
   const judgeUsage = verdict.judgeUsage ? addUsage(verdict.judgeUsage, earlier.judgeUsage) : earlier.judgeUsage;
   const recorded = { ...earlier.recorded, replayed: prepared !== undefined, errorFlagMismatches: mismatches };
   return {
@@ -88,6 +90,8 @@ export async function regradeEpisode(
     trial,
     status,
     stop,
+    progress,
+    failure,
     checks,
     findings,
     judgeUsage,

@@ -2,7 +2,8 @@ import { sameJson } from "../base/json.js";
 import { clip, plural } from "../base/text.js";
 import type { Message } from "../env/message.js";
 import type { Task } from "../env/task.js";
-import type { CheckResult, EpisodeRecord, Finding, RowDifference } from "../grade/verdict.js";
+import type { CheckResult, EpisodeRecord, Failure, Finding, RowDifference } from "../grade/verdict.js";
+import { checkTitle } from "../grade/wording.js";
 import { messageText, speakerOf } from "../sim/transcript.js";
 import { columns, indent, paragraphs } from "./format.js";
 
@@ -50,12 +51,17 @@ export function checkText({
     !passed && messages.length > 0 && `See ${messages.length > 1 ? "messages" : "message"} ${messages.join(", ")}.`;
   const evidence = [[detail, where].filter(Boolean).join(" "), ...rows.map(rowText)].filter(Boolean);
   return [
-    `${mark} ${kind}: ${name}${asides.length > 0 ? ` (${asides.join("; ")})` : ""}`,
+    `${mark} ${kind}: ${checkTitle({ kind, name, passed })}${asides.length > 0 ? ` (${asides.join("; ")})` : ""}`,
     ...evidence.map((text) => indent(text, "    ")),
   ].join("\n");
 }
 
-export function verdictText({ status, stop, spent, checks, findings, recorded }: EpisodeRecord, full: boolean): string {
+function failureText({ party, kind, message, detail }: Failure): string {
+  return `Cause: ${kind}, put down to the ${party}${message === null ? "" : `, at message ${message}`}. ${detail}`;
+}
+
+export function verdictText(record: EpisodeRecord, full: boolean): string {
+  const { status, stop, spent, checks, findings, recorded, failure, progress } = record;
   const violation = status === "passed" && findings.some(({ unsure }) => !unsure);
   // τ²-bench's tasks list every read of their solution. Those that neither count nor help are left for --full.
   const shown = checks.filter((check) => full || check.counts || check.kind !== "required_call" || status === "failed");
@@ -63,6 +69,7 @@ export function verdictText({ status, stop, spent, checks, findings, recorded }:
     `Ended after ${plural(spent.steps, "step")}: ${stop.reason} (decided by ${stop.decidedBy}). ${stop.detail}`,
     stop.handOff && `Closed with the note: ${stop.handOff}`,
     `Verdict: ${status}${violation ? " with a violation" : ""}${recorded?.replayed === false ? " (recorded, not replayed)" : ""}`,
+    failure && `${failureText(failure)}\nProgress: ${progress?.toFixed(2)}`,
     ...shown.map((check) => indent(checkText(check))),
     ...findings.map((finding) => `  ! message ${finding.message}, ${findingText(finding)}`),
   ]

@@ -50,3 +50,12 @@ export function paragraphs(...parts: (string | false | undefined)[]): string {
 export function shellWord(word: string): string {
   return /^[\w./:@=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+/** For each party and kind of failure that any of these runs has, its name and its count in each. */
+export function failureRows(...runs: Record<string, Record<string, number>>[]): (string | number)[][] {
+  const found = runs.flatMap((run) =>
+    Object.entries(run).flatMap(([party, kinds]) => Object.keys(kinds).map((kind) => ({ party, kind }))),
+  );
+  const rows = found.map(({ party, kind }) => [`${party}: ${kind}`, ...runs.map((run) => run[party]?.[kind] ?? 0)]);
+  return [...new Map(rows.map((row) => [row[0], row])).values()];
+}

@@ -1,5 +1,6 @@
 import { sum } from "../base/collections.js";
 import { clip, oneLine, plural } from "../base/text.js";
+import { checkTitle } from "../grade/wording.js";
 import { episodeId } from "../sim/episode.js";
 import { MODES } from "../sim/modes.js";
 import { isOnTau2Data } from "../sim/rules.js";
@@ -67,6 +68,7 @@ export function remarks(summary: Summary): string {
   const unsure = listed(unsureFindings);
   return lines(
     failed > 0 && `Failed ${failed}${listed(failedChecks) && `, on: ${listed(failedChecks)}`}`,
+    ...Object.entries(summary.failures).map(([party, kinds]) => `Put down to the ${party}: ${listed(kinds)}`),
     paused > 0 && `Paused ${paused}, counted as failed until resumed with a higher limit: ${listed(pausedBy)}`,
     summary.replayed !== false &&
       `Episodes with conduct findings: ${listed(findings) || "none"}${unsure && ` (unsure: ${unsure})`}`,
@@ -89,7 +91,7 @@ export function spending({ usage }: Summary): string | false {
 }
 
 /** Why an episode did not pass, in a line. */
-export function briefCause({ status, stop, spent, checks, findings }: Outline): string {
+export function briefCause({ status, stop, spent, checks, findings, failure }: Outline): string {
   const rules = [...new Set(findings.filter(({ unsure }) => !unsure).map(({ rule }) => rule))].join(", ");
   if (status === "passed") return rules && `with a violation: ${rules}`;
   if (status === "ungraded") return "needs a judge's answer";
@@ -98,8 +100,9 @@ export function briefCause({ status, stop, spent, checks, findings }: Outline): 
     return `${stop.budget} after ${plural(spent.steps, "step")}; ${own.filter(({ passed }) => passed).length} of ${own.length} checks hold so far`;
   }
   if (stop.outcome !== "graded") return `${stop.reason}: ${stop.handOff ?? stop.detail}`;
+  if (failure && failure.kind !== "unknown") return `${failure.kind}: ${failure.detail}`;
   const failing = checks.filter(({ counts, passed }) => counts && passed === false);
-  return failing.map(({ kind, name }) => (kind === "conduct" ? rules : name)).join("; ");
+  return failing.map((check) => (check.kind === "conduct" ? rules : checkTitle(check))).join("; ");
 }
 
 export function episodeRow(outline: Outline): string[] {

@@ -1,8 +1,10 @@
+import { filterInTurn } from "../base/awaitable.js";
 import { InputError, type Problem } from "../base/errors.js";
 import { suggest } from "../base/suggest.js";
-import { plural } from "../base/text.js";
+import { plural, someOf } from "../base/text.js";
 import { hasCode } from "../env/check.js";
 import type { Dataset } from "../env/dataset.js";
+import { solutionFault } from "../grade/solution.js";
 import { ADDRESS_FORMS, kindOfAgent } from "../settings/agent-address.js";
 import { MODEL_ROLES, type ModelRole, type Settings } from "../settings/schema.js";
 import { MODES } from "../sim/modes.js";
@@ -82,6 +84,17 @@ export function warnOfMissingJudge({ models }: Settings, { tasks }: Dataset, war
   warn(
     `No judge is named, and ${plural(judged.length, "task needs", "tasks need")} one. An episode that passes every other check ` +
       "will be ungraded. Add --judge-llm MODEL, now or to a later resume or regrade.",
+  );
+}
+
+/** Otherwise an agent would be graded against a wrong state in silence. */
+export async function warnOfBrokenSolutions(tasks: readonly PreparedTask[], warn: Warn): Promise<void> {
+  const broken = await filterInTurn(tasks, solutionFault);
+  const [first] = broken;
+  if (!first) return;
+  warn(
+    `The solution fails in ${plural(broken.length, "task")} (${someOf(broken.map(({ task }) => task.id))}), so a right agent ` +
+      `may fail too. Such failures are put down to the task, and \`tausim audit\` lists the faults. In ${first.task.id}, ${await solutionFault(first)}`,
   );
 }
 

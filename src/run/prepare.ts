@@ -6,7 +6,13 @@ import { preflight } from "../llm/preflight.js";
 import type { Participants } from "../sim/converse.js";
 import { type PreparedTask, prepareTask } from "../sim/prepared-task.js";
 import { rethrowFatal } from "../sim/stop/failures.js";
-import { refuseConflicts, refuseUnplayable, unusedBudgets, warnOfMissingJudge } from "./conflicts.js";
+import {
+  refuseConflicts,
+  refuseUnplayable,
+  unusedBudgets,
+  warnOfBrokenSolutions,
+  warnOfMissingJudge,
+} from "./conflicts.js";
 import { controllerFor, modelsFor } from "./models.js";
 import { seatFor } from "./participants.js";
 import { type Plan, type Planner, warnerOf } from "./plan.js";
@@ -31,6 +37,7 @@ export const inThisProcess: Planner<PreparedRun> = async (settings, dataset, giv
   const participants = oncePer((task: PreparedTask): Participants => ({ agent: agent(task), user: user(task) }));
   const local = { settings, models, participants, controller: await controllerFor(settings, models, given) };
   warnOfMissingJudge(settings, dataset, warn);
+  await warnOfBrokenSolutions(tasks, warn);
   if (controls.preflight && models.agent) {
     await preflight(models.agent, controls.signal).catch((error: unknown) => {
       rethrowFatal(error);

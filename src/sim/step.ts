@@ -1,4 +1,5 @@
 import type { ToolCall } from "../base/calls.js";
+import { fingerprint } from "../base/json.js";
 import { addUsage } from "../base/usage.js";
 import { otherParty, type Party, type ToolMessage } from "../env/message.js";
 import type { Reply } from "../env/participant.js";
@@ -52,8 +53,9 @@ async function runCalls(
     }
     const pending = dataset.world.call(state, mode.access[caller] ?? caller, call);
     const outcome = pending instanceof Promise ? await pending : pending;
+    const wrote = outcome.state !== state && { wrote: fingerprint(JSON.stringify(outcome.state)) };
     state = outcome.state;
-    results.push({ ...answer, content: outcomeText(outcome), error: !outcome.ok });
+    results.push({ ...answer, content: outcomeText(outcome), error: !outcome.ok, ...wrote });
   }
   const { spent } = episode;
   const errors = spent.errors + results.filter(({ error }) => error).length;

@@ -1,9 +1,13 @@
-import type { CheckResult, EpisodeRecord, Finding, Recorded } from "../grade/verdict.js";
+import { failureOfEnding } from "../grade/failure.js";
+import type { CheckResult, EpisodeRecord, Failure, Finding, Recorded } from "../grade/verdict.js";
 import { ownMessages } from "../sim/episode.js";
 
 /** An episode without its transcript and evidence. Reports read only these, which keeps them quick. */
 export interface Outline
-  extends Pick<EpisodeRecord, "id" | "taskId" | "trial" | "status" | "stop" | "spent" | "behaviour" | "judgeUsage"> {
+  extends Pick<
+    EpisodeRecord,
+    "id" | "taskId" | "trial" | "status" | "stop" | "spent" | "behaviour" | "judgeUsage" | "progress" | "failure"
+  > {
   checks: Pick<CheckResult, "kind" | "name" | "passed" | "counts">[];
   findings: Omit<Finding, "detail">[];
   /** How often a scripted customer did not understand the agent. */
@@ -12,7 +16,7 @@ export interface Outline
 }
 
 export function outlineOf(record: EpisodeRecord): Outline {
-  const { id, taskId, trial, status, stop, spent, behaviour, judgeUsage, recorded } = record;
+  const { id, taskId, trial, status, stop, spent, behaviour, judgeUsage, recorded, progress, failure } = record;
   const notes = ownMessages(record).flatMap((message) => (message.role === "user" && message.notes) || []);
   return {
     id,
@@ -23,6 +27,8 @@ export function outlineOf(record: EpisodeRecord): Outline {
     spent,
     behaviour,
     judgeUsage,
+    progress,
+    failure,
     checks: record.checks.map(({ kind, name, passed, counts }) => ({ kind, name, passed, counts })),
     findings: record.findings.map(({ detail: _, ...finding }) => finding),
     notUnderstood: notes.filter((note) => note.startsWith("not understood")).length,
@@ -32,4 +38,13 @@ export function outlineOf(record: EpisodeRecord): Outline {
       errorFlagMismatches: recorded.errorFlagMismatches,
     },
   };
+}
+
+/** Why an episode did not pass. For one that an earlier release graded, only its ending can tell. */
+export function failureIn({
+  status,
+  failure,
+  stop,
+}: Pick<Outline, "status" | "failure" | "stop">): Failure | undefined {
+  return status === "passed" ? undefined : (failure ?? failureOfEnding(stop));
 }

@@ -1,4 +1,6 @@
 import type { CheckKind, Task } from "../env/task.js";
+import { CHECK_KINDS } from "../env/task.js";
+import { checkTitle } from "../grade/wording.js";
 import { type Rate, rateOf } from "../stats/metrics.js";
 import type { Outline } from "../store/outline.js";
 import type { RunFile } from "../store/run-file.js";
@@ -38,6 +40,13 @@ export function failedChecksOf({ checks, findings, stop }: Outline): FailedCheck
       const causes = kind === "conduct" ? rules : kind === "ending" ? [stop.reason] : [name];
       return causes.map((cause) => ({ kind, name, label: `${kind}: ${cause}` }));
     });
+}
+
+/** A failed check's label, worded by what happened. Baselines keep the label itself. */
+export function labelText(label: string): string {
+  const kind = CHECK_KINDS.find((known) => label.startsWith(`${known}: `));
+  if (!kind || kind === "conduct" || kind === "ending") return label;
+  return `${kind}: ${checkTitle({ kind, name: label.slice(kind.length + 2), passed: false })}`;
 }
 
 /** Each task with the outlines of its episodes, in the run's order. */

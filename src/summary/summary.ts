@@ -5,8 +5,9 @@ import { type ModelRole, type Settings, showsAnswerKey } from "../settings/schem
 import type { ModeName } from "../sim/modes.js";
 import { type Rate, type Reliability, reliability, type TaskTally } from "../stats/metrics.js";
 import type { Outline } from "../store/outline.js";
+import { failureIn } from "../store/outline.js";
 import type { RunFile } from "../store/run-file.js";
-import { Rates, Tally } from "./tally.js";
+import { Failures, Rates, Tally } from "./tally.js";
 
 type Counts = Record<string, number>;
 
@@ -34,12 +35,14 @@ export interface Summary extends Reliability {
   pending: number;
   stopReasons: Counts;
   passRateByStopReason: Record<string, Rate>;
-  /** Of the graded episodes in which the customer said the goal was met, those that failed. */
+  /** Of the graded episodes in which the customer left satisfied, those that failed. */
   falseSatisfaction: Rate;
   /** Paused episodes by the cap that they reached. */
   pausedBy: Counts;
   /** Failed episodes by kind of check. One episode can fail several. */
   failedChecks: Counts;
+  /** Episodes that did not pass, by who is at fault and then by kind. */
+  failures: Record<string, Counts>;
   /** Episodes with a conduct finding, by rule. */
   findings: Counts;
   unsureFindings: Counts;
@@ -71,6 +74,7 @@ function tallies() {
     misled: new Rates(),
     pausedBy: new Tally(),
     failedChecks: new Tally(),
+    failures: new Failures(),
     findings: new Tally(),
     unsureFindings: new Tally(),
     remarks: new Tally(),
@@ -81,6 +85,7 @@ function count(tally: ReturnType<typeof tallies>, outline: Outline): void {
   const { taskId, status, stop, checks, findings, recorded } = outline;
   const violated = findings.filter(({ unsure }) => !unsure).map(({ rule }) => rule);
   tally.statuses.add(status);
+  tally.failures.add(failureIn(outline));
   tally.reasons.add(stop.reason);
   tally.findings.add(...violated);
   tally.unsureFindings.add(...findings.filter(({ unsure }) => unsure).map(({ rule }) => rule));
@@ -89,7 +94,7 @@ function count(tally: ReturnType<typeof tallies>, outline: Outline): void {
   if (status === "failed")
     tally.failedChecks.add(...checks.filter((check) => check.counts && check.passed === false).map(({ kind }) => kind));
   const isSettled = status === "passed" || status === "failed";
-  if (isSettled && stop.claim?.by === "user") tally.misled.add(stop.claim.says, taskId, status === "failed");
+  if (isSettled && stop.claim?.by === "user") tally.misled.add(stop.reason, taskId, status === "failed");
   if (status === "passed" && violated.length > 0) tally.remarks.add("passedWithViolation");
   if (outline.notUnderstood > 0) tally.remarks.add("notUnderstood");
   if (recorded?.replayed === false) tally.remarks.add("notReplayed");
@@ -148,6 +153,7 @@ export function summarize(file: RunFile): Summary {
     falseSatisfaction: tally.misled.of("goal_met"),
     pausedBy: tally.pausedBy.all(),
     failedChecks: tally.failedChecks.all(),
+    failures: tally.failures.all(),
     findings: tally.findings.all(),
     unsureFindings: tally.unsureFindings.all(),
     passedWithViolation: remarks.of("passedWithViolation"),

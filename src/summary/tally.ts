@@ -1,3 +1,4 @@
+import type { Failure } from "../grade/verdict.js";
 import { type Rate, rateOf } from "../stats/metrics.js";
 
 /** Counts episodes by a label. Custom reasons and rules are users' text, so a plain object will not do. */
@@ -37,5 +38,21 @@ export class Rates {
 
   all(): Record<string, Rate> {
     return Object.fromEntries([...this.groups.keys()].map((label) => [label, this.of(label)]));
+  }
+}
+
+/** Counts failures by party, and then by kind. */
+export class Failures {
+  private readonly byParty = new Map<string, Tally>();
+
+  add(failure: Failure | undefined): void {
+    if (!failure) return;
+    const kinds = this.byParty.get(failure.party) ?? new Tally();
+    kinds.add(failure.kind);
+    this.byParty.set(failure.party, kinds);
+  }
+
+  all(): Record<string, Record<string, number>> {
+    return Object.fromEntries([...this.byParty].map(([party, kinds]) => [party, kinds.all()]));
   }
 }

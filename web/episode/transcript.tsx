@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { clip } from "../../src/base/text.js";
 import type { PartyMessage, ToolMessage } from "../../src/env/message.js";
+import { checkTitle } from "../../src/grade/wording.js";
 import type { EpisodeView } from "../../src/report/page/episode-view.js";
 import { Badge, Notice, words } from "../parts.js";
 import { linkTo } from "../route.js";
@@ -48,12 +49,13 @@ function Speech({ content, toolCalls }: PartyMessage) {
 }
 
 export function Transcript({ record, changes, route, labels, blind }: EpisodeView & RunContext) {
-  const { messages, inherited, findings, checks, stop } = record;
+  const { messages, inherited, findings, checks, stop, failure } = record;
   const marked = labels.own(record.id);
   const failing = checks.filter(({ passed, counts, kind }) => counts && passed === false && kind !== "conduct");
   useEffect(() => showMessage(route.message), [route.message]);
 
   const remarksAt = (at: number) => [
+    ...(failure?.message === at ? [{ tone: "failed", name: "first wrong step", detail: words(failure.kind) }] : []),
     ...findings
       .filter(({ message }) => message === at)
       .map(({ rule, detail, unsure }) => ({
@@ -63,7 +65,7 @@ export function Transcript({ record, changes, route, labels, blind }: EpisodeVie
       })),
     ...failing
       .filter((check) => check.messages?.includes(at))
-      .map(({ name, detail }) => ({ tone: "failed", name, detail })),
+      .map((check) => ({ tone: "failed", name: checkTitle(check), detail: check.detail })),
     ...(stop.loop?.from === at ? [{ tone: "paused", name: "loop", detail: "The repeating starts here." }] : []),
   ];
   return (

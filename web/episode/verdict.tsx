@@ -1,4 +1,5 @@
 import type { CheckResult } from "../../src/grade/verdict.js";
+import { checkTitle } from "../../src/grade/wording.js";
 import type { EpisodeView } from "../../src/report/page/episode-view.js";
 import { Badge, Card, words } from "../parts.js";
 import type { Route } from "../route.js";
@@ -19,7 +20,7 @@ function CheckItem({ check, route }: { check: CheckResult; route: Route }) {
         {mark}
       </span>
       <div>
-        <b>{name}</b> <span class="muted">{asides.filter(Boolean).join(", ")}</span>
+        <b>{checkTitle(check)}</b> <span class="muted">{asides.filter(Boolean).join(", ")}</span>
         <p class="muted">
           {detail} {!passed && messages.map((at) => <MessageLink key={at} {...{ at, route }} />)}
         </p>
@@ -32,7 +33,7 @@ function CheckItem({ check, route }: { check: CheckResult; route: Route }) {
 }
 
 export function Verdict({ record, route }: Pick<EpisodeView, "record"> & { route: Route }) {
-  const { stop, checks, recorded } = record;
+  const { stop, checks, recorded, failure, progress = 0 } = record;
   const isDecisive = ({ counts, passed }: CheckResult) => counts && passed !== true;
   const list = (some: CheckResult[]) => (
     <ul class="checks">
@@ -48,6 +49,15 @@ export function Verdict({ record, route }: Pick<EpisodeView, "record"> & { route
       <p title={`The ending was decided by: ${stop.decidedBy}`}>
         <Badge>{words(stop.reason)}</Badge> {stop.detail} {stop.handOff && `Closed with the note: ${stop.handOff}`}
       </p>
+      {failure && (
+        <p class="failure">
+          <Badge tone="failed">{words(failure.kind)}</Badge> {failure.detail}{" "}
+          {failure.message !== null && <MessageLink at={failure.message} route={route} />}{" "}
+          <span class="muted">
+            Put down to the {failure.party}. Progress: {progress.toFixed(2)}.
+          </span>
+        </p>
+      )}
       {list(decisive)}
       {others.length > 0 && (
         <details open={decisive.length === 0}>

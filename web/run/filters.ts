@@ -14,6 +14,7 @@ const findsError = ({ label }: LabelEntry): boolean => (label.simulatorError ?? 
 export const FACETS: readonly Facet[] = [
   { name: "status", title: "Status", valuesOf: ({ status }) => [status] },
   { name: "ending", title: "Ending", valuesOf: ({ ending }) => [ending] },
+  { name: "failure", title: "Failure", valuesOf: ({ failure }) => (failure ? [failure] : []) },
   { name: "check", title: "Failed check", valuesOf: ({ failed }) => failed },
   { name: "rule", title: "Finding", valuesOf: ({ rules }) => rules },
   {

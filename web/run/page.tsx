@@ -39,7 +39,7 @@ function Headlines(summary: Summary) {
         {pending > 0 && `, ${count(pending)} to play`}
       </Figure>
       <Figure name="False satisfaction" value={percent(falseSatisfaction.rate)}>
-        {count(falseSatisfaction.count)} failed, of {count(falseSatisfaction.of)} whose customer said the goal was met
+        {count(falseSatisfaction.count)} failed, of {count(falseSatisfaction.of)} whose customer left satisfied
         {falseSatisfaction.of > 0 && ` (${range(falseSatisfaction.interval)})`}
       </Figure>
       <Figure name="Cost" value={costText(Object.values(usage))}>
@@ -112,6 +112,9 @@ function Faults(summary: Summary) {
     ));
   const findings = listed(summary.findings, "rule");
   const facts = [
+    ...Object.entries(summary.failures).map(
+      ([party, kinds]) => [`Put down to the ${party}`, listed(kinds, "failure")] as const,
+    ),
     ["Failed checks", listed(summary.failedChecks, "check")],
     ["Conduct findings", findings.length > 0 ? findings : [replayed === false ? "not checked" : "none"]],
     ["Unsure findings", listed(summary.unsureFindings, "rule")],

@@ -1,5 +1,6 @@
 import { clip, plural } from "../../base/text.js";
 import { columns, indent, lines, listed, paragraphs, rateText, shellWord } from "../../report/format.js";
+import { labelText } from "../../summary/compliance.js";
 import type { Discovery } from "./discovery.js";
 
 const SHOWN = 20;
@@ -9,7 +10,7 @@ function failuresText({ newFailures }: Discovery, run: string): string {
   if (!first) return "No episode failed in a way that its script did not.";
   const rows = newFailures
     .slice(0, SHOWN)
-    .map(({ episode, behaviour = "", checks }) => [episode, behaviour, clip(checks.join("; "), 100)]);
+    .map(({ episode, behaviour = "", checks }) => [episode, behaviour, clip(checks.map(labelText).join("; "), 100)]);
   const more = newFailures.length > SHOWN ? ` (--json lists all ${newFailures.length})` : "";
   return lines(
     `Failed in a way that their script did not${more}`,

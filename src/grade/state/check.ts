@@ -1,47 +1,67 @@
 import { oncePer } from "../../base/once.js";
 import type { Domain } from "../../env/domain.js";
 import type { State } from "../../env/world.js";
-import { stateAfter } from "../../env/world.js";
+import { isOwn } from "../../sim/episode.js";
 import type { PreparedTask } from "../../sim/prepared-task.js";
-import { replayOn } from "../../sim/prepared-task.js";
-import type { GraderCheck } from "../evidence.js";
+import { missedCall } from "../calls.js";
+import type { FullEvidence, GraderCheck } from "../evidence.js";
+import type { Solved } from "../solution.js";
+import { solutionsOf } from "../solution.js";
+import { causeOfWrite, discrepancy, writesIn } from "./blame.js";
 import { diffStates } from "./diff.js";
 import type { DiffRules } from "./rows.js";
 
 const everythingOf = oncePer((domain: Domain): DiffRules => ({ ...domain, uncompared: [] }));
 
-/** The state that each accepted solution leads to. */
-const acceptedStates = oncePer(async (prepared: PreparedTask): Promise<State[]> => {
-  const { dataset, task } = prepared;
-  const { state: start } = await replayOn(prepared, task.history);
-  return Promise.all([task.actions, ...task.alternatives].map((actions) => stateAfter(dataset.world, start, actions)));
-});
-
-/** How a state differs from the nearest accepted one. Trials that made the same writes share their state. */
-const nearestDiff = oncePer((prepared: PreparedTask) => {
+/** The accepted solution nearest to a state, and how they differ. Trials that made the same writes share their state. */
+const nearestTo = oncePer((prepared: PreparedTask) => {
   const { world, domain } = prepared.dataset;
   const rules = prepared.rules.comparesEverything ? everythingOf(domain) : domain;
-  return oncePer(async (state: State) =>
-    (await acceptedStates(prepared))
-      .map((expected) => diffStates(world, expected, state, rules))
-      .reduce((nearest, other) => (other.patch.length < nearest.patch.length ? other : nearest)),
-  );
+  return oncePer(async (state: State) => {
+    const all = (await solutionsOf(prepared)).map((solution) => ({
+      solution,
+      diff: diffStates(world, solution.state, state, rules),
+    }));
+    return {
+      all,
+      ...all.reduce((nearest, other) => (other.diff.patch.length < nearest.diff.patch.length ? other : nearest)),
+    };
+  });
 });
 
-/** On a failure, the evidence is the difference from the nearest accepted state. */
+/** How many of a solution's writes were still to make when the episode's own part began. */
+async function writesDue({ prepared, episode, calls, state }: FullEvidence, solution: Solved): Promise<number> {
+  const start = calls.find(({ message }) => isOwn(episode, message))?.before ?? state;
+  const { diff } = (await nearestTo(prepared)(start)).all.find((one) => one.solution === solution) ?? {};
+  const inherited = writesIn(calls).filter(({ message }) => !isOwn(episode, message));
+  return diff ? (await discrepancy(prepared.dataset.world, inherited, solution, diff)).missing.length : 0;
+}
+
+/** On a failure, the evidence is the difference from the nearest accepted state, and the calls that made it. */
 export const stateCheck: GraderCheck = {
   kind: "state",
   name: "final state",
-  async run({ prepared, state, calls }) {
+  async run(evidence) {
+    const { prepared, state, calls } = evidence;
     const { world, domain } = prepared.dataset;
     if (Object.keys(domain.schema).length === 0) return [];
-    const { patch, rows } = await nearestDiff(prepared)(state);
-    if (patch.length === 0) return { passed: true, patch };
-    const tables = [...new Set(rows.map(({ table }) => table))];
-    const writes = calls.filter(({ before, outcome }) =>
-      world.show(before, outcome.state).some((changed) => tables.some((table) => changed.has(table))),
-    );
-    const detail = `${rows.length === 1 ? "1 row differs" : `${rows.length} rows differ`} in ${tables.join(", ")}.`;
-    return { passed: false, detail, messages: [...new Set(writes.map(({ message }) => message))], patch, rows };
+    const { solution, diff } = await nearestTo(prepared)(state);
+    const { patch, rows } = diff;
+    const found =
+      patch.length > 0 ? await discrepancy(world, writesIn(calls), solution, diff) : { wrong: [], missing: [] };
+    const { wrong, missing } = found;
+    const score = async () => {
+      const required = await writesDue(evidence, solution);
+      return { required, achieved: Math.max(0, required - missing.length), damage: wrong.length };
+    };
+    if (patch.length === 0) return { passed: true, patch, score };
+    const ofWrites = wrong.map((write) => causeOfWrite(world, write, found, solution));
+    const neverCame = missing.filter(({ action }) => !wrong.some((write) => write.action.tool === action.tool));
+    const causes = [...ofWrites, ...neverCame.map(({ action }) => missedCall(evidence, action, "missed_write"))];
+    const tables = [...new Set(rows.map(({ table }) => table))].join(", ");
+    const count = `${rows.length === 1 ? "1 row differs" : `${rows.length} rows differ`} in ${tables}.`;
+    const detail = [count, ...causes.map((cause) => cause.detail)].join(" ");
+    const messages = [...new Set(wrong.map(({ message }) => message))];
+    return { passed: false, detail, messages, patch, rows, cause: causes[0], score };
   },
 };

@@ -11,6 +11,8 @@ export interface StateDiff {
   /** From the expected rows to the actual ones, at /table/primary key/column. */
   patch: Operation[];
   rows: RowDifference[];
+  /** For each of `rows`, the key that it really has in the actual state. A generated id is shown as the expected one. */
+  actualKeys: string[];
 }
 
 /** Drops the rows that both sides have, wherever in an unordered collection they stand. */
@@ -49,9 +51,14 @@ export function diffStates(
   actualState: State,
   rules: DiffRules = world.domain,
 ): StateDiff {
-  const diff: StateDiff = { patch: [], rows: [] };
+  const diff: StateDiff = { patch: [], rows: [], actualKeys: [] };
   if (expectedState === actualState) return diff;
   const touched = touchedRows(world, rules, expectedState, actualState);
+  const realKeys = new Map(
+    comparedTables(rules).flatMap(({ info }) =>
+      (touched.actual.get(info.name) ?? []).map((row) => [row, keyOf(info, row)] as const),
+    ),
+  );
   alignGeneratedIds(rules, touched);
   for (const { info, unordered } of comparedTables(rules)) {
     const table = info.name;
@@ -59,6 +66,7 @@ export function diffStates(
     const sides = withoutCommon(touched.expected.get(table) ?? [], touched.actual.get(table) ?? [], unordered);
     const byKey = (rows: StateRow[]) => new Map(rows.map((row) => [keyOf(info, row), readable(info, row)]));
     const [expected, actual] = [byKey(sides[0]), byKey(sides[1])];
+    const renamed = new Map(sides[1].map((row) => [keyOf(info, row), realKeys.get(row)]));
     for (const key of new Set([...expected.keys(), ...actual.keys()])) {
       const row = { table, key, expected: expected.get(key) ?? null, actual: actual.get(key) ?? null };
       const document = (version: JsonObject | null) => ({ [table]: version ? { [key]: version } : {} });
@@ -66,6 +74,7 @@ export function diffStates(
       if (operations.length === 0) continue;
       diff.patch.push(...operations);
       diff.rows.push(row);
+      diff.actualKeys.push(renamed.get(key) ?? key);
     }
   }
   return diff;

@@ -5,9 +5,11 @@ import type { ModelRole } from "../../settings/schema.js";
 import { differenceInterval, type Interval } from "../../stats/intervals.js";
 import { type ByK, reliability, type TaskTally } from "../../stats/metrics.js";
 import { passHatK } from "../../stats/pass-rates.js";
+import { failureIn } from "../../store/outline.js";
 import type { RunFile } from "../../store/run-file.js";
+import type { Summary } from "../../summary/summary.js";
 import { isGraded, summarize } from "../../summary/summary.js";
-import { Tally } from "../../summary/tally.js";
+import { Failures, Tally } from "../../summary/tally.js";
 import { range } from "../format.js";
 import { type ComparedRun, type ComparisonWarning, warningsFor } from "./warnings.js";
 
@@ -23,6 +25,7 @@ export interface Side {
   /** Its tasks that the other run did not grade, which are left out. */
   unsharedTasks: number;
   stopReasons: Record<string, number>;
+  failures: Summary["failures"];
   usage: Record<ModelRole, Usage>;
   /** US dollars for all roles, or null when a price is unknown. */
   cost: number | null;
@@ -71,15 +74,17 @@ function read(file: RunFile): ComparedRun & { tallies: Map<string, TaskTally> } 
 
 function sideOf(file: RunFile, { summary }: ComparedRun, shared: ReadonlySet<string>): Side {
   const { run, domain, agent, user } = summary;
-  const reasons = new Tally();
+  const [reasons, failures] = [new Tally(), new Failures()];
   const usage = { agent: NO_USAGE, user: NO_USAGE, judge: NO_USAGE, stop: NO_USAGE };
   const counts = { episodes: 0, graded: 0, passed: 0 };
-  for (const { taskId, status, stop, spent, judgeUsage } of file.outlines()) {
+  for (const outline of file.outlines()) {
+    const { taskId, status, stop, spent, judgeUsage } = outline;
     if (!shared.has(taskId)) continue;
     counts.episodes++;
     counts.graded += Number(isGraded(status));
     counts.passed += Number(status === "passed");
     reasons.add(stop.reason);
+    failures.add(failureIn(outline));
     usage.agent = addUsage(usage.agent, spent.agent);
     usage.user = addUsage(usage.user, spent.user);
     usage.judge = addUsage(usage.judge, judgeUsage);
@@ -87,7 +92,18 @@ function sideOf(file: RunFile, { summary }: ComparedRun, shared: ReadonlySet<str
   }
   const { cost } = Object.values(usage).reduce(addUsage);
   const unsharedTasks = summary.tasks - shared.size;
-  return { run, domain, agent, user, ...counts, unsharedTasks, stopReasons: reasons.all(), usage, cost };
+  return {
+    run,
+    domain,
+    agent,
+    user,
+    ...counts,
+    unsharedTasks,
+    stopReasons: reasons.all(),
+    failures: failures.all(),
+    usage,
+    cost,
+  };
 }
 
 function differences(pairs: readonly { a: TaskTally; b: TaskTally }[]): ByK<Difference> {

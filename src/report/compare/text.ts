@@ -1,5 +1,5 @@
 import { plural } from "../../base/text.js";
-import { columns, dollars, indent, lines, paragraphs, percent } from "../format.js";
+import { columns, dollars, failureRows, indent, lines, paragraphs, percent } from "../format.js";
 import type { ChangedTask, Comparison, Side } from "./compare.js";
 
 const KS_SHOWN = 8;
@@ -46,6 +46,7 @@ function sideBySide({ a, b }: Comparison): string {
     ["On shared tasks", "A", "B"],
     row("Episodes", ({ episodes }) => episodes),
     ...endings,
+    ...failureRows(a.failures, b.failures),
     row("Cost", ({ cost }) => dollars(cost)),
     row("Cost an episode", (side) => each(side.cost, side)),
     row("Agent's cost an episode", (side) => each(side.usage.agent.cost, side)),

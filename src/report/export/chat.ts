@@ -36,11 +36,11 @@ export async function* chatExport(file: RunFile, options: ExportOptions): AsyncI
   const byTask = await briefingsOf(file, options);
   const mode = MODES[file.header().settings.mode];
   for (const record of file.records()) {
-    const { id, taskId, trial, status, answerKeyShown } = record;
+    const { id, taskId, trial, status, answerKeyShown, progress, failure } = record;
     const briefing = byTask.get(taskId);
     if (!briefing || !isGraded(status) || !isWanted(record, options)) continue;
     const { messages, tools } = openAiPrompt("agent", { ...briefing, messages: agentsSide(record, mode) });
     const reward = Number(status === "passed");
-    yield `${JSON.stringify({ id, taskId, trial, reward, answerKeyShown, messages, tools })}\n`;
+    yield `${JSON.stringify({ id, taskId, trial, reward, progress, failure, answerKeyShown, messages, tools })}\n`;
   }
 }

@@ -1,5 +1,6 @@
 import { showsAnswerKey } from "../../settings/schema.js";
 import type { Outline } from "../../store/outline.js";
+import { failureIn } from "../../store/outline.js";
 import type { RunFile } from "../../store/run-file.js";
 import { isGraded } from "../../summary/summary.js";
 import { briefCause } from "../summary-text.js";
@@ -31,11 +32,19 @@ const COLUMNS: Record<string, (episode: Outline) => CsvCell> = {
   user_cost: ({ spent }) => spent.user.cost,
 };
 
+/** After the others, whose positions are released. */
+const FAILURE_COLUMNS: typeof COLUMNS = {
+  progress: ({ progress }) => progress ?? null,
+  failure_party: (episode) => failureIn(episode)?.party ?? null,
+  failure_kind: (episode) => failureIn(episode)?.kind ?? null,
+  failure_message: (episode) => failureIn(episode)?.message ?? null,
+};
+
 export function* csvExport(file: RunFile, options: ExportOptions): Iterable<string> {
   const answerKeyShown = Number(showsAnswerKey(file.header().settings));
-  const cells = Object.values(COLUMNS);
-  yield csvRow([...Object.keys(COLUMNS), "answer_key_shown"]);
+  const columns: typeof COLUMNS = { ...COLUMNS, answer_key_shown: () => answerKeyShown, ...FAILURE_COLUMNS };
+  yield csvRow(Object.keys(columns));
   for (const outline of file.outlines()) {
-    if (isWanted(outline, options)) yield csvRow([...cells.map((cell) => cell(outline)), answerKeyShown]);
+    if (isWanted(outline, options)) yield csvRow(Object.values(columns).map((cell) => cell(outline)));
   }
 }

@@ -1,6 +1,7 @@
 import { clip } from "../../base/text.js";
 import type { Status } from "../../grade/verdict.js";
 import type { Outline } from "../../store/outline.js";
+import { failureIn } from "../../store/outline.js";
 import type { RunFile } from "../../store/run-file.js";
 import { type Summary, summarize } from "../../summary/summary.js";
 import { briefCause } from "../summary-text.js";
@@ -12,6 +13,8 @@ export interface Tile {
   status: Status;
   ending: string;
   cause: string;
+  /** The kind of its failure. */
+  failure?: string;
   /** The kinds of check that it failed. */
   failed: string[];
   /** The conduct rules that it has findings for, sure or not. */
@@ -41,6 +44,7 @@ function tileOf(outline: Outline): Tile {
     status,
     ending: stop.reason,
     cause: clip(briefCause(outline), 160),
+    failure: failureIn(outline)?.kind,
     failed: [...new Set(failing.map(({ kind }) => kind))],
     rules: [...new Set(findings.map(({ rule }) => rule))],
   };

@@ -10,7 +10,7 @@ export interface Listing {
   runs: ListedRun[];
 }
 
-/** Lists a runFolder's runs. A file is read again only when it has changed. */
+/** Lists a folder's runs. A file is read again only when it has changed. */
 export function listerOf(runFolder: RunFolder): () => Promise<Listing> {
   let known = new Map<string, { stamp: string; run: ListedRun }>();
   return async () => {

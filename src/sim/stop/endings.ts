@@ -6,6 +6,7 @@ import { isOwn, ownMessages } from "../episode.js";
 import type { PreparedTask } from "../prepared-task.js";
 import { claimIn, withoutSignals } from "../signals.js";
 import { findLoop } from "./loops.js";
+import { finalRefusal } from "./refusal.js";
 
 const LABELS: Record<Claim, Pick<Stop, "reason" | "detail">> = {
   goal_met: { reason: "goal_met", detail: "The customer said that the goal was met." },
@@ -14,16 +15,26 @@ const LABELS: Record<Claim, Pick<Stop, "reason" | "detail">> = {
   out_of_scope: { reason: "user_gave_up", detail: "The customer's scenario gave them no way to go on." },
 };
 
-function claimedStop({ dataset }: PreparedTask, episode: Episode, claim: NonNullable<Stop["claim"]>): Stop {
+/** A customer who says goodbye after a hand-over or a refusal is leaving, and not satisfied. */
+function labelOf(
+  prepared: PreparedTask,
+  episode: Episode,
+  claim: NonNullable<Stop["claim"]>,
+): Pick<Stop, "reason" | "detail"> {
   const handedOff = ownMessages(episode).some(
-    (message) => message.role === "tool" && !message.error && dataset.world.tool(message.name)?.effect === "handoff",
+    (message) =>
+      message.role === "tool" && !message.error && prepared.dataset.world.tool(message.name)?.effect === "handoff",
   );
-  const label = handedOff
-    ? LABELS.transferred
-    : claim.by === "agent"
-      ? { reason: "goal_met", detail: "The agent said that the ticket was done." }
-      : LABELS[claim.says];
-  return { ...label, decidedBy: claim.by, outcome: "graded", claim };
+  if (handedOff) return LABELS.transferred;
+  if (claim.by === "agent") return { reason: "goal_met", detail: "The agent said that the ticket was done." };
+  const wasRefused = claim.says === "goal_met" && finalRefusal(prepared, episode) !== undefined;
+  return wasRefused
+    ? { reason: "agent_cannot_help", detail: "The customer left after a refusal." }
+    : LABELS[claim.says];
+}
+
+function claimedStop(prepared: PreparedTask, episode: Episode, claim: NonNullable<Stop["claim"]>): Stop {
+  return { ...labelOf(prepared, episode, claim), decidedBy: claim.by, outcome: "graded", claim };
 }
 
 /** Whether the customer's parting message also answers a proposal, so that the agent still has something to do. */

@@ -54,9 +54,9 @@ export function sameCall({ call: later }: AnsweredCall, { call: earlier }: Answe
   return later.name === earlier.name && nearlySame(given(later), given(earlier));
 }
 
-/** The same result, apart from the time at which it was given. */
+/** The same result and the same state after it, apart from the time at which it was given. */
 export function sameResult({ response: a }: AnsweredCall, { response: b }: AnsweredCall): boolean {
-  if (a.content.length !== b.content.length) return false;
+  if (a.wrote !== b.wrote || a.content.length !== b.content.length) return false;
   return a.content === b.content || a.content.replace(TIMESTAMP, "") === b.content.replace(TIMESTAMP, "");
 }
 

@@ -26,7 +26,11 @@ function timeAfter(start: string, seconds: number): string {
   return zoneless(new Date(Date.parse(`${start}Z`) + seconds * 1000).toJSON() ?? start);
 }
 
-function rewardInfo({ status, checks }: EpisodeRecord, task: Task, world: World | undefined): JsonObject | null {
+function rewardInfo(
+  { status, checks, progress, failure }: EpisodeRecord,
+  task: Task,
+  world: World | undefined,
+): JsonObject | null {
   if (status === "lost" || status === "ungraded") return null;
   const ofKind = (kind: CheckKind) => checks.filter((check) => check.kind === kind);
   const each = (kind: CheckKind, write: (met: boolean, at: number, check: CheckResult) => JsonObject) =>
@@ -60,7 +64,11 @@ function rewardInfo({ status, checks }: EpisodeRecord, task: Task, world: World 
       checks.length === 0
         ? null
         : Object.fromEntries(basis.map(([type, kind]) => [type, Number(ofKind(kind).every(({ passed }) => passed))])),
-    info: { failed_checks: failed.map(({ kind, name }) => `${kind}: ${name}`) },
+    info: {
+      failed_checks: failed.map(({ kind, name }) => `${kind}: ${name}`),
+      progress: progress ?? null,
+      failure: failure ? { ...failure } : null,
+    },
   };
 }
 
