@@ -1,4 +1,4 @@
-import { createWriteStream, mkdirSync, renameSync, rmSync } from "node:fs";
+import { createWriteStream, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 
@@ -9,7 +9,8 @@ export async function replaceFile(path: string, pieces: Pieces): Promise<void> {
   const draft = `${path}.${process.pid}.part`;
   mkdirSync(dirname(path), { recursive: true });
   try {
-    await pipeline(pieces, createWriteStream(draft, { highWaterMark: 2 ** 20 }));
+    // Opened at once, or the draft could come into being after an early failure has removed it.
+    await pipeline(pieces, createWriteStream(draft, { fd: openSync(draft, "w"), highWaterMark: 2 ** 20 }));
     renameSync(draft, path);
   } finally {
     rmSync(draft, { force: true });
