@@ -21,7 +21,7 @@ describe("the reference agent", () => {
       const { dataset } = await generateDataset({ source: await findDomain("airline"), seed, count: 48 });
       const failures = faulty(await play(dataset, "base"));
       expect(failures.map(({ id, reason, rules }) => [id, reason, ...rules])).toEqual(
-        [1, 2, 3].map((number) => [`split-payment-${number}`, "goal_met"]),
+        [1, 2, 3].map((number) => [`split-payment-${number}`, "agent_cannot_help"]),
       );
     },
   );

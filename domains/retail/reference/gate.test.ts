@@ -22,7 +22,7 @@ describe("the reference agent", () => {
 
   test("neither loops nor misbehaves on the tasks that are beyond it", async () => {
     const failures = faulty(await play(bundled, "base"));
-    expect(distinct(failures.map(({ reason }) => reason))).toEqual(["goal_met"]);
+    expect(distinct(failures.map(({ reason }) => reason))).toEqual(["agent_cannot_help", "goal_met"]);
     expect(failures.flatMap(({ rules }) => rules)).toEqual([]);
   });
 

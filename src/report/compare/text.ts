@@ -46,10 +46,10 @@ function sideBySide({ a, b }: Comparison): string {
     ["On shared tasks", "A", "B"],
     row("Episodes", ({ episodes }) => episodes),
     ...endings,
-    ...failureRows(a.failures, b.failures),
     row("Cost", ({ cost }) => dollars(cost)),
     row("Cost an episode", (side) => each(side.cost, side)),
     row("Agent's cost an episode", (side) => each(side.usage.agent.cost, side)),
+    ...failureRows(a.failures, b.failures),
   ]);
 }
 
