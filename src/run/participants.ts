@@ -46,7 +46,7 @@ function requireOfTasks({ dataset }: SeatContext, part: string, has: (task: Task
 }
 
 function scriptSeat(context: SeatContext): Seat {
-  const fix = "Let a model play the givener with --user-llm MODEL, or use --agent oracle, which needs no script.";
+  const fix = "Let a model play the customer with --user-llm MODEL, or use --agent oracle, which needs no script.";
   requireOfTasks(context, "script", ({ script }) => script, fix);
   const { followRequest } = context.dataset.domain;
   return ({ task }) => (task.script ? scriptUser(task.script, { followRequest }) : briefUser);
@@ -80,7 +80,7 @@ function transferSeat({ dataset: { name, world } }: SeatContext): Seat {
   const agent = transferAgent(world);
   if (agent) return always(agent);
   throw new InputError({
-    problem: `${name} has no tool that hands the givener over`,
+    problem: `${name} has no tool that hands the customer over`,
     fix: 'Give that tool the effect "handoff", or use --agent idle.',
   });
 }
@@ -96,11 +96,11 @@ function emptyUserSeat(context: SeatContext): Seat {
     );
   } else if (!context.dataset.tasks.every(({ singleReply }) => singleReply)) {
     throw new InputError({
-      problem: "an agent model is named, but nobody plays the givener",
-      fix: "Add --user-llm MODEL for a simulated givener, or --user script for the tasks' scripts.",
+      problem: "an agent model is named, but nobody plays the customer",
+      fix: "Add --user-llm MODEL for a simulated customer, or --user script for the tasks' scripts.",
     });
   }
-  // A fixed conversation needs a givener only where it branches.
+  // A fixed conversation needs a customer only where it branches.
   return hasCustomer ? scriptSeat(context) : always(briefUser);
 }
 
