@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, Interruption, messageOf } from "../base/errors.js";
 import type { Scrubber } from "../llm/scrub.js";
@@ -21,7 +21,7 @@ class AgentProcess {
   status: number | null = null;
   private unread = "";
   private fault: string | undefined;
-  private changed = () => {};
+  private readonly events = new EventEmitter();
   private readonly exited: Promise<unknown>;
 
   constructor(
@@ -50,9 +50,7 @@ class AgentProcess {
     this.group.leader.stdin.write(`${request}\n`);
     while (!this.unread.includes("\n")) {
       if (this.fault) throw new Error(this.fault);
-      await new Promise<void>((resolve) => {
-        this.changed = resolve;
-      });
+      await once(this.events, "change");
     }
     const end = this.unread.indexOf("\n");
     const line = this.unread.slice(0, end);
@@ -77,12 +75,12 @@ class AgentProcess {
       this.fail(OVERSIZED);
       this.group.kill();
     }
-    this.changed();
+    this.events.emit("change");
   }
 
   private fail(reason: string): void {
     this.fault ??= reason;
-    this.changed();
+    this.events.emit("change");
   }
 }
 

@@ -3,6 +3,7 @@ import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { urlToHttpOptions } from "node:url";
 import { codeOf, InputError, Interruption, messageOf } from "../base/errors.js";
+import { LONGEST_TIMER_MS } from "../llm/abort.js";
 import { Fault } from "../llm/fault.js";
 import { ModelError } from "../llm/model.js";
 import type { Scrubber } from "../llm/scrub.js";
@@ -12,8 +13,6 @@ import { MAX_REPLY_BYTES, OVERSIZED } from "./supervise.js";
 import { type Channel, excerpt } from "./wire.js";
 
 const TOKEN_VARIABLE = "TAUSIM_AGENT_TOKEN";
-/** The supervisor keeps the time, so the transport's own limit is as long as a timer allows. */
-const NO_TIMEOUT_MS = 2 ** 31 - 1;
 const NOTICE_TIMEOUT_MS = 3000;
 const BUSY_STATUSES = [429, 502, 503, 504];
 
@@ -60,7 +59,8 @@ export async function httpChannel(address: string, scrub: Scrubber): Promise<Cha
   const shown = withSecretsHidden(address);
   // A kept connection can be closed just as it is reused, and a turn is not safe to send twice.
   const headers = { "content-type": "application/json", connection: "close", ...authorization(url) };
-  const post = await openTransport(url, headers, NO_TIMEOUT_MS, MAX_REPLY_BYTES).catch((error: unknown) => {
+  // The supervisor keeps the time, so the transport's own limit is as long as a timer allows.
+  const post = await openTransport(url, headers, LONGEST_TIMER_MS, MAX_REPLY_BYTES).catch((error: unknown) => {
     throw new InputError({ problem: messageOf(error), fix: "Correct HTTP_PROXY or HTTPS_PROXY." });
   });
   let hasAnswered = false;
@@ -96,7 +96,7 @@ export async function httpChannel(address: string, scrub: Scrubber): Promise<Cha
   return {
     async ask(_, request, signal) {
       underWay++;
-      const reply = await post([Buffer.from(request)], signal)
+      const reply = await post(Buffer.from(request), signal)
         .catch(async (error: unknown) => Promise.reject(signal.aborted ? error : await unanswered(error)))
         .finally(() => underWay--);
       if (reply.status >= 300) throw refusal(reply);
@@ -104,7 +104,7 @@ export async function httpChannel(address: string, scrub: Scrubber): Promise<Cha
       return reply.text;
     },
     async close(_, request) {
-      if (request && hasAnswered) await post([Buffer.from(request)], AbortSignal.timeout(NOTICE_TIMEOUT_MS));
+      if (request && hasAnswered) await post(Buffer.from(request), AbortSignal.timeout(NOTICE_TIMEOUT_MS));
     },
   };
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, Interruption, messageOf } from "../base/errors.js";
 import { clip } from "../base/text.js";
 import type { Participant, Reply, View } from "../env/participant.js";
+import { abortable } from "../llm/abort.js";
 import { ModelError } from "../llm/model.js";
 import type { Scrubber } from "../llm/scrub.js";
 
@@ -45,15 +46,11 @@ export function supervised(agent: OwnAgent, supervision: Supervision): Participa
     lifetimes.set(view.episodeId, lifetime);
     const { signal } = lifetime;
     const late = () => lifetime.abort(new Error(`no reply within ${timeoutSeconds} s (--agent-timeout)`));
-    const timer = setTimeout(late, timeoutSeconds * 1000);
-    let abandon: () => void;
-    return new Promise<Reply>((resolve, reject) => {
-      abandon = () => reject(signal.reason);
-      signal.addEventListener("abort", abandon);
-      Promise.resolve(agent.respond({ ...view, signal })).then(resolve, reject);
-    }).finally(() => {
-      clearTimeout(timer);
-      signal.removeEventListener("abort", abandon);
+    const ask = async () => agent.respond({ ...view, signal });
+    return abortable(signal, (resolve, reject) => {
+      const timer = setTimeout(late, timeoutSeconds * 1000);
+      ask().then(resolve, reject);
+      return () => clearTimeout(timer);
     });
   }
 

@@ -21,18 +21,29 @@ export function onAbort(signal: AbortSignal | undefined, callback: () => void): 
   return () => callbacks.delete(callback);
 }
 
+/** Waits for what `start` begins, but not past an abort. What `start` returns is called as the wait ends, either way. */
+export function abortable<T>(
+  signal: AbortSignal | undefined,
+  start: (resolve: (value: T) => void, reject: (error: unknown) => void) => () => void,
+): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const ending =
+      <Value>(settle: (value: Value) => void) =>
+      (value: Value) => {
+        forget();
+        release();
+        settle(value);
+      };
+    const forget = onAbort(signal, () => ending(reject)(signal?.reason));
+    const release = start(ending(resolve), ending(reject));
+  });
+}
+
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {
-  return new Promise((resolve, reject) => {
-    const forget = onAbort(signal, () => {
-      clearTimeout(timer);
-      reject(signal?.reason);
-    });
-    const wake = () => {
-      forget();
-      resolve();
-    };
+  return abortable(signal, (wake) => {
     const timer = setTimeout(wake, Math.min(ms, LONGEST_TIMER_MS));
+    return () => clearTimeout(timer);
   });
 }

@@ -34,7 +34,7 @@ function fetchWith(headerNames: readonly string[], timeoutMs: number): ClientOpt
         Object.fromEntries([...new Headers(headers)].filter(([name]) => allowed.has(name))),
         timeoutMs,
       );
-      const reply = await (await transport)([body as Buffer], signal ?? undefined);
+      const reply = await (await transport)(body as Buffer, signal ?? undefined);
       if (reply.status < 300) return new Response(reply.text);
       throw faultInBody(tryParseJson(reply.text) ?? reply.text, reply.status, retryAfterMs(reply.headers));
     } catch (error) {

@@ -1,4 +1,4 @@
-import { onAbort, sleep } from "./abort.js";
+import { abortable, sleep } from "./abort.js";
 
 // Judged over a window, so that a stray 429 does not slow a healthy run.
 const WINDOW = 16;
@@ -43,16 +43,9 @@ export class Endpoint {
   }
 
   private waitForPlace(signal: AbortSignal | undefined): Promise<void> {
-    return new Promise((resolve, reject) => {
-      const forget = onAbort(signal, () => {
-        this.queue.delete(enter);
-        reject(signal?.reason);
-      });
-      const enter = () => {
-        forget();
-        resolve();
-      };
+    return abortable(signal, (enter) => {
       this.queue.add(enter);
+      return () => this.queue.delete(enter);
     });
   }
 
@@ -66,7 +59,6 @@ export class Endpoint {
   private letIn(): void {
     for (const enter of this.queue) {
       if (this.active >= this.limit) return;
-      this.queue.delete(enter);
       this.active++;
       enter();
     }

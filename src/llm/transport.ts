@@ -12,7 +12,7 @@ export interface HttpReply {
   text: string;
 }
 
-export type Post = (body: readonly Buffer[], signal: AbortSignal | undefined) => Promise<HttpReply>;
+export type Post = (body: Buffer, signal: AbortSignal | undefined) => Promise<HttpReply>;
 
 const CONNECT_TIMEOUT_MS = 6500;
 // Node keeps only 256 idle sockets by default, which would mean a new handshake for most calls of a wide run.
@@ -75,8 +75,8 @@ export async function openTransport(
       request.on("error", fail);
       request.on("response", (response) => {
         const chunks: Buffer[] = [];
-        response.on("error", fail);
         let size = 0;
+        response.on("error", fail);
         response.on("data", (chunk: Buffer) => {
           chunks.push(chunk);
           size += chunk.length;
@@ -91,9 +91,6 @@ export async function openTransport(
           });
         });
       });
-      const length = body.reduce((sum, part) => sum + part.length, 0);
-      request.setHeader("content-length", length);
-      for (const part of body) request.write(part);
-      request.end();
+      request.end(body);
     });
 }

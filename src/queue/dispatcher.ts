@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { Queue, QueueEvents } from "bullmq";
 import type { Redis } from "ioredis";
 import { Interruption } from "../base/errors.js";
-import { onAbort } from "../llm/abort.js";
+import { abortable } from "../llm/abort.js";
 import type { Warn } from "../run/plan.js";
 import type { Stop } from "../sim/episode.js";
 import type { Increment } from "../store/progress.js";
@@ -74,16 +74,12 @@ export class Dispatcher {
 
   /** Queues an episode and waits for its end. */
   send(job: Omit<EpisodeJob, "session">, onStep: Pending["onStep"], signal: AbortSignal | undefined): Promise<Ending> {
+    if (this.failure) return Promise.reject(this.failure);
     const jobId = randomUUID();
-    let forget = () => {};
-    return new Promise<Ending>((resolve, reject) => {
-      if (this.failure) throw this.failure;
-      forget = onAbort(signal, () => reject(signal?.reason));
+    return abortable(signal, (resolve, reject) => {
       this.pending.set(jobId, { onStep, resolve, reject, looksMissing: 0 });
       this.queue.add(job.opening.id, { ...job, session: this.session }, { jobId }).catch(this.fail);
-    }).finally(() => {
-      forget();
-      this.pending.delete(jobId);
+      return () => this.pending.delete(jobId);
     });
   }
 

@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
+import { inLanes } from "../base/awaitable.js";
 import { InputError, Interruption } from "../base/errors.js";
 import { GRADER_FINGERPRINT } from "../grade/grade.js";
 import { controllerFor, modelsFor } from "../run/models.js";
@@ -46,7 +47,6 @@ async function fill(file: RunFile, source: RegradeSource, advisers: Advisers, { 
   const mark = showsAnswerKey(settings) && { answerKeyShown: true as const };
   const progress = { planned: source.count, done: 0, passed: 0 };
   let interrupted: string | undefined;
-  let failure: { error: unknown } | undefined;
 
   async function regraded(earlier: EarlierEpisode) {
     const prepared = preparedTasks.get(earlier.episode.taskId);
@@ -60,24 +60,16 @@ async function fill(file: RunFile, source: RegradeSource, advisers: Advisers, { 
     return regradeEpisode(prepared, earlier, { signal });
   }
 
-  const queue = source.episodes[Symbol.iterator]();
-  async function work(): Promise<void> {
-    for (let next = queue.next(); !next.done && !failure; next = queue.next()) {
-      const record = await regraded(next.value);
-      file.save({ ...record, ...mark });
-      progress.done++;
-      progress.passed += Number(record.status === "passed");
-      onProgress?.(progress);
-      if (progress.done % EPISODES_BETWEEN_TURNS !== 0) continue;
-      await setImmediate();
-      if (signal.aborted && !asksModels) throw new Interruption("Interrupted. Nothing was saved.");
-    }
-  }
-
-  const workers = Array.from({ length: asksModels ? Math.min(settings.maxConcurrency, source.count) : 1 }, work);
-  await Promise.all(workers.map((worker) => worker.catch((error: unknown) => (failure ??= { error }))));
-  queue.return?.();
-  if (failure) throw failure.error;
+  await inLanes(source.episodes, asksModels ? Math.min(settings.maxConcurrency, source.count) : 1, async (earlier) => {
+    const record = await regraded(earlier);
+    file.save({ ...record, ...mark });
+    progress.done++;
+    progress.passed += Number(record.status === "passed");
+    onProgress?.(progress);
+    if (progress.done % EPISODES_BETWEEN_TURNS !== 0) return;
+    await setImmediate();
+    if (signal.aborted && !asksModels) throw new Interruption("Interrupted. Nothing was saved.");
+  });
   return interrupted;
 }
 

@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
+import { inLanes } from "../base/awaitable.js";
 import { Interruption } from "../base/errors.js";
 import type { Task } from "../env/task.js";
 import type { EpisodeRecord } from "../grade/verdict.js";
@@ -53,14 +54,10 @@ export class Schedule {
     signal?.addEventListener("abort", interrupt);
     if (signal?.aborted) interrupt();
     this.controls.onProgress?.(this.progress);
-    const trees = this.trees();
-    const work = async () => {
-      for (let next = trees.next(); !next.done; next = trees.next()) {
-        await this.playTree(...next.value).catch((error: unknown) => this.halt.abort(error));
-      }
-    };
     const lanes = settings.agent === "human" || settings.user === "human" ? 1 : settings.maxConcurrency;
-    await Promise.all(Array.from({ length: Math.min(lanes, this.progress.planned) }, work));
+    await inLanes(this.trees(), Math.min(lanes, this.progress.planned), (tree) =>
+      this.playTree(...tree).catch((error: unknown) => this.halt.abort(error)),
+    );
     this.checkpoints.flush();
     signal?.removeEventListener("abort", interrupt);
     this.halt.signal.throwIfAborted();

@@ -1,3 +1,4 @@
+import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Reply, RequestedCall, View } from "../../env/participant.js";
 import type { Listening } from "../../http/listen.js";
@@ -25,7 +26,7 @@ class Bridge {
   private handedOver = false;
   private turn: Promise<Reply> | undefined;
   private refusal: CallResult | undefined = OUT_OF_TURN;
-  private changed = () => {};
+  private readonly events = new EventEmitter();
 
   constructor(
     private readonly agent: OwnAgent,
@@ -38,11 +39,7 @@ class Bridge {
     const last = view.messages.at(-1);
     if (this.handedOver && last?.role === "tool") this.waiting.shift()?.resolve(last);
     this.turn ??= this.startTurn(view);
-    while (this.waiting.length === 0 && !this.refusal) {
-      await new Promise<void>((resolve) => {
-        this.changed = resolve;
-      });
-    }
+    while (this.waiting.length === 0 && !this.refusal) await once(this.events, "change");
     const [next] = this.waiting;
     this.handedOver = next !== undefined;
     if (next) return { toolCalls: [next.call] };
@@ -68,7 +65,7 @@ class Bridge {
     });
     const finish = () => {
       this.refusal ??= OUT_OF_TURN;
-      this.changed();
+      this.events.emit("change");
     };
     turn.then(finish, finish);
     return turn;
@@ -78,7 +75,7 @@ class Bridge {
     if (this.refusal) return this.refusal;
     return new Promise((resolve) => {
       this.waiting.push({ call, resolve });
-      this.changed();
+      this.events.emit("change");
     });
   }
 }

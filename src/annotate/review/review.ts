@@ -1,3 +1,4 @@
+import { inLanes } from "../../base/awaitable.js";
 import { messageOf } from "../../base/errors.js";
 import { addUsage, NO_USAGE, type Usage } from "../../base/usage.js";
 import type { EpisodeRecord } from "../../grade/verdict.js";
@@ -49,7 +50,7 @@ export async function reviewByModel(
   const caseOf = casesOf(file);
   const own = readLabels(file).filter(({ source, annotator }) => source === "model" && annotator === model.name);
   const done = new Set(again ? [] : own.map(({ episode }) => episode));
-  const queue = episodes.filter((episode) => !done.has(episode)).reverse();
+  const queue = episodes.filter((episode) => !done.has(episode));
   const review: ModelReview = { usage: NO_USAGE, unlabelled: [] };
 
   async function ask(episode: string): Promise<string | undefined> {
@@ -69,19 +70,10 @@ export async function reviewByModel(
     }
   }
 
-  async function work(): Promise<void> {
-    try {
-      for (let episode = queue.pop(); episode !== undefined; episode = queue.pop()) {
-        const why = await ask(episode);
-        if (why) review.unlabelled.push({ episode, why });
-      }
-    } finally {
-      queue.length = 0;
-    }
-  }
-
   // Answers on their way are paid for, so they are stored before an error is passed on.
-  const workers = await Promise.allSettled(Array.from({ length: Math.min(maxConcurrency, queue.length) }, work));
-  for (const worker of workers) if (worker.status === "rejected") throw worker.reason;
+  await inLanes(queue, Math.min(maxConcurrency, queue.length), async (episode) => {
+    const why = await ask(episode);
+    if (why) review.unlabelled.push({ episode, why });
+  });
   return review;
 }
