@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { tryParseJson } from "../base/json.js";
-import { clip } from "../base/text.js";
+import { clip, escaped } from "../base/text.js";
 import type { Reply, View } from "../env/participant.js";
 import type { Scrubber } from "../llm/scrub.js";
 import { openAiMessages, openAiPrompt, replyFromOpenAi } from "../sim/openai-shape.js";
@@ -60,6 +60,5 @@ export function remoteAgent(channel: Channel, keepsMemory: boolean, scrub: Scrub
 
 /** Reads the same in any locale, and holds nothing that a line reader could take for a line break. */
 function asciiJson(value: object): string {
-  const escaped = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return JSON.stringify(value).replace(/[\u007f-\uffff]/g, escaped);
 }

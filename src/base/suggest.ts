@@ -1,4 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
+import { someOf } from "./text.js";
 
 const LISTED = 12;
 
@@ -8,6 +9,5 @@ export function suggest(name: string, known: readonly string[]): string {
   const nearest = closest(name.slice(0, 200), known);
   const isTypo = distance(name.slice(0, 200).toLowerCase(), nearest.toLowerCase()) <= Math.min(3, name.length / 3);
   if (isTypo) return `Did you mean "${nearest}"?`;
-  const more = known.length > LISTED ? ` and ${known.length - LISTED} more` : "";
-  return `Choose from ${known.slice(0, LISTED).join(", ")}${more}.`;
+  return `Choose from ${someOf(known, LISTED)}.`;
 }

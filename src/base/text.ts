@@ -1,16 +1,13 @@
+export const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
 /** Text from users and models, made harmless to a terminal: control characters are shown, not obeyed. */
 export function printable(text: string): string {
-  return text
-    .replaceAll("\r\n", "\n")
-    .replace(
-      /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
-      (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    );
+  return text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, escaped);
 }
 
-/** `plural(2, "task")` is "2 tasks". */
+/** `plural(2, "task")` is "2 tasks". Small counts are spared `Intl`, which is slow to start. */
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
-  return `${count.toLocaleString("en-US")} ${count === 1 ? noun : nouns}`;
+  return `${count < 1000 ? count : count.toLocaleString("en-US")} ${count === 1 ? noun : nouns}`;
 }
 
 export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();

@@ -1,10 +1,10 @@
 import { Console } from "node:console";
 import { readFileSync, statSync } from "node:fs";
-import { createRequire } from "node:module";
 import { parseEnv } from "node:util";
 import yargs, { type Argv } from "yargs";
 import { InputError, Interruption, messageOf, type Problem } from "../base/errors.js";
 import { printable } from "../base/text.js";
+import { VERSION } from "../base/version.js";
 import type { Command } from "./command.js";
 import { COMMANDS, type Entry, type Group } from "./commands/index.js";
 import { optionsFrom } from "./flags/flag.js";
@@ -71,7 +71,7 @@ export async function main(args: readonly string[]): Promise<number> {
     .locale("en")
     // The bundle lacks yargs's file of English messages, which rewords only this one of those that we can meet.
     .updateStrings({ "Implications failed:": "Missing dependent arguments:" })
-    .version(createRequire(import.meta.url)("tausim/package.json").version)
+    .version(VERSION)
     .parserConfiguration({ "camel-case-expansion": false, "dot-notation": false, "parse-positional-numbers": false })
     .option("json", { type: "boolean", default: false, describe: "Print the result as one JSON value" })
     .strict()

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
 import { InputError } from "../base/errors.js";
-import { isJsonObject } from "../base/json.js";
+import { refuseNewerFormat } from "../base/refusals.js";
 import { oneLine } from "../base/text.js";
 import { parseJson } from "../input/json.js";
 import { looseName, parseForgivingly } from "../input/parse.js";
@@ -31,9 +31,7 @@ export async function readBaseline(file: string, domain: string, { mayBeNew = fa
     throw new InputError({ file, problem: "no such baseline", fix });
   }
   const data = await parseJson(file, readText(file));
-  if (isJsonObject(data) && typeof data.format === "number" && data.format > FORMAT) {
-    throw new InputError({ file, problem: `format ${data.format} is from a newer tausim`, fix: "Upgrade tausim." });
-  }
+  refuseNewerFormat(file, data, FORMAT);
   const { value, problems } = parseForgivingly(baselineSchema, data, { file });
   if (!value || problems.length > 0) throw new InputError(problems);
   if (looseName(value.domain) === looseName(domain)) return value.known;

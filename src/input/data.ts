@@ -1,6 +1,6 @@
 import type { Json } from "../base/json.js";
 import { isJsonLines, parseJson, parseRecords } from "./json.js";
-import { isTooDeep, tooDeep } from "./nesting.js";
+import { withinDepth } from "./nesting.js";
 import { syntaxError } from "./syntax.js";
 import { formatOf, type ReadOptions, readText } from "./text.js";
 
@@ -32,7 +32,6 @@ async function parseToml(file: string, text: string): Promise<Json> {
     const fix = "Write each setting once, as name = value, with text in quotes.";
     throw syntaxError({ file, line, problem, fix }, text.split("\n")[line - 1]);
   }
-  if (isTooDeep(value)) throw tooDeep(file);
   // Dates become their text.
-  return JSON.parse(JSON.stringify(value));
+  return JSON.parse(JSON.stringify(withinDepth(value, file)));
 }

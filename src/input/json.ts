@@ -1,7 +1,7 @@
 import type { ParseError } from "jsonc-parser";
 import { InputError, type Problem } from "../base/errors.js";
 import { type Json, tryParseJson } from "../base/json.js";
-import { isTooDeep, tooDeep } from "./nesting.js";
+import { tooDeep, withinDepth } from "./nesting.js";
 import { mayBeSecret, syntaxError } from "./syntax.js";
 
 export interface NumberedValue {
@@ -17,8 +17,7 @@ const OPENS_A_LIST = /^\s*(?:(?:\/\/[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)\s*)*\[/
 export async function parseJson(file: string, text: string, firstLine = 1): Promise<Json> {
   const strict = tryParseJson(text);
   const value = strict === undefined ? await parseLeniently(file, text, firstLine) : strict;
-  if (isTooDeep(value)) throw tooDeep(file, firstLine === 1 ? undefined : firstLine);
-  return value;
+  return withinDepth(value, file, firstLine === 1 ? undefined : firstLine);
 }
 
 function fixFor(near = ""): string {

@@ -17,3 +17,9 @@ export function isTooDeep(value: unknown, room = MAX_NESTING): boolean {
   for (const part of Array.isArray(value) ? value : Object.values(value)) if (isTooDeep(part, room - 1)) return true;
   return false;
 }
+
+/** Whatever is kept of a file is later written out again, which a bottomless value would crash. */
+export function withinDepth<T>(value: T, file: string, line?: number): T {
+  if (isTooDeep(value)) throw tooDeep(file, line);
+  return value;
+}

@@ -1,7 +1,7 @@
 import { isPair, isScalar, Lexer, LineCounter, parseAllDocuments, type Scalar, visit } from "yaml";
 import { InputError, messageOf } from "../base/errors.js";
 import type { Json } from "../base/json.js";
-import { isTooDeep, MAX_NESTING, tooDeep } from "./nesting.js";
+import { MAX_NESTING, tooDeep, withinDepth } from "./nesting.js";
 import { syntaxError } from "./syntax.js";
 
 const MAX_ALIASES = 1000;
@@ -60,7 +60,5 @@ export function parseYaml(file: string, text: string): Json {
       throw new InputError({ file, problem: messageOf(cause), fix });
     }
   });
-  const value = values.length > 1 ? values.flat() : (values[0] ?? null);
-  if (isTooDeep(value)) throw tooDeep(file);
-  return value;
+  return withinDepth(values.length > 1 ? values.flat() : (values[0] ?? null), file);
 }

@@ -61,10 +61,6 @@ function keyOf(identity: string, { sample, system, messages, tools = [], toolCho
   return createHash("sha256").update(request).digest("hex");
 }
 
-function isEntry(json: unknown): json is Entry {
-  return entrySchema.safeParse(json).success;
-}
-
 async function readEntry(file: string): Promise<Entry | undefined> {
   let json: Json | undefined;
   try {
@@ -77,7 +73,7 @@ async function readEntry(file: string): Promise<Entry | undefined> {
     );
   }
   // The entry is returned as it was written, since parsing would reorder its fields.
-  if (isEntry(json)) return json;
+  if (entrySchema.safeParse(json).success) return json as Entry;
   const isNewer = z.object({ version: z.number().gt(VERSION) }).safeParse(json).success;
   const advice = isNewer
     ? "was written by a newer tausim.\n  Upgrade, or give --cache another folder."

@@ -44,12 +44,7 @@ export function createModel(role: string, settings: ModelSettings, options: Mode
   const live = new LiveModel(target, settings, warn);
   if (!cache) return live;
   // A replay needs no key, so with a cache the lack of one matters only at the first miss.
-  const source: Model = missingKey
-    ? {
-        name: live.name,
-        priced: live.priced,
-        complete: () => Promise.reject(new ModelError("setup", missingKey.message)),
-      }
-    : live;
-  return withCache(source, role, identityOf(target, settings), cache);
+  const complete: Model["complete"] = (request) =>
+    missingKey ? Promise.reject(new ModelError("setup", missingKey.message)) : live.complete(request);
+  return withCache({ name: live.name, priced: live.priced, complete }, role, identityOf(target, settings), cache);
 }

@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { InputError } from "../base/errors.js";
-import { isJsonObject } from "../base/json.js";
+import { refuseNewerFormat } from "../base/refusals.js";
 import { suggest } from "../base/suggest.js";
 import type { Domain } from "../env/domain.js";
 import { readData } from "../input/data.js";
@@ -41,9 +41,7 @@ export type Manifest = z.output<typeof manifestSchema>;
 export async function readManifest(folder: string): Promise<Manifest> {
   const file = join(folder, MANIFEST);
   const value = await readData(file);
-  if (isJsonObject(value) && typeof value.format === "number" && value.format > MANIFEST_FORMAT) {
-    throw new InputError({ file, problem: `format ${value.format} is from a newer tausim`, fix: "Upgrade tausim." });
-  }
+  refuseNewerFormat(file, value, MANIFEST_FORMAT);
   return parseWith(manifestSchema, value, { file });
 }
 

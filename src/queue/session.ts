@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { Redis } from "ioredis";
 import { InputError } from "../base/errors.js";
+import { VERSION } from "../base/version.js";
 import { parseWith } from "../input/parse.js";
 import { datasetFor } from "../run/dataset.js";
 import type { Warn } from "../run/plan.js";
@@ -8,7 +9,6 @@ import type { PreparedRun } from "../run/prepare.js";
 import { inThisProcess } from "../run/prepare.js";
 import { settingsSchema } from "../settings/schema.js";
 import type { Stop } from "../sim/episode.js";
-import { madeNow } from "../store/header.js";
 import { type Consent, consentTo } from "./consent.js";
 import { fingerprintsOf } from "./fingerprints.js";
 import { type Brief, KEYS } from "./protocol.js";
@@ -23,7 +23,7 @@ function refuseUnlike(theirs: Record<string, string>, ours: Record<string, strin
 
 async function runFor(brief: Brief, consent: Consent, warn: Warn): Promise<PreparedRun> {
   // First, because another version's settings may not be readable.
-  refuseUnlike(brief.fingerprints, { version: madeNow().version }, "Install the same version of tausim on both.");
+  refuseUnlike(brief.fingerprints, { version: VERSION }, "Install the same version of tausim on both.");
   const { settings, given } = consentTo(parseWith(settingsSchema, brief.settings, {}), consent);
   const dataset = { ...(await datasetFor(settings, given, brief.tasks)), budgets: brief.budgets };
   const fix = "Give it the same domain and data with --domain and --tau2-data. After a change to the code, restart it.";

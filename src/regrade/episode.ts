@@ -4,6 +4,7 @@ import { failureOfEnding } from "../grade/failure.js";
 import { grade } from "../grade/grade.js";
 import type { EpisodeRecord, Verdict } from "../grade/verdict.js";
 import type { Model } from "../llm/model.js";
+import { withVerdict } from "../run/play.js";
 import type { EndedEpisode, Stop } from "../sim/episode.js";
 import type { PreparedTask } from "../sim/prepared-task.js";
 import { consult, overridden, type StopController } from "../sim/stop/controller.js";
@@ -80,23 +81,7 @@ export async function regradeEpisode(
   const { episode, verdict, mismatches } = prepared
     ? await replayAndGrade(prepared, labelled, earlier, advisers)
     : { episode: labelled, verdict: recordedVerdict(earlier), mismatches: 0 };
-  const { id, taskId, trial, stop, ...rest } = episode;
-  const { status, progress, failure, checks, findings } = verdict;
   const judgeUsage = verdict.judgeUsage ? addUsage(verdict.judgeUsage, earlier.judgeUsage) : earlier.judgeUsage;
   const recorded = { ...earlier.recorded, replayed: prepared !== undefined, errorFlagMismatches: mismatches };
-  return {
-    id,
-    taskId,
-    trial,
-    status,
-    stop,
-    progress,
-    failure,
-    checks,
-    findings,
-    judgeUsage,
-    ...rest,
-    startedAt: earlier.startedAt,
-    recorded,
-  };
+  return { ...withVerdict(episode, { ...verdict, judgeUsage }), startedAt: earlier.startedAt, recorded };
 }

@@ -1,7 +1,8 @@
-import { existsSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { inLanes } from "../base/awaitable.js";
 import { InputError, Interruption } from "../base/errors.js";
+import { refuseExisting } from "../base/refusals.js";
 import { GRADER_FINGERPRINT } from "../grade/grade.js";
 import { controllerFor, modelsFor } from "../run/models.js";
 import type { RunControls } from "../run/plan.js";
@@ -81,15 +82,6 @@ function copyLabels(from: RunFile, to: RunFile): void {
     // Labels of a stratified sample mislead without its strata.
     const strata = from.meta("strata");
     if (strata) to.setMeta("strata", strata);
-  });
-}
-
-function refuseExisting(path: string): void {
-  if (!existsSync(path)) return;
-  throw new InputError({
-    file: path,
-    problem: "already exists, and is never overwritten",
-    fix: "Save to another path.",
   });
 }
 

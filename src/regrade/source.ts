@@ -17,7 +17,7 @@ import type { RunHeader } from "../store/header.js";
 import { digestsOf, isReplayable, NOT_REPLAYABLE } from "../store/header.js";
 import type { RunFile } from "../store/run-file.js";
 import { isGraded } from "../summary/summary.js";
-import { loadTau2Dataset } from "../tau2/dataset.js";
+import { loadTau2Dataset, withFreshTasks } from "../tau2/dataset.js";
 import { importResults } from "../tau2/results/import.js";
 import type { ImportedEpisode, ImportedResults, RecordedSeat } from "../tau2/results/imported.js";
 
@@ -43,11 +43,6 @@ export interface RegradeSource {
   dataset?: Dataset;
   count: number;
   episodes: Iterable<EarlierEpisode>;
-}
-
-function withFreshTasks(tasks: readonly Task[], current: readonly Task[]): Task[] {
-  const byId = new Map(current.map((task) => [task.id, task]));
-  return tasks.map((task) => byId.get(task.id) ?? task);
 }
 
 const changedData = ({ name }: Dataset): string =>

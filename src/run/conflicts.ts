@@ -109,8 +109,8 @@ export function refuseUnplayable(settings: Settings, preparedTasks: readonly Pre
 }
 
 /** One file may serve several domains and splits, so only a file that touches no task at all is worth a word. */
-export function unusedBudgets({ budgets }: Settings, preparedTasks: readonly PreparedTask[]): string | undefined {
+export function warnOfUnusedBudgets({ budgets }: Settings, preparedTasks: readonly PreparedTask[], warn: Warn): void {
   const inUse = [...new Set(preparedTasks.map(({ budget }) => budget.name))];
-  if (!budgets || budgets.classes.some(({ name }) => inUse.includes(name))) return undefined;
-  return `The budget file changes nothing, because it has none of these tasks' classes: ${inUse.join(", ")}.`;
+  if (budgets && !budgets.classes.some(({ name }) => inUse.includes(name)))
+    warn(`The budget file changes nothing, because it has none of these tasks' classes: ${inUse.join(", ")}.`);
 }

@@ -52,6 +52,11 @@ export async function openEpisode(
   }
 }
 
+/** The fields are in the order in which a reader of the record wants them. */
+export function withVerdict({ id, taskId, trial, stop, ...rest }: EndedEpisode, { status, ...verdict }: Verdict) {
+  return { id, taskId, trial, status, stop, ...verdict, ...rest };
+}
+
 /** Grades a finished conversation. If grading itself breaks, the episode is lost and its messages are kept. */
 export async function recordOf(
   { settings, models }: Pick<LocalRun, "settings" | "models">,
@@ -61,17 +66,8 @@ export async function recordOf(
   signal?: AbortSignal,
   judging?: Pick<Judging, "begun" | "onRuling">,
 ): Promise<EpisodeRecord> {
-  const record = (
-    { id, taskId, trial, stop, ...rest }: EndedEpisode,
-    { status, ...verdict }: Verdict,
-  ): EpisodeRecord => ({
-    id,
-    taskId,
-    trial,
-    status,
-    stop,
-    ...verdict,
-    ...rest,
+  const record = (ended: EndedEpisode, verdict: Verdict): EpisodeRecord => ({
+    ...withVerdict(ended, verdict),
     startedAt,
     ...(showsAnswerKey(settings) && { answerKeyShown: true }),
   });

@@ -9,9 +9,9 @@ import { rethrowFatal } from "../sim/stop/failures.js";
 import {
   refuseConflicts,
   refuseUnplayable,
-  unusedBudgets,
   warnOfBrokenSolutions,
   warnOfMissingJudge,
+  warnOfUnusedBudgets,
 } from "./conflicts.js";
 import { controllerFor, modelsFor } from "./models.js";
 import { seatFor } from "./participants.js";
@@ -30,8 +30,7 @@ export const inThisProcess: Planner<PreparedRun> = async (settings, dataset, giv
   const prepared = oncePer((task: Task) => prepareTask(dataset, task, settings));
   const tasks = dataset.tasks.map(prepared);
   refuseUnplayable(settings, tasks, models);
-  const unused = unusedBudgets(settings, tasks);
-  if (unused) warn(unused);
+  warnOfUnusedBudgets(settings, tasks, warn);
   const seat = (party: Party) => seatFor({ party, settings, dataset, model: models[party], given: given[party], warn });
   const [user, agent] = [await seat("user"), await seat("agent")];
   const participants = oncePer((task: PreparedTask): Participants => ({ agent: agent(task), user: user(task) }));

@@ -10,7 +10,7 @@ import { RunFile } from "../store/run-file.js";
 import type { Summary } from "../summary/summary.js";
 import { datasetOfRun } from "./dataset.js";
 import type { Planner, RunControls } from "./plan.js";
-import { warnerOf } from "./plan.js";
+import { type Plan, warnerOf } from "./plan.js";
 import { inThisProcess } from "./prepare.js";
 import { playFile } from "./run.js";
 
@@ -62,7 +62,8 @@ export async function resumeWith(
   controls: RunControls,
 ): Promise<Summary> {
   const file = RunFile.open(path, "play");
-  const prepare = async () => {
+  let plan: Plan;
+  try {
     const header = file.header();
     if (header.kind !== "planned") {
       const fix = "Use `tausim regrade` to grade them again, or `tausim fork` to carry one on.";
@@ -80,13 +81,11 @@ export async function resumeWith(
       );
     }
     warnOfMissingSecrets(header, settings, controls);
-    const plan = await planner(settings, await datasetOfRun(file, settings, changes), changes, controls);
+    plan = await planner(settings, await datasetOfRun(file, settings, changes), changes, controls);
     file.setMeta("header", { ...header, settings: storableSettings(settings).settings });
-    return plan;
-  };
-  const plan = await prepare().catch((error: unknown) => {
+  } catch (error) {
     file.close();
     throw error;
-  });
+  }
   return playFile(file, plan, controls);
 }

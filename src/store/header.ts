@@ -1,11 +1,10 @@
-import { readFileSync } from "node:fs";
 import type { Json } from "../base/json.js";
 import { fingerprint } from "../base/json.js";
+import { VERSION } from "../base/version.js";
 import type { Budgets } from "../env/budget.js";
 import type { Dataset, Protocol } from "../env/dataset.js";
 import { toolSpec } from "../env/tool-spec.js";
 import { GRADER_FINGERPRINT } from "../grade/grade.js";
-import { packagePath } from "../load/bundled.js";
 import { type Settings, storableSettings } from "../settings/schema.js";
 import { MODES } from "../sim/modes.js";
 import { promptsFingerprint } from "../sim/prompts.js";
@@ -42,8 +41,7 @@ export const digestsOf = ({ fingerprint: dataset, domain }: Dataset) => ({
 });
 
 export function madeNow(): Pick<RunHeader, "createdAt" | "version"> {
-  const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
-  return { createdAt: new Date().toISOString(), version };
+  return { createdAt: new Date().toISOString(), version: VERSION };
 }
 
 export function headerFor(settings: Settings, dataset: Dataset, kind: RunHeader["kind"] = "planned"): RunHeader {

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:f
 import { dirname } from "node:path";
 import Database from "better-sqlite3";
 import { InputError, messageOf } from "../base/errors.js";
+import { refuseExisting } from "../base/refusals.js";
 import { suggest } from "../base/suggest.js";
 import type { Task } from "../env/task.js";
 import type { EpisodeRecord, Status } from "../grade/verdict.js";
@@ -50,10 +51,7 @@ export class RunFile {
     return explained(path, () => {
       mkdirSync(dirname(path), { recursive: true });
       return RunFile.locked(path, () => {
-        if (existsSync(path)) {
-          const fix = `Save to another path, or carry that run on with: tausim resume ${path}`;
-          throw new InputError({ file: path, problem: "already exists, and is never overwritten", fix });
-        }
+        refuseExisting(path, `Save to another path, or carry that run on with: tausim resume ${path}`);
         const draft = new RunFile(path, new Database(":memory:"));
         createTables(draft.sqlite);
         draft.setMeta("header", header);
@@ -191,14 +189,7 @@ export class RunFile {
   /** Runs several writes as one commit. */
   atomically<T>(work: () => T): T {
     if (this.sqlite.inTransaction) return work();
-    this.execute("BEGIN IMMEDIATE");
-    try {
-      const result = work();
-      this.execute("COMMIT");
-      return result;
-    } finally {
-      if (this.sqlite.inTransaction) this.execute("ROLLBACK");
-    }
+    return explained(this.path, () => this.sqlite.transaction(work).immediate());
   }
 
   execute(sql: string, ...values: unknown[]): void {

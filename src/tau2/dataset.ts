@@ -3,16 +3,17 @@ import { join } from "node:path";
 import { z } from "zod";
 import { InputError } from "../base/errors.js";
 import { fingerprint, isJsonObject, type JsonObject } from "../base/json.js";
+import { jsonObject } from "../env/action.js";
 import { type Budgets, DEFAULT_CLASS } from "../env/budget.js";
 import type { Dataset } from "../env/dataset.js";
 import type { Domain } from "../env/domain.js";
 import { SqliteWorld } from "../env/sqlite/world.js";
+import type { Task } from "../env/task.js";
 import { readData } from "../input/data.js";
 import { parseWith } from "../input/parse.js";
 import { readText } from "../input/text.js";
 import { locateTau2Data } from "./data-folder.js";
 import { openStores } from "./stores.js";
-import { jsonObject } from "./task-schema.js";
 import { convertTasks, type TaskContext } from "./tasks.js";
 
 const BUDGETS: Budgets = {
@@ -49,11 +50,14 @@ export interface EmbeddedTasks {
   fresh: boolean;
 }
 
+export function withFreshTasks(tasks: readonly Task[], current: readonly Task[]): Task[] {
+  const byId = new Map(current.map((task) => [task.id, task]));
+  return tasks.map((task) => byId.get(task.id) ?? task);
+}
+
 async function embeddedTasks(embedded: EmbeddedTasks, folder: string, context: Omit<TaskContext, "splitsOf">) {
   const own = await convertTasks(embedded.tasks, embedded.file, { ...context, splitsOf: () => ["base"] });
-  const published = embedded.fresh ? (await publishedTasks(folder, context)).tasks : [];
-  const fresh = new Map(published.map((task) => [task.id, task]));
-  const tasks = own.map((task) => fresh.get(task.id) ?? task);
+  const tasks = embedded.fresh ? withFreshTasks(own, (await publishedTasks(folder, context)).tasks) : own;
   return { tasks, digest: fingerprint(JSON.stringify(tasks.map((task) => task.metadata))) };
 }
 

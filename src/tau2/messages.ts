@@ -4,6 +4,7 @@ import { isJsonObject, type Json, type JsonObject, tryParseJson } from "../base/
 import type { Usage } from "../base/usage.js";
 import type { Message, PartyMessage } from "../env/message.js";
 import type { Place } from "../input/parse.js";
+import { objectIn, textIn } from "../llm/lenient.js";
 
 /** What is wrong with one message. Messages are most of a results file, so they are checked here and not by zod. */
 class Misshapen extends Error {
@@ -17,13 +18,11 @@ class Misshapen extends Error {
 
 type CallReader = (call: JsonObject) => ToolCall;
 
-const idOf = (value: Json | undefined): string => (typeof value === "string" ? value : "");
-
 const tau2Call: CallReader = ({ id, name, arguments: args, malformed }) => {
   if (typeof name !== "string" || !isJsonObject(args)) {
     throw new Misshapen(".tool_calls", "calls that each have a name and an object of arguments");
   }
-  return { id: idOf(id), name, arguments: args, ...(typeof malformed === "string" && { malformed }) };
+  return { id: textIn(id), name, arguments: args, ...(typeof malformed === "string" && { malformed }) };
 };
 
 const chatCall: CallReader = ({ id, function: called }) => {
@@ -31,7 +30,7 @@ const chatCall: CallReader = ({ id, function: called }) => {
     throw new Misshapen(".tool_calls", "calls that each have a function with a name and arguments");
   }
   const args = tryParseJson(called.arguments);
-  const call = { id: idOf(id), name: called.name };
+  const call = { id: textIn(id), name: called.name };
   return isJsonObject(args) ? { ...call, arguments: args } : { ...call, arguments: {}, malformed: called.arguments };
 };
 
@@ -44,7 +43,7 @@ const countOf = (value: Json | undefined): number => (typeof value === "number" 
 
 function usageOf({ usage, cost }: JsonObject): Usage | undefined {
   if (!isJsonObject(usage) && !cost) return undefined;
-  const tokens = isJsonObject(usage) ? usage : {};
+  const tokens = objectIn(usage);
   return {
     calls: 1,
     inputTokens: countOf(tokens.prompt_tokens),

@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
-import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { fingerprint } from "../base/json.js";
 import { replaceFile } from "../base/replace-file.js";
+import { VERSION } from "../base/version.js";
 
 const SEAL_LENGTH = fingerprint().length;
 
@@ -15,8 +15,7 @@ function cacheFolder(): string {
 
 /** A rebuild keeps the version, yet can change the code that a mapping calls. */
 function buildStamp(): string {
-  const { version } = createRequire(import.meta.url)("tausim/package.json");
-  return `${version} ${statSync(new URL(import.meta.url)).ctimeMs}`;
+  return `${VERSION} ${statSync(new URL(import.meta.url)).ctimeMs}`;
 }
 
 /**

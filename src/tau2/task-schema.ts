@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { isJsonObject, type JsonObject } from "../base/json.js";
+import { jsonObject } from "../env/action.js";
 
-export const jsonObject = z.custom<JsonObject>(isJsonObject, "expected an object");
 const optionalText = z.string().nullish();
 const texts = z.array(z.string()).nullish();
 

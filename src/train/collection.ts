@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname, sep } from "node:path";
-import { InputError } from "../base/errors.js";
+import { refuseExisting } from "../base/refusals.js";
 import type { EpisodeRecord } from "../grade/verdict.js";
 import type { Plan } from "../run/plan.js";
 import { defaultRunPath } from "../store/default-path.js";
@@ -13,8 +13,7 @@ export type Destination = (dataset: string) => string;
 
 /** The file is made late, so a path that could not take it is refused before anything is played. */
 export function refuseUnusablePath(file: string): void {
-  if (existsSync(file))
-    throw new InputError({ file, problem: "already exists, and is never overwritten", fix: "Save to another path." });
+  refuseExisting(file);
   let folder = dirname(file);
   while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
   try {

@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import { InputError, Interruption } from "../../base/errors.js";
+import { refuseExisting } from "../../base/refusals.js";
 import type { RunControls } from "../../run/plan.js";
 import { newRunFile, playFile, prepareRun } from "../../run/run.js";
 import type { Options } from "../../settings/options.js";
@@ -29,9 +29,7 @@ export async function explore(options: Options, controls: RunControls = {}): Pro
   const generated = await prepareRun(scenarios, controls);
   const scripts = await prepareRun(withScripts(scenarios), { ...controls, preflight: false });
   const path = saveTo ?? defaultRunPath(generated.dataset.name, "explore");
-  if (existsSync(path)) {
-    throw new InputError({ file: path, problem: "already exists, and is never overwritten", fix: "Save elsewhere." });
-  }
+  refuseExisting(path, "Save elsewhere.");
 
   const scriptsPath = `${path.replace(/\.sqlite$/, "")}.scripts.sqlite`;
   const { interrupted } = await playFile(newRunFile(scripts, scriptsPath), scripts, controls);

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { codeOf, InputError, messageOf } from "../../base/errors.js";
+import { InputError, messageOf } from "../../base/errors.js";
+import { refuseExisting } from "../../base/refusals.js";
 import { type BudgetClass, type Budgets, capsSchema } from "../../env/budget.js";
 import { formatOf } from "../../input/text.js";
 import { columns, indent, paragraphs } from "../format.js";
@@ -36,13 +37,13 @@ async function serialized(budgets: Budgets, format: string): Promise<string> {
 
 /** Writes a budget file in the format that its name calls for. An existing one may hold someone's reasons, so it stays. */
 export async function writeBudgets(file: string, budgets: Budgets): Promise<void> {
+  const fix = "Give --out another path.";
+  refuseExisting(file, fix);
   const text = await serialized(budgets, formatOf(file));
   try {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, text, { flag: "wx" });
   } catch (error) {
-    const exists = codeOf(error) === "EEXIST" && existsSync(file);
-    const problem = exists ? "already exists, and is never overwritten" : `cannot be written: ${messageOf(error)}`;
-    throw new InputError({ file, problem, fix: "Give --out another path." });
+    throw new InputError({ file, problem: `cannot be written: ${messageOf(error)}`, fix });
   }
 }

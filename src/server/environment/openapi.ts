@@ -7,7 +7,7 @@ import {
   resolver,
 } from "hono-openapi";
 import type { z } from "zod";
-import { madeNow } from "../../store/header.js";
+import { VERSION } from "../../base/version.js";
 import { episodeStateSchema } from "../../train/shapes.js";
 import { TOKEN_VARIABLE } from "./access.js";
 import { errorSchema } from "./requests.js";
@@ -62,7 +62,7 @@ export function openApiDocument(app: Hono): MiddlewareHandler {
   const description = `Required when the server has ${TOKEN_VARIABLE} set.`;
   return openAPIRouteHandler(app, {
     documentation: {
-      info: { title: "tausim environment", version: madeNow().version, description: GUIDE },
+      info: { title: "tausim environment", version: VERSION, description: GUIDE },
       security: [{}, { token: [] }],
       components: { securitySchemes: { token: { type: "http", scheme: "bearer", description } } },
     },

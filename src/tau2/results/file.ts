@@ -3,7 +3,6 @@ import { dirname, join } from "node:path";
 import { z } from "zod";
 import { InputError } from "../../base/errors.js";
 import { isJsonObject, type Json, type JsonObject, tryParseJson } from "../../base/json.js";
-import { isTooDeep, tooDeep } from "../../input/nesting.js";
 import type { Place } from "../../input/parse.js";
 import { parseWith } from "../../input/parse.js";
 import { formatOf, LARGEST_MAX_BYTES, readJsonBytes } from "../../input/text.js";
@@ -56,12 +55,6 @@ function inlineSimulations(inline: readonly Buffer[], file: string): FoundSimula
       return raw;
     },
   }));
-}
-
-/** Whatever is kept of a file is later written out again, which a bottomless value would crash. */
-export function withinDepth<T>(value: T, file: string): T {
-  if (isTooDeep(value)) throw tooDeep(file);
-  return value;
 }
 
 const indexSchema = z.array(z.object({ id: z.string() })).nullish();

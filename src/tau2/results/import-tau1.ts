@@ -1,16 +1,16 @@
 import { z } from "zod";
 import type { Json } from "../../base/json.js";
+import { jsonObject } from "../../env/action.js";
 import type { Message } from "../../env/message.js";
 import { SEED_STATE } from "../../env/sqlite/world.js";
 import { type Task, taskSchema } from "../../env/task.js";
+import { withinDepth } from "../../input/nesting.js";
 import { parseWith } from "../../input/parse.js";
 import type { Stop } from "../../sim/episode.js";
 import { RULES } from "../../sim/rules.js";
 import { claimIn } from "../../sim/signals.js";
 import { readTau1Messages } from "../messages.js";
-import { jsonObject } from "../task-schema.js";
 import { stopFor } from "./endings.js";
-import { withinDepth } from "./file.js";
 import { episodeNamer, type ImportedEpisode, type ImportedResults, isPass, spentIn } from "./imported.js";
 
 const entrySchema = z.object({

@@ -3,13 +3,14 @@ import { InputError } from "../../base/errors.js";
 import { isJsonObject, type JsonObject } from "../../base/json.js";
 import { SEED_STATE } from "../../env/sqlite/world.js";
 import type { KnownAnswer } from "../../grade/judging.js";
+import { withinDepth } from "../../input/nesting.js";
 import { parseWith } from "../../input/parse.js";
 import { redactSecrets } from "../../llm/settings.js";
 import type { ModeName } from "../../sim/modes.js";
 import { MODES } from "../../sim/modes.js";
 import { readTau2Messages } from "../messages.js";
 import { stopFor } from "./endings.js";
-import { type FoundSimulation, openResults, withinDepth } from "./file.js";
+import { type FoundSimulation, openResults } from "./file.js";
 import { importTau1 } from "./import-tau1.js";
 import {
   episodeNamer,

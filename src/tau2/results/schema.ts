@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { jsonObject } from "../../env/action.js";
 import { taskSchema } from "../../env/task.js";
 import { MODE_NAMES } from "../../sim/modes.js";
-import { jsonObject } from "../task-schema.js";
 import { TERMINATION_REASONS } from "./endings.js";
 
 /** A limit is only noted here, so one that makes no sense is dropped. */
