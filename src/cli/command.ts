@@ -1,4 +1,5 @@
-import type { InferredOptionTypes } from "yargs";
+import type { ArgumentsCamelCase, InferredOptionTypes } from "yargs";
+import { printable } from "../base/text.js";
 import type { Options } from "../settings/options.js";
 import type { FlagTable } from "./flags/flag.js";
 
@@ -10,7 +11,7 @@ export interface Result {
   failed?: boolean;
 }
 
-export type FlagValues<O extends FlagTable> = InferredOptionTypes<O> & { json: boolean };
+export type FlagValues<O extends FlagTable> = ArgumentsCamelCase<InferredOptionTypes<O>> & { json: boolean };
 
 export interface Command<O extends FlagTable = FlagTable> {
   /** They also describe the positionals that its usage names. */
@@ -27,4 +28,8 @@ export function defineCommand<const O extends FlagTable>(command: Command<O>): C
 /** Puts flags under one heading in the help. */
 export function grouped<const O extends FlagTable>(group: string, options: O): O {
   return Object.fromEntries(Object.entries(options).map(([name, option]) => [name, { ...option, group }])) as O;
+}
+
+export function warn(message: string): void {
+  process.stderr.write(`${printable(message)}\n`);
 }

@@ -2,10 +2,11 @@ import { Console } from "node:console";
 import { readFileSync, statSync } from "node:fs";
 import { parseEnv } from "node:util";
 import yargs, { type Argv } from "yargs";
+import { Parser } from "yargs/helpers";
 import { InputError, Interruption, messageOf, type Problem } from "../base/errors.js";
 import { printable } from "../base/text.js";
 import { VERSION } from "../base/version.js";
-import type { Command } from "./command.js";
+import { type Command, warn } from "./command.js";
 import { COMMANDS, type Entry, type Group } from "./commands/index.js";
 import { optionsFrom } from "./flags/flag.js";
 import { flagFor, usageProblem } from "./mistakes.js";
@@ -43,12 +44,15 @@ function register(parser: Argv, entries: readonly (Entry | Group)[], chosen: Cho
   return parser.demandCommand(1, "name a command");
 }
 
-/** A flag that is given twice takes its last value, so `npm start -- --domain airline` works. */
+/**
+ * A flag that is given twice takes its last value, so `npm start -- --domain airline` works. Each is also named as the
+ * library names it, which yargs would do only by accepting that spelling on the command line.
+ */
 function lastValues({ flags }: Command, values: Record<string, unknown>): Flags {
-  const single = Object.entries(values).map(([name, value]) => [
-    name,
-    Array.isArray(value) && !flags[name]?.array ? value.at(-1) : value,
-  ]);
+  const single = Object.entries(values).flatMap(([name, given]) => {
+    const value = Array.isArray(given) && !flags[name]?.array ? given.at(-1) : given;
+    return [name, Parser.camelCase(name)].map((key) => [key, value]);
+  });
   return Object.fromEntries(single);
 }
 
@@ -101,20 +105,19 @@ export async function main(args: readonly string[]): Promise<number> {
 const UNBUILT_SQLITE = /Could not locate the bindings file.*better_sqlite3|better_sqlite3\.node.*NODE_MODULE_VERSION/s;
 
 function explain(error: unknown, command: Command | undefined): number {
-  const print = (message: string) => process.stderr.write(`${printable(message)}\n`);
   // By its message, since whichever step opens the first database wraps the error as its own.
   if (UNBUILT_SQLITE.test(messageOf(error))) {
-    print("tausim: better-sqlite3 has not been built for this version of Node");
-    print("  Run `npm rebuild better-sqlite3` where tausim is installed, with its install script allowed.");
+    warn("tausim: better-sqlite3 has not been built for this version of Node");
+    warn("  Run `npm rebuild better-sqlite3` where tausim is installed, with its install script allowed.");
     return 1;
   }
   if (error instanceof InputError) {
     const named = (problem: Problem) =>
       problem.file ? problem : { ...problem, field: flagFor(problem.field, command) };
-    print(`tausim: ${new InputError(error.problems.map(named)).message}`);
+    warn(`tausim: ${new InputError(error.problems.map(named)).message}`);
     return 2;
   }
   const isExpected = error instanceof Interruption || !(error instanceof Error) || error.name === "DomainBug";
-  print(`tausim: ${isExpected ? messageOf(error) : `unexpected error. Please report it.\n${error.stack}`}`);
+  warn(`tausim: ${isExpected ? messageOf(error) : `unexpected error. Please report it.\n${error.stack}`}`);
   return 1;
 }

@@ -1,23 +1,20 @@
 import { setFlagsFromString } from "node:v8";
-import { printable } from "../base/text.js";
 import { discoveryIn } from "../gate/explore/discovery.js";
 import { discoveryText } from "../gate/explore/text.js";
 import { paragraphs, shellWord } from "../report/format.js";
 import { summaryText } from "../report/summary-text.js";
-import type { Progress, RunControls } from "../run/plan.js";
+import type { Planner, Progress, RunControls } from "../run/plan.js";
+import { inThisProcess } from "../run/prepare.js";
 import { type RunFile, withRunFile } from "../store/run-file.js";
 import { isIncomplete, type Summary } from "../summary/summary.js";
 import type { Result } from "./command.js";
+import { warn } from "./command.js";
 
 const PLAIN_LINE_EVERY_MS = 5000;
 
 interface Display {
   show(progress: Progress): void;
   stop(): void;
-}
-
-export function warn(message: string): void {
-  process.stderr.write(`${printable(message)}\n`);
 }
 
 function plainLines(): Display {
@@ -97,4 +94,15 @@ export async function playedResult(summary: Summary, moreFlags = ""): Promise<Re
       `${summary.interrupted ?? "The run is incomplete."}\nCarry on with: tausim resume ${shellWord(summary.run)}${judge}${moreFlags}`,
     );
   return { ...(await summaryResult(summary)), failed };
+}
+
+/** Plays a run here, or with `--redis` on workers. Only then is the queue's code loaded. */
+export async function played(
+  flags: Parameters<typeof watch>[0] & { redis?: string },
+  play: (planner: Planner, controls: RunControls) => Promise<Summary>,
+): Promise<Result> {
+  const watched = (planner: Planner) => watch(flags, (controls) => play(planner, controls));
+  if (flags.redis === undefined) return playedResult(await watched(inThisProcess));
+  const { withWorkers } = await import("../queue/coordinator.js");
+  return playedResult(await withWorkers(flags.redis, watched), " --redis URL");
 }

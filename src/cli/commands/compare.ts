@@ -1,8 +1,7 @@
 import { compareRuns } from "../../report/compare/compare.js";
 import { comparisonText } from "../../report/compare/text.js";
 import { withRunFile } from "../../store/run-file.js";
-import { defineCommand } from "../command.js";
-import { warn } from "../watch.js";
+import { defineCommand, warn } from "../command.js";
 
 export default defineCommand({
   flags: {

@@ -1,8 +1,7 @@
 import { exportRun } from "../../report/export/export.js";
 import { EXPORT_FORMATS, type ExportFormat } from "../../report/export/formats.js";
-import { defineCommand } from "../command.js";
+import { defineCommand, warn } from "../command.js";
 import { runDataFlags, runFileArgument } from "../flags/shared.js";
-import { warn } from "../watch.js";
 
 export default defineCommand({
   flags: {
@@ -14,13 +13,8 @@ export default defineCommand({
   },
   examples: [["$0 export run.sqlite --format chat --passing-only --out train.jsonl", "Passing episodes, for training"]],
   async run(flags) {
-    const { run, format, out, domain } = flags;
-    await exportRun(run, format, out, {
-      domain,
-      tau2Data: flags["tau2-data"],
-      passingOnly: flags["passing-only"],
-      warn,
-    });
+    const { run, format, out } = flags;
+    await exportRun(run, format, out, { ...flags, warn });
     return out === "-" ? undefined : { json: { run, format, out }, text: `Wrote ${out}` };
   },
 });

@@ -1,9 +1,9 @@
 import { gate } from "../../gate/gate.js";
 import { gateText } from "../../gate/text.js";
 import { withRunFile } from "../../store/run-file.js";
-import { defineCommand, grouped } from "../command.js";
+import { defineCommand, grouped, warn } from "../command.js";
 import { changing, scenarioFlags } from "../flags/shared.js";
-import { warn, watch } from "../watch.js";
+import { watch } from "../watch.js";
 
 export default defineCommand({
   flags: {
@@ -19,7 +19,7 @@ export default defineCommand({
     ["$0 gate --domain ./shop --agent ./agent.ts --baseline known.json --junit gate.xml", "Your own agent, in CI"],
   ],
   async run(flags, given) {
-    const { baseline, "update-baseline": updateBaseline, junit } = flags;
+    const { baseline, updateBaseline, junit } = flags;
     const options = { ...given, baseline, updateBaseline, junit };
     const summary = await watch(flags, (controls) => gate(options, controls));
     if (summary.interrupted) warn(summary.interrupted);

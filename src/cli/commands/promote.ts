@@ -1,8 +1,7 @@
 import { promote } from "../../gate/promote/promote.js";
 import { lines, shellWord } from "../../report/format.js";
-import { defineCommand } from "../command.js";
+import { defineCommand, warn } from "../command.js";
 import { episodeArgument, runFileArgument } from "../flags/shared.js";
-import { warn } from "../watch.js";
 
 export default defineCommand({
   flags: {

@@ -3,10 +3,10 @@ import { regrade } from "../../regrade/regrade.js";
 import { shellWord } from "../../report/format.js";
 import { ROLES } from "../../settings/schema.js";
 import { isIncomplete } from "../../summary/summary.js";
-import { defineCommand } from "../command.js";
+import { defineCommand, warn } from "../command.js";
 import { modelFlags } from "../flags/from-schema.js";
 import { changing, runDataFlags, runFlags, saveToFlag } from "../flags/shared.js";
-import { summaryResult, warn, watch } from "../watch.js";
+import { summaryResult, watch } from "../watch.js";
 
 export default defineCommand({
   flags: {
@@ -20,7 +20,7 @@ export default defineCommand({
   },
   examples: [["$0 regrade results.json --tau2-data ../tau2-bench", "Reproduce τ²-bench's verdicts, with reasons"]],
   async run(flags, given) {
-    const options = { ...given, domain: flags.domain, rejudge: flags.rejudge, freshTasks: flags["fresh-tasks"] };
+    const options = { ...given, domain: flags.domain, rejudge: flags.rejudge, freshTasks: flags.freshTasks };
     const summary = await watch({}, (controls) => regrade(flags.file, options, controls));
     if (summary.interrupted) warn(summary.interrupted);
     if (summary.ungraded > 0 && summary.replayed) {

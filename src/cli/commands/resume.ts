@@ -2,8 +2,7 @@ import { closePaused } from "../../run/close-paused.js";
 import { resumeWith } from "../../run/resume.js";
 import { defineCommand } from "../command.js";
 import { changeableFlags, redisFlag, runDataFlags, runFileArgument } from "../flags/shared.js";
-import { played } from "../played.js";
-import { playedResult } from "../watch.js";
+import { played, playedResult } from "../watch.js";
 
 export default defineCommand({
   flags: {

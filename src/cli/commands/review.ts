@@ -1,10 +1,10 @@
 import { reviewRuns } from "../../annotate/review/runs.js";
 import { reviewText } from "../../annotate/review/text.js";
 import { plural } from "../../base/text.js";
-import { defineCommand } from "../command.js";
+import { defineCommand, warn } from "../command.js";
 import { modelFlags } from "../flags/from-schema.js";
 import { changeableFlags, runDataFlags, saveToFlag } from "../flags/shared.js";
-import { warn, watch } from "../watch.js";
+import { watch } from "../watch.js";
 
 export default defineCommand({
   flags: {

@@ -1,7 +1,7 @@
 import { runWith } from "../../run/run.js";
 import { defineCommand } from "../command.js";
 import { redisFlag, runFlags } from "../flags/shared.js";
-import { played } from "../played.js";
+import { played } from "../watch.js";
 
 export default defineCommand({
   flags: { ...runFlags, ...redisFlag },

@@ -3,9 +3,8 @@ import { listen, untilStopped } from "../../http/listen.js";
 import { shellWord } from "../../report/format.js";
 import { TOKEN_VARIABLE } from "../../server/environment/access.js";
 import { environmentApp } from "../../server/environment/app.js";
-import { defineCommand, grouped } from "../command.js";
+import { defineCommand, grouped, warn } from "../command.js";
 import { runFlags, without } from "../flags/shared.js";
-import { warn } from "../watch.js";
 
 export default defineCommand({
   flags: {
@@ -39,29 +38,17 @@ export default defineCommand({
     ["$0 serve --domain telecom --task-split-name train --user-llm openai/gpt-4.1", "A model plays the customer"],
   ],
   async run(flags, options) {
-    if (flags.save === false && flags["save-to"] !== undefined)
+    if (flags.save === false && flags.saveTo !== undefined)
       throw new InputError({ problem: "--no-save and --save-to are both given", fix: "Leave one of them out." });
-    const { host, port, seat } = flags;
 
     // Warnings wait, so that the first line printed is the URL.
     let waiting: string[] | undefined = [];
     const app = await environmentApp(
-      {
-        host,
-        token: process.env[TOKEN_VARIABLE],
-        idleSeconds: flags["idle-seconds"],
-        maxEpisodes: flags["max-episodes"],
-        maxBodyBytes: flags["max-body-bytes"],
-      },
-      {
-        ...options,
-        seat,
-        domains: flags.domain,
-        saveTo: flags.save === false ? false : flags["save-to"],
-      },
+      { ...flags, token: process.env[TOKEN_VARIABLE] },
+      { ...options, seat: flags.seat, domains: flags.domain, saveTo: flags.save === false ? false : flags.saveTo },
       (message) => (waiting ? waiting.push(message) : warn(message)),
     );
-    const server = await listen(app, { host, port });
+    const server = await listen(app, flags);
     const stopped = untilStopped(server);
     const { url } = server;
     process.stdout.write(`${flags.json ? JSON.stringify({ url }) : `Serving at ${url}`}\n`);

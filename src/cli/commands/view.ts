@@ -16,7 +16,7 @@ export default defineCommand({
     domain: { type: "string", describe: "A domain that is not bundled, whose code may be run to replay its calls" },
   },
   examples: [["$0 view results --domain ./my-shop", "Also show what each call changed in runs of your own domain"]],
-  async run({ path, port, domain, "tau2-data": tau2Data, json }) {
+  async run({ path, port, domain, tau2Data, json }) {
     if (path !== undefined && !existsSync(path)) {
       const fix = "Name a folder of run files or one run file, or leave it out for results/.";
       throw new InputError({ file: path, problem: "no such file or folder", fix });

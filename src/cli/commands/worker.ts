@@ -1,8 +1,8 @@
 import { InputError } from "../../base/errors.js";
 import { plural } from "../../base/text.js";
 import { work } from "../../queue/worker.js";
-import { defineCommand } from "../command.js";
-import { warn, watch } from "../watch.js";
+import { defineCommand, warn } from "../command.js";
+import { watch } from "../watch.js";
 
 export default defineCommand({
   flags: {
@@ -29,19 +29,7 @@ export default defineCommand({
       if (!Number.isInteger(flags[field]) || flags[field] < 1 || flags[field] > 86_400)
         throw new InputError({ field, problem: "expected a whole number from 1 to 86400" });
     }
-    const { redis, domain, allow = [] } = flags;
-    const played = await watch({}, ({ signal }) =>
-      work({
-        redis,
-        domain,
-        allow,
-        signal,
-        log: warn,
-        tau2Data: flags["tau2-data"],
-        maxConcurrency: flags["max-concurrency"],
-        leaseSeconds: flags["lease-seconds"],
-      }),
-    );
+    const played = await watch({}, ({ signal }) => work({ ...flags, allow: flags.allow ?? [], signal, log: warn }));
     return { json: { played }, text: `Played ${plural(played, "episode")}.` };
   },
 });

@@ -17,7 +17,7 @@ export default defineCommand({
   },
   examples: [["$0 annotate export run.sqlite --sample 100 --out labels.csv", "100 conversations, for a spreadsheet"]],
   async run(flags) {
-    const sheet = await exportSheet(flags.run, { ...flags, showVerdict: flags["show-verdict"] });
+    const sheet = await exportSheet(flags.run, flags);
     if (sheet.out === "-") return undefined;
     const guide = sheet.columns.map(({ name, prompt, choices }) => [name, choices?.join(", ") ?? prompt]);
     const text = lines(

@@ -1,7 +1,6 @@
 import { annotationReport } from "../../../annotate/report/report.js";
 import { reportText } from "../../../annotate/report/text.js";
-import { defineCommand } from "../../command.js";
-import { warn } from "../../watch.js";
+import { defineCommand, warn } from "../../command.js";
 
 export default defineCommand({
   flags: { runs: { type: "string", array: true, demandOption: true, describe: "Run files" } },
