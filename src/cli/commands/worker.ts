@@ -1,6 +1,5 @@
 import { InputError } from "../../base/errors.js";
 import { plural } from "../../base/text.js";
-import { work } from "../../queue/worker.js";
 import { defineCommand, warn } from "../command.js";
 import { watch } from "../watch.js";
 
@@ -29,6 +28,8 @@ export default defineCommand({
       if (!Number.isInteger(flags[field]) || flags[field] < 1 || flags[field] > 86_400)
         throw new InputError({ field, problem: "expected a whole number from 1 to 86400" });
     }
+    // Not for the help, since it brings BullMQ.
+    const { work } = await import("../../queue/worker.js");
     const played = await watch({}, ({ signal }) => work({ ...flags, allow: flags.allow ?? [], signal, log: warn }));
     return { json: { played }, text: `Played ${plural(played, "episode")}.` };
   },
