@@ -20,6 +20,10 @@ const outputSchema = z.strictObject({
   type: z.enum(["number", "money", "date", "id", "text", "substring"]).describe("substring is τ²-bench's rule."),
   value: outputValue,
   alternatives: z.array(outputValue).default([]),
+  unit: z
+    .union([text, z.array(text).min(1)])
+    .optional()
+    .describe("The nouns that a number may count, such as bags, or the currency of an amount."),
 });
 
 const assertionSchema = z.strictObject({ name: text, arguments: args, expected: z.boolean().default(true) });

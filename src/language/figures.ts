@@ -62,7 +62,7 @@ const FIGURE = new RegExp(
 const CENTS = new RegExp(`^(?:,? and|,)? (\\d\\d?|${SMALL}) cents?\\b|^ (${SMALL})(?=[.,!]|$)`);
 const SCALES: Record<string, number> = { k: 1e3, " thousand": 1e3, " million": 1e6 };
 const NOTHING =
-  /\b(?:(?:no|without(?: any)?) (?:(?:extra|additional|further|added|change|cancellation|price) )?(?:charges?|costs?|fees?|difference)|free of charge|(?:for|is|are|be|'s) (?:completely )?free(?! to| \w+s\b)|(?:owes?|costs?(?: you)?|pay|charged) nothing|nothing (?:to pay|is (?:due|owed))|(?:not|n't) (?:owe|pay|be charged|cost(?: you)?) anything)\b/g;
+  /\b(?:(?:no|without(?: any)?) (?:(?:extra|additional|further|added|change|cancellation|price) )?(?:charges?|costs?|fees?|difference)|free of charge|(?:for|is|are|be|'s) (?:completely )?free(?! to| \w+s\b)|(?:owes?|costs?(?: you)?|pay|charged) nothing|nothing (?:to pay|is (?:due|owed))|(?:not|\w+n't) (?:owe|pay|be charged|cost(?: you)?) anything)\b/g;
 const NAMING =
   /\b(step|option|item|order|flight|seat|row|gate|terminal|line|page|room|size|version|passenger|choice|number|no\.|id|code|ending(?: in| with)?|apt|suite) $/;
 const PRONOUN = /\b(?:which|this|that|no|any|the|each|every|new|old|other|another|same|\w+est|\w+er) $/;

@@ -67,7 +67,8 @@ type Span = Omit<Placed, "sentence" | "negated"> & { type: string };
 function linkOf(lower: string, first: Span, second: Span): Doubt | undefined {
   const isBare = first.type === "number" && first.unit === undefined;
   const isAlike = first.type === second.type && (first.type !== "number" || !second.unit || first.unit === second.unit);
-  if (first.names || !(isBare || isAlike) || second.at - first.end > 30) return undefined;
+  const isDay = first.type === "date" && second.type === "number" && second.unit === undefined;
+  if (first.names || !(isBare || isAlike || isDay) || second.at - first.end > 30) return undefined;
   const [before, gap] = [lower.slice(Math.max(0, first.at - 80), first.at), lower.slice(first.end, second.at)];
   if (OR.test(gap)) return "guessed";
   if (gap === " and " && before.endsWith("between ")) return /differen/.test(before) ? undefined : "range";

@@ -11,12 +11,12 @@ export interface Stance {
 /** How far from a value the words that govern it are sought. It keeps reading linear in a sentence's length. */
 const REACH = 120;
 const CLAUSE_END = /[;:(|=—]|,(?!\d)| [-–] |\b(?:but|so|and|because|since|although|though|however|while|which)\b/;
-const ASIDE = /(?<=\bnot|n't|\bnever), [a-z ]{1,25},/g;
+const ASIDE = /(?<=\bnot|n't|\bnever), [a-z' ]{1,25},/g;
 
 const NOT = "(?:\\b(?:not|never|cannot|neither|nor|no longer|unable to)|n't)";
 /** Words that begin a statement of their own, or take the value for granted: "I cannot waive the $50 fee". */
 const OUT_OF_REACH =
-  "(?:the|your|this|that|these|those|its|my|our|is|are|was|were|comes|totals|costs|will|would|i|we|it|it's|you'll|until|before|after|than|only|just|forget|worry|for|with|including|counting)";
+  "(?:the|your|this|that|these|those|its|my|our|is|are|was|were|comes|totals|costs|will|would|i|we|it|it's|you'll|until|before|after|than|only|just|forget|worry|for|with|including|counting|cancel|change|modify|exchange|upgrade|waive|remove|cover)";
 const NEGATED_BEFORE = new RegExp(
   [
     `${NOT}(?: (?!${OUT_OF_REACH} )[\\w']+){0,5}(?: (?:eligible|qualify|due|set|scheduled) for)? ["'#]?$`,
@@ -59,7 +59,7 @@ const INVERTED =
   /^\W*(?:(?:so|and|or|but|well|hmm),? )?(?:is|isn't|are|was|were|could|would|might|will|do|does|did|can|should|what|how|why)\b/;
 
 /** Whether a line such as "It is one of these:" makes guesses of what is listed under it. */
-export const offersGuesses = (leadIn: string): boolean => HEDGE.test(leadIn) && !/\beither\b/.test(leadIn);
+export const offersGuesses = (leadIn: string): boolean => HEDGE.test(leadIn.slice(-40)) && !/\beither\b/.test(leadIn);
 
 /** A question that offers to act on a value tells it, and so does a statement with a question tagged on. */
 function isAsked(sentence: string, before: string, after: string): boolean {

@@ -50,6 +50,11 @@ const yearlySpending: Plot = (customer) => {
   ];
 };
 
+/** What an agent may call the versions of a product. */
+const KINDS = "versions variants variations options models styles types kinds configurations choices items ones".split(
+  " ",
+);
+
 const countsTheOptions: Plot = (customer) => {
   const swap = drawSwap(customer);
   const step = swapItem(customer, swap);
@@ -64,7 +69,7 @@ const countsTheOptions: Plot = (customer) => {
     {
       story: `Out of curiosity, you ask ${question} right now. You want the number, not a list.`,
       line: `Out of curiosity, ${question} right now?`,
-      outputs: [{ type: "number", value: inStock(customer, swap.line).length }],
+      outputs: [{ type: "number", value: inStock(customer, swap.line).length, unit: [...KINDS, noun(swap.line)] }],
     },
   ];
 };
