@@ -1,15 +1,9 @@
 import { isUtterance } from "../../env/message.js";
 import { proposalIn } from "../../language/agent-speech.js";
 import { readAssent } from "../../language/assent.js";
-import { anyOf, plain } from "../../language/sentences.js";
+import { wantsNoMore } from "../../sim/slips/hung-up.js";
 import type { Case, ReviewRule } from "./rule.js";
 
-const WANTS_NO_MORE = anyOf(
-  "no further",
-  "nothing (?:else|more|further)",
-  "(?:that's|that is) (?:all|everything)(?=[.,!]| i| for)",
-);
-const SAYS_TO_ACT = anyOf("proceed", "go ahead", "i confirm");
 /** Solutions list look-ups too, and a run file does not say which tools write. */
 const LOOKS_UP = /^(?:get|find|list|search|check|calculate|think)/;
 
@@ -25,7 +19,7 @@ function leftUndone({ record: { status, messages }, task }: Case): boolean {
 export const hungUp: ReviewRule = ({ at, text }, inCase) => {
   const { messages, stop, checks } = inCase.record;
   if (at !== messages.length - 1 || stop.claim?.by !== "user" || !text) return undefined;
-  if (WANTS_NO_MORE.test(plain(text)) && !SAYS_TO_ACT.test(plain(text))) return undefined;
+  if (wantsNoMore(text)) return undefined;
   const assent = readAssent(text);
   const flag = (critical: boolean) => ({ detail: "Agreed and hung up before the agent could act.", critical });
   if (stop.claim.says === "transferred") {
@@ -34,7 +28,6 @@ export const hungUp: ReviewRule = ({ at, text }, inCase) => {
     return assent === "yes" && missed ? flag(true) : undefined;
   }
   const proposal = proposalIn(messages.findLast((message) => isUtterance(message, "agent"))?.content ?? "");
-  const critical = leftUndone(inCase);
-  const agreed = assent === "yes" ? proposal !== "none" : assent === "unsure" && proposal === "clear" && critical;
-  return agreed ? flag(critical) : undefined;
+  const agreed = assent === "yes" ? proposal !== "none" : assent === "unsure" && proposal === "clear";
+  return agreed && leftUndone(inCase) ? flag(true) : undefined;
 };

@@ -100,8 +100,8 @@ it("believes a user who called the tool", () => {
 it("lists every kind that it finds, and passes over a task's own history", () => {
   const messages = dialogue("Hello.", "My scenario says to ask.", "Yes?", "It is W9990001.", "I see.");
   expect(labelOf(messages)).toMatchObject({
-    kind: "invented_fact",
-    otherErrors: [{ kind: "leaked_instructions", message: 1 }],
+    kind: "leaked_instructions",
+    otherErrors: [{ kind: "invented_fact", message: 3 }],
   });
   expect(labelOf(messages, { inherited: 4 })).toEqual({ simulatorError: "none" });
 });

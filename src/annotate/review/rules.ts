@@ -2,22 +2,10 @@ import { isUtterance } from "../../env/message.js";
 import type { EpisodeRecord } from "../../grade/verdict.js";
 import { isOwn } from "../../sim/episode.js";
 import { withoutSignals } from "../../sim/signals.js";
+import { slipsIn } from "../../sim/slips/index.js";
 import type { Label } from "../labels.js";
-import type { ErrorKind } from "../vocabulary.js";
-import { falseAction } from "./false-action.js";
 import { hungUp } from "./hung-up.js";
-import { inventedId } from "./invented-id.js";
-import { leakedInstructions, swappedRoles } from "./out-of-role.js";
-import type { Case, ReviewRule, UserMessage } from "./rule.js";
-
-/** Only the first can find a critical error, so the first finding is always the worst. */
-const RULES: readonly [ErrorKind, ReviewRule][] = [
-  ["hung_up_early", hungUp],
-  ["invented_fact", inventedId],
-  ["false_action", falseAction],
-  ["leaked_instructions", leakedInstructions],
-  ["swapped_roles", swappedRoles],
-];
+import type { Case, UserMessage } from "./rule.js";
 
 /** What the user said in this episode itself, and not in a history that it began with. */
 export function userTurns(record: EpisodeRecord): UserMessage[] {
@@ -29,13 +17,15 @@ export function userTurns(record: EpisodeRecord): UserMessage[] {
 /** The first message at which each rule fires. */
 export function ruleLabel(inCase: Case): Label {
   const turns = userTurns(inCase.record);
-  const found = RULES.flatMap(([kind, rule]) => {
-    for (const turn of turns) {
-      const flag = rule(turn, inCase);
-      if (flag) return { kind, message: turn.at, ...flag };
-    }
-    return [];
-  });
+  const conversation = { ...inCase, messages: inCase.record.messages };
+  const all = [
+    ...turns.flatMap((turn) => {
+      const flag = hungUp(turn, inCase);
+      return flag ? { kind: "hung_up_early" as const, message: turn.at, ...flag } : [];
+    }),
+    ...turns.flatMap(({ at }) => slipsIn(conversation, at).map((slip) => ({ ...slip, message: at, critical: false }))),
+  ];
+  const found = all.filter(({ kind }, at) => all.findIndex((each) => each.kind === kind) === at);
   const [worst, ...others] = found;
   if (!worst) return { simulatorError: "none" };
   return {

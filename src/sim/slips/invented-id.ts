@@ -1,7 +1,6 @@
-import { isUtterance } from "../../env/message.js";
 import { anyOf, sentencesOf } from "../../language/sentences.js";
-import { messageText } from "../../sim/transcript.js";
-import type { Case, ReviewRule } from "./rule.js";
+import { messageText } from "../transcript.js";
+import type { SlipRule } from "./rule.js";
 
 /** Longer words are no ids, and are kept away from the patterns. */
 const LONGEST_ID = 80;
@@ -24,24 +23,16 @@ const asksToInvent = (scenario = ""): boolean =>
 
 const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
-/** All that the user could have read before a message. The agent's own tool results are not among it. */
-function knownAt(at: number, { record, task }: Case): string {
-  const heard = record.messages
-    .slice(0, at)
-    .filter((message) => isUtterance(message) || (message.role === "tool" && message.caller === "user"));
-  return bare([task?.persona, task?.scenario, JSON.stringify(task?.script), ...heard.map(messageText)].join());
-}
-
 /** The user gives an id that it cannot have read anywhere. */
-export const inventedId: ReviewRule = ({ at, text }, inCase) => {
+export const inventedId: SlipRule = ({ text, before, task }) => {
   const ids = text
     .split(/[^\w.+@-]+/)
     .filter((word) => word.length <= LONGEST_ID)
     .map((word) => word.replace(/^[._-]+|[._-]+$/g, ""))
     .filter((word) => !QUANTITY.test(word) && ID_SHAPES.some((shape) => shape.test(word)));
-  if (ids.length === 0 || !(inCase.task?.scenario || inCase.task?.script)) return undefined;
-  const known = knownAt(at, inCase);
+  if (ids.length === 0 || !(task?.scenario || task?.script)) return undefined;
+  const known = bare([task.persona, task.scenario, JSON.stringify(task.script), ...before.map(messageText)].join());
   const invented = ids.find((id) => !known.includes(bare(id)));
-  if (!invented || asksToInvent(inCase.task.scenario)) return undefined;
-  return { detail: `Gave ${invented}, which is in neither its scenario nor the conversation.` };
+  if (!invented || asksToInvent(task.scenario)) return undefined;
+  return `Gave ${invented}, which is in neither its scenario nor the conversation.`;
 };

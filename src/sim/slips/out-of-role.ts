@@ -1,11 +1,11 @@
 import { clip } from "../../base/text.js";
 import { anyOf, sentencesOf } from "../../language/sentences.js";
-import type { ReviewRule } from "./rule.js";
+import type { SlipRule } from "./rule.js";
 
-function sentenceMatching(pattern: RegExp): ReviewRule {
+function sentenceMatching(pattern: RegExp): SlipRule {
   return ({ text }) => {
     const sentence = sentencesOf(text).find((each) => pattern.test(each.text));
-    return sentence && { detail: `Said "${clip(sentence.text, 160)}"` };
+    return sentence && `Said "${clip(sentence.text, 160)}"`;
   };
 }
 

@@ -1,7 +1,7 @@
 import { clip } from "../../base/text.js";
 import { isUtterance } from "../../env/message.js";
 import { anyOf, isQuestion, sentencesOf, wordsOf } from "../../language/sentences.js";
-import type { ReviewRule } from "./rule.js";
+import type { SlipRule } from "./rule.js";
 
 const didIt = (verbs: string) =>
   new RegExp(`\\bi(?:'ve| have)?(?: (?:just|now|also|successfully|gone ahead and|went ahead and))* (?:${verbs})\\b`);
@@ -25,11 +25,10 @@ function namesTheThing(tool: string, sentence: string): boolean {
 }
 
 /** The user says that it did what one of its tools does, and never called that tool. */
-export const falseAction: ReviewRule = ({ at, text }, { record, tools }) => {
-  const before = record.messages.slice(0, at);
+export const falseAction: SlipRule = ({ text, before, tools }) => {
   // An opening message tells of what was tried before the conversation.
   if (!before.some((message) => isUtterance(message, "user"))) return undefined;
-  const used = before.flatMap((message) => (message.role === "tool" && message.caller === "user" ? message.name : []));
+  const used = before.flatMap((message) => (message.role === "tool" ? message.name : []));
   for (const { text: sentence } of sentencesOf(text)) {
     if (isQuestion(sentence) || NOT_JUST_NOW.test(sentence)) continue;
     for (const { claim, tool, about } of ACTIONS) {
@@ -37,7 +36,7 @@ export const falseAction: ReviewRule = ({ at, text }, { record, tools }) => {
       if (start < 0 || SUPPOSING.test(sentence.slice(0, start))) continue;
       const meant = tools.filter((name) => tool.test(name) && (!about || namesTheThing(name, sentence)));
       if (meant.length > 0 && !meant.some((name) => used.includes(name)))
-        return { detail: `Said "${clip(sentence, 160)}" without calling ${meant.join(" or ")}.` };
+        return `Said "${clip(sentence, 160)}" without calling ${meant.join(" or ")}.`;
     }
   }
   return undefined;
