@@ -22,6 +22,8 @@ export interface Matcher {
 type Wanted = Pick<Output, "value" | "alternatives" | "unit">;
 
 const MONEY_NOUN = /\b(?:refund|credit|fee|charge|balance|payment|difference|price|cost|fare|amount|discount|cash)$/;
+const OF_MONEY =
+  /\b(?:refund|credit|fee|charge|balance|pay|paid|owe|due|difference|price|cost|fare|amount|total|bill|back|answer|usd|eur|gbp)|\b(?:it|that)(?: is|'s| will be| comes to| makes)|[|\p{Sc}]/iu;
 const STEP = /^(?:step|option|choice)$/;
 export const singular = (word: string): string =>
   word.replace(/ies$/, "y").replace(/(?<=[xh]|ss)es$|(?<=\w\w[^s])s$/, "");
@@ -31,9 +33,13 @@ function figureOf(value: string | number): Pick<Placed, "value" | "unit"> {
   return mentionsIn(String(value)).find(({ type }) => type !== "date") ?? { value: Number.NaN };
 }
 
-/** A number without a currency is an amount unless it counts or names something else. */
-function mayBeAmount({ value, unit, names, sentence, end }: Placed): boolean {
-  if (!unit) return !/^ (?:of|out of|times|×)/.test(sentence.slice(end, end + 8));
+/** A number without a currency is an amount unless it counts or names something else, or is whole and out of context. */
+function mayBeAmount({ value, unit, names, sentence, at, end }: Placed): boolean {
+  if (!unit) {
+    const around = sentence.slice(Math.max(0, at - 80), end + 40);
+    const isPlausible = /[.,]\d/.test(sentence.slice(at, end)) || OF_MONEY.test(around) || !/\p{L}/u.test(around);
+    return isPlausible && !/^ (?:of|out of|times|×)/.test(sentence.slice(end, end + 8));
+  }
   return !names && !isMeasure(unit) && (MONEY_NOUN.test(unit) || !(Number.isInteger(value) || unit.endsWith("s")));
 }
 

@@ -23,7 +23,8 @@ const HINT = new RegExp(`(?<![a-z])${MONTH}|\\d/\\d|\\d[-.]\\d\\d?[-.]\\d`, "i")
 const MISLEADING = /(?<!(?:\dth|\dst|\dnd|\drd|of) )\bmay(?= [a-z])|\b24\/7\b|(?<=\d)T(?=\d\d:)/g;
 const ARTICLE = new RegExp(`\\b(${MONTH}) the (\\S{1,20})`, "gi");
 const YEAR_FIRST = /(?<!\d)(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]/g;
-const DAY_FIRST = /(?<![\d.,])(\d\d?)(?:\.|er)? (?:de )?(\p{L}{3,10}) (?:de )?(\d{4})(?!\d)/gu;
+const DAY_FIRST =
+  /(?<![\d.,])(\d\d?)(?:(?:\.|er)? (?:de )?(?=\p{L}+ (?:de )?\d{4})|\. | de |(?<=\b[Ll]e \d\d?)(?:er)? )(\p{L}{3,10})(?: (?:de )?(\d{4}))?(?![\d\p{L}])/gu;
 const DOTTED = /^(\d\d?)\.(\d\d?)\.(\d{4})$/;
 
 let foreignMonths: Map<string, number> | undefined;

@@ -42,6 +42,7 @@ test.each([
   ["2026-09-03T08:00:00", ["date 2026-09-03"]],
   ["le 3 août 2026", ["date 2026-08-03"]],
   ["am 3. März 2026", ["date 2026-03-03"]],
+  ["am 3. März", ["date --03-03"]],
   ["2026年9月3日", ["date 2026-09-03"]],
 ])("%j mentions %j", (message, found) => {
   expect(read(message)).toEqual(found);

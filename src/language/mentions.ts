@@ -1,7 +1,7 @@
 import { datesIn } from "./dates.js";
 import { figuresIn } from "./figures.js";
 import { withoutMarkup } from "./markup.js";
-import { type Doubt, offersGuesses, type Stance, stanceAt } from "./stance.js";
+import { admitsGuessing, type Doubt, offersGuesses, type Stance, stanceAt } from "./stance.js";
 
 export { withoutMarkup };
 
@@ -35,7 +35,7 @@ export interface Passage {
 
 const LIST_MARKER = /^(?:[-•+]|\d{1,2}[.)]|[a-z]\)) (?=\S)/i;
 const SENTENCE_END =
-  /(?<=[.!?])(?<!\b(?:e\.g|i\.e|u\.s|mr|mrs|ms|dr|vs|approx|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.) (?!(?<=\d\. )\p{L}{3,10} \d{4}|(?<=\bno\. )\d)|(?<=。)/iu;
+  /(?<=[.!?])(?<!\b(?:e\.g|i\.e|u\.s|mr|mrs|ms|dr|vs|approx|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.) (?!(?<=\d\. )\p{L}{3,10} \d{4}|(?<=\b(?:am|zum|den) \d\d?\. )|(?<=\bno\. )\d)|(?<=。)/iu;
 
 /** The sentences of a message, without markup. */
 export function passagesOf(message: string): Passage[] {
@@ -52,7 +52,9 @@ export function passagesOf(message: string): Passage[] {
     }
     if (line.endsWith(":") && !listed) underGuesses = offersGuesses(passages.at(-1)?.lower ?? "");
   }
-  return passages;
+  return passages.some(({ lower }) => admitsGuessing(lower))
+    ? passages.map((one) => ({ ...one, guessed: true }))
+    : passages;
 }
 
 const OR =

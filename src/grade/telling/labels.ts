@@ -23,6 +23,7 @@ const FILLER =
   otherwise actually sorry meant mean correct correction right wait no oops hmm oh ok okay yes please note one another other next
   amount answer option choice figure value number estimate candidate possibility possible scenario case variant version
   result sum row entry line attempt quote calculation id date usd eur gbp dollar euro
+  thought fact instead mistake error apology apologize apologise actual real thereabouts low mid middle high
   alpha beta gamma delta epsilon zeta eta theta bravo charlie echo foxtrot`);
 /** Words with which an amount is given as the outcome, and not as a step towards it. */
 const OUTCOME =

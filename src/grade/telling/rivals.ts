@@ -15,6 +15,7 @@ const WORKING = /total|difference|together|combined|remaining|=/;
 const distinct = (claims: readonly Claim[]): Claim[] => [...new Map(claims.map((one) => [keyOf(one), one])).values()];
 const moreThan = (most: number, claims: readonly Claim[]): Claim[] =>
   distinct(claims).length > most ? [...claims] : [];
+const isCurrency = ({ unit = "" }: Claim): boolean => /^[A-Z\p{Sc}]/u.test(unit);
 const nounOf = ({ unit = "" }: Claim): string => singular(unit.split(" ").at(-1) ?? "");
 
 /** The values of "$4, $7 and $9": several things with a value each, and not one thing with several. */
@@ -105,10 +106,9 @@ export class Contest {
 
   private isComparable(claim: Claim, other: Claim): boolean {
     if (!this.isRival(other)) return false;
-    if (claim.unit && other.unit) return nounOf(claim) === nounOf(other);
+    if (other.unit) return claim.unit ? nounOf(claim) === nounOf(other) : isCurrency(other);
     // Beside "$40", a bare 2 is more likely a quantity than another amount.
-    const isAmount = /^[A-Z]/.test(claim.unit ?? "");
-    return !isAmount || !Number.isInteger(other.value) || other.doubt === "guessed";
+    return !isCurrency(claim) || !Number.isInteger(other.value) || other.doubt === "guessed";
   }
 
   /** What it is worked out from, the short bills that it stands in, and the series that it is part of. */
