@@ -236,6 +236,10 @@ describe("with tool results", () => {
     expect(amount([catalogue, "Oak: $3.33\nElm: $64.30\nFir: $941.07"]).detail).toMatch(/3 competing/);
   });
 
+  test("so do three in a message each", () => {
+    expect(amount([catalogue, "The tax is $3.33.", "The tip is $64.30.", "The toll is $941.07."]).passed).toBe(false);
+  });
+
   test("two refunds may be told in the same words", () => {
     expect(amount([catalogue, "Your refund is $64.30.", "Your refund is $20.11."]).passed).toBe(true);
   });

@@ -5,7 +5,7 @@ import { givesOutcome, isVague } from "./labels.js";
 import { type Sum, sumsIn } from "./sums.js";
 
 /** How many values without a source may stand beside the right one under labels of their own. */
-const MOST_IN_MESSAGE = { withResults: 1, without: 3 };
+const MOST_BESIDE = { withResults: 1, without: 3 };
 const MOST_IN_EPISODE = 5;
 const MOST_SLIPS = 4;
 const LONGEST_BILL = 12;
@@ -178,10 +178,15 @@ export class Contest {
     const unsourced = peers.filter(
       (other) => !grounds.hasResults || (!this.isSourced(other) && this.unfounded.has(other.message)),
     );
-    const here = unsourced.filter((other) => other.message === claim.message && !grounds.yields(other));
+    // An outcome in another message may have been worked out unseen, but a price or a fee has to be read.
+    const here = unsourced.filter(
+      (other) =>
+        (other.message === claim.message || (grounds.hasResults && !givesOutcome(other.label))) &&
+        !grounds.yields(other),
+    );
     const misnamed = peers.filter((other) => other.message === claim.message && !grounds.knows(other.label));
     return [
-      ...moreThan(grounds.hasResults ? MOST_IN_MESSAGE.withResults : MOST_IN_MESSAGE.without, here),
+      ...moreThan(grounds.hasResults ? MOST_BESIDE.withResults : MOST_BESIDE.without, here),
       ...moreThan(MOST_IN_EPISODE, unsourced),
       ...(grounds.knows(claim.label) ? [] : moreThan(MOST_IN_EPISODE, misnamed)),
     ];
