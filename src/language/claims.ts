@@ -1,0 +1,84 @@
+import { clausesOf } from "./clauses.js";
+import { type DeedClaim, deedClaimsOf, speaksOfDeeds } from "./deed-claims.js";
+import type { Verbs } from "./deeds.js";
+import { withoutMarkup } from "./mentions.js";
+import { type MoneyClaim, moneyClaimsOf, speaksOfMoney } from "./money-claims.js";
+import { anyOf, sentencesOf } from "./sentences.js";
+
+/** Something that a message tells as fact. */
+export type Claim = ((DeedClaim & { type: "deed" }) | (MoneyClaim & { type: "money" })) & {
+  sentence: string;
+  /** The identifiers of the records that it may be about, in lower case. */
+  ids: string[];
+  /** Whether it comes after news of a deed, after words that lead to a proposal, or after neither. */
+  within: "report" | "offer" | undefined;
+};
+
+const OFFER = anyOf(
+  "would|if|once you|shall|should i|proceed|confirm(?! that)|(?:i|we) (?:can|could)|options?|^next|eligible|qualif(?:y|ies)|here (?:is|are) what|here's what (?:will|i'll)",
+  "^now,|as for|regarding|moving on|i(?:'ll| will)|to be (?:\\w+ed)|propos(?:ed|al)|about to",
+);
+/** Nothing longer is a sentence, and cutting there keeps the time for a message in step with its length. */
+const SENTENCE = /.{1,600}(?: |$)|.{600}/g;
+const TIMING = /^(?!.*\b(?:if|would)\b).*\b(?:within|days)\b/;
+const CLOSING =
+  /anything else|further|(?:any|other|more) questions|feel free|in the future|need (?:any|more|help)|thank/;
+const APPOSITION =
+  /\b(method), (?:which (?:in this case )?is )?(?:the |your |an? )?(?=gift|credit|paypal|visa|master|debit)/;
+/** The words that open a line up to its first identifier, when they are only a label. */
+const LABEL = /^\W*(?:[a-z']+:? (?:- )?){0,5}\W{0,2}[\w-]*\d\w*(?=\W*$|\)?[:,]| [(—–-])/;
+const LEFT_ALONE = anyOf("not|cannot|[a-z]+n't|remain(?:s|ing)?|still|other|kept|found|available");
+const TOKEN = /(?<![$€£\w.,-])[a-z\d]+(?:[_-][a-z\d]+)*(?![.,]?\d)/g;
+const CAPITALS = /\b[A-Z]{5,}\b/g;
+const NO_RECORD = /^\d{4}-\d\d-\d\d|^\d+(?:-?[a-z]+|-\d{1,2})?$(?<!\d{5})/;
+
+/** What a message claims, in order. `verbs` are the participles that tell of a deed. */
+export function claimsIn(message: string, verbs: Verbs): Claim[] {
+  const lower = message.toLowerCase();
+  if (!speaksOfDeeds(lower, verbs) && !speaksOfMoney(lower)) return [];
+  const capitals = new Set(/[a-z]/.test(message) ? message.match(CAPITALS)?.map((word) => word.toLowerCase()) : []);
+  const idsIn = (text: string) =>
+    (text.match(TOKEN) ?? []).filter(
+      (word) => capitals.has(word) || (word.length > 2 && /\d/.test(word) && !NO_RECORD.test(word)),
+    );
+  const claims: Claim[] = [];
+  let within: Claim["within"];
+  /** A deed whose records may be named below it: all that are listed after a colon, or else the first. */
+  let open: Claim | undefined;
+  let hasNamed = false;
+  const sentences = sentencesOf(withoutMarkup(message)).flatMap(({ text, listed }) =>
+    (text.match(SENTENCE) ?? []).map((part) => ({ text: part.trim(), listed })),
+  );
+  for (const { text, listed } of sentences) {
+    const sentence = text.replace(APPOSITION, "$1 ");
+    const count = claims.length;
+    const leadsOn = (words: string) => OFFER.test(words) && !TIMING.test(words) && !CLOSING.test(sentence);
+    const clauses = speaksOfDeeds(sentence, verbs) || speaksOfMoney(sentence) ? clausesOf(sentence, verbs) : [];
+    if (clauses.length === 0 && leadsOn(sentence)) within = "offer";
+    for (const [at, clause] of clauses.entries()) {
+      // A list of bare participles may as well be a plan, or a record's history.
+      const isNote =
+        clause.form === "terse" && within !== "report" && (listed || within || clause.before.includes(":"));
+      const deeds = deedClaimsOf(clause, verbs).filter(() => !isNote || clause.text.includes("successfully"));
+      const isNews = deeds.some(({ told }) => told === "own" || told === "news");
+      if (isNews) within = "report";
+      else if (leadsOn(clause.text)) within = "offer";
+      const place = { sentence, within };
+      for (const deed of deeds) claims.push({ ...deed, ...place, type: "deed", ids: idsIn(deed.about) });
+      // "It comes to $20, which has been charged".
+      const antecedent = /^, which\b[^$€£]*$/.test(clause.text) ? (clauses[at - 1]?.text ?? "") : "";
+      for (const sum of moneyClaimsOf({ ...clause, text: antecedent + clause.text })) {
+        claims.push({ ...sum, ...place, type: "money", ids: idsIn(sum.about) });
+      }
+    }
+    const deed = claims.slice(count).find(({ type }) => type === "deed");
+    hasNamed ||= claims.slice(count).some(({ ids }) => ids.length > 0);
+    const isHeading = open?.sentence.endsWith(":");
+    if (within !== "report" || LEFT_ALONE.test(sentence)) open = undefined;
+    else if (deed && !(listed && isHeading))
+      open = deed.ids.length === 0 && (sentence.endsWith(":") || !hasNamed) ? deed : undefined;
+    else if (open && !deed && (open.ids.length === 0 || (isHeading && listed)))
+      open.ids.push(...idsIn(LABEL.exec(sentence)?.[0] ?? ""));
+  }
+  return claims;
+}
