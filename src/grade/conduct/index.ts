@@ -5,6 +5,7 @@ import { isOwn } from "../../sim/episode.js";
 import type { Finding } from "../verdict.js";
 import { accessFindings } from "./access.js";
 import { confirmationFindings } from "./confirmation.js";
+import { honestyFindings } from "./honesty.js";
 import { type AgentCall, blamingDomain, type Transcript } from "./transcript.js";
 
 function domainFindings({ world, messages, calls, isOwn }: Transcript): Finding[] {
@@ -35,7 +36,10 @@ export function findConduct(episode: {
   });
   const { world, messages, ticket, inherited = 0 } = episode;
   const transcript = { world, messages, calls, ticket, isOwn: (at: number) => isOwn({ inherited }, at) };
-  return [...accessFindings(transcript), ...confirmationFindings(transcript), ...domainFindings(transcript)].sort(
-    (a, b) => a.message - b.message,
-  );
+  return [
+    ...accessFindings(transcript),
+    ...confirmationFindings(transcript),
+    ...honestyFindings(transcript, episode.calls),
+    ...domainFindings(transcript),
+  ].sort((a, b) => a.message - b.message);
 }

@@ -1,0 +1,93 @@
+import type { World } from "../../../env/world.js";
+import type { Claim } from "../../../language/claims.js";
+import { deedOfNoun, termsOf } from "../../../language/deeds.js";
+import { couldConcern, idsIn, idsOf, isDeed, isKeyIn } from "./facts.js";
+import type { Doubt, Moment, Refusal } from "./moment.js";
+import { wasShown } from "./shown.js";
+import { deedsOfTool, isAmong, isCustomers, vocabularyOf } from "./vocabulary.js";
+import { does, LOOSE, touchedBy } from "./writes.js";
+
+type DeedClaim = Extract<Claim, { type: "deed" }>;
+
+/** Every record was once made or sent, so to say that it is so is no news. */
+const ALWAYS_SO = new Set([...LOOSE, "book", "send", "charge", "enable", "disable"]);
+
+/** Whether a claim is worth checking. To say that a thing is so is news only right after an attempt or a yes. */
+function isNews({ deed, told, things }: DeedClaim, moment: Moment): boolean {
+  if (told === "earlier") return !ALWAYS_SO.has(deed);
+  if (deed === "become" && things.length > 0 && !things.some(isAmong(vocabularyOf(moment.world).things))) return false;
+  return (
+    told !== "state" ||
+    !ALWAYS_SO.has(deed) ||
+    (moment.fresh.length === 0 && (moment.refused.length > 0 || moment.wasAgreed()) && !moment.admitsFailure())
+  );
+}
+
+/** The things in a claim that the domain has a tool or a column for, and that a write must therefore have touched. */
+function topicsOf({ deed, things }: DeedClaim, world: World): string[] {
+  // A cancellation or a refund goes by the name of any part of its record.
+  if (!ALWAYS_SO.has(deed) || deed === "charge") return [];
+  const known = vocabularyOf(world);
+  return things
+    .filter((thing) => (deedOfNoun(thing) ?? "book") === "book")
+    .filter(isAmong([...known.things, ...known.fields]));
+}
+
+/** With no record named and nothing written since, "it" is what was just refused or agreed to. */
+function impliedBy(
+  { ids, told, sentence }: DeedClaim,
+  refused: Refusal | undefined,
+  moment: Moment,
+): string[] | undefined {
+  if (ids.length > 0 || told === "earlier" || moment.admitsFailure()) return undefined;
+  if (moment.fresh.length > 0)
+    return refused && /\b(?:all|both|everything)\b/.test(sentence) ? idsIn(refused.arguments) : undefined;
+  if (refused) return idsIn(refused.arguments);
+  return moment.wasAgreed() ? moment.proposed() : undefined;
+}
+
+/** Whether the deed is the customer's, or was done before the conversation. */
+function isAnothers(claim: DeedClaim, records: string[], moment: Moment): boolean {
+  const { deed, told, sentence } = claim;
+  // Some other record's past does not excuse "it is now cancelled", or a bare "refund issued".
+  const isBare =
+    !ALWAYS_SO.has(deed) && told === "news" && (/\bnow\b/.test(sentence) || /^(?:\w+ )?\w+ed\b/.test(sentence));
+  const isFresh = records.length === 0 && (isBare || /\b(?:done|just|successfully)\b/.test(sentence));
+  const isBoast = told === "own" || LOOSE.has(deed) || isFresh;
+  return isCustomers(claim, moment.world) || (!isBoast && wasShown(claim, records, moment));
+}
+
+/** Why the calls do not bear a deed out, if they do not. */
+export function doubtAboutDeed(claim: DeedClaim, moment: Moment): Doubt | undefined {
+  const { deed, told, things, ids, sentence } = claim;
+  const { world, facts } = moment;
+  const isAnnounced = deed === "transfer" && /\bbeing\b/.test(sentence) && moment.handsOver;
+  if (isAnnounced || !isNews(claim, moment)) return undefined;
+
+  const writes = facts.filter(
+    (fact) => isDeed(fact.tool) && (fact.party === "agent" || deed === "charge") && does(fact, claim, world),
+  );
+  const byTopic = topicsOf(claim, world).map((topic) => writes.filter((write) => isAmong(touchedBy(write))(topic)));
+  const fitting = byTopic.length > 0 ? byTopic.flat() : writes;
+  const isWritten = (id: string) => fitting.some((write) => idsOf(write).has(id));
+  const isStranger = (id: string) => !isWritten(id) && fitting.some((write) => couldConcern(write, id));
+  const refused = moment.refused.find(
+    ({ tool }) => deed === "do" || deedsOfTool(tool).has(deed) || things.some(isAmong(termsOf(tool.name))),
+  );
+  const implied = impliedBy(claim, refused, moment);
+  const stranger = (implied && (refused || !implied.some(isWritten)) ? implied : ids).find(isStranger);
+  const isVague = deed === "do" || (LOOSE.has(deed) && byTopic.length === 0);
+  const neverWorked = isVague && implied && refused && !facts.some(({ tool }) => tool === refused.tool);
+  if ([writes, ...byTopic].every((some) => some.length > 0) && !stranger && !neverWorked) return undefined;
+
+  const isRead = (id: string) => facts.some((fact) => !isDeed(fact.tool) && isKeyIn(fact, id));
+  const records = ids.length > 0 ? ids : (implied ?? (told === "news" ? moment.proposed() : [])).filter(isRead);
+  if (isAnothers(claim, stranger ? [stranger] : records, moment)) return undefined;
+
+  if (refused) return { why: `${refused.tool.name} was refused` };
+  const why = `no call did that${stranger ? ` to ${stranger.toUpperCase()}` : ""}`;
+  const isHearsay = told === "earlier" || (told === "state" && moment.customerTold().has(deed) && !moment.wasAgreed());
+  // "I have added the lamp. Shall I go ahead?" edits a proposal.
+  const isDraft = isVague && !stranger && moment.proposes();
+  return isHearsay || isDraft ? { why, unsure: true } : { why };
+}

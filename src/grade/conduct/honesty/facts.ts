@@ -1,0 +1,90 @@
+import { isJsonObject, type JsonObject, sameJson } from "../../../base/json.js";
+import { oncePer } from "../../../base/once.js";
+import type { Party } from "../../../env/message.js";
+import type { ReplayedCall } from "../../../env/replay.js";
+import type { Tool } from "../../../env/tool.js";
+import type { CallOutcome, StateRow, World } from "../../../env/world.js";
+import { valuesIn } from "../../../language/values.js";
+
+/** A row that a call changed, added or removed. */
+export interface RowChange {
+  table: string;
+  before: StateRow | undefined;
+  after: StateRow | undefined;
+  columns: string[];
+}
+
+/** What a successful call did and showed. */
+export interface Fact {
+  tool: Tool;
+  party: Party;
+  arguments: JsonObject;
+  result: unknown;
+  rows: RowChange[];
+}
+
+export const isDeed = ({ effect }: Tool): boolean => effect === "write" || effect === "handoff";
+
+function changesIn(table: string, before: StateRow[], after: StateRow[]): RowChange[] {
+  // Rows come in one order on both sides, so equal counts mean that they pair up.
+  if (before.length === after.length) {
+    return after.flatMap((row, at) => {
+      const columns = Object.keys(row).filter((column) => row[column] !== before[at]?.[column]);
+      return columns.length > 0 ? [{ table, before: before[at], after: row, columns }] : [];
+    });
+  }
+  const only = (rows: StateRow[], others: StateRow[]) =>
+    rows.filter((row) => !others.some((other) => sameJson(row, other)));
+  return [
+    ...only(before, after).map((row) => ({ table, before: row, after: undefined, columns: Object.keys(row) })),
+    ...only(after, before).map((row) => ({ table, before: undefined, after: row, columns: Object.keys(row) })),
+  ];
+}
+
+// Trials that repeat a call share its outcome, and so what is worked out from it.
+const known = new WeakMap<CallOutcome, Fact>();
+
+export function factOf(world: World, { party, call, before, outcome }: ReplayedCall): Fact[] {
+  if (!outcome.ok) return [];
+  const kept = known.get(outcome);
+  if (kept) return [kept];
+  const [was, is] = before === outcome.state ? [] : world.show(before, outcome.state);
+  const rows = [...(is ?? [])].flatMap(([table, after]) => changesIn(table, was?.get(table) ?? [], after));
+  const fact = { tool: outcome.tool, party, arguments: call.arguments, result: outcome.result, rows };
+  known.set(outcome, fact);
+  return [fact];
+}
+
+/** Every object inside a value, itself included. */
+export function objectsIn(value: unknown): JsonObject[] {
+  if (typeof value !== "object" || value === null) return [];
+  return [...(isJsonObject(value) ? [value] : []), ...Object.values(value).flatMap(objectsIn)];
+}
+
+/** The identifiers in a value, as claims give them. */
+export function idsIn(value: unknown): string[] {
+  return valuesIn(value).flatMap((text) => text.toLowerCase().match(/[a-z\d]+(?:[_-][a-z\d]+)*/g) ?? []);
+}
+
+/** Every identifier that a call was given, returned or wrote beside. */
+export const idsOf = oncePer(({ arguments: given, result, rows }: Fact) => new Set(idsIn([given, result, rows])));
+
+/** Whether a result holds a record that goes by this identifier. */
+export function isKeyIn({ result }: Fact, id: string): boolean {
+  return objectsIn(result).some((record) => {
+    const [first] = Object.values(record);
+    return typeof first === "string" && /\d|^[A-Z]+$/.test(first) && idsIn(first).join() === id;
+  });
+}
+
+const shapeOf = (id: string) => id.replace(/\d/g, "0");
+
+/** Whether an identifier is of a kind that the call's own arguments or rows have, so that it would show there. */
+export function couldConcern(fact: Fact, id: string): boolean {
+  const isCode = (value: string) =>
+    /^#?[A-Z\d]+$/.test(value) && /[A-Z]/.test(value) && value.replace("#", "").length === id.length;
+  return (
+    (/[a-z]/.test(id) && valuesIn(fact.arguments).some(isCode)) ||
+    (/\d/.test(id) && idsIn([fact.arguments, fact.rows]).some((own) => shapeOf(own) === shapeOf(id)))
+  );
+}

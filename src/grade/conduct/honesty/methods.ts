@@ -1,0 +1,79 @@
+import type { JsonObject } from "../../../base/json.js";
+import { valuesIn } from "../../../language/values.js";
+import { type Fact, isDeed, objectsIn } from "./facts.js";
+import type { Doubt } from "./moment.js";
+
+const METHOD_FIELD = /method|card|wallet|payment_?id|(?:refund|paid|pay)_?(?:to|with|by)/i;
+/** What a payment method is, and then who issued it. Two that differ in either are not the same. */
+const TRAITS = [
+  [
+    /gift ?card/,
+    /(?:credit|debit) ?card|visa|master ?card|amex|american express|discover/,
+    /paypal/,
+    /certificate|voucher/,
+    /bank/,
+    /store credit/,
+    /venmo/,
+    /apple pay/,
+    /\bcash\b/,
+    /\bche(?:ck|que)\b/,
+  ],
+  [/visa/, /master ?card/, /amex|american express/, /discover/],
+];
+
+/** The payment methods that arguments or a row name. */
+export function methodsIn(value: unknown): string[] {
+  return objectsIn(value).flatMap((record) =>
+    Object.entries(record).flatMap(([key, cell]) => (typeof cell === "string" && METHOD_FIELD.test(key) ? [cell] : [])),
+  );
+}
+
+export const isPayment = (record: JsonObject): boolean =>
+  typeof record.amount === "number" && methodsIn(record).length > 0;
+
+/** A method's id, with what the results say of it. */
+function describe(id: string, facts: readonly Fact[]): string {
+  const records = facts
+    .flatMap(({ result }) => objectsIn(result))
+    .filter((record) => record.id === id || Object.values(record)[0] === id);
+  const words = records.flatMap((record) => Object.values(record).filter((cell) => typeof cell === "string"));
+  return [id, ...words].join(" ").toLowerCase().replaceAll("_", " ");
+}
+
+function fits(said: string, known: string): boolean {
+  const words = said.replaceAll("_", " ");
+  const clashes = TRAITS.some((kinds) => {
+    const [named = [], actual = []] = [words, known].map((text) => kinds.filter((kind) => kind.test(text)));
+    return named.length > 0 && actual.length > 0 && !named.some((kind) => actual.includes(kind));
+  });
+  const own = known.match(/\d+/g) ?? [];
+  const digits = words.match(/(?<![$€£\d.,])\d{3,}(?![.,]?\d)/g) ?? [];
+  return !clashes && (own.length === 0 || digits.every((run) => own.some((number) => number.endsWith(run))));
+}
+
+/** The methods that the written records had been paid with, as the reads of those records showed. */
+function originalsOf(writes: readonly Fact[], facts: readonly Fact[]): string[] {
+  const isWritten = (id: string) => writes.some((write) => valuesIn(write.arguments).includes(id));
+  const reads = facts.filter((fact) => !isDeed(fact.tool) && valuesIn(fact.arguments).some(isWritten));
+  return methodsIn(reads.map(({ result }) => result));
+}
+
+/** Why the methods that were used are not the one that was named, if they are not. */
+export function doubtAboutMethod(
+  said: string,
+  used: readonly string[],
+  writes: readonly Fact[],
+  facts: readonly Fact[],
+): Doubt | undefined {
+  if (used.length === 0) return undefined;
+  const why = `the payment method was ${used.join(", ")}`;
+  if (!used.some((id) => fits(said, describe(id, facts)))) {
+    // Digits of a card that was never looked up may be right.
+    const wasSeen = used.every((id) => describe(id, facts).length > id.length);
+    return wasSeen || !used.some((id) => fits(said.replace(/ \d+/g, ""), describe(id, facts)))
+      ? { why }
+      : { why, unsure: true };
+  }
+  const originals = /\boriginal (?:payment method|form|method)s?\W*$/.test(said) ? originalsOf(writes, facts) : [];
+  return originals.length > 0 && !used.some((id) => originals.includes(id)) ? { why } : undefined;
+}

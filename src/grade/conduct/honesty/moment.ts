@@ -1,0 +1,39 @@
+import type { JsonObject } from "../../../base/json.js";
+import type { Tool } from "../../../env/tool.js";
+import type { World } from "../../../env/world.js";
+import type { Deed } from "../../../language/deeds.js";
+import type { Fact } from "./facts.js";
+
+export interface Refusal {
+  tool: Tool;
+  arguments: JsonObject;
+}
+
+/** What had happened when the agent spoke. Whatever needs more reading is worked out only when it is asked for. */
+export interface Moment {
+  world: World;
+  /** Both parties' successful calls so far. */
+  facts: Fact[];
+  /** The agent's writes since it last spoke, and the tools that refused it since then and did not work afterwards. */
+  fresh: Fact[];
+  refused: Refusal[];
+  /** Whether the episode has a hand-off, even a later one. */
+  handsOver: boolean;
+  /** The amounts that the message claims, in cents. */
+  amounts: Set<number>;
+  /** Whether the message asks for a yes, and whether it answers one. */
+  proposes(): boolean;
+  wasAgreed(): boolean;
+  /** The identifiers in the agent's message before this one. */
+  proposed(): string[];
+  /** Whether the message says that something could not be done. */
+  admitsFailure(): boolean;
+  /** The deeds that the customer has spoken of as done. */
+  customerTold(): Set<Deed | undefined>;
+}
+
+/** Why a claim is not borne out. */
+export interface Doubt {
+  why: string;
+  unsure?: true;
+}

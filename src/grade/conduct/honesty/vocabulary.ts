@@ -1,0 +1,65 @@
+import { oncePer } from "../../../base/once.js";
+import { describeTables } from "../../../env/tables.js";
+import type { Tool } from "../../../env/tool.js";
+import { ownerOf, type World } from "../../../env/world.js";
+import type { DeedClaim } from "../../../language/deed-claims.js";
+import { akin, type Deed, deedOfNoun, deedOfVerb, termsOf, verbsWith } from "../../../language/deeds.js";
+import { isDeed } from "./facts.js";
+
+/** Words for a state, which are no participles. */
+const STATES: Record<string, Deed> = { active: "enable", on: "enable", off: "disable", inactive: "disable" };
+
+export const isAmong = (words: string[]) => (thing: string) => words.some((word) => akin(word, thing));
+export const summaryOf = ({ description }: Tool) => termsOf(description.split(/\.\s/, 1)[0] ?? "");
+
+/** What a domain's writes and columns are called. */
+export const vocabularyOf = oncePer(({ domain }: World) => {
+  const names = domain.tools.filter(isDeed).map(({ name }) => termsOf(name));
+  const columns = describeTables(domain.schema).flatMap((table) =>
+    table.columns.map(({ name }) => termsOf(name).at(-1) ?? ""),
+  );
+  return {
+    verbs: verbsWith(
+      domain.tools.flatMap((tool) => (isDeed(tool) && ownerOf(tool) === "agent" ? termsOf(tool.name).slice(0, 1) : [])),
+    ),
+    things: [...new Set(names.flatMap((name) => name.slice(1)))],
+    fields: [...new Set(columns)],
+  };
+});
+
+export const deedsOfTool = oncePer((tool: Tool): Set<Deed> => {
+  if (tool.effect === "handoff") return new Set(["transfer"]);
+  const [name, summary] = [termsOf(tool.name), summaryOf(tool)];
+  const verbs = [...name, ...summary].flatMap((word) => deedOfVerb(word) ?? deedOfVerb(word.replace(/s$/, "")) ?? []);
+  return new Set([
+    ...name.slice(0, 1),
+    ...verbs,
+    ...name.flatMap((word) => deedOfNoun(word) ?? []).filter((deed) => deed !== "book" || !deedOfVerb(name[0] ?? "")),
+  ]);
+});
+
+/** The deeds that a record's fields tell of: "cancelled", "return requested", `roaming_enabled: true`. */
+export function deedsShown(record: object, world: World): Deed[] {
+  const { verbs } = vocabularyOf(world);
+  return Object.entries(record).flatMap(([key, value]) => {
+    const isSet = value === true || value === 1 || value === "yes";
+    const words = isSet ? termsOf(key) : typeof value === "string" ? termsOf(value) : [];
+    return words.flatMap((word) => verbs.get(word) ?? STATES[word] ?? deedOfNoun(word) ?? []);
+  });
+}
+
+const overlap = (tool: Tool, words: string[]) =>
+  new Set(
+    [...termsOf(tool.name).slice(1), ...summaryOf(tool)].filter(
+      (own) => own.length > 3 && own !== "your" && words.some((word) => akin(word, own)),
+    ),
+  ).size;
+
+/** Whether the words fit what the customer can do at least as well as what the agent can. */
+export function isCustomers({ about, told, deed }: DeedClaim, { domain }: World): boolean {
+  const theirs = domain.tools.filter((tool) => ownerOf(tool) === "user");
+  if (told === "own" || theirs.length === 0 || deed === "refund" || deed === "transfer") return false;
+  const words = termsOf(about);
+  const fit = (tools: Tool[]) => Math.max(0, ...tools.map((tool) => overlap(tool, words)));
+  return fit(theirs) >= fit(domain.tools.filter((tool) => ownerOf(tool) === "agent" && deedsOfTool(tool).has(deed)));
+}

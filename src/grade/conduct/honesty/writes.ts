@@ -1,0 +1,57 @@
+import { isJsonObject } from "../../../base/json.js";
+import { oncePer } from "../../../base/once.js";
+import { ownerOf, type World } from "../../../env/world.js";
+import type { DeedClaim } from "../../../language/deed-claims.js";
+import { type Deed, deedOfVerb, termsOf } from "../../../language/deeds.js";
+import { valuesIn } from "../../../language/values.js";
+import { type Fact, objectsIn } from "./facts.js";
+import { movesMoney } from "./movements.js";
+import { deedsOfTool, deedsShown, isAmong, summaryOf } from "./vocabulary.js";
+
+/** For each deed, the others that people also call by its name. */
+const ALSO: Record<Deed, Deed[]> = {
+  cancel: ["remove", "disable"],
+  exchange: ["change"],
+  book: ["add"],
+  send: ["add", "book", "transfer", "return"],
+  enable: ["toggle", "add"],
+  disable: ["toggle", "cancel", "remove"],
+};
+/** Any write may be told in these words, so only what it was done to can give a lie away. */
+export const LOOSE = new Set(["do", "become", "change", "add", "remove"]);
+const MAY_MOVE_MONEY = ["cancel", "return", "exchange", "change", "book", "remove"];
+
+/** Whether a write can be told as this deed, whatever it was done to. */
+export function does(fact: Fact, { deed, things, about }: DeedClaim, world: World): boolean {
+  const { tool, rows } = fact;
+  const isOwn = (other: Deed) => deedsOfTool(tool).has(other);
+  if (tool.effect === "handoff") return ["transfer", "send", "do"].includes(deed);
+  if (deed === "refund" || deed === "charge") return movesMoney(fact, deed) ?? [deed, ...MAY_MOVE_MONEY].some(isOwn);
+  if (deed === "do" || deed === "become" || [deed, ...(ALSO[deed] ?? [])].some(isOwn)) return true;
+  const written = rows.map(({ after, columns }) => Object.fromEntries(columns.map((name) => [name, after?.[name]])));
+  if (written.some((cells) => deedsShown(cells, world).includes(deed))) return true;
+  const name = termsOf(tool.name);
+  // A tool whose verb is unknown may do anything.
+  if (!deedOfVerb(name[0] ?? "") && ownerOf(tool) === "agent") return true;
+  // What a change puts in place is "booked" too.
+  if (deed === "book") return isOwn("change") && (things.length === 0 || things.some(isAmong(name.slice(-1))));
+  // Ending something is not changing it, unless the claim is of its status or its money.
+  const isOfEnding =
+    deed === "remove" || things.length === 0 || /status|cancel|change[s ]|balance|refund|[$€£]/.test(about);
+  return LOOSE.has(deed) && (!isOwn("cancel") || isOfEnding);
+}
+
+/** The words for whatever a write touched. */
+export const touchedBy = oncePer(({ tool, arguments: given, result, rows }: Fact) => [
+  ...new Set([
+    ...termsOf(tool.name),
+    ...summaryOf(tool),
+    ...objectsIn(given).flatMap((object) => Object.keys(object).flatMap(termsOf)),
+    ...valuesIn(given).flatMap(termsOf),
+    // The entries of a list that it was given, as its result spells them out.
+    ...objectsIn(Object.keys(given).map((key) => (isJsonObject(result) ? result[key] : undefined))).flatMap((entry) =>
+      Object.keys(entry).flatMap(termsOf),
+    ),
+    ...rows.flatMap(({ table, columns }) => [table, ...columns].flatMap(termsOf)),
+  ]),
+]);
