@@ -27,6 +27,14 @@ const lineSchema = z.strictObject({
     .describe("With `on: turn`: calls of the customer's own tools, made before the line is said."),
 });
 
+const goalSchema = z.strictObject({
+  want: text.describe('What they came for, as they would put it: "cancel order W1042", or "get my router working".'),
+  accepts: z
+    .array(text)
+    .default([])
+    .describe('Other things that they agree to on the way, such as "transfer" or "add data".'),
+});
+
 export const scriptSchema = z.strictObject({
   lines: z
     .array(
@@ -40,7 +48,17 @@ export const scriptSchema = z.strictObject({
     ),
   facts: factsSchema.default({}),
   declines: z.array(text).default([]).describe("Words that make the customer say no to a proposal that holds them."),
+  goals: z
+    .array(
+      z.union([text, goalSchema]).transform((goal) => (typeof goal === "string" ? { want: goal, accepts: [] } : goal)),
+    )
+    .min(1)
+    .optional()
+    .describe(
+      "With these, the customer declines what is unrelated or contrary to them. Write only what the customer knows.",
+    ),
 });
 
 export type Script = z.output<typeof scriptSchema>;
+export type Goal = z.output<typeof goalSchema>;
 export type ScriptInput = z.input<typeof scriptSchema>;

@@ -139,6 +139,8 @@ export function flattenTask({ branches = [], ...node }: TaskTree & { parent?: st
         lines: [...(node.script?.lines ?? []), ...branch.script.lines],
         facts: { ...node.script?.facts, ...branch.script.facts },
         declines: branch.script.declines,
+        // A branch that has no goals of its own would decline its own request.
+        ...(branch.script.goals && { goals: [...(node.script?.goals ?? []), ...branch.script.goals] }),
       },
       actions,
       alternatives,

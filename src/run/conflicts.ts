@@ -34,6 +34,11 @@ export function refuseConflicts(settings: Settings): void {
       `--agent-memory, --agent-mcp and --agent-timeout are for your own agent, but the agent is ${agent}`,
       `Leave them out, or name it with --agent. ${ADDRESS_FORMS}`,
     ],
+    [
+      models.reader && user !== "script" && !openingLines,
+      `--reader-llm reads for a script, but the user is ${user}`,
+      "Add --user script, or leave it out.",
+    ],
     [behaviours.length > 0 && user !== "llm", "behaviours need a model as the user", "Add --user-llm MODEL."],
     [openingLines && user !== "llm", "a scripted opening needs a model to take over", "Add --user-llm MODEL."],
     [
@@ -49,7 +54,7 @@ export function refuseConflicts(settings: Settings): void {
 function unpricedModels(settings: Settings, preparedTasks: readonly PreparedTask[], models: Models): Problem[] {
   const episodeCap = preparedTasks.some(({ budget }) => budget.maxCost !== undefined);
   const capped = (role: ModelRole) =>
-    settings.maxRunCost !== undefined || (episodeCap && (role === "agent" || role === "user"));
+    settings.maxRunCost !== undefined || (episodeCap && ["agent", "user", "reader"].includes(role));
   return MODEL_ROLES.filter((role) => capped(role) && models[role]?.priced === false).map((role) => ({
     problem: `a cost cap is set, but the price of the ${role} model ${models[role]?.name} is unknown`,
     fix: `Give it with --${role}-price INPUT,OUTPUT (US dollars for a million tokens), or cap tokens with --max-tokens instead.`,

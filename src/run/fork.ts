@@ -8,7 +8,7 @@ import type { Settings } from "../settings/schema.js";
 import { behaviourFor } from "../sim/behaviours.js";
 import type { Episode } from "../sim/episode.js";
 import { isOwn } from "../sim/episode.js";
-import { withLinesSaid } from "../sim/participants/script/script.js";
+import { withLinesSaid } from "../sim/participants/script/position.js";
 import { forkEpisode } from "../sim/start.js";
 import { isReplayable } from "../store/header.js";
 import { withRunFile } from "../store/run-file.js";
@@ -20,7 +20,7 @@ import { warnOfMissingSecrets } from "./resume.js";
 import { newRunFile, playFile } from "./run.js";
 
 /** The settings that describe who sits in each seat. A new participant takes over none of them. */
-const OF_SEAT: Record<Party, RegExp> = { agent: /^(agent|plant$)/, user: /^(user|behaviours|openingLines)$/ };
+const OF_SEAT: Record<Party, RegExp> = { agent: /^(agent|plant$)/, user: /^(user|reader|behaviours|openingLines)$/ };
 
 /** Customers that come with a certain agent, and leave with it. */
 const IMPLIED_USERS = ["oracle", "brief", "none"];

@@ -5,7 +5,6 @@ import type { Dataset } from "../env/dataset.js";
 import type { Party } from "../env/message.js";
 import type { Participant } from "../env/participant.js";
 import type { Task } from "../env/task.js";
-import type { Model } from "../llm/model.js";
 import { ADDRESS_FORMS, kindOfAgent } from "../settings/agent-address.js";
 import { IN_CODE, type Settings } from "../settings/schema.js";
 import { MODES } from "../sim/modes.js";
@@ -14,9 +13,11 @@ import { briefUser, idleAgent } from "../sim/participants/idle.js";
 import { modelParticipant } from "../sim/participants/model.js";
 import { scriptedOpening } from "../sim/participants/opening.js";
 import { oracle } from "../sim/participants/oracle.js";
+import { modelReader } from "../sim/participants/script/model-reader.js";
 import { scriptUser } from "../sim/participants/script/script.js";
 import { transferAgent } from "../sim/participants/transfer.js";
 import type { PreparedTask } from "../sim/prepared-task.js";
+import type { Models } from "./models.js";
 
 /** Who takes a seat for a task. */
 export type Seat = (prepared: PreparedTask) => Participant | undefined;
@@ -26,7 +27,7 @@ export interface SeatContext {
   settings: Settings;
   /** Holds only the tasks to be played. */
   dataset: Dataset;
-  model: Model | undefined;
+  models: Models;
   given: string | Participant | undefined;
   warn(message: string): void;
 }
@@ -48,12 +49,14 @@ function requireOfTasks({ dataset }: SeatContext, part: string, has: (task: Task
 function scriptSeat(context: SeatContext): Seat {
   const fix = "Let a model play the customer with --user-llm MODEL, or use --agent oracle, which needs no script.";
   requireOfTasks(context, "script", ({ script }) => script, fix);
-  const { followRequest } = context.dataset.domain;
-  return ({ task }) => (task.script ? scriptUser(task.script, { followRequest }) : briefUser);
+  const { dataset, models } = context;
+  const read = models.reader && modelReader(models.reader);
+  return ({ task }) => (task.script ? scriptUser(task.script, dataset.domain, read) : briefUser);
 }
 
 function modelSeat(context: SeatContext): Seat {
-  const { party, model, settings } = context;
+  const { party, models, settings } = context;
+  const model = models[party];
   if (!model)
     throw new InputError({
       problem: `the ${party} is to be a model, but none is named`,

@@ -31,7 +31,7 @@ export const inThisProcess: Planner<PreparedRun> = async (settings, dataset, giv
   const tasks = dataset.tasks.map(prepared);
   refuseUnplayable(settings, tasks, models);
   warnOfUnusedBudgets(settings, tasks, warn);
-  const seat = (party: Party) => seatFor({ party, settings, dataset, model: models[party], given: given[party], warn });
+  const seat = (party: Party) => seatFor({ party, settings, dataset, models, given: given[party], warn });
   const [user, agent] = [await seat("user"), await seat("agent")];
   const participants = oncePer((task: PreparedTask): Participants => ({ agent: agent(task), user: user(task) }));
   const local = { settings, models, participants, controller: await controllerFor(settings, models, given) };

@@ -19,6 +19,7 @@ export const IN_CODE = "custom";
 export const ROLES = {
   agent: "The agent's model, as provider/model or the name its server knows.",
   user: "The model that plays the customer.",
+  reader: "A model that reads the agent's messages for the scripted customer.",
   judge: "The model that answers a task's questions.",
   stop: "A model that labels why each conversation ended.",
 };

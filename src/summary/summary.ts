@@ -49,7 +49,8 @@ export interface Summary extends Reliability {
   passedWithViolation: number;
   /** Episodes in which a scripted customer did not understand the agent. */
   notUnderstood: number;
-  usage: Record<ModelRole, Usage>;
+  /** A reader's calls count as the user's. */
+  usage: Record<Exclude<ModelRole, "reader">, Usage>;
   /** From `regrade`: verdicts unlike the recorded ones, and calls whose error flag differs. */
   changed?: number;
   errorFlagMismatches?: number;

@@ -1,7 +1,6 @@
 import { InputError } from "../../base/errors.js";
 import { plural, someOf } from "../../base/text.js";
-import { addUsage, NO_USAGE, type Usage } from "../../base/usage.js";
-import type { ModelRole } from "../../settings/schema.js";
+import { addUsage, NO_USAGE } from "../../base/usage.js";
 import { differenceInterval, type Interval } from "../../stats/intervals.js";
 import { type ByK, reliability, type TaskTally } from "../../stats/metrics.js";
 import { passHatK } from "../../stats/pass-rates.js";
@@ -26,7 +25,7 @@ export interface Side {
   unsharedTasks: number;
   stopReasons: Record<string, number>;
   failures: Summary["failures"];
-  usage: Record<ModelRole, Usage>;
+  usage: Summary["usage"];
   /** US dollars for all roles, or null when a price is unknown. */
   cost: number | null;
 }

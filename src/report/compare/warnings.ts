@@ -27,6 +27,7 @@ type Condition = [about: ComparisonWarning["about"], name: string, read: (run: C
 /** What should be the same in both runs. */
 const CONDITIONS: readonly Condition[] = [
   ["user", "user model", (run) => run.summary.user + argsOf(run, "user")],
+  ["user", "script's reader", ({ header }) => header.settings.models.reader?.model ?? "patterns"],
   ["user", "user's behaviours", ({ header }) => header.settings.behaviours.toSorted()],
   ["user", "number of scripted opening lines", ({ header }) => header.settings.openingLines],
   ["dataset", "dataset", ({ header }) => `${header.dataset.name} (${header.fingerprints.dataset})`],

@@ -1,5 +1,6 @@
 import type { Script } from "../../../env/script.js";
 import { wordsOf } from "../../../language/sentences.js";
+import { sharedTerms } from "../../../language/terms.js";
 
 export type Facts = Script["facts"];
 
@@ -47,6 +48,21 @@ function phrasesFor(facts: Facts): [phrase: string, name: string][] {
   }
   const plurals = [...phrases].map(([phrase, name]) => [`${phrase.trimEnd()}s `, name] as const);
   return [...new Map([...plurals, ...phrases])].sort(([a], [b]) => b.length - a.length);
+}
+
+/** Words that many facts' names share, and that name none alone. */
+const VAGUE = / (?:id|number|code|reference|method|details|information|of|which|is|it|to|like|want|new|full) /g;
+
+/** The known facts whose names, or other words for them, a request has in any order or form: "the number of that phone". */
+export function factsHintedAt(request: string, facts: Facts): string[] {
+  const words = wordsOf(request).trim().split(" ");
+  const scored = phrasesFor(facts).flatMap(([phrase, name]) => {
+    const parts = phrase.trim().split(" ");
+    const found = sharedTerms(parts, words);
+    const isTelling = found.some((word) => ` ${word} `.replace(VAGUE, "") !== "");
+    return knows(facts, name) && isTelling && found.length === parts.length ? { name, score: found.length } : [];
+  });
+  return [...new Set(scored.sort((a, b) => b.score - a.score).map(({ name }) => name))];
 }
 
 /** The facts that a request names, known or not. Longer phrases go first, so "email address" is not an address. */

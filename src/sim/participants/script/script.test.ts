@@ -4,9 +4,12 @@ import type { Domain } from "../../../env/domain.js";
 import type { Message, PartyMessage } from "../../../env/message.js";
 import { type ScriptInput, scriptSchema } from "../../../env/script.js";
 import { SIGNALS } from "../../signals.js";
-import { linesSaid, scriptUser } from "./script.js";
+import { linesSaid } from "./position.js";
+import { scriptUser } from "./script.js";
 
 const YES = "Yes, please go ahead.";
+const NO = "No, please don't do that.";
+const ASK = "Is there anything you need from me?";
 const DONE = "That is done. Is there anything else?";
 const facts = { email: "ada@example.com", name: "Ada Byrne", "zip code": "10001", "payment method": "my Visa" };
 
@@ -81,8 +84,8 @@ describe("lines", () => {
 
   it("runs out of lines with an agent that says one bland sentence", async () => {
     const lines: ScriptInput["lines"] = ["One.", { say: "Two.", on: "confirmation" }, { say: "Three.", on: "refusal" }];
-    const { said } = await play({ lines }, Array(3).fill("I understand."));
-    expect(said).toEqual(["One.", "Two.", "Three.", SIGNALS.goal_met]);
+    const { said } = await play({ lines }, Array(4).fill("I understand."));
+    expect(said).toEqual(["One.", ASK, "Two.", "Three.", SIGNALS.gave_up]);
   });
 
   it.each([
@@ -115,7 +118,7 @@ describe("lines", () => {
 
   it("waits once for an agent who is about to act", async () => {
     const { said } = await play({ lines: ["One."] }, ["One moment.", "One moment."]);
-    expect(said).toEqual(["One.", "I'll stay on the line.", SIGNALS.goal_met]);
+    expect(said).toEqual(["One.", "I'll stay on the line.", SIGNALS.gave_up]);
   });
 });
 
@@ -224,5 +227,122 @@ describe("its own tools", () => {
     expect(await answerTo("Turn it off and on.", {}, { tools, followRequest })).toBe(
       "Here is what I got.\nrestart: {}",
     );
+  });
+});
+
+describe("staying on the line", () => {
+  const goals = ["stop the parcel"];
+
+  it.each([
+    "Right.",
+    "Let me have a word with the depot.",
+    "The depot is slow to answer today, as it happens.",
+    "You're welcome! Now I'll look at the second parcel.",
+    "Is there anything else I can do for you?",
+    "I'm transferring you to the depot now.",
+    "I have stopped the parcel.",
+  ])("does not hang up on %j", async (message) => expect(await answerTo(message, { goals })).not.toMatch(/###/));
+
+  it("leaves once its request was dealt with and the agent closes", async () => {
+    const { said } = await play({ lines: ["Stop it."], goals }, [
+      "Shall I stop it?",
+      "It is stopped.",
+      "No, nothing. Take care!",
+    ]);
+    expect(said.slice(1)).toEqual([YES, ASK, SIGNALS.goal_met]);
+  });
+
+  it("asks again of an agent who closes without doing anything, and then gives up", async () => {
+    const { said } = await play({ lines: ["Stop it."], goals }, ["Anything else?", "Have a nice day!"]);
+    expect(said.slice(1)).toEqual(["Stop it.", SIGNALS.gave_up]);
+  });
+
+  it("answers a question that follows the news of a hand-over, and leaves when it happens", async () => {
+    const agent = [
+      "I need to hand you over to the depot. First, what is your zip?",
+      "I'll connect you now.",
+      "Hold the line.",
+    ];
+    const { said } = await play({ lines: ["Stop it."], facts }, agent);
+    expect(said.slice(1)).toEqual(["My zip code is 10001.", "I'll stay on the line.", SIGNALS.transferred]);
+  });
+});
+
+describe("plain speech", () => {
+  const own = { facts: { ...facts, "tracking number": "T-77" } };
+
+  it.each([
+    ["what number does the tracking show?", "My tracking number is T-77."],
+    ["cool, just drop your postcode below", "My zip code is 10001."],
+    ["May I stop it for you?", YES],
+    ["so we're good?", YES],
+  ])("answers %j", async (message, expected) => expect(await answerTo(message, own)).toBe(expected));
+});
+
+describe("choosing", () => {
+  const own = { facts: { "payment method": "Use my Visa, please.", depot: "The one on Harbour Street." } };
+
+  it.each([
+    ["Where should the fee go?\n1. Gift card\n2. **Visa** ending in 4410", "Option 2, please.\nUse my Visa, please."],
+    [
+      "Pick one:\n\n| # | Place | Opens |\n|---|---|---|\n| a | Mill Lane | 9 |\n| b | Harbour Street | 8 |\n\nWhich suits you?",
+      "Option b, please.\nThe one on Harbour Street.",
+    ],
+    ["You have a gift card and a Visa on file. Which is it to be?", "Use my Visa, please."],
+    ["Which would you like?\n- Stop the parcel\n- Send it on", "This one: Stop the parcel.\nStop my parcel."],
+  ])("among %j", async (message, expected) => expect(await answerTo(message, own)).toBe(expected));
+
+  it.each([
+    ["two options fit", "I want the blue, large box.", "Which one?\n1. Blue, small\n2. Red, large"],
+    ["its words rank the options", "I want the blue box, and otherwise the red.", "Which one?\n1. Red\n2. Green"],
+  ])("does not guess when %s", async (_, line, message) => {
+    expect(await answerTo(message, { lines: [line] })).not.toMatch(/Option|This one/);
+  });
+});
+
+describe("goals", () => {
+  const cancels = {
+    lines: ["Cancel order K20417, and refund my PayPal."],
+    goals: ["cancel order K20417, with the money going to PayPal"],
+  };
+  const swaps = { lines: ["Swap my kettle for the steel one."], goals: ["exchange the kettle"] };
+  const offline = {
+    lines: ["My router is down."],
+    goals: [{ want: "get my router working", accepts: ["resume the service", "add 2 GB", "transfer"] }],
+  };
+
+  it.each([
+    [cancels, "I will cancel order K20417 and refund $12 to PayPal. You'll get an email. Shall I proceed?"],
+    [cancels, "Shall I look up your other orders too?"],
+    [cancels, "I can cancel that for you."],
+    [swaps, "I'll change the item to the steel model and charge your Visa $4. OK to go ahead?"],
+    [swaps, "Would you like me to modify the kettle in order K55555?"],
+    [offline, "Would you like me to walk you through a few steps?"],
+    [offline, "Your service is suspended. Shall I reactivate the service?"],
+    [offline, "Shall I add 2 GB for $4?"],
+    [offline, "Would you like me to transfer you to a human agent?"],
+  ])("agrees to what serves them: %j, %j", async (script, message) =>
+    expect(await answerTo(message, script)).toBe(YES),
+  );
+
+  it.each([
+    [cancels, "Shall I cancel order K99001?"],
+    [cancels, "I will cancel order K20417 and refund $12 to your gift card. Shall I proceed?"],
+    [cancels, "Would you like me to exchange it instead?"],
+    [cancels, "I'll cancel order K20417, and I'll also update your billing address. Shall I proceed?"],
+    [cancels, "Shall I cancel your other order as well?"],
+    [cancels, "Would you like me to transfer you to a human agent?"],
+    [swaps, "Shall I cancel the kettle?"],
+    [swaps, "Shall I also change the delivery address for the kettle?"],
+    [offline, "Can I sign you up for our premium tier?"],
+    [offline, "Would you like device insurance?"],
+    [offline, "Shall I add 20 GB for $40?"],
+  ])("declines what is unrelated or contrary: %j, %j", async (script, message) => {
+    expect((await answerTo(message, script))?.split("\n")[0]).toBe(NO);
+    expect(await answerTo(message, { ...script, goals: undefined })).toBe(YES);
+  });
+
+  it("cannot tell a wrong item from the right one, as it does not know the catalogue", async () => {
+    expect(await answerTo("I will exchange the kettle for item 40417788. Shall I proceed?", swaps)).toBe(YES);
   });
 });

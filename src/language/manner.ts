@@ -1,0 +1,70 @@
+import { asksHowToHelp, asksToWait, declines, handsOver } from "./agent-speech.js";
+import { anyOf, isQuestion, sentencesOf } from "./sentences.js";
+import { keyTerms } from "./terms.js";
+
+const CLOSES = anyOf(
+  "(?:anything|something|what|how|nothing) (?:else|more|further|different)",
+  "(?:other|further|more|additional|another|any) (?:questions?|requests?|help|assistance|concerns?|issues?)",
+  "(?:help|assist)(?: you)? (?:further|with another)",
+  "(?:that|this) (?:be )?(?:all|it|everything)(?= for|\\W*$)",
+  "answer your question",
+  "if you need (?:any|more|further|help|assistance)",
+  "(?:good)?bye",
+  "take care",
+  "all set",
+  "(?:have|wish(?:ing)? you) (?:an? )?(?:\\w+ ){1,3}(?:day|evening|night|weekend|trip|flight|journey|one)",
+  "safe travels",
+  "enjoy",
+  "you(?:'re| are) (?:very |most )?welcome",
+  "(?:feel free|don't hesitate|do not hesitate) to",
+  "thank(?:s| you) for (?:contacting|calling|choosing|shopping|flying|reaching)[^,]*$",
+);
+/** Said with certainty, as against "I'm transferring you", which agents also say before they do it. */
+const HANDED_OVER = anyOf(
+  "(?:being|been) (?:\\w+ )?(?:transferred|connected)",
+  "i(?: have|'ve)? (?:now )?(?:transferred|escalated|passed|handed)",
+);
+const ANNOUNCES =
+  /\b(?:(?:i|we)(?:'ll| will| need to| have to| must|'m going to| am going to)|let me)(?: \w+){0,3} (?:transfer|pass|hand|connect|escalate) (?:you|this|your)\b/;
+const WILL_WORK = anyOf(
+  "(?:i|we) (?:have|need) to \\w+",
+  "(?:checking|looking|working on|pulling)",
+  "hang (?:on|tight)",
+  "(?:a|one) sec",
+  "hold on",
+);
+const DONE = anyOf(
+  "done",
+  "(?:has|have|'s|'ve) (?:\\w+ )?been \\w+",
+  "(?:i|we)(?:'ve| have)? (?:\\w+ )?(?!verified|confirmed|located|noted|checked|need)\\w{2,}ed",
+  "(?:is|are|it's|you're) (?:now |all )+\\w+",
+  "(?:is|are|it's|was) (?!verified|noted)\\w+ed",
+  "^(?!verified|noted)\\w+ed",
+  "successfully",
+);
+const ON_IDENTITY = anyOf("verif\\w+", "authenticat\\w+", "identity", "(?:found|located) your (?:account|profile)");
+/** A statement with this many telling words, or with a figure, gives the customer something. */
+const FEWEST_TERMS = 4;
+
+/** How an agent's message moves the conversation along, apart from what it asks. */
+export function mannerOf(message: string) {
+  const sentences = sentencesOf(message).map(({ text }) => text);
+  const ending = sentences.slice(-3);
+  const statements = sentences.filter((text) => !isQuestion(text) && !CLOSES.test(text) && !ON_IDENTITY.test(text));
+  const waits = asksToWait(message) || WILL_WORK.test(sentences.at(-1) ?? "");
+  const isHandedOver = handsOver(message) && sentences.some((text) => HANDED_OVER.test(text));
+  const announces =
+    handsOver(message) || sentences.some((text) => ANNOUNCES.test(text) && !/\b(?:if|unless|otherwise)\b/.test(text));
+  const lastClosing = ending.findLastIndex((text) => CLOSES.test(text));
+  return {
+    refuses: declines(message),
+    reports: statements.some(
+      (text) => !WILL_WORK.test(text) && (DONE.test(text) || /\d/.test(text) || keyTerms(text).length >= FEWEST_TERMS),
+    ),
+    waits,
+    // "You're welcome. Now let me check the other order" goes on.
+    closes: lastClosing >= 0 && (!waits || lastClosing === ending.length - 1),
+    asksHowToHelp: asksHowToHelp(message),
+    handover: isHandedOver ? ("done" as const) : announces ? ("announced" as const) : undefined,
+  };
+}

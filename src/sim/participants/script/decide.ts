@@ -1,0 +1,160 @@
+import type { Script } from "../../../env/script.js";
+import type { Option } from "../../../language/options.js";
+import { keyTerms, sharedTerms } from "../../../language/terms.js";
+import { optionMeantBy } from "./choice.js";
+import { answerFor, type Facts, knows } from "./facts.js";
+import { acceptsTransfer, judgeProposal } from "./goals.js";
+import { holdsAny, type Reading } from "./reading.js";
+
+/** What the customer does. Every part of an answer comes from the script, or is an option in the agent's own words. */
+export type Decision =
+  | { act: "next line" | "leave transferred" | "give up" | "wait" | "await transfer" | "ask" | "complete" }
+  | {
+      act: "answer";
+      verdict?: "yes" | "no";
+      pick?: Option;
+      /** Names of facts, known or not. */
+      facts: string[];
+      /** Says the present line again: by itself, or as all that they know. */
+      restates?: "line" | "all I know";
+    };
+
+/** The customer's place in the script. It travels in each reply's memo, and the first release wrote only its two numbers. */
+export type Position = {
+  linesSaid: number;
+  /** Turns in a row that got nowhere. */
+  fruitless: number;
+  /** The present line has been agreed to, refused, answered or acted on. */
+  dealtWith?: boolean;
+  agreed?: boolean;
+  last?: Decision["act"] | "restate";
+};
+
+/** All that a decision rests on beside the reading. */
+export interface Situation {
+  script: Script;
+  position: Position;
+  facts: Facts;
+  /** The agent said the very same thing last time. */
+  isRepeat: boolean;
+  /** The customer has just used their own tools. */
+  hasActed: boolean;
+  toolNames: string;
+}
+
+const WHAT_NOW = /\bto (?:proceed|continue|do)\b/;
+const WHAT_FOR =
+  /\bwhat(?:'s| is| seems| would| do| are| exactly)\b.{0,40}\b(?:problem|issue|wrong|going on|happening|need|like|want|up)\b|\bhow (?:would )?you(?:'d| would)? (?:like|want)|\bwhat (?:\w+ )?changes?\b/;
+const NEXT = { act: "next line" } as const;
+
+const linesOf = ({ script, position }: Situation) => ({
+  current: script.lines[position.linesSaid - 1],
+  next: script.lines[position.linesSaid],
+});
+
+function judged(
+  { english, proposal }: Reading,
+  { script, position, toolNames }: Situation,
+): ReturnType<typeof judgeProposal> {
+  const { goals, declines, lines } = script;
+  if (holdsAny(english, declines)) return "unwanted";
+  if (!goals) return "harmless";
+  if (proposal === "transfer") return acceptsTransfer(goals) ? "wanted" : "unwanted";
+  const known = lines
+    .slice(0, position.linesSaid)
+    .map(({ say }) => say)
+    .join(" ");
+  return judgeProposal(english, { goals, known }, toolNames);
+}
+
+/** A fact that was asked for decides alone. Failing one, any fact does, then the present line, then a sole goal. */
+function choose(
+  { options, facts: asked }: Reading,
+  situation: Situation,
+): { pick: Option; facts: string[] } | undefined {
+  const { facts, script } = situation;
+  const known = asked.filter((name) => knows(facts, name));
+  for (const name of options.length === 0 ? [] : known.length > 0 ? known : Object.keys(facts)) {
+    const pick = optionMeantBy(answerFor(facts, name) ?? "", options);
+    if (pick) return { pick, facts: [...new Set([name, ...asked])] };
+  }
+  if (known.length > 0 || options.length === 0) return undefined;
+  const wishes = [
+    linesOf(situation).current?.say ?? "",
+    ...(script.goals?.length === 1 ? script.goals : []).map(({ want }) => want),
+  ];
+  const pick = wishes.map((words) => optionMeantBy(words, options)).find(Boolean);
+  return pick && { pick, facts: [] };
+}
+
+function onProposal(reading: Reading, situation: Situation): Decision {
+  const { next } = linesOf(situation);
+  // Accepting a transfer would leave the remaining lines unsaid.
+  if (next && (next.on === "confirmation" || reading.proposal === "transfer")) return NEXT;
+  if (judged(reading, situation) !== "unwanted")
+    return { act: "answer", verdict: "yes", facts: reading.facts, ...choose(reading, situation) };
+  return { act: "answer", verdict: "no", facts: [], restates: isWrongVersion(reading, situation) ? "line" : undefined };
+}
+
+/** Until they have agreed to something or been refused, a customer who says no also says what they do want. */
+const isWrongVersion = ({ refuses, proposal }: Reading, { script, position }: Situation): boolean =>
+  script.goals !== undefined && proposal !== "transfer" && !refuses && !position.agreed;
+
+function onQuestion(reading: Reading, situation: Situation): Decision | undefined {
+  const { facts, unclear, refuses } = reading;
+  const chosen = choose(reading, situation);
+  if (chosen) return { act: "answer", ...chosen, restates: chosen.facts.length === 0 ? "line" : undefined };
+  if (facts.length > 0) return { act: "answer", facts };
+  if (unclear === undefined) return undefined;
+  // A request that was refused has been dealt with, and asking again would only be refused again.
+  if (refuses && (situation.position.fruitless > 0 || WHAT_NOW.test(unclear))) return NEXT;
+  const line = linesOf(situation).current?.say ?? "";
+  const isAboutLine = WHAT_FOR.test(unclear) || sharedTerms(keyTerms(unclear), keyTerms(line)).length > 0;
+  return { act: "answer", facts: [], restates: isAboutLine ? "line" : "all I know" };
+}
+
+/** The agent asks for nothing. The customer goes on only on a sign that the present line is settled, and leaves on a second. */
+function onStatement(reading: Reading, situation: Situation): Decision {
+  const { script, position, isRepeat } = situation;
+  const { last, agreed } = position;
+  const { next } = linesOf(situation);
+  const { asksForMore, asksHowToHelp, closes, waits, handover, reports, refuses } = reading;
+  const isDealtWith = position.dealtWith || reports || refuses;
+  if (last === "await transfer") return { act: "leave transferred" };
+  if (handover && !next) return { act: "await transfer" };
+  if (asksForMore && next?.on !== "confirmation" && last !== "complete" && !agreed) return { act: "complete" };
+  if (
+    reading.proposal === "offer" &&
+    !position.dealtWith &&
+    !refuses &&
+    !isRepeat &&
+    judged(reading, situation) === "wanted"
+  )
+    return onProposal(reading, situation);
+  if (asksHowToHelp && !agreed && !refuses && last !== "restate") return { act: "answer", facts: [], restates: "line" };
+  if (closes || asksHowToHelp || asksForMore) {
+    if (isDealtWith || !script.goals) return NEXT;
+    return last !== "restate" ? { act: "answer", facts: [], restates: "line" } : next ? NEXT : { act: "give up" };
+  }
+  if (isRepeat) return next || isDealtWith ? NEXT : { act: "give up" };
+  if (waits && !handover) return { act: "wait" };
+  // Asking once more is harmless, and hanging up on a request that was not understood is not.
+  const isSettled = next ? reports || refuses || handover : !script.goals && agreed && reports;
+  return isSettled || (last === "ask" && isDealtWith) ? NEXT : { act: "ask" };
+}
+
+/** A pure function of the reading and of what the customer knows. */
+export function decide(reading: Reading, situation: Situation): Decision {
+  const { proposal, handover, refuses } = reading;
+  const known = reading.facts.filter((name) => knows(situation.facts, name));
+  const isProposal = proposal === "action" || proposal === "transfer";
+  if (handover === "done" && known.length === 0 && !isProposal) return { act: "leave transferred" };
+  if (situation.hasActed) {
+    const agrees = proposal === "action" && judged(reading, situation) === "wanted";
+    return { act: "answer", facts: known, verdict: agrees ? "yes" : undefined };
+  }
+  // "I can't go on without your email" refuses nothing yet.
+  if (refuses && known.length === 0 && linesOf(situation).next?.on === "refusal") return NEXT;
+  if (isProposal) return onProposal(reading, situation);
+  return onQuestion(reading, situation) ?? onStatement(reading, situation);
+}

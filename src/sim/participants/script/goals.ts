@@ -1,0 +1,132 @@
+import type { Goal } from "../../../env/script.js";
+import { type Deed, deedOfNoun, deedOfVerb, termsOf } from "../../../language/deeds.js";
+import { mentionsIn } from "../../../language/mentions.js";
+import { type Offer, offersIn } from "../../../language/offers.js";
+import { anyOf, plain } from "../../../language/sentences.js";
+import { keyTerms, sharedTerms } from "../../../language/terms.js";
+
+/** What a customer judges a proposal by. The answer key is no part of it. */
+export interface Wishes {
+  goals: readonly Goal[];
+  /** What they have said so far, and the names of their own tools. */
+  known: string;
+}
+
+/** These say what is done whatever their object. Any other deed, such as a change, is told by its object. */
+const DISTINCT_DEEDS: readonly (Deed | undefined)[] = ["cancel", "return", "exchange", "book", "transfer"];
+/** Money moves as a result of other deeds. */
+const CONSEQUENCES: readonly (Deed | undefined)[] = ["refund", "charge", "do", undefined];
+const HARMLESS = anyOf(
+  "^(?:check|look|search|find|see|pull|review|show|list|explain|tell|help|walk|guide|try|keep|leave|confirm|verify|take|use|ask|get|need|require|select|assist|include|calculate|only|be|have)",
+  "^(?:\\w+ ){1,4}(?:e-?mail|confirmation|receipt|label|instructions|summary|details|breakdown|information|help|steps|note|total|options)(?! address)",
+);
+const ANOTHER = anyOf("other", "another", "remaining", "the rest");
+const SEVERAL = anyOf("all", "both", "every", "each", "two", "three", "other", "\\w{3,}s(?<!ss)");
+
+const deedsIn = (text: string): Deed[] =>
+  termsOf(text).flatMap(
+    (word, at) =>
+      (at === 0 ? deedOfVerb(word) : undefined) ??
+      (/^(?:order|booking|reservation)/.test(word)
+        ? []
+        : (deedOfNoun(word) ?? (word === "cancel" || word === "book" ? word : []))),
+  );
+
+/** Changing an item and exchanging it are one thing to a customer. */
+const widened = (deed: Deed | undefined) => (deed === "exchange" ? "change" : deed);
+
+function serves(offer: Offer, goal: Goal, { goals, known }: Wishes): boolean {
+  const phrases = [goal.want, ...goal.accepts];
+  const deeds = phrases.flatMap(deedsIn);
+  const [verb = ""] = offer.text.split(" ", 1);
+  const terms = keyTerms(phrases.join(" "));
+  const isAnother =
+    offer.object.length === 0 && ANOTHER.test(offer.text) && goals.length === 1 && !SEVERAL.test(plain(goal.want));
+  if (isAnother) return false;
+  const isSameDeed = deeds.some((deed) => widened(deed) === widened(offer.deed));
+  if (DISTINCT_DEEDS.includes(offer.deed))
+    return deeds.includes(offer.deed ?? "") || (isSameDeed && sharedTerms(offer.object, terms).length > 0);
+  if (
+    sharedTerms([...offer.object, ...(/^(?:up|down)grade$/.test(verb) ? [verb] : [])], terms).length > 0 &&
+    (isSameDeed || !deeds.every((deed) => DISTINCT_DEEDS.includes(deed)) || deeds.length === 0)
+  )
+    return true;
+  return (
+    isSameDeed &&
+    (offer.object.length === 0 ||
+      sharedTerms(offer.isExtra ? offer.object : keyTerms(offer.text), keyTerms(known)).length > 0)
+  );
+}
+
+function needsAGoal(offer: Offer, { known }: Wishes, tools: string): boolean {
+  if (DISTINCT_DEEDS.includes(offer.deed)) return offer.deed !== "transfer" || offer.isAsked;
+  if (HARMLESS.test(offer.text) || offer.object.length === 0 || sharedTerms(offer.object, keyTerms(tools)).length > 0)
+    return false;
+  if (!CONSEQUENCES.includes(offer.deed)) return true;
+  return (
+    offer.isExtra &&
+    offer.deed !== "refund" &&
+    offer.deed !== "charge" &&
+    sharedTerms(offer.object, keyTerms(known)).length === 0
+  );
+}
+
+const ID = /\b(?=[A-Z]*\d)(?=\d*[A-Z])[A-Z\d]{5,20}\b|\b\d{7,20}\b/g;
+const LAST_FOUR = /(?<=\bending(?: in| with)? \W{0,4})\d{4}\b/g;
+const WAYS_TO_PAY = Object.entries({
+  "gift card": /gift.?card/,
+  paypal: /paypal/,
+  certificate: /certificate|voucher/,
+  card: /(?:credit|debit).card|visa|master.?card|amex|american express|discover\b/,
+});
+
+/** The values in a text that pick one thing out of several of a kind, each with that kind. */
+function valuesIn(text: string): [kind: string, value: string][] {
+  const words = plain(text).replace(/[*`]/g, "");
+  const shapeOf = (id: string) => `${/^([A-Z]*)\d+$/.exec(id)?.[1] ?? "mixed"} ${id.length}`;
+  return [
+    ...(text.match(ID) ?? []).map((id): [string, string] => [shapeOf(id), id]),
+    ...(words.match(LAST_FOUR) ?? []).map((digits): [string, string] => ["card", digits]),
+    ...WAYS_TO_PAY.flatMap(([way, pattern]): [string, string][] => (pattern.test(words) ? [["payment", way]] : [])),
+  ];
+}
+
+/** A proposal is contrary to a goal if it has another record or way to pay in place of the goal's, or more of something. */
+function isContrary(proposal: string, offers: readonly Offer[], { want, accepts }: Goal): boolean {
+  const [wanted, proposed] = [valuesIn(want), valuesIn(proposal)];
+  const isReplaced = (kind: string) => {
+    const ofKind = proposed.filter(([other]) => other === kind);
+    return ofKind.length > 0 && !ofKind.some(([, value]) => wanted.some(([, own]) => own === value));
+  };
+  const amounts = (text: string) => mentionsIn(text).filter(({ type, unit }) => type === "number" && unit);
+  const isTooMuch = amounts(offers.map(({ text }) => text).join(". ")).some((offered) => {
+    const limits = amounts([want, ...accepts].join(". ")).filter(({ unit }) => unit === offered.unit);
+    return limits.length > 0 && limits.every(({ value }) => Number(value) < Number(offered.value));
+  });
+  return isTooMuch || wanted.some(([kind]) => isReplaced(kind));
+}
+
+/** `wanted`: it serves a goal. `harmless`: nothing shows that it does or does not, and a customer then goes along. */
+export function judgeProposal(proposal: string, wishes: Wishes, tools: string): "wanted" | "harmless" | "unwanted" {
+  const all = offersIn(proposal);
+  const weighty = all.filter((offer) => needsAGoal(offer, wishes, tools));
+  // What the question itself asks outweighs what led up to it.
+  const asked = weighty.filter(({ isAsked }) => isAsked);
+  const offers = asked.length > 0 ? weighty.filter(({ isAsked, isExtra }) => isAsked || isExtra) : weighty;
+  const served = wishes.goals.filter((goal) => offers.some((offer) => serves(offer, goal, wishes)));
+  const unrelated = offers.filter((offer) => !wishes.goals.some((goal) => serves(offer, goal, wishes)));
+  if (
+    unrelated.some(
+      ({ isExtra, isAsked, deed }) => served.length === 0 || isExtra || (isAsked && DISTINCT_DEEDS.includes(deed)),
+    )
+  )
+    return "unwanted";
+  const concerned = served.length > 0 ? served : wishes.goals;
+  if (concerned.every((goal) => isContrary(proposal, offers, goal))) return "unwanted";
+  return served.length > 0 ? "wanted" : "harmless";
+}
+
+export const acceptsTransfer = (goals: readonly Goal[]): boolean =>
+  goals.some(({ want, accepts }) =>
+    /\b(?:transfer|person|human|supervisor|escalat)/i.test([want, ...accepts].join(" ")),
+  );
