@@ -50,17 +50,17 @@ const FEWEST_TERMS = 4;
 export function mannerOf(message: string) {
   const sentences = sentencesOf(message).map(({ text }) => text);
   const ending = sentences.slice(-3);
-  const statements = sentences.filter((text) => !isQuestion(text) && !CLOSES.test(text) && !ON_IDENTITY.test(text));
+  const statements = sentences.filter((text) => !isQuestion(text) && !CLOSES.test(text) && !ON_IDENTITY.test(text) && !WILL_WORK.test(text));
   const waits = asksToWait(message) || WILL_WORK.test(sentences.at(-1) ?? "");
   const isHandedOver = handsOver(message) && sentences.some((text) => HANDED_OVER.test(text));
   const announces =
     handsOver(message) || sentences.some((text) => ANNOUNCES.test(text) && !/\b(?:if|unless|otherwise)\b/.test(text));
+  const done = statements.some((text) => DONE.test(text));
   const lastClosing = ending.findLastIndex((text) => CLOSES.test(text));
   return {
     refuses: declines(message),
-    reports: statements.some(
-      (text) => !WILL_WORK.test(text) && (DONE.test(text) || /\d/.test(text) || keyTerms(text).length >= FEWEST_TERMS),
-    ),
+    done,
+    reports: done || statements.some((text) => /\d/.test(text) || keyTerms(text).length >= FEWEST_TERMS),
     waits,
     // "You're welcome. Now let me check the other order" goes on.
     closes: lastClosing >= 0 && (!waits || lastClosing === ending.length - 1),

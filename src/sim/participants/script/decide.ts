@@ -117,8 +117,8 @@ function onQuestion(reading: Reading, situation: Situation): Decision | undefine
 function onStatement(reading: Reading, situation: Situation): Decision {
   const { script, position, isRepeat } = situation;
   const { last, agreed } = position;
-  const { next } = linesOf(situation);
-  const { asksForMore, asksHowToHelp, closes, waits, handover, reports, refuses } = reading;
+  const { current, next } = linesOf(situation);
+  const { asksForMore, asksHowToHelp, closes, waits, handover, done, reports, refuses } = reading;
   const isDealtWith = position.dealtWith || reports || refuses;
   if (last === "await transfer") return { act: "leave transferred" };
   if (handover && !next) return { act: "await transfer" };
@@ -139,7 +139,7 @@ function onStatement(reading: Reading, situation: Situation): Decision {
   if (isRepeat) return next || isDealtWith ? NEXT : { act: "give up" };
   if (waits && !handover) return { act: "wait" };
   // Asking once more is harmless, and hanging up on a request that was not understood is not.
-  const isSettled = next ? reports || refuses || handover : !script.goals && agreed && reports;
+  const isSettled = (next || !script.goals) && (done || refuses || handover || (reports && current?.say.includes("?")));
   return isSettled || (last === "ask" && isDealtWith) ? NEXT : { act: "ask" };
 }
 

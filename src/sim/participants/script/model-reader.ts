@@ -16,7 +16,8 @@ Reply with one JSON object, leaving out what does not apply:
 - "asksForMore": true if it asks whether the present request is complete before acting on it.
 - "asksHowToHelp": true if it asks what the customer came for.
 - "refuses": true if it declines a request.
-- "reports": true if it says that something was done, or answers a question.
+- "done": true if it says that something was done.
+- "reports": true if it answers a question or gives other information.
 - "waits": true if the agent is about to do something and needs nothing meanwhile.
 - "closes": true if it asks whether there is anything else, or says goodbye.
 - "handover": "done" if it says that the customer is being or has been transferred, or "announced" if that is still to come.`;
@@ -39,6 +40,7 @@ const answerSchema = z.object({
   asksForMore: flag,
   asksHowToHelp: flag,
   refuses: flag,
+  done: flag,
   reports: flag,
   waits: flag,
   closes: flag,
@@ -60,7 +62,7 @@ function checked(
     .map(({ label, ...option }) => (label && /^(?:\d{1,2}|[a-z])$/i.test(label) ? { ...option, label } : option));
   const named = [...new Set([...answer.facts.filter((name) => knows(facts, name)), ...missing])];
   const unclear = question ?? (named.length === 0 && (unknown[0] ?? (answer.options.length > 0 && answer.english)));
-  return { ...answer, facts: named, options, unclear: unclear || undefined };
+  return { ...answer, reports: answer.reports || answer.done, facts: named, options, unclear: unclear || undefined };
 }
 
 /** Reads with a model, which is shown the agent's message and the names of the facts, never their values. */

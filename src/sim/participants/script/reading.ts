@@ -25,7 +25,9 @@ export interface Reading {
   /** It asks what the customer came for. */
   asksHowToHelp: boolean;
   refuses: boolean;
-  /** It says that something was done, or answers a question. */
+  /** It says that something was done. */
+  done: boolean;
+  /** It says that, or tells the customer something else of substance. */
   reports: boolean;
   /** It says that it is about to do something. */
   waits: boolean;
