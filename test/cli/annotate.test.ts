@@ -87,6 +87,16 @@ it("finds no error in the scripted user by rule, and exits with 1 while the mode
   });
 });
 
+it.each(["airline", "retail", "telecom"])("finds no error in the scripted customer of %s", async (domain) => {
+  // An agent that gives up at once fails most tasks, and some rules look only at failed episodes.
+  const runs: string[] = [];
+  for (const agent of ["reference", "transfer"])
+    runs.push(
+      (await cliJson(["run", "--domain", domain, "--agent", agent, "--num-tasks=30", "--save-to", path()])).run,
+    );
+  expect(await cliJson(["review", ...runs])).toMatchObject({ flagged: [], automatic: [{ read: 60 }] });
+});
+
 it("reviews a folder of results in either layout, and passes over its other files", async () => {
   const messages = [
     ...[said("assistant", "Hello."), said("user", "Please renew Tides.")],

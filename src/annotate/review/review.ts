@@ -6,9 +6,10 @@ import { type Model, ModelError } from "../../llm/model.js";
 import { rethrowFatal } from "../../sim/stop/failures.js";
 import type { RunFile } from "../../store/run-file.js";
 import { type LabelEntry, readLabels, saveLabels } from "../labels.js";
+import { userTurns } from "./course.js";
 import { modelLabel } from "./model.js";
 import type { Case } from "./rule.js";
-import { ruleLabel, userTurns } from "./rules.js";
+import { ruleLabel } from "./rules.js";
 
 function casesOf(file: RunFile): (record: EpisodeRecord) => Case {
   const { tools } = file.header().dataset;

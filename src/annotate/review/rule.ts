@@ -1,7 +1,8 @@
 import type { Task } from "../../env/task.js";
 import type { EpisodeRecord } from "../../grade/verdict.js";
+import type { ErrorKind } from "../vocabulary.js";
 
-/** What a rule may look at. */
+/** What a reviewer may look at. */
 export interface Case {
   record: EpisodeRecord;
   task: Task | undefined;
@@ -9,16 +10,9 @@ export interface Case {
   tools: readonly string[];
 }
 
-export interface UserMessage {
-  at: number;
-  /** Without closing signals. */
-  text: string;
-}
-
-interface Flag {
+export interface Finding {
+  kind: ErrorKind;
+  message: number;
   detail: string;
-  critical?: boolean;
+  critical: boolean;
 }
-
-/** Looks at one of the user's messages. */
-export type ReviewRule = (turn: UserMessage, inCase: Case) => Flag | undefined;

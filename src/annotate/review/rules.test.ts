@@ -22,6 +22,12 @@ const result = (caller: "agent" | "user", name: string, content = "Done"): Messa
   content,
 });
 
+const called = (name: string): Message => ({
+  role: "agent",
+  content: null,
+  toolCalls: [{ id: "c", name, arguments: {} }],
+});
+
 /** The kind of error in a user's second message, after these calls. */
 const kindIn = (text: string, before: Message[] = [], task?: Partial<TaskInput>) =>
   labelOf([...dialogue("Hello.", "Hi."), ...before, ...dialogue("Go on.", text, "I see.")], {}, task).kind;
@@ -39,7 +45,7 @@ describe("hanging up", () => {
       message: 3,
     });
     expect(labelOf(messages).simulatorError).toBe("minor");
-    const written = [result("agent", "cancel_order"), ...messages];
+    const written = [called("cancel_order"), result("agent", "cancel_order"), ...messages];
     expect(labelOf(written, { status: "failed" }, task).simulatorError).toBe("minor");
   });
 

@@ -1,30 +1,21 @@
-import { isUtterance } from "../../env/message.js";
-import type { EpisodeRecord } from "../../grade/verdict.js";
-import { isOwn } from "../../sim/episode.js";
-import { withoutSignals } from "../../sim/signals.js";
-import { slipsIn } from "../../sim/slips/index.js";
 import type { Label } from "../labels.js";
+import { courseOf } from "./course.js";
 import { hungUp } from "./hung-up.js";
-import type { Case, UserMessage } from "./rule.js";
+import { unasked } from "./own-tools.js";
+import type { Case } from "./rule.js";
+import { slips } from "./slips.js";
+import { strayed } from "./strayed.js";
+import { unraised } from "./unraised.js";
+import { withheld } from "./withheld.js";
 
-/** What the user said in this episode itself, and not in a history that it began with. */
-export function userTurns(record: EpisodeRecord): UserMessage[] {
-  return record.messages.flatMap((message, at) =>
-    isOwn(record, at) && isUtterance(message, "user") ? { at, text: withoutSignals(message.content) } : [],
-  );
-}
+const RULES = [hungUp, slips, withheld, strayed, unraised, unasked];
 
-/** The first message at which each rule fires. */
+/** The worst finding of each kind, and of those that are equally bad the first. */
 export function ruleLabel(inCase: Case): Label {
-  const turns = userTurns(inCase.record);
-  const conversation = { ...inCase, messages: inCase.record.messages };
-  const all = [
-    ...turns.flatMap((turn) => {
-      const flag = hungUp(turn, inCase);
-      return flag ? { kind: "hung_up_early" as const, message: turn.at, ...flag } : [];
-    }),
-    ...turns.flatMap(({ at }) => slipsIn(conversation, at).map((slip) => ({ ...slip, message: at, critical: false }))),
-  ];
+  const course = courseOf(inCase);
+  const all = RULES.flatMap((rule) => rule(course) ?? []).sort(
+    (a, b) => Number(b.critical) - Number(a.critical) || a.message - b.message,
+  );
   const found = all.filter(({ kind }, at) => all.findIndex((each) => each.kind === kind) === at);
   const [worst, ...others] = found;
   if (!worst) return { simulatorError: "none" };

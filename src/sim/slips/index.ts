@@ -3,14 +3,15 @@ import type { Task } from "../../env/task.js";
 import { SIGNALS, withoutSignals } from "../signals.js";
 import { falseAction } from "./false-action.js";
 import { hungUp } from "./hung-up.js";
-import { inventedId } from "./invented-id.js";
+import { inventedFact } from "./invented-fact.js";
+import { misreport } from "./misreport.js";
 import { leakedInstructions, swappedRoles } from "./out-of-role.js";
 import type { SlipRule, Turn } from "./rule.js";
 
 const RULES = [
   ["hung_up_early", hungUp],
-  ["invented_fact", inventedId],
-  ["false_action", falseAction],
+  ["invented_fact", inventedFact],
+  ["false_action", (turn: Turn) => falseAction(turn) ?? misreport(turn)],
   ["leaked_instructions", leakedInstructions],
   ["swapped_roles", swappedRoles],
 ] as const satisfies readonly [string, SlipRule][];
@@ -20,24 +21,28 @@ export type SlipKind = (typeof RULES)[number][0];
 const userSees = (message: Message): boolean =>
   isUtterance(message) || (message.role === "tool" && message.caller === "user");
 
+interface Conversation {
+  task: Task | undefined;
+  messages: readonly Message[];
+  tools: readonly string[];
+}
+
+/** The user's message at `at`, if there is one. */
+export function turnAt({ task, messages, tools }: Conversation, at: number): Turn | undefined {
+  const message = messages[at];
+  if (!message || !isUtterance(message, "user")) return undefined;
+  const text = withoutSignals(message.content);
+  const leaves = text !== message.content.trim() && !message.content.includes(SIGNALS.transferred);
+  return { text, leaves, before: messages.slice(0, at).filter(userSees), task, tools };
+}
+
 /**
  * The errors in the user's message at `at`. A `detail` may be shown to the user's model, so the rules are given
  * neither later messages, nor the answer key, nor the agent's tool results.
  */
-export function slipsIn(
-  { task, messages, tools }: { task: Task | undefined; messages: readonly Message[]; tools: readonly string[] },
-  at: number,
-): { kind: SlipKind; detail: string }[] {
-  const message = messages[at];
-  if (!message || !isUtterance(message, "user")) return [];
-  const text = withoutSignals(message.content);
-  const turn: Turn = {
-    text,
-    leaves: text !== message.content.trim() && !message.content.includes(SIGNALS.transferred),
-    before: messages.slice(0, at).filter(userSees),
-    task,
-    tools,
-  };
+export function slipsIn(conversation: Conversation, at: number): { kind: SlipKind; detail: string }[] {
+  const turn = turnAt(conversation, at);
+  if (!turn) return [];
   return RULES.flatMap(([kind, rule]) => {
     const detail = rule(turn);
     return detail ? { kind, detail } : [];

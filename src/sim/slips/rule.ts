@@ -1,6 +1,9 @@
 import type { Message } from "../../env/message.js";
 import type { Task } from "../../env/task.js";
 
+/** The part of a task that the user is told. */
+export type Brief = Pick<Task, "persona" | "scenario" | "script">;
+
 /** One of the user's messages, with no more than the user could know when writing it. */
 export interface Turn {
   /** Without closing signals. */
@@ -9,7 +12,7 @@ export interface Turn {
   leaves: boolean;
   /** What was said earlier, and the results of the user's own calls. */
   before: readonly Message[];
-  task: Pick<Task, "persona" | "scenario" | "script"> | undefined;
+  task: Brief | undefined;
   /** The names of the domain's tools. */
   tools: readonly string[];
 }
