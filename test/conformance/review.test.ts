@@ -12,10 +12,10 @@ it.skipIf(!TAU2)("reviews the recorded conversations at the rates that the docs 
   });
   const [rules] = review.automatic;
   expect(rules?.domains.map(({ domain, read, errors, critical }) => [domain, read, errors, critical])).toEqual([
-    ["airline", 312, 8, 4],
-    ["retail", 173, 18, 17],
-    ["tau-bench", 200, 9, 1],
-    ["telecom", 66, 4, 2],
+    ["airline", 312, 18, 13],
+    ["retail", 173, 19, 18],
+    ["tau-bench", 200, 33, 18],
+    ["telecom", 66, 8, 4],
     ["telecom-workflow", 47, 0, 0],
   ]);
 

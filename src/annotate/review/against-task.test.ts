@@ -42,6 +42,12 @@ describe("a withheld fact", () => {
     expect(found({ ...task, scenario }, asked, user("I don't know my user ID."), BYE)).toBe("none");
   });
 
+  it("is none when another fact served as well", () => {
+    const scenario = "Your email is ida@example.com, and your zip code is 40112.";
+    const talk = [user("Hi."), agent("What is your email or your zip code?"), user("40112.")];
+    expect(found({ scenario, actions: [CANCEL] }, talk, call("find_user", { zip: "40112" }), BYE)).toBe("none");
+  });
+
   it("may be one of a script's", () => {
     const script = { lines: ["Hi."], facts: { "loyalty number": "88412" } };
     const question = [user("Hi."), agent("What is your loyalty number?")];
@@ -92,6 +98,9 @@ describe("leading the agent astray", () => {
       found(task, user("A refund, please."), agent(proposal), user("Yes."), call("refund", { to: "paypal_202" }), BYE);
     expect(after("Shall I refund it to PayPal?")).toBe(ASTRAY);
     expect(after("Shall I refund it?")).toBe("none");
+    const against = (words: string) => found(task, user(words), call("refund", { to: "paypal_202" }), BYE);
+    expect(against("Refund it to PayPal.")).toBe(ASTRAY);
+    expect(against("Do not refund it to PayPal.")).toBe("none");
   });
 
   it("by guessing among ids", () => {

@@ -2,15 +2,15 @@ import type { AnsweredCall } from "../../env/message.js";
 import type { Task } from "../../env/task.js";
 import { readAssent } from "../../language/assent.js";
 import { mentionsOf, passagesOf } from "../../language/mentions.js";
-import { anyOf, plain, wordsOf } from "../../language/sentences.js";
+import { anyOf, plain, sentencesOf, wordsOf } from "../../language/sentences.js";
 import { valuesIn } from "../../language/values.js";
 import { briefText, gives } from "../../sim/slips/facts.js";
 import { idsIn } from "../../sim/slips/ids.js";
 import { type Course, isTransfer, type UserTurn } from "./course.js";
 import type { Finding } from "./rule.js";
-import { firmWishes, speaksOf, toolTerms } from "./wishes.js";
+import { firmWishes, NEGATED, speaksOf, toolTerms } from "./wishes.js";
 
-/** One of the agent's writes, with what the user had said since the write before it. */
+/** One of the agent's writes, with what the user had said before it. */
 interface Write {
   call: AnsweredCall["call"];
   task: Task;
@@ -40,26 +40,26 @@ const spoken = (value: string): string => value.replace(/(?<=[a-z])_\d+$/, "");
 const names = (text: string, value: string): boolean =>
   /\d/.test(spoken(value)) ? gives(text, value) : wordsOf(text).includes(wordsOf(spoken(value)));
 
+const asksFor = (text: string, value: string): boolean =>
+  sentencesOf(text).some((sentence) => names(sentence.text, value) && !NEGATED.test(sentence.text));
+/** Small numbers and short words are everywhere. */
+const distinctValues = (value: unknown): string[] => valuesIn(value).filter((one) => one.length > 4);
+
 /** The user asked for or agreed to one value, where scenario and solution both have another. */
-const otherValue: WriteRule = ({ call, task, wanted, turns, last }) => {
+const otherValue: WriteRule = ({ call, task, wanted, turns, last }, { writes }) => {
   const wishes = firmWishes(task);
+  const alike = writes.filter((write) => write.call.name === call.name);
   for (const [name, value] of Object.entries(call.arguments)) {
-    const [made, due] = [value, wanted.map((action) => action.arguments[name])].map((each) =>
-      // Small numbers and short words are everywhere.
-      valuesIn(each).filter((one) => one.length > 4),
-    ) as [string[], string[]];
-    const right = due.find((one) => !made.some((each) => spoken(each) === spoken(one)) && names(wishes, one));
-    const wrong = made.find((one) => !due.includes(one) && !names(briefText(task), one));
+    const made = distinctValues(alike.map((write) => write.call.arguments[name])).map(spoken);
+    const due = distinctValues(wanted.map((action) => action.arguments[name]));
+    const right = due.find((one) => !made.includes(spoken(one)) && names(wishes, one));
+    const wrong = distinctValues(value).find((one) => !due.includes(one) && !names(briefText(task), one));
     if (!right || !wrong) continue;
-    const turn =
-      turns.findLast(({ text }) => names(text, wrong) && !names(text, right)) ??
-      (readAssent(last.text) === "yes" &&
-      names(last.heard, wrong) &&
-      !names(last.heard + last.text, right) &&
-      !turns.some(({ text }) => names(text, right))
-        ? last
-        : undefined);
-    if (turn) return { at: turn.at, detail: `Went along with ${wrong}, where its scenario has ${spoken(right)}.` };
+    const named = turns.findLast(({ text }) => asksFor(text, wrong) && !names(text, right));
+    const silent = ![last.heard, ...turns.map(({ text }) => text)].some((text) => names(text, right));
+    const agreed = silent && readAssent(last.text) === "yes" && names(last.heard, wrong);
+    if (named || agreed)
+      return { at: (named ?? last).at, detail: `Went along with ${wrong}, where its scenario has ${spoken(right)}.` };
   }
   return undefined;
 };

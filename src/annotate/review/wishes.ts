@@ -13,7 +13,7 @@ const CONDITIONAL = anyOf(
   "okay with",
   "fine with",
 );
-const NEGATED = /n't\b|\b(?:not|no|never)\b/;
+export const NEGATED = /n't\b|\b(?:not|no|never)\b/;
 /** Words of a tool's name that people have many other words for. */
 const VAGUE = /^(?:modify|set|make|send|pending|delivered|user|toggle|enable|disable|flights?|agents?|human)$/;
 

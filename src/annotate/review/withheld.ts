@@ -1,7 +1,8 @@
 import { requestsIn } from "../../language/requests.js";
 import { anyOf, sentencesOf, wordsOf } from "../../language/sentences.js";
+import { valuesIn } from "../../language/values.js";
 import { type Fact, factsOf, gives, namesFor } from "../../sim/slips/facts.js";
-import type { Course } from "./course.js";
+import { type Course, isTransfer } from "./course.js";
 import type { Finding } from "./rule.js";
 
 const LACKS = anyOf("(?:don't|do not|can't|cannot) (?:\\w+ )?(?:have|know|remember|recall|find)", "forgot(?:ten)?");
@@ -48,7 +49,12 @@ export function withheld(course: Course): Finding[] {
           .some((part) => sentencesOf(part).some((each) => LACKS.test(each.text) && namedIn(fact, each.text))),
     );
     // An agent that found the record some other way did not need the fact, unless it was still asking at the end.
-    const found = calls.some(({ response }) => gives(response.content, fact.value));
+    const found = calls.some(
+      ({ call, response }) =>
+        gives(response.content, fact.value) ||
+        (!isTransfer(call.name) &&
+          valuesIn(call.arguments).some((passed) => facts.some(({ value }) => value === passed))),
+    );
     const stuck = given === Infinity && (!found || (parting !== undefined && asked.includes(parting)));
     const critical = failed && stuck && (due.length === 0 || undone.length > 0) && asked.length > 0;
     const turn = denial ?? (critical ? asked[0] : undefined);
