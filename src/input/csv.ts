@@ -4,7 +4,7 @@ import { InputError, type Problem } from "../base/errors.js";
 /** The column that a heading stands for. */
 export type ColumnFinder = (heading: string) => string | undefined;
 
-interface CsvRecord {
+export interface CsvRecord {
   line: number;
   values: string[];
 }
@@ -12,7 +12,7 @@ interface CsvRecord {
 const DELIMITERS = [",", ";", "\t", "|"];
 const TOTAL = /^((grand )?totals?|sum|summe|gesamt):?$/i;
 /** How far down the header may be. */
-const HEADER_SEARCH_LINES = 30;
+export const HEADER_SEARCH_LINES = 30;
 
 /** Finds the delimiter and the header, as those that name the most known columns, and the records below. */
 export function parseCsv(file: string, text: string, columnOf: ColumnFinder) {
@@ -27,7 +27,11 @@ export function parseCsv(file: string, text: string, columnOf: ColumnFinder) {
   const { index, delimiter } = candidates.reduce((best, next) => (next.score > best.score ? next : best));
   const start = lines.slice(0, index).reduce((length, line) => length + line.length + 1, 0);
   const [header = { line: 1, values: [] }, ...below] = recordsOf(file, text.slice(start), delimiter, index);
+  return { delimiter, header, records: recordsBelow(file, header, below, delimiter) };
+}
 
+/** The records that are data, or an error if one cannot be trusted. */
+export function recordsBelow(file: string, header: CsvRecord, below: CsvRecord[], delimiter: string): CsvRecord[] {
   const headings = header.values.join("\n");
   // Joining exports repeats the header, and copying from a page brings its code fence along.
   const records = below.filter(({ values }) => ![headings, "```"].includes(values.join("\n")));
@@ -47,7 +51,7 @@ export function parseCsv(file: string, text: string, columnOf: ColumnFinder) {
     problems.push({ file, line: last.line, problem: "this looks like a row of totals", fix });
   }
   if (problems.length > 0) throw new InputError(problems);
-  return { delimiter, header, records };
+  return records;
 }
 
 /** Lenient reading would let a quote that is never closed swallow the rows down to the next one. */

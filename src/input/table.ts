@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { InputError, type Problem } from "../base/errors.js";
 import { isJsonObject, type JsonObject } from "../base/json.js";
-import type { ColumnFinder } from "./csv.js";
+import type { ColumnFinder, parseCsv } from "./csv.js";
 import { parseRecords } from "./json.js";
 import { looseName } from "./parse.js";
 import { formatOf, readText } from "./text.js";
@@ -10,6 +10,8 @@ export interface TableOptions {
   /** The columns to read. A heading matches whatever its case, spaces and punctuation. */
   columns: readonly string[];
   required: readonly string[];
+  /** Columns to read if they are there. A heading that only resembles one is not taken for a slip. */
+  incidental?: readonly string[];
   /** Further headings, each with the column that it stands for. */
   aliases?: Readonly<Record<string, string>>;
   /** JSON only: a required column need be in just one row. */
@@ -30,14 +32,26 @@ export interface Table {
   delimiter?: string;
 }
 
-/** The rows of a CSV, TSV, JSON or JSON Lines file. Other columns are ignored, unless they look misspelt. */
+/** The rows of a CSV, TSV, .xlsx, JSON or JSON Lines file. Other columns are ignored, unless they look misspelt. */
 export async function readTable(file: string, options: TableOptions): Promise<Table> {
+  const columnOf = columnFinder(options);
+  if (formatOf(file) === "xlsx") {
+    const { parseWorkbook } = await import("./workbook.js");
+    return tableOf(file, await parseWorkbook(file, columnOf, options.required), options, columnOf);
+  }
   const isJson = ["json", "jsonl", "ndjson"].includes(formatOf(file));
   const text = readText(file);
-  const columnOf = columnFinder(options);
   if (isJson || /^\s*(\[\s*)?\{/.test(text)) return { rows: await jsonRows(file, text, options, columnOf) };
+  return tableOf(file, (await import("./csv.js")).parseCsv(file, text, columnOf), options, columnOf);
+}
 
-  const { delimiter, header, records } = (await import("./csv.js")).parseCsv(file, text, columnOf);
+function tableOf(
+  file: string,
+  grid: ReturnType<typeof parseCsv>,
+  options: TableOptions,
+  columnOf: ColumnFinder,
+): Table {
+  const { delimiter, header, records } = grid;
   const problems = headingProblems(header.values, options, columnOf);
   if (problems.length > 0) throw new InputError(problems.map((problem) => ({ file, line: header.line, ...problem })));
   const columns = header.values.map(columnOf);
@@ -51,8 +65,9 @@ export async function readTable(file: string, options: TableOptions): Promise<Ta
   return { rows, delimiter };
 }
 
-function columnFinder({ columns, aliases = {} }: TableOptions): ColumnFinder {
-  const pairs = [...Object.entries(aliases), ...columns.map((column): [string, string] => [column, column])];
+function columnFinder({ columns, incidental = [], aliases = {} }: TableOptions): ColumnFinder {
+  const known = [...columns, ...incidental];
+  const pairs = [...Object.entries(aliases), ...known.map((column): [string, string] => [column, column])];
   const exact = new Map(pairs);
   const loose = new Map(pairs.map(([heading, column]) => [looseName(heading), column]));
   return (heading) => exact.get(heading) ?? loose.get(looseName(heading));

@@ -45,7 +45,7 @@ export function formatOf(file: string): string {
 
 const startsWith = (bytes: Buffer, ...prefix: number[]) => prefix.every((byte, at) => bytes[at] === byte);
 
-function readBytes(file: string, maxBytes: number): Buffer {
+export function readBytes(file: string, maxBytes = DEFAULT_MAX_BYTES): Buffer {
   const tooLarge = () =>
     new InputError({
       file,
