@@ -40,6 +40,9 @@ export type LabelKey = Omit<LabelEntry, "label">;
 /** Whose label it is when nobody is named. */
 export const UNNAMED_ANNOTATOR = "unnamed";
 
+export const annotatorsOf = (entries: readonly LabelEntry[]): string[] =>
+  [...new Set(entries.map(({ annotator }) => annotator))].sort();
+
 const ENTRY = "json_object('episode', episode, 'source', source, 'annotator', annotator, 'label', json(label))";
 const BY_KEY = "episode = ? AND source = ? AND annotator = ?";
 

@@ -1,3 +1,4 @@
+import { sum } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { seededRandom } from "../base/random.js";
 import { plural } from "../base/text.js";
@@ -26,26 +27,16 @@ export interface SampleOptions {
   stratify?: Stratification;
 }
 
-export interface Sample {
-  /** In an order that tells nothing. */
-  episodes: string[];
-  /** What it was drawn from: every episode in which something was said. */
-  strata: string[][];
-}
-
-/** Each id has its own draw, so a larger sample with the same seed holds the smaller one. */
-function shuffled(ids: readonly string[], ...seed: (string | number)[]): string[] {
-  return ids
-    .map((id) => ({ id, rank: seededRandom(...seed, id).next() }))
+/** Each item has its own draw, so a larger sample with the same seed holds the smaller one. */
+function shuffled<T>(items: readonly T[], seedOf: (item: T) => (string | number)[]): T[] {
+  return items
+    .map((item) => ({ item, rank: seededRandom(...seedOf(item)).next() }))
     .sort((a, b) => a.rank - b.rank)
-    .map(({ id }) => id);
+    .map(({ item }) => item);
 }
 
-/** Takes the same number from each stratum, as far as its size allows. */
-export function drawSample(
-  file: RunFile,
-  { sample = Number.POSITIVE_INFINITY, seed, stratify }: SampleOptions,
-): Sample {
+/** The episodes in which something was said, with the smallest stratum first. */
+export function strataOf(file: RunFile, stratify?: Stratification): string[][] {
   const byName = new Map<string, string[]>();
   for (const record of file.records()) {
     if (ownMessages(record).length === 0) continue;
@@ -57,21 +48,55 @@ export function drawSample(
   const strata = [...byName.values()].sort((a, b) => a.length - b.length);
   if (strata.length === 0)
     throw new InputError({ file: file.path, problem: "has no conversation to label", fix: "Finish the run first." });
-  if (sample < strata.length) {
+  return strata;
+}
+
+/** A run to draw from. */
+export interface Frame {
+  runId: string;
+  strata: string[][];
+}
+
+/** Gives each stratum one place, and each further place to the run that is furthest below its share (Sainte-Laguë). */
+function apportioned<Run extends Frame>(runs: readonly Run[], sample: number) {
+  const quotas = runs.map((run) => ({ run, size: run.strata.flat().length, places: run.strata.length }));
+  const least = sum(quotas.map(({ places }) => places));
+  if (sample < least) {
+    const isStratified = least > runs.length;
     throw new InputError({
       field: "sample",
-      problem: `${sample} cannot cover ${plural(strata.length, "stratum", "strata")}`,
-      fix: `Sample at least ${strata.length}, or leave out --stratify.`,
+      problem: `${sample} cannot cover ${isStratified ? plural(least, "stratum", "strata") : plural(least, "run")}`,
+      fix: `Sample at least ${least}${isStratified ? ", or leave out --stratify" : ""}.`,
     });
   }
-  let wanted = sample;
-  const drawn = strata.flatMap((ids, at) => {
-    const taken = shuffled(ids, seed, "draw").slice(0, Math.floor(wanted / (strata.length - at)));
-    wanted -= taken.length;
-    return taken;
+  const claim = ({ size, places }: (typeof quotas)[number]) => (places < size ? size / (places + 0.5) : 0);
+  const total = Math.min(sample, sum(quotas.map(({ size }) => size)));
+  for (let given = least; given < total; given++)
+    quotas.reduce((best, next) => (claim(next) > claim(best) ? next : best)).places++;
+  return quotas;
+}
+
+/**
+ * Takes from each run in proportion to its size, and the same number from each of its strata as far as their sizes
+ * allow. The order of the result tells nothing.
+ */
+export function drawSample<Run extends Frame>(
+  runs: readonly Run[],
+  { sample = Number.POSITIVE_INFINITY, seed }: SampleOptions,
+): { run: Run; episode: string }[] {
+  // Runs share the ids of their episodes, and would all give the same tasks.
+  const seedFor = ({ runId }: Run, id: string) => (runs.length > 1 ? [runId, id] : [id]);
+  const drawn = apportioned(runs, sample).flatMap(({ run, places }) => {
+    let wanted = places;
+    return run.strata.flatMap((ids, at) => {
+      const order = shuffled(ids, (id) => [seed, "draw", ...seedFor(run, id)]);
+      const taken = order.slice(0, Math.floor(wanted / (run.strata.length - at)));
+      wanted -= taken.length;
+      return taken.map((episode) => ({ run, episode }));
+    });
   });
   // Shuffled afresh: in the order of the draw, the last rows would all come from the small strata.
-  return { episodes: shuffled(drawn, seed, "order"), strata };
+  return shuffled(drawn, ({ run, episode }) => [seed, "order", ...seedFor(run, episode)]);
 }
 
 export function saveStrata(file: RunFile, by: Stratification, strata: string[][]): void {
@@ -85,18 +110,23 @@ export interface Weights {
   uncovered: number;
 }
 
-/** Weighs each episode that was read by how many of its stratum it stands for. Several stratifications are crossed. */
-export function weightsFor(file: RunFile, read: readonly string[]): Weights {
-  const designs = Object.values(file.meta<StoredStrata>(STRATA_KEY) ?? {});
-  if (designs.length === 0 || read.length === 0) return { of: new Map(), uncovered: 0 };
-  const cellOf = new Map(read.map((id) => [id, ""]));
-  for (const [design, strata] of designs.entries())
+/** The stratum of each episode, if a stratified sample was drawn. Several stratifications are crossed. */
+export function storedStrata(file: RunFile): Map<string, string> {
+  const cellOf = new Map<string, string>();
+  for (const [design, strata] of Object.values(file.meta<StoredStrata>(STRATA_KEY) ?? {}).entries())
     for (const [stratum, ids] of strata.entries())
       for (const id of ids) cellOf.set(id, `${cellOf.get(id) ?? ""} ${design}.${stratum}`);
+  return cellOf;
+}
+
+/** Weighs each episode that was read by how many of its stratum it stands for. */
+export function weightsFor(strata: ReadonlyMap<string, string>, read: readonly string[]): Weights {
+  if (strata.size === 0 || read.length === 0) return { of: new Map(), uncovered: 0 };
+  const cellOf = new Map([...read.map((id) => [id, ""] as const), ...strata]);
   const [sizes, readIn] = [new Tally(), new Tally()];
   for (const cell of cellOf.values()) sizes.add(cell);
   for (const id of read) readIn.add(cellOf.get(id) ?? "");
-  const covered = Object.keys(readIn.all()).reduce((sum, cell) => sum + sizes.of(cell), 0);
+  const covered = sum(Object.keys(readIn.all()).map((cell) => sizes.of(cell)));
   const weightOf = (cell = "") => (sizes.of(cell) * read.length) / (readIn.of(cell) * covered);
   return { of: new Map(read.map((id) => [id, weightOf(cellOf.get(id))])), uncovered: cellOf.size - covered };
 }

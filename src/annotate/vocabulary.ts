@@ -38,6 +38,8 @@ export const ENDINGS = {
 
 export const ANSWERS = ["yes", "no"] as const;
 export const LABEL_SOURCES = ["human", "rule", "model"] as const;
+/** Who can have made the labels in a file. */
+export const FILE_SOURCES = ["human", "model"] as const;
 
 export type Severity = keyof typeof SEVERITIES;
 export type ErrorKind = keyof typeof ERROR_KINDS;

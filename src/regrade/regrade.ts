@@ -82,6 +82,8 @@ function copyLabels(from: RunFile, to: RunFile): void {
     // Labels of a stratified sample mislead without its strata.
     const strata = from.meta("strata");
     if (strata) to.setMeta("strata", strata);
+    // So that a sheet exported from the source fits this file too.
+    to.setMeta("origin", from.origin());
   });
 }
 

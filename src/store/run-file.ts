@@ -96,6 +96,11 @@ export class RunFile {
     return this.meta("header") as RunHeader;
   }
 
+  /** When the run was made. Unlike the header's date, a regraded file has that of its source. */
+  origin(): string {
+    return this.meta<string>("origin") ?? this.header().createdAt;
+  }
+
   meta<T>(key: string): T | undefined {
     return this.one<T>("SELECT value FROM meta WHERE key = ?", key);
   }

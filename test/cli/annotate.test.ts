@@ -70,6 +70,25 @@ it("takes back its own stratified sheet once it is right, and keeps the weights 
   expect(await cliJson(["annotate", "report", regraded])).toMatchObject({ read: 20, errors: 20, weighted: true });
 });
 
+it("fits one sheet to each of its runs, however they were resumed or regraded since, and to no other", async () => {
+  const [whole, paused, regraded, other, out] = [freshRun(), path(), path(), path(), path("both.csv")];
+  const retail = ["run", "--domain", "retail", "--num-tasks", "3", "--save-to"];
+  await Promise.all([cli([...retail, paused, "--max-steps", "4"]), cli([...retail, other])]);
+  await cliJson(["annotate", "export", whole, paused, "--out", out, "--annotator=big"]);
+  writeFileSync(out, readFileSync(out, "utf8").replaceAll(",big,,", ",big,minor,"));
+  await cliJson(["resume", paused, "--max-steps", "100"]);
+  await cliJson(["regrade", paused, "--save-to", regraded]);
+
+  const into = (run: string) => ["annotate", "import", run, out, "--label-source", "model"];
+  expect(await cliJson(into(whole))).toMatchObject({ added: 100, otherRuns: 3 });
+  expect(await cliJson(into(regraded))).toMatchObject({ added: 3, otherRuns: 100, differing: [] });
+  expect(await cli(into(other))).toMatchObject({ status: 2, stderr: expect.stringContaining("from 2 other runs") });
+  expect(await cliJson(["annotate", "report", whole, regraded])).toMatchObject({
+    read: 0,
+    automatic: [{ source: "model", annotator: "big", read: 103 }],
+  });
+});
+
 it("finds no error in the scripted user by rule, and exits with 1 while the model has left an episode", async () => {
   const answers = ["I cannot tell."];
   const server = await startModelServer(() => answers.shift() ?? '{"simulator_error": "minor"}');

@@ -4,9 +4,10 @@ import { InputError } from "../../base/errors.js";
 import { parseWith } from "../../input/parse.js";
 import { formatOf } from "../../input/text.js";
 import { writeOutput } from "../../report/export/output.js";
-import { type RunFile, withRunFile } from "../../store/run-file.js";
-import { drawSample, type SampleOptions, saveStrata } from "../sample.js";
+import { RunFile } from "../../store/run-file.js";
+import { drawSample, type Frame, type SampleOptions, saveStrata, strataOf } from "../sample.js";
 import { labellingConfig, sheetAsTasks } from "./label-studio.js";
+import { ownRunIds, runIdOf } from "./run-id.js";
 import { type LabelColumn, labelColumns, mostQuestions, readingOf, type Sheet } from "./sheet.js";
 import { sheetAsCsv } from "./spreadsheet.js";
 
@@ -62,27 +63,52 @@ function destination({ out, format = BY_EXTENSION.get(formatOf(out)) }: SheetOpt
   return { out, format, config };
 }
 
-function sheetFor(file: RunFile, ids: readonly string[], { showVerdict, annotator }: SheetOptions): Sheet {
-  const records = ids.map((id) => file.find(id));
-  const questions = mostQuestions(records.flatMap(({ taskId }) => file.task(taskId) ?? []));
-  const episodes = records.map((record) => ({
-    episode: record.id,
-    reading: readingOf(record, file.task(record.taskId), questions, showVerdict),
-  }));
-  return { episodes, columns: labelColumns(questions), annotator };
+interface Source extends Frame {
+  file: RunFile;
 }
 
-/** Writes a sample of a run for people to label. A stratified sample leaves its strata in the run file. */
-export async function exportSheet(run: string, options: SheetOptions): Promise<ExportedSheet> {
+function sourcesOf(files: readonly RunFile[], { stratify }: SheetOptions): Source[] {
+  const sources = files.map((file) => ({ file, strata: strataOf(file, stratify), runId: runIdOf(file) }));
+  for (const source of sources) {
+    const others = sources.filter((other) => other !== source);
+    const shared = ownRunIds(source.file, new Set(others.map(({ runId }) => runId)));
+    const twin = others.find(({ runId }) => shared.has(runId));
+    if (!twin) continue;
+    const fix = "Name only one of them. The sheet will fit both.";
+    throw new InputError({ file: twin.file.path, problem: `holds the same run as ${source.file.path}`, fix });
+  }
+  return sources;
+}
+
+function sheetFor(sources: readonly Source[], options: SheetOptions): Sheet {
+  const drawn = drawSample(sources, options).map(({ run: { file, runId }, episode }) => {
+    const record = file.find(episode);
+    return { runId, record, task: file.task(record.taskId) };
+  });
+  const questions = mostQuestions(drawn.flatMap(({ task }) => task ?? []));
+  const episodes = drawn.map(({ runId, record, task }) => ({
+    episode: record.id,
+    reading: { ...readingOf(record, task, questions, options.showVerdict), run_id: runId },
+  }));
+  return { episodes, columns: labelColumns(questions), annotator: options.annotator };
+}
+
+/** Writes one sample of the runs for people to label. A stratified sample leaves its strata in the run files. */
+export async function exportSheet(runs: string | readonly string[], options: SheetOptions): Promise<ExportedSheet> {
   parseWith(numbersSchema, options, {});
   const { out, format, config } = destination(options);
-  return withRunFile(run, options.stratify ? "label" : "read", async (file) => {
-    const { episodes, strata } = drawSample(file, options);
-    const sheet = sheetFor(file, episodes, options);
+  const files: RunFile[] = [];
+  try {
+    for (const run of new Set([runs].flat())) files.push(RunFile.open(run, options.stratify ? "label" : "read"));
+    const sources = sourcesOf(files, options);
+    const sheet = sheetFor(sources, options);
     // First, so that no stratified sheet exists whose labels could not be weighted.
-    if (options.stratify) saveStrata(file, options.stratify, strata);
+    if (options.stratify) for (const { file, strata } of sources) saveStrata(file, options.stratify, strata);
     await writeOutput(out, WRITERS[format](sheet));
     if (config) await writeOutput(config, [labellingConfig(sheet)]);
-    return { out, format, config, episodes: episodes.length, of: strata.flat().length, columns: sheet.columns };
-  });
+    const of = sources.flatMap(({ strata }) => strata.flat()).length;
+    return { out, format, config, episodes: sheet.episodes.length, of, columns: sheet.columns };
+  } finally {
+    for (const file of files) file.close();
+  }
 }

@@ -9,8 +9,8 @@ import { withRunFile } from "../../store/run-file.js";
 import { readLabels } from "../labels.js";
 import { importLabels } from "./import.js";
 
-const importInto = (run: string, content: string | Uint8Array, annotator?: string) =>
-  withRunFile(run, "label", (file) => importLabels(file, fileWith("labels.csv", content), annotator));
+const importInto = (run: string, content: string | Uint8Array, annotator?: string, source?: "model") =>
+  withRunFile(run, "label", (file) => importLabels(file, fileWith("labels.csv", content), annotator, source));
 const labelsOnly = async (run: string) => (await labelsIn(run)).map(({ label }) => label);
 
 const CLEAN = "episode,simulator_error,error_message,note\ne0,none,,\ne1,critical,3,café\n";
@@ -40,6 +40,26 @@ it.each([
     { simulatorError: "none" },
     { simulatorError: "critical", message: 3, note: "café" },
   ]);
+});
+
+const workbook = (name: string) => join(import.meta.dirname, "../../../test/fixtures/workbooks", name);
+const importFile = (run: string, path: string) => withRunFile(run, "label", (file) => importLabels(file, path));
+
+// The second has a guide on its first worksheet, a title, empty rows, formulas and text in two styles.
+it.each(["libreoffice.xlsx", "arranged.xlsx"])("reads the workbook %s", async (name) => {
+  const run = runOf(episodes(3));
+  expect(await importFile(run, workbook(name))).toMatchObject({ added: 2, unlabelled: 1 });
+  expect(await labelsOnly(run)).toEqual([
+    { simulatorError: "none" },
+    { simulatorError: "critical", message: 3, note: "=café\nsecond line" },
+  ]);
+});
+
+it("says what is wrong with a workbook, and in which row", async () => {
+  const run = runOf(episodes(1));
+  await expect(importFile(run, workbook("arranged.xlsx"))).rejects.toThrow(/line 7: episode: .* has no episode "e1"/);
+  await expect(importFile(run, workbook("two-tables.xlsx"))).rejects.toThrow(/several worksheets.*Ana.*Bo/);
+  await expect(importFile(run, fileWith("a.xlsx", CLEAN))).rejects.toThrow("cannot be read as a workbook");
 });
 
 it("changes nothing when a file is imported twice", async () => {
@@ -94,6 +114,36 @@ it.each([
   const content = `Title\nepisode,simulator_error,error_kind,error_message,note\ne0,none,,,"two\nlines"\n${row}\ne2,none\n`;
   await expect(importInto(run, content)).rejects.toThrow(message);
   expect(await labelsIn(run)).toEqual([]);
+});
+
+it("stores a model's labels as a model's, by column or by flag", async () => {
+  const run = runOf(episodes(2));
+  const mixed = "episode,annotator,Label Source,simulator_error\ne0,Ana,,none\ne0,big,Model,minor\n";
+  expect(await importInto(run, mixed)).toMatchObject({ annotators: ["Ana", "big"], models: ["big"] });
+  await importInto(run, '{"episode":"e1","simulator_error":"none"}', "small", "model");
+  expect((await labelsIn(run)).map(({ source, annotator }) => `${source} ${annotator}`)).toEqual([
+    "human Ana",
+    "model big",
+    "model small",
+  ]);
+});
+
+it("stops counting a model's labels as a person's once their file is imported as a model's", async () => {
+  const run = runOf(episodes(2));
+  await importInto(run, CLEAN, "big");
+  await importInto(run, CLEAN, "Ana");
+  expect(await importInto(run, CLEAN, "big", "model")).toMatchObject({ added: 2, moved: 2 });
+  const people = (await labelsIn(run)).filter(({ source }) => source === "human");
+  expect(people.map(({ annotator }) => annotator)).toEqual(["Ana", "Ana"]);
+});
+
+it.each([
+  ["big,robot", 'label_source: "robot" is not a label'],
+  ["Ana,human", "is human, but --label-source is model"],
+  [",model", "needs the model's name"],
+])("refuses a label whose maker is unclear: %s", async (cells, message) => {
+  const content = `episode,simulator_error,annotator,label_source\ne0,none,${cells}\n`;
+  await expect(importInto(runOf(episodes(1)), content, undefined, "model")).rejects.toThrow(message);
 });
 
 it("stores a label without simulator_error, and says that it is unfinished", async () => {

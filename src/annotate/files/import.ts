@@ -8,15 +8,20 @@ import { type Row, readTable } from "../../input/table.js";
 import { withoutFormulaGuard } from "../../report/export/csv-rows.js";
 import type { RunFile } from "../../store/run-file.js";
 import {
+  annotatorsOf,
   type Label,
   type LabelEntry,
+  type LabelKey,
   labelEntrySchema,
   readLabels,
+  removeLabel,
   type Saved,
   saveLabels,
   UNNAMED_ANNOTATOR,
 } from "../labels.js";
+import type { FILE_SOURCES } from "../vocabulary.js";
 import { annotationRows } from "./label-studio.js";
+import { type OwnRow, ownRows } from "./own-rows.js";
 import { labelIn, textIn } from "./row.js";
 import { labelColumns, mostQuestions } from "./sheet.js";
 
@@ -29,12 +34,23 @@ export interface Imported extends Saved {
   /** Labels that were stored, but do not count as read for lack of `simulator_error`. */
   unfinished: number;
   annotators: string[];
+  /** Those of the annotators that are models. */
+  models: string[];
+  /** A model's labels that an earlier import had stored as a person's of that name. */
+  moved: number;
+  /** Rows that a sheet of several runs holds for the others. */
+  otherRuns: number;
+  /** Episodes whose conversation is not the one that the sheet shows. */
+  differing: string[];
 }
+
+type FileSource = (typeof FILE_SOURCES)[number];
 
 async function rowsIn(path: string, questions: number): Promise<Row[]> {
   const { rows, delimiter } = await readTable(path, {
-    columns: ["episode", "annotator", "notes", ...labelColumns(questions).map(({ name }) => name)],
+    columns: ["episode", "annotator", "label_source", "notes", ...labelColumns(questions).map(({ name }) => name)],
     required: ["episode", "simulator_error"],
+    incidental: ["run_id", "transcript"],
     aliases: { episode_id: "episode" },
     sparse: true,
     flatten: annotationRows,
@@ -57,15 +73,34 @@ function merged(earlier: Label = {}, label: Label): Label {
   };
 }
 
-const keyOf = (episode: string, annotator: string) => JSON.stringify([episode, annotator.toLowerCase()]);
+const keyOf = ({ episode, source, annotator }: LabelKey) => JSON.stringify([episode, source, annotator.toLowerCase()]);
 
-/** Stores people's labels from a file: all of them or, if any row is bad, none. `annotator` is for rows that name nobody. */
-export async function importLabels(file: RunFile, path: string, annotator?: string): Promise<Imported> {
+function store(file: RunFile, earlier: readonly LabelEntry[], found: readonly LabelEntry[]) {
+  const stored = new Map(earlier.map((entry) => [keyOf(entry), entry]));
+  const entries = found.map((entry) => ({ ...entry, label: merged(stored.get(keyOf(entry))?.label, entry.label) }));
+  const given = new Set(entries.map(keyOf));
+  const mistaken = entries.flatMap((entry) => {
+    const asPerson = stored.get(keyOf({ ...entry, source: "human" }));
+    return asPerson && !given.has(keyOf(asPerson)) && sameJson(asPerson.label, entry.label) ? asPerson : [];
+  });
+  return file.atomically(() => {
+    for (const entry of mistaken) removeLabel(file, entry);
+    const unfinished = entries.filter(({ label }) => !label.simulatorError).length;
+    return { ...saveLabels(file, entries), unfinished, moved: mistaken.length };
+  });
+}
+
+/** Stores a file's labels: all of them or, if any row is bad, none. `annotator` and `source` are for rows that do not say. */
+export async function importLabels(
+  file: RunFile,
+  path: string,
+  annotator?: string,
+  source?: FileSource,
+): Promise<Imported> {
   const questions = mostQuestions(file.tasks());
-  const rows = await rowsIn(path, questions);
+  const { rows, otherRuns, differing } = ownRows(file, path, await rowsIn(path, questions));
   const ids = [...file.outlines()].map(({ id }) => id);
-  const byLowerCase = new Map(ids.map((id) => [id.toLowerCase(), id]));
-  const earlier = readLabels(file).filter(({ source }) => source === "human");
+  const earlier = readLabels(file).filter((entry) => entry.source !== "rule");
   const names = new Map(earlier.map((entry) => [entry.annotator.toLowerCase(), entry.annotator]));
   const found = new Map<string, { line: number; entry: LabelEntry }>();
   const problems: Problem[] = [];
@@ -86,23 +121,38 @@ export async function importLabels(file: RunFile, path: string, annotator?: stri
     return { field: "episode", problem: `${file.path} has no episode ${quoted(id)}`, fix };
   }
 
-  function take({ line, cells }: Row): Problem[] {
-    const id = textIn(cells.episode);
-    const record = file.record(id) ?? file.record(byLowerCase.get(id.toLowerCase()) ?? "");
+  function sourceProblem(entry: LabelEntry): Problem | undefined {
+    if (source && entry.source !== source) {
+      const problem = `is ${entry.source}, but --label-source is ${source}`;
+      return { field: "label_source", problem, fix: "Correct that column, or leave out the flag." };
+    }
+    if (entry.source === "human" || entry.annotator !== UNNAMED_ANNOTATOR) return undefined;
+    const fix = "Name the model in that column, or with --annotator.";
+    return { field: "annotator", problem: "a model's label needs the model's name", fix };
+  }
+
+  function take({ line, cells, record }: OwnRow): Problem[] {
     const subject = record && {
       messages: record.messages.length,
       questions: file.task(record.taskId)?.questions ?? [],
     };
-    const { label, problems: wrong } = labelIn(cells, subject, questions);
+    const { label, source: stated, problems: wrong } = labelIn(cells, subject, questions);
     if (wrong.length === 0 && Object.keys(label).length === 0) {
       unlabelled++;
       return [];
     }
-    if (!record) return [unknownEpisode(id), ...wrong];
+    if (!record) return [unknownEpisode(textIn(cells.episode)), ...wrong];
     // A row with a transcript spans many lines, so in a spreadsheet only its episode finds it.
     if (wrong.length > 0) return wrong.map((each) => ({ ...each, problem: `${each.problem} (episode ${record.id})` }));
-    const entry: LabelEntry = { episode: record.id, source: "human", annotator: nameIn(cells), label };
-    const key = keyOf(entry.episode, entry.annotator);
+    const entry: LabelEntry = {
+      episode: record.id,
+      source: stated ?? source ?? "human",
+      annotator: nameIn(cells),
+      label,
+    };
+    const unclear = sourceProblem(entry);
+    if (unclear) return [unclear];
+    const key = keyOf(entry);
     const first = found.get(key) ?? { line, entry };
     found.set(key, first);
     if (sameJson(first.entry, entry)) return problemsIn(labelEntrySchema, entry, {});
@@ -111,7 +161,8 @@ export async function importLabels(file: RunFile, path: string, annotator?: stri
   }
 
   for (const row of rows) problems.push(...take(row).map((problem) => ({ file: path, line: row.line, ...problem })));
-  const annotators = [...new Set([...found.values()].map(({ entry }) => entry.annotator))].sort();
+  const entries = [...found.values()].map(({ entry }) => entry);
+  const annotators = annotatorsOf(entries);
   // A copy of one person's sheet, filled in by another, would otherwise replace the first person's labels.
   if (annotator && annotators.length > 0 && !annotators.includes(nameIn({}))) {
     const problem = `every row is signed (${someOf(annotators)}), so --annotator ${quoted(annotator)} applies to none`;
@@ -119,12 +170,6 @@ export async function importLabels(file: RunFile, path: string, annotator?: stri
   }
   if (problems.length > 0) throw new InputError([...problems, { problem: "Nothing was imported." }]);
 
-  const stored = new Map(earlier.map((entry) => [keyOf(entry.episode, entry.annotator), entry.label]));
-  const entries = [...found].map(([key, { entry }]) => ({ ...entry, label: merged(stored.get(key), entry.label) }));
-  return {
-    ...saveLabels(file, entries),
-    unlabelled,
-    unfinished: entries.filter(({ label }) => !label.simulatorError).length,
-    annotators,
-  };
+  const models = annotatorsOf(entries.filter((entry) => entry.source === "model"));
+  return { ...store(file, earlier, entries), unlabelled, annotators, models, otherRuns, differing };
 }

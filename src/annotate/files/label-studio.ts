@@ -1,3 +1,4 @@
+import { pick } from "../../base/collections.js";
 import { isJsonObject, type Json, type JsonObject } from "../../base/json.js";
 import type { LabelColumn, Sheet } from "./sheet.js";
 
@@ -46,6 +47,7 @@ export function annotationRows(record: JsonObject): JsonObject[] {
     .filter(({ was_cancelled: skipped }) => !skipped)
     .map(rowOf);
   return (rows.length > 0 ? rows : [{}]).map((row) => ({
+    ...pick(data, ["run_id", "transcript", "label_source"]),
     episode: data.episode ?? null,
     simulator_error: null,
     ...row,

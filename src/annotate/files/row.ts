@@ -8,13 +8,15 @@ import { CellError, quoted } from "../../input/cells.js";
 import { numberReader } from "../../input/numbers.js";
 import { looseName } from "../../input/parse.js";
 import type { Label } from "../labels.js";
-import { ANSWERS, CAUSES, ENDINGS, ERROR_KINDS, SEVERITIES, wordsOf } from "../vocabulary.js";
+import { ANSWERS, CAUSES, ENDINGS, ERROR_KINDS, FILE_SOURCES, SEVERITIES, wordsOf } from "../vocabulary.js";
 import { answerColumn } from "./sheet.js";
 
 /** What people and programs put in a cell to leave it empty. */
 const BLANK = /^(|[-–—]+|#?n\/?a|null|nan)$/i;
 const SPELLINGS = new Map([
   ["noerror", "none"],
+  ["person", "human"],
+  ["llm", "model"],
   ["y", "yes"],
   ["true", "yes"],
   ["n", "no"],
@@ -87,5 +89,5 @@ export function labelIn(cells: JsonObject, subject: Subject | undefined, questio
   if (stated.simulatorError === "none" && stated.kind)
     refuse("error_kind", `is ${stated.kind}, but simulator_error is none`, "Clear it, or write minor or critical.");
   const label: Label = definedFields(stated);
-  return { label, problems };
+  return { label, source: choice("label_source", FILE_SOURCES), problems };
 }

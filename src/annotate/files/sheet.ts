@@ -50,6 +50,12 @@ export interface Sheet {
 export const scenarioOf = (task: Task | undefined): string =>
   [task?.persona, task?.scenario].filter(Boolean).join("\n\n");
 
+export function transcriptOf({ messages }: EpisodeRecord): string {
+  // Indented, so that nothing a model writes can pass for the start of another message.
+  const turns = messages.map((message, at) => `[${at}] ${speakerOf(message)}\n${indent(messageText(message))}`);
+  return printable(turns.join("\n"));
+}
+
 /** Without `showVerdict` it leaves out the ending's label, findings and notes too, since they hint at the verdict. */
 export function readingOf(
   record: EpisodeRecord,
@@ -57,14 +63,12 @@ export function readingOf(
   questions: number,
   showVerdict = false,
 ): SheetRow {
-  // Indented, so that nothing a model writes can pass for the start of another message.
-  const turns = record.messages.map((message, at) => `[${at}] ${speakerOf(message)}\n${indent(messageText(message))}`);
   const reading: SheetRow = { scenario: scenarioOf(task) };
   for (let at = 0; at < questions; at++) {
     const { question = "", facts } = task?.questions[at] ?? {};
     reading[questionColumn(at)] = facts ? `${question}\nReference facts: ${facts}` : question;
   }
   if (showVerdict) reading.verdict = verdictText(record, false);
-  reading.transcript = turns.join("\n");
-  return Object.fromEntries(Object.entries(reading).map(([name, text]) => [name, printable(text)]));
+  const texts = Object.entries(reading).map(([name, text]) => [name, printable(text)]);
+  return { ...Object.fromEntries(texts), transcript: transcriptOf(record) };
 }

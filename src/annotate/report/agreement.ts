@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/collections.js";
 import { cohensKappa, krippendorffsAlpha } from "../../stats/agreement.js";
-import { type EpisodeLabels, settled } from "./readings.js";
+import { type EpisodeLabels, settled, severitiesIn } from "./readings.js";
 
 type Pair = readonly [string, string];
 
@@ -64,7 +64,7 @@ export function betweenAnnotators(people: readonly EpisodeLabels[]): AnnotatorAg
 }
 
 export function reviewerAgainst(people: readonly EpisodeLabels[], reviewer: readonly EpisodeLabels[]): Confusion {
-  const byEpisode = new Map(reviewer.map(({ outline, severity }) => [outline, severity]));
+  const byEpisode = severitiesIn(reviewer);
   return confusionOf(people.map(({ outline, severity }) => [severity, byEpisode.get(outline)]));
 }
 

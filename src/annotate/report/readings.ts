@@ -1,11 +1,13 @@
 import { groupBy } from "../../base/collections.js";
+import { isUtterance } from "../../env/message.js";
 import type { Task } from "../../env/task.js";
+import { ownMessages } from "../../sim/episode.js";
 import type { Outline } from "../../store/outline.js";
 import type { RunFile } from "../../store/run-file.js";
 import { isGraded, type Summary, summarize } from "../../summary/summary.js";
 import { Tally } from "../../summary/tally.js";
 import { type Label, type LabelEntry, readLabels } from "../labels.js";
-import { weightsFor } from "../sample.js";
+import { storedStrata, weightsFor } from "../sample.js";
 import { type LabelSource, SEVERITIES, type Severity, wordsOf } from "../vocabulary.js";
 
 interface ReadRun extends Summary {
@@ -43,11 +45,33 @@ export function settled({ entries }: EpisodeLabels, choice: (label: Label) => st
   return first?.[1] === second?.[1] ? undefined : first?.[0];
 }
 
+export const isError = (severity?: Severity): boolean => severity === "minor" || severity === "critical";
+
+export const severitiesIn = (readings: readonly EpisodeLabels[]): Map<Outline, Severity | undefined> =>
+  new Map(readings.map(({ outline, severity }) => [outline, severity]));
+
+/** Tells the rules from a model of the same name. */
+export const reviewerOf = ({ source, reader }: EpisodeLabels): string =>
+  source === "rule" ? "the rules" : `model ${reader}`;
+
+/** An episode that a sample could hold. */
+export interface Conversation {
+  passed: boolean;
+  /** In the first half of its run. */
+  isEarly: boolean;
+  byPeople?: Severity;
+  byReviewer: ReadonlyMap<string, Severity | undefined>;
+}
+
 export interface LabelledRun {
   run: ReadRun;
   readings: EpisodeLabels[];
   /** Episodes in strata of which people read none. */
   uncovered: number;
+  /** Every conversation. There is one stratum, unless a stratified sample was drawn. */
+  strata: Conversation[][];
+  /** For each reviewer with a label here, how many conversations it left out. */
+  missedBy: ReadonlyMap<string, number>;
 }
 
 function conversationsAmong(outlines: readonly Outline[]): ReadRun["conversations"] {
@@ -60,6 +84,20 @@ function conversationsAmong(outlines: readonly Outline[]): ReadRun["conversation
       trials.filter(({ spent }) => spent.steps > 0).map((outline) => [outline, 1 / (tasks.length * trials.length)]),
     ),
   );
+}
+
+/** A user who said nothing made no error, so `review` passes over such episodes. */
+function userSpoke(file: RunFile, { id }: Outline): boolean {
+  return ownMessages(file.find(id)).some((message) => isUtterance(message, "user"));
+}
+
+function weigh(read: readonly EpisodeLabels[], strata: ReadonlyMap<string, string>): number {
+  const weights = weightsFor(
+    strata,
+    read.map(({ outline }) => outline.id),
+  );
+  for (const reading of read) reading.weight = weights.of.get(reading.outline.id);
+  return weights.uncovered;
 }
 
 export function labelledRun(file: RunFile): LabelledRun {
@@ -75,12 +113,29 @@ export function labelledRun(file: RunFile): LabelledRun {
       return [{ ...readerOf(entries[0]), run, outline, questions, entries, severity: settledSeverity(entries) }];
     },
   );
-  // Rules and models do not read the exported sample, so its strata are not theirs.
-  const read = readings.filter(({ source, severity }) => source === "human" && severity);
-  const weights = weightsFor(
-    file,
-    read.map(({ outline }) => outline.id),
+  const stratumOf = storedStrata(file);
+  const spoken = [...outlines.values()].filter(({ spent }) => spent.steps > 0);
+  const read = readings.filter(({ severity }) => severity);
+  const people = read.filter(({ source }) => source === "human");
+  const reviewers = groupBy(
+    read.filter(({ source }) => source !== "human"),
+    reviewerOf,
+  ).map((own) => {
+    const said = severitiesIn(own);
+    const missed = spoken.filter((outline) => !said.has(outline) && userSpoke(file, outline)).length;
+    // A model that filled in an exported sheet read the sample, as people do. One that read everything did not.
+    if (missed > 0 && own[0].source === "model") weigh(own, stratumOf);
+    return { name: reviewerOf(own[0]), said, missed };
+  });
+  const byPeople = severitiesIn(people);
+  const strata = groupBy([...spoken.entries()], ([, { id }]) => stratumOf.get(id) ?? "").map((stratum) =>
+    stratum.map(([at, outline]) => ({
+      passed: outline.status === "passed",
+      isEarly: at < spoken.length / 2,
+      byPeople: byPeople.get(outline),
+      byReviewer: new Map(reviewers.map(({ name, said }) => [name, said.get(outline)])),
+    })),
   );
-  for (const reading of read) reading.weight = weights.of.get(reading.outline.id);
-  return { run, readings, uncovered: weights.uncovered };
+  const missedBy = new Map(reviewers.map(({ name, missed }) => [name, missed]));
+  return { run, readings, uncovered: weigh(people, stratumOf), strata, missedBy };
 }

@@ -3,7 +3,7 @@ import { episode, episodes, labelAs, runOf } from "../../../test/support/made-up
 import { wilson } from "../../stats/intervals.js";
 import { withRunFile } from "../../store/run-file.js";
 import type { Label } from "../labels.js";
-import { drawSample, saveStrata } from "../sample.js";
+import { drawSample, saveStrata, strataOf } from "../sample.js";
 import { annotationReport } from "./report.js";
 import { reportText } from "./text.js";
 
@@ -78,9 +78,9 @@ it("keeps the labels of people, rules and each model apart", async () => {
 async function stratified(labelOf: (failed: boolean) => Label | undefined) {
   const run = runOf(episodes(100, failing(20)));
   const drawn = await withRunFile(run, "label", (file) => {
-    const { episodes, strata } = drawSample(file, { sample: 20, seed: 1, stratify: "verdict" });
+    const strata = strataOf(file, "verdict");
     saveStrata(file, "verdict", strata);
-    return episodes;
+    return drawSample([{ runId: "", strata }], { sample: 20, seed: 1 }).map(({ episode }) => episode);
   });
   const labels = drawn.map((id) => [id, labelOf(Number(id.slice(1)) < 20)]).filter(([, label]) => label);
   await labelAs(run, "Ana", Object.fromEntries(labels));

@@ -2,6 +2,8 @@ import { plural, someOf } from "../../base/text.js";
 import { columns, indent, lines, listed, paragraphs, percent, range } from "../../report/format.js";
 import { ANSWERS, ENDINGS, SEVERITIES, wordsOf } from "../vocabulary.js";
 import type { Agreement, AnnotatorAgreement, Confusion } from "./agreement.js";
+import type { Combined } from "./combined.js";
+import type { CountedShare } from "./detection.js";
 import type { ErrorRates, Measurement, Share } from "./rates.js";
 import type { AnnotationReport, AutomaticReport } from "./report.js";
 
@@ -84,6 +86,41 @@ function peopleText(report: AnnotationReport): string {
   );
 }
 
+function detectionText({ cases, errors, critical }: AutomaticReport["againstPeople"]): string | false {
+  const cell = (share: CountedShare) =>
+    share.of === 0 ? "0 of 0" : `${share.count} of ${share.of}, ${shareText(share)}`;
+  return (
+    cases > 0 &&
+    columns([
+      ["Against people", "Precision (95% interval)", "Recall (95% interval)"],
+      ["Any error", cell(errors.precision), cell(errors.recall)],
+      ["Critical", cell(critical.precision), cell(critical.recall)],
+    ])
+  );
+}
+
+function combinedText(combined: Combined): string {
+  const { groups } = combined;
+  const all = groups.length === 1 ? groups : [...groups, { ...combined, domain: "all", user: "all" }];
+  const rows = all.flatMap((each) =>
+    "whyNot" in each
+      ? []
+      : [
+          [
+            ...[each.domain, each.user, `${each.read} of ${each.conversations}`],
+            ...[shareText(each.errorRate), shareText(each.criticalRate)],
+          ],
+        ],
+  );
+  const reasons = new Set(all.flatMap((each) => ("whyNot" in each ? each.whyNot : [])));
+  const heading = ["Domain", "User", "Read by people", "Errors (95% interval)", "Critical (95% interval)"];
+  return lines(
+    rows.length > 0 && "Combined with people's labels, provided that they read a random sample",
+    rows.length > 0 && columns([heading, ...rows]),
+    ...[...reasons].map((reason) => `No combined rate: ${reason}`),
+  );
+}
+
 export function automaticText(report: AutomaticReport): string {
   const isRule = report.source === "rule";
   const heading = isRule
@@ -92,6 +129,8 @@ export function automaticText(report: AutomaticReport): string {
   return paragraphs(
     lines(heading, measurementText(report)),
     confusionText(isRule ? "the rules" : report.annotator, report.againstPeople),
+    detectionText(report.againstPeople),
+    report.againstPeople.cases > 0 && combinedText(report.combined),
   );
 }
 

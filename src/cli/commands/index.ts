@@ -68,11 +68,11 @@ export const COMMANDS: readonly (Entry | Group)[] = [
     describe: "Measure the simulated user's errors with people's labels",
     commands: [
       entry(
-        "export <run>",
+        "export <runs..>",
         "Write a random sample of conversations for people to label",
         () => import("./annotate/export.js"),
       ),
-      entry("import <run> <file>", "Store people's labels in a run file", () => import("./annotate/import.js")),
+      entry("import <run> <file>", "Store a file's labels in a run file", () => import("./annotate/import.js")),
       entry(
         "report <runs..>",
         "Report the simulated user's error rate, and how far the labellers agree",

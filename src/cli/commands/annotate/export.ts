@@ -2,11 +2,10 @@ import { exportSheet } from "../../../annotate/files/export.js";
 import { plural } from "../../../base/text.js";
 import { columns, indent, lines, shellWord } from "../../../report/format.js";
 import { defineCommand } from "../../command.js";
-import { runFileArgument } from "../../flags/shared.js";
 
 export default defineCommand({
   flags: {
-    ...runFileArgument,
+    runs: { type: "string", array: true, demandOption: true, describe: "Run files to draw one sample from" },
     out: { type: "string", demandOption: true, describe: "A new .csv, .jsonl or .json (Label Studio) file, or -" },
     format: { choices: ["csv", "jsonl", "label-studio"], describe: "The default goes by the file's extension" },
     sample: { type: "number", describe: "How many conversations. The default is all" },
@@ -17,7 +16,7 @@ export default defineCommand({
   },
   examples: [["$0 annotate export run.sqlite --sample 100 --out labels.csv", "100 conversations, for a spreadsheet"]],
   async run(flags) {
-    const sheet = await exportSheet(flags.run, flags);
+    const sheet = await exportSheet(flags.runs, flags);
     if (sheet.out === "-") return undefined;
     const guide = sheet.columns.map(({ name, prompt, choices }) => [name, choices?.join(", ") ?? prompt]);
     const text = lines(
@@ -25,7 +24,9 @@ export default defineCommand({
       sheet.config
         ? `Its labelling config is ${sheet.config}. When the tasks are labelled, export them as JSON.`
         : `Fill in simulator_error, and any of the others:\n${indent(columns(guide))}`,
-      `Then: tausim annotate import ${shellWord(flags.run)} ${sheet.config ? "FILE" : shellWord(sheet.out)}`,
+      ...flags.runs.map(
+        (run) => `Then: tausim annotate import ${shellWord(run)} ${sheet.config ? "FILE" : shellWord(sheet.out)}`,
+      ),
     );
     return { json: sheet, text };
   },
