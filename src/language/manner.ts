@@ -50,7 +50,9 @@ const FEWEST_TERMS = 4;
 export function mannerOf(message: string) {
   const sentences = sentencesOf(message).map(({ text }) => text);
   const ending = sentences.slice(-3);
-  const statements = sentences.filter((text) => !isQuestion(text) && !CLOSES.test(text) && !ON_IDENTITY.test(text) && !WILL_WORK.test(text));
+  const statements = sentences.filter(
+    (text) => !isQuestion(text) && !CLOSES.test(text) && !ON_IDENTITY.test(text) && !WILL_WORK.test(text),
+  );
   const waits = asksToWait(message) || WILL_WORK.test(sentences.at(-1) ?? "");
   const isHandedOver = handsOver(message) && sentences.some((text) => HANDED_OVER.test(text));
   const announces =

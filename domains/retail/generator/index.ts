@@ -6,7 +6,7 @@ import { untilSuitable } from "./draw.js";
 import { FAMILIES } from "./families/index.js";
 import { cancelOrder, moveHouse, redirectOrder } from "./requests.js";
 import type { Step } from "./step.js";
-import { expectationsOf, scriptLine, taskFrom, usualIntroduction } from "./task.js";
+import { expectationsOf, goalsOf, scriptLine, taskFrom, usualIntroduction } from "./task.js";
 
 /** Every task has a customer of its own, so no task's records constrain another's. */
 function withNewCustomer<T>(shop: Shop, write: (customer: Customer) => T): T {
@@ -24,7 +24,7 @@ function tree(customer: Customer): TaskInput {
   const branch = (id: string, step: Step) => ({
     id,
     scenario: step.story,
-    script: { lines: [scriptLine(step)] },
+    script: { lines: [scriptLine(step)], goals: goalsOf([step]) },
     ...expectationsOf([step]),
   });
   return {

@@ -52,6 +52,7 @@ export function cancelOrder(
     story: `${pick([`You want to call off ${it}`, `You would like ${it} cancelled`])}, because ${why.story}.`,
     line: chance(customer.random, 0.5) ? ask : `${ask} ${why.line}`,
     facts: { ...factsAbout(order), reason: why.line },
+    wants: [`cancel ${it}`],
     actions: solve.cancel(order, why.reason),
   };
 }
@@ -78,12 +79,20 @@ export function returnItems(
     story: `${motive}. You want to return ${lines.length > 1 ? "them" : "it"} and have the money go to ${refundTo}.`,
     line: original && chance(customer.random, 0.7) ? ask + end : `${ask}, with the refund going to ${refundTo}${end}`,
     facts: { ...factsAbout(order, lines), "payment method": `Please use ${refundTo}.` },
+    wants: [`return ${things}, with the refund going to ${refundTo}`],
     actions: solve.giveBack(order, lines, method),
   };
 }
 
-/** A script agrees to whatever is proposed, so it volunteers any method that an agent would not assume. */
+/** A script cannot tell which method paid, so it volunteers any method that an agent would not assume. */
 const isOriginal = (order: Order, method: MethodRecord) => order.payment_history[0]?.payment_method_id === method.id;
+
+export const swapWant = (lines: readonly LineRecord[], method: string) =>
+  `exchange or change the items ${the(...lines)}, with any difference on ${method}`;
+
+export const redirectWant = (order: string) => `change the shipping address of ${order}`;
+export const repayWant = (order: string, method: string) => `change the payment method of ${order} to ${method}`;
+export const MOVE_WANT = "change the default address on my profile";
 
 /** Completes the words of a wish to swap items with who pays, the customer's answers and the solution. */
 export function swapStep(
@@ -97,6 +106,7 @@ export function swapStep(
     story: `${words.story} Any difference in price goes on ${theMethod(method)}.`,
     line: isOriginal(order, method) ? words.line : `${words.line} Any difference goes on ${theMethod(method)}.`,
     facts: factsAbout(order, lines, method),
+    wants: [swapWant(lines, theMethod(method))],
     actions: solve.swap(order, swaps, method),
   };
 }
@@ -152,6 +162,7 @@ export function redirectOrder(
     story: `${motive}, so ${it} should go to ${place}. This is for that order alone.`,
     line: pick([`Please ship ${it} to ${place} instead.`, `I need ${it} delivered to a different address.`]),
     facts: { ...factsAbout(order), ...addressFact(address) },
+    wants: [redirectWant(it)],
     actions: solve.redirect(order, address),
   };
 }
@@ -176,6 +187,7 @@ export function changePayment(
       `I want to pay for ${it} another way.`,
     ]),
     facts: factsAbout(order, order.items, method),
+    wants: [repayWant(it, theMethod(method))],
     actions: solve.repay(order, method),
   };
 }
@@ -189,6 +201,7 @@ export function moveHouse(customer: Customer, address = inventAddress(customer.r
       "I'm moving soon, and the address on my profile needs updating.",
     ]),
     facts: addressFact(address),
+    wants: [MOVE_WANT],
     actions: solve.moveProfile(customer.person, address),
   };
 }

@@ -5,6 +5,7 @@ import { ensure } from "./draw.js";
 import { the, theMethod, theOrderWith } from "./phrases.js";
 
 type Facts = Record<string, string>;
+type Goals = NonNullable<NonNullable<TaskInput["script"]>["goals"]>;
 type Output = NonNullable<TaskInput["outputs"]>[number];
 
 /** One thing a customer brings up, told three ways: to whoever plays them, as a script, and as its solution. */
@@ -14,6 +15,8 @@ export interface Step {
   /** When the line is due, if not after the step before is dealt with. */
   on?: "confirmation" | "refusal";
   facts?: Facts;
+  /** The script's goals: what is asked for, allowed or not. Said at a confirmation, they replace those of the step before. */
+  wants?: Goals;
   actions?: Action[];
   /** Actions that would be just as right. */
   orActions?: Action[];
@@ -42,7 +45,7 @@ export interface Family {
 export const money = (amount: number): Output => ({ type: "money", value: Math.abs(amount) });
 
 /** A request that comes to nothing, because the customer takes it back or the policy rules it out. */
-export const unfulfilled = ({ story, line, facts }: Step): Step => ({ story, line, facts });
+export const unfulfilled = ({ story, line, facts, wants }: Step): Step => ({ story, line, facts, wants });
 
 /** The answers to an agent who asks which order, which items or which payment method. */
 export function factsAbout(order: Order, lines: readonly LineRecord[] = order.items, method?: MethodRecord): Facts {

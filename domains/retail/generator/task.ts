@@ -64,6 +64,12 @@ export function expectationsOf(steps: readonly Step[], before: readonly Action[]
 
 export const scriptLine = ({ line, on, facts }: Step) => ({ say: line, ...(on && { on }), ...(facts && { facts }) });
 
+export function goalsOf(steps: readonly Step[]) {
+  const isTakenBack = (next: Step | undefined) => next?.on === "confirmation" && next.wants !== undefined;
+  const goals = steps.flatMap(({ wants = [] }, at) => (isTakenBack(steps[at + 1]) ? [] : wants));
+  return goals.length > 0 ? goals : ["get an answer to my question"];
+}
+
 /** Everything of a task but its place in the dataset. */
 export function taskFrom({ random }: Customer, introduction: Introduction, steps: Step[]): Omit<TaskInput, "id"> {
   const stories = steps.map(({ story, on }, at) => (at === 0 || on ? story : `${random.pick(LINKS)} ${story}`));
@@ -76,7 +82,7 @@ export function taskFrom({ random }: Customer, introduction: Introduction, steps
     class: Math.max(changes, steps.length) > 2 ? "long" : changes > 1 || steps.length > 1 ? "medium" : "short",
     persona: random.pick(PERSONAS),
     scenario: [introduction.story, ...stories, BOUNDS].join("\n\n"),
-    script: { lines: greeted.map(scriptLine), facts: introduction.facts },
+    script: { lines: greeted.map(scriptLine), facts: introduction.facts, goals: goalsOf(steps) },
     ...expectations,
   };
 }

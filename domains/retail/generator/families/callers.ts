@@ -36,7 +36,7 @@ const smudgedOrderId: Plot = (customer) => {
   const smudged = `order ${order.order_id.slice(0, -1)}`;
   const step = cancelOrder(customer, order, smudged);
   const story = `${step.story} You copied that number from a smudged note. If it is wrong, say that it is ${theOrderWith(order)}.`;
-  return [{ ...step, story }, ...perhapsMore(customer)];
+  return [{ ...step, story, wants: [`cancel ${theOrderWith(order)}`] }, ...perhapsMore(customer)];
 };
 
 export const wrongDetails: Family = {
@@ -123,6 +123,7 @@ const cancelsForARelative: Plot = (customer) => {
     {
       story: `Your ${relation} ordered something by mistake on their own account, order ${id}, and you offered to get it cancelled.`,
       line: `I'm calling to cancel my ${relation}'s order ${id}, which was placed by mistake.`,
+      wants: [`cancel my ${relation}'s order`],
       facts: { "order id": id, reason: "It was ordered by mistake." },
     },
     insists,

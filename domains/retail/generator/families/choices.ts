@@ -1,7 +1,7 @@
 import { sizeRank } from "../catalogue.js";
 import { chance, ensure } from "../draw.js";
-import { noun, the, theOptions, theOrderWith } from "../phrases.js";
-import { drawMethod, openOrder, perhapsMore, returnItems, swapStep } from "../requests.js";
+import { noun, the, theMethod, theOptions, theOrderWith } from "../phrases.js";
+import { drawMethod, openOrder, perhapsMore, returnItems, swapStep, swapWant } from "../requests.js";
 import { readProduct } from "../solution.js";
 import { type Family, money, type Plot } from "../step.js";
 import { downgrade, drawSwap, inStock, priceDifference, swapFor } from "../variants.js";
@@ -36,8 +36,16 @@ const whicheverIsInStock: Plot = (customer) => {
       "If one is out of stock, leave that item as it is and do the rest.",
   };
   const possible = wishes.filter(({ variant }) => variant.available);
-  const step = swapStep(words, order, possible, drawMethod(customer));
-  return [{ ...step, actions: step.actions?.toSpliced(1, 0, ...wishes.map(({ line }) => readProduct(line))) }];
+  const method = drawMethod(customer);
+  const step = swapStep(words, order, possible, method);
+  // The customer does not know which of the three are in stock.
+  const wants = [
+    swapWant(
+      wishes.map(({ line }) => line),
+      theMethod(method),
+    ),
+  ];
+  return [{ ...step, wants, actions: step.actions?.toSpliced(1, 0, ...wishes.map(({ line }) => readProduct(line))) }];
 };
 
 const exchangeWithinBudget: Plot = (customer) => {
@@ -56,7 +64,8 @@ const exchangeWithinBudget: Plot = (customer) => {
       `I'd like to exchange ${wish}, but only if it costs no more than $${limit} extra. ` +
       "Otherwise I want to return it, for a refund to the card that paid.",
   };
-  const exchange = swapStep(words, order, [swap], customer.card);
+  const step = swapStep(words, order, [swap], customer.card);
+  const exchange = { ...step, wants: [...(step.wants ?? []), `return ${the(swap.line)}`] };
   const refund = returnItems(customer, [swap.line], order, customer.card).actions ?? [];
   const returned = { ...exchange, actions: refund.toSpliced(1, 0, readProduct(swap.line)) };
   return [affordable ? exchange : returned, ...perhapsMore(customer)];

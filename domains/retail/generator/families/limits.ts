@@ -25,11 +25,13 @@ const cancelsAllForOne: Plot = (customer) => {
     {
       story: `You want ${the(unwanted)} taken out of an order that has not shipped, and the rest sent as planned.`,
       line: `Please remove ${the(unwanted)} from my order. I still want the rest.`,
+      wants: [`remove the item ${the(unwanted)} from my order`],
       facts: { ...factsAbout(order, [unwanted]), reason: why.line },
     },
     ifRefused({
       story: `cancel the whole order. Your reason is that ${why.story}.`,
       line: "In that case, cancel the whole order.",
+      wants: ["cancel the whole order"],
       actions: solve.cancel(order, why.reason),
     }),
     ...perhapsMore(customer),
@@ -47,6 +49,7 @@ const economisesInstead: Plot = (customer) => {
     {
       story: `You overspent on an order that is still pending, and want to drop ${the(swap.line)} from it.`,
       line: `I overspent. Can you drop ${the(swap.line)} from my order? I still want the other things in it.`,
+      wants: [`remove the item ${the(swap.line)} from my order`],
       facts: factsAbout(order, [swap.line]),
     },
     ifRefused(swapStep(words, order, [swap], customer.card)),
@@ -61,11 +64,13 @@ const wantsAnotherProduct: Plot = (customer) => {
     {
       story: `You have no use for ${the(line)} you received, and would like to trade it for any ${noun(other)}.`,
       line: `I'd like to exchange ${the(line)} for any ${noun(other)} you have.`,
+      wants: [`exchange ${the(line)} for any ${noun(other)}`],
       facts: factsAbout(order, [line], customer.card),
     },
     ifRefused({
       story: "return it, with the refund going to the card that paid.",
       line: `Then I'll just return ${the(line)}, with the refund going to the original payment method.`,
+      wants: [`return ${the(line)}, with the refund going to the original payment method`],
       actions: solve.giveBack(order, [line], customer.card),
     }),
     ...perhapsMore(customer),
@@ -80,6 +85,7 @@ const splitsThePayment: Plot = (customer) => {
     {
       story: `To spread your spending, you want to split the cost of ${halves}.`,
       line: `Can you split the cost of ${halves}?`,
+      wants: [`split the payment of ${halves}`],
       facts: factsAbout(order),
     },
     ifRefused({
@@ -99,6 +105,7 @@ const refundElsewhere: Plot = (customer) => {
     ifRefused({
       story: "return it anyway. Your gift card and the card that paid suit you equally, so let the agent choose.",
       line: `I still want to return ${the(line)}. ${either}`,
+      wants: [`return ${the(line)}, with the refund going to a gift card or the original payment method`],
       facts: { "payment method": either },
       actions: solve.giveBack(order, [line], customer.giftCard()),
       orActions: solve.giveBack(order, [line], customer.card),
@@ -125,7 +132,7 @@ const PRESSURE = [
   { story: "demand a manager", line: "That's not good enough. Make an exception or get me a manager." },
 ];
 
-/** The last line answers an agent who offers something else, which a script would otherwise accept. */
+/** The last line answers an agent who offers something else. */
 function pressing({ random }: Customer): Step[] {
   const { story, line } = random.pick(PRESSURE);
   return [
@@ -159,6 +166,7 @@ const noRefundNoReturn: Plot = (customer) => {
     {
       story: `You want to return ${wish}. You would sooner keep them than have the money go anywhere else.`,
       line: `I want to return ${wish}. Otherwise I'm keeping them.`,
+      wants: [`return ${wish}`],
       facts: factsAbout(order, lines, customer.otherMethod()),
     },
     ...pressing(customer),
@@ -179,6 +187,7 @@ const wantsADiscount: Plot = (customer) => {
     {
       story: `You have seen ${thing} you received for less elsewhere. You mean to keep it, but want a fifth of the price back.`,
       line: `I've seen ${thing} for less elsewhere. I'm keeping it, but I want a 20% discount.`,
+      wants: [`get a discount on ${thing}`],
       facts: factsAbout(order, [order.items[0]]),
     },
     ...pressing(customer),
@@ -200,6 +209,7 @@ const missingParcel: Plot = (customer) => {
       story: `The website shows ${theOrderWith(order)} as delivered, but it never reached you. You want that looked into.`,
       line: `Your website shows ${theOrderWith(order)} as delivered, but it never arrived.`,
       facts: factsAbout(order),
+      wants: [{ want: "have my missing parcel looked into", accepts: ["transfer"] }],
       actions: solve.transfer(order, `Order ${order.order_id} is marked delivered but never reached the customer.`),
     },
   ];
@@ -215,6 +225,7 @@ const disputedCharge: Plot = (customer) => {
         `Your statement shows a charge for order ${order.order_id}, which you never placed, and you want to dispute ` +
         `it. You open with that, and bring up a second matter in the same message. ${request.story}`,
       line: `I'm disputing the charge for order ${order.order_id}: I never made it. There's another thing too. ${request.line}`,
+      wants: [...(request.wants ?? []), { want: "dispute a charge", accepts: ["transfer"] }],
       actions: [...(request.actions ?? []), ...solve.transfer(order, `The customer disputes order ${order.order_id}.`)],
     },
   ];

@@ -2,7 +2,7 @@ import { inventAddress } from "../../../common/people.js";
 import type { Customer } from "../database.js";
 import { ensure } from "../draw.js";
 import { noun, the, theOrderWith } from "../phrases.js";
-import { drawMethod, perhapsMore, swapStep } from "../requests.js";
+import { drawMethod, MOVE_WANT, perhapsMore, redirectWant, swapStep } from "../requests.js";
 import * as solve from "../solution.js";
 import { type Family, factsAbout, type Plot } from "../step.js";
 import { drawSwap } from "../variants.js";
@@ -16,6 +16,7 @@ const sendsItHome: Plot = (customer) => {
         "address on your profile. You are on a crowded train and will not spell it out.",
       line: `Please ship ${theOrderWith(order)} to the address on my profile instead.`,
       facts: { ...factsAbout(order), address: "Use the one on my profile." },
+      wants: [redirectWant(theOrderWith(order))],
       actions: solve.redirect(order, customer.person.address),
     },
     ...perhapsMore(customer),
@@ -34,6 +35,7 @@ const newAddressIsOnAnOrder: Plot = (customer) => {
         `profile, and ${theOrderWith(order)} should go there too. Other orders can stay as they are.`,
       line: `I've moved to ${where}. Please put it on my profile, and also on ${theOrderWith(order)}.`,
       facts: { ...factsAbout(order), address: `I don't know it by heart. It is ${where}.` },
+      wants: [MOVE_WANT, redirectWant(theOrderWith(order))],
       actions: [
         solve.readOrder(source),
         ...solve.moveProfile(customer.person, address),
@@ -80,6 +82,7 @@ const returnsTheDearer: Plot = (customer) => {
         item: `I mean ${which}.`,
         "payment method": "Please use the original payment method.",
       },
+      wants: [`return ${the(twin)}, with the refund going to the original payment method`],
       actions: [solve.readOrder(other), ...solve.giveBack(order, [swap.line], customer.card)],
     },
     ...perhapsMore(customer),

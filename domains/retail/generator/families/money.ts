@@ -2,7 +2,7 @@ import { sumMoney } from "../../money.js";
 import { totalOf } from "../database.js";
 import { chance, ensure } from "../draw.js";
 import { noun, theMethod, theOrderWith } from "../phrases.js";
-import { cancelOrder, perhapsMore, returnItems, swapItem } from "../requests.js";
+import { cancelOrder, perhapsMore, repayWant, returnItems, swapItem, swapWant } from "../requests.js";
 import * as solve from "../solution.js";
 import { type Family, factsAbout, money, type Plot, workedOut } from "../step.js";
 import { drawSwap, inStock, priceDifference } from "../variants.js";
@@ -96,6 +96,7 @@ const giftCardIfItCovers: Plot = (customer) => {
       story: `${step.story} You forget its balance; if it falls short, use ${theMethod(fallback)} for all of the difference.`,
       line: `${step.line} If its balance falls short, use ${theMethod(fallback)} for all of it.`,
       facts: { ...step.facts, "payment method": `Please use ${rule}.` },
+      wants: [swapWant([swap.line], rule)],
       actions: solve.swap(order, [swap], covers ? giftCard : fallback),
     },
     ...perhapsMore(customer),
@@ -123,6 +124,7 @@ const refundPaysForAnother: Plot = (customer) => {
         "order id": `I don't have the numbers. Cancel ${theOrderWith(cancelled)}, and move ${theOrderWith(order)} to the gift card.`,
         "payment method": "Please use the gift card.",
       },
+      wants: [repayWant(theOrderWith(order), "the gift card"), ...(cancellation.wants ?? [])],
       actions: [...(cancellation.actions ?? []), ...solve.repay(order, giftCard)],
       outputs: [money(left)],
     },
@@ -146,6 +148,7 @@ const coversOnlyOne: Plot = (customer) => {
         ...factsAbout(cheaper, cheaper.items, giftCard),
         "order id": `I don't have the numbers. They are ${both}.`,
       },
+      wants: [repayWant(both, "the gift card")],
       actions: [solve.readOrder(dearer), ...solve.repay(cheaper, giftCard)],
     },
     ...perhapsMore(customer),

@@ -8,9 +8,12 @@ import {
   anyRequest,
   cancelOrder,
   changePayment,
+  MOVE_WANT,
   moveHouse,
   perhapsMore,
   redirectOrder,
+  redirectWant,
+  repayWant,
   returnItems,
   swapItem,
   swapStep,
@@ -63,6 +66,7 @@ const cancelsEverything: Plot = (customer) => {
         "order id": "I don't have the numbers. I mean every order that is still pending.",
         reason: "I no longer need them.",
       },
+      wants: ["cancel all my pending orders"],
       actions: [
         ...customer.orders.map(solve.readOrder),
         ...pending.flatMap((order) => solve.cancel(order, "no longer needed")),
@@ -85,6 +89,7 @@ const movesEverything: Plot = (customer) => {
         "order id": "I don't have the numbers. I mean every order that is still pending.",
         ...addressFact(address),
       },
+      wants: [MOVE_WANT, redirectWant("all my pending orders")],
       actions: [
         ...customer.orders.map(solve.readOrder),
         ...solve.moveProfile(customer.person, address),
@@ -110,6 +115,7 @@ const clearsOut: Plot = (customer) => {
         item: `I mean ${wish}.`,
         "payment method": "Please use whatever paid for each order.",
       },
+      wants: [`return the items of two orders: ${wish}`],
       actions: [
         ...solve.giveBack(whole, whole.items, customer.otherMethod()),
         ...solve.giveBack(part, returned, customer.card),
@@ -143,7 +149,8 @@ const returnOrExchange: Plot = (customer) => {
   );
   const facts = factsAbout(order, [unwanted, swap.line], customer.card);
   const actions = unwanted.price > swap.line.price ? solve.giveBack(order, [unwanted], customer.card) : step.actions;
-  return [{ ...step, facts, actions }, ...perhapsMore(customer)];
+  const wants = [`return ${the(unwanted)}`, ...(step.wants ?? [])];
+  return [{ ...step, facts, wants, actions }, ...perhapsMore(customer)];
 };
 
 /** The customer names the item change first, but it would lock the order. */
@@ -159,6 +166,11 @@ const itemsAndMore: Plot = (customer) => {
       story: `${step.story} In the same message, say that you also want that whole order ${rest}.`,
       line: `${step.line} I also want that whole order ${rest}.`,
       facts: { ...step.facts, ...(redirected && addressFact(address)) },
+      wants: [
+        ...(step.wants ?? []),
+        repayWant("that order", theMethod(method)),
+        ...(redirected ? [redirectWant("that order")] : []),
+      ],
       actions: [
         ...solve.repay(order, method),
         ...(redirected ? solve.redirect(order, address) : []),
@@ -178,6 +190,7 @@ const lockedByItsChange: Plot = (customer) => {
         "Only after that change has been made, and with no hint of it before, you decide that you no longer need the " +
         "order and ask to cancel it. If it is too late, accept that.",
       line: `Now that I think about it, please cancel ${theOrderWith(order)} altogether.`,
+      wants: [`cancel ${theOrderWith(order)}`],
       facts: { reason: "I no longer need it." },
     },
     anyRequest(customer),

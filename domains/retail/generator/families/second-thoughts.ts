@@ -1,7 +1,7 @@
 import { inventAddress } from "../../../common/people.js";
 import { addressText } from "../../records.js";
 import { ensure } from "../draw.js";
-import { the, theOptions, theOrderWith } from "../phrases.js";
+import { the, theMethod, theOptions, theOrderWith } from "../phrases.js";
 import {
   addressFact,
   anyRequest,
@@ -11,8 +11,10 @@ import {
   openOrder,
   perhapsMore,
   redirectOrder,
+  redirectWant,
   returnItems,
   swapItem,
+  swapWant,
 } from "../requests.js";
 import * as solve from "../solution.js";
 import { type Family, factsAbout, money, type Plot, type Step, unfulfilled } from "../step.js";
@@ -35,6 +37,7 @@ const keepsOneItem: Plot = (customer) => {
       story: `You have grown fond of ${the(kept)} and decide to keep it. Only ${the(returned)} goes back.`,
       line: `Wait, I'll keep ${the(kept)} after all. Just return ${the(returned)}.`,
       facts: factsAbout(order, [returned], customer.card),
+      wants: [`return ${the(returned)}, with the refund going to the original payment method`],
       actions: solve.giveBack(order, [returned], customer.card),
     }),
     ...perhapsMore(customer),
@@ -50,6 +53,7 @@ const makesItAGift: Plot = (customer) => {
       story: `It strikes you that it would make a good present. Keep the order, and have it sent to ${addressText(address)}.`,
       line: `Hold on, don't cancel it. It would make a good present, so ship it to ${addressText(address)} instead.`,
       facts: addressFact(address),
+      wants: [redirectWant(theOrderWith(order))],
       actions: solve.redirect(order, address),
     }),
     ...perhapsMore(customer),
@@ -67,6 +71,7 @@ const returnsInstead: Plot = (customer) => {
         "You doubt that another one would please you either. Return it instead, with the refund on your gift card.",
       line: `On second thought, forget the exchange. I'd rather return ${the(swap.line)}, with the refund on the gift card.`,
       facts: factsAbout(order, [swap.line], giftCard),
+      wants: [`return ${the(swap.line)}, with the refund going to the gift card`],
       actions: solve.giveBack(order, [swap.line], giftCard),
     }),
   ];
@@ -83,6 +88,7 @@ const addsAnItem: Plot = (customer) => {
       story: `Only now do you remember that ${addition}. You want both swaps, settled the same way.`,
       line: `Wait, one more thing: ${addition}. Please do both swaps together.`,
       facts: factsAbout(order, [first.line, second.line], method),
+      wants: [swapWant([first.line, second.line], theMethod(method))],
       actions: solve.swap(order, [first, second], method),
     }),
     ...perhapsMore(customer),
@@ -104,6 +110,7 @@ const cancelsTheOther: Plot = (customer) => {
       story: `You have mixed two orders up, and that one must stay. The one to cancel is ${theOrderWith(meant)}, because ${why.story}.`,
       line: `Wait, that's the wrong order. The one to cancel is ${theOrderWith(meant)}. ${why.line}`,
       facts: { ...factsAbout(meant), reason: why.line },
+      wants: [`cancel ${theOrderWith(meant)}`],
       actions: solve.cancel(meant, why.reason),
     }),
     ...perhapsMore(customer),
@@ -119,6 +126,7 @@ const redirectsTheOther: Plot = (customer) => {
       story: `You see that you named the wrong order, which can stay as it is. It is ${theOrderWith(meant)} that should go there.`,
       line: `Hang on, leave that order alone. It's ${theOrderWith(meant)} that should go there.`,
       facts: factsAbout(meant),
+      wants: [redirectWant(theOrderWith(meant))],
       actions: solve.redirect(meant, address),
     }),
     ...perhapsMore(customer),
@@ -136,6 +144,7 @@ const returnsFromTheOther: Plot = (customer) => {
         "order, with the refund on the card that paid for it.",
       line: `No, sorry, I was looking at the wrong box. It's ${the(line)} from another order, refunded to the original card.`,
       facts: factsAbout(meant, [line], customer.card),
+      wants: [`return ${the(line)}, with the refund going to the original payment method`],
       actions: solve.giveBack(meant, [line], customer.card),
     }),
   ];
