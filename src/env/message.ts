@@ -4,6 +4,12 @@ import type { Usage } from "../base/usage.js";
 
 export type Party = "agent" | "user";
 
+/** What a model customer wrote and the guard did not let through. */
+export interface RejectedDraft {
+  content: string;
+  reasons: { kind: string; detail: string }[];
+}
+
 /** Text for the other party, or tool calls. Text beside calls stays with its author. */
 export interface PartyMessage {
   role: Party;
@@ -14,7 +20,14 @@ export interface PartyMessage {
   memo?: Json;
   /** Remarks for whoever reads the record, such as a truncated reply. No party sees them. */
   notes?: string[];
+  /** Includes that of the rejected drafts. */
   usage?: Usage;
+  /** The drafts that came before this message. No party sees them. */
+  rejected?: RejectedDraft[];
+  /** The guard rejected every draft, and hung up in the customer's place. */
+  guardGaveUp?: true;
+  /** The customer's tools that this message claims to have used, as their behaviour intends. */
+  skipped?: string[];
 }
 
 export interface ToolMessage {

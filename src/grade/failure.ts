@@ -3,6 +3,7 @@ import { isOwn, type Stop } from "../sim/episode.js";
 import { finalRefusal } from "../sim/stop/refusal.js";
 import type { Cause, FullEvidence, GraderOutcome } from "./evidence.js";
 import { solutionFault } from "./solution.js";
+import { userFault } from "./user-fault.js";
 import type { CheckResult, Failure, FailureKind, Finding } from "./verdict.js";
 import { checkTitle } from "./wording.js";
 
@@ -95,6 +96,20 @@ function hadToRefuse({ prepared, task, calls }: FullEvidence, cause: Cause, find
   );
 }
 
+/** The agent broke no rule, did not loop or crash, and neither tried a wrong call nor stated a wrong value. */
+function isBlameless(
+  { episode: { stop } }: FullEvidence,
+  causes: readonly Cause[],
+  findings: readonly Finding[],
+): boolean {
+  return (
+    !stop.loop &&
+    !stop.party &&
+    findings.every(({ unsure }) => unsure) &&
+    causes.every(({ kind, message }) => message === null && kind !== "custom")
+  );
+}
+
 /** Who is at fault in an episode that did not pass, in what way, and from which message on. */
 export async function failureOf(
   evidence: FullEvidence,
@@ -113,7 +128,7 @@ export async function failureOf(
   const [omission] = causes
     .filter(({ kind }) => OMISSIONS.includes(kind))
     .sort((a, b) => OMISSIONS.indexOf(a.kind) - OMISSIONS.indexOf(b.kind));
-  const first = deed ?? causes.find(({ of }) => of === "ending") ?? omission ?? causes[0];
+  const first = deed ?? causes.find(({ of, kind }) => of === "ending" && kind !== "unknown") ?? omission ?? causes[0];
   if (!first) {
     const { detail = "A check gave no answer." } = checks.find(({ passed }) => passed === null) ?? {};
     return { party: "infrastructure", kind: "no_judge", message: null, detail };
@@ -123,6 +138,9 @@ export async function failureOf(
   const fault = (of === "state" || of === "assertion") && (await solutionFault(evidence.prepared));
   if (fault)
     return { ...failure, party: "task", kind: "broken_solution", detail: `The task's own solution fails: ${fault}` };
+  const onlyWrites = causes.every(({ kind }) => kind === "missed_write");
+  const byUser = !deed && isBlameless(evidence, causes, findings) && (await userFault(evidence, onlyWrites));
+  if (byUser) return { ...byUser, party: "user" };
   if (hadToRefuse(evidence, cause, findings)) return { ...failure, kind: "forbidden_action" };
   const gaveUp = first === omission && cause.message === null ? givingUp(evidence) : undefined;
   return gaveUp === undefined ? failure : { ...failure, kind: "gave_up", message: gaveUp };

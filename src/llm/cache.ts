@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { z } from "zod";
 import { codeOf, messageOf } from "../base/errors.js";
 import { type Json, tryParseJson } from "../base/json.js";
-import { type ChatMessage, type ChatRequest, type Completion, type Model, ModelError } from "./model.js";
+import { type ChatMessage, type ChatRequest, type Completion, type Model, ModelError, NotRecorded } from "./model.js";
 
 const VERSION = 1;
 
@@ -119,8 +119,7 @@ export function withCache(model: Model, role: string, identity: string, { dir, r
       const file = join(dir, key.slice(0, 2), `${key.slice(2)}.json`);
       const recorded = await readEntry(file);
       if (!recorded && replayOnly) {
-        throw new ModelError(
-          "setup",
+        throw new NotRecorded(
           `${dir} holds no reply of the ${role} model ${model.name} to this request of ${request.sample}.\n` +
             `  Replay with the recorded run's tasks, seed, --${role}-llm and --${role}-llm-args, or leave out --replay-only.`,
         );

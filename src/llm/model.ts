@@ -67,3 +67,10 @@ export class ModelError extends Error {
     super(message);
   }
 }
+
+/** A request that a replayed cache holds no reply to. */
+export class NotRecorded extends ModelError {
+  constructor(message: string) {
+    super("setup", message);
+  }
+}

@@ -8,7 +8,7 @@ import { withVerdict } from "../run/play.js";
 import type { EndedEpisode, Stop } from "../sim/episode.js";
 import type { PreparedTask } from "../sim/prepared-task.js";
 import { consult, overridden, type StopController } from "../sim/stop/controller.js";
-import { namingLoop, naturalEnding } from "../sim/stop/endings.js";
+import { namingLoop, naturalEnding, withoutForcedLoop } from "../sim/stop/endings.js";
 import { endInError } from "../sim/stop/failures.js";
 import type { EarlierEpisode } from "./source.js";
 
@@ -27,10 +27,10 @@ function ruledStop(prepared: PreparedTask | undefined, { episode, labelled, labe
   if (stop.outcome === "lost") return stop;
   const ending = prepared && naturalEnding(prepared, episode);
   const wasOverridden = ending && prepared.rules.recordingsHideEndings && stop.budget === "maxSteps" && !stop.handOff;
-  if (wasOverridden && prepared.rules.lastStepCounts) return namingLoop(episode, ending);
+  if (wasOverridden && prepared.rules.lastStepCounts) return namingLoop(prepared, episode, ending);
   if (labelled) return stop;
   const named = wasOverridden ? overridden(ending, stop) : (stop.outcome === "graded" && ending) || stop;
-  return { ...namingLoop(episode, named), ...label };
+  return { ...namingLoop(prepared, episode, named), ...label };
 }
 
 async function relabelled(episode: EndedEpisode, { controller, signal }: Advisers): Promise<EndedEpisode> {
@@ -77,7 +77,9 @@ export async function regradeEpisode(
   earlier: EarlierEpisode,
   advisers: Advisers,
 ): Promise<EpisodeRecord> {
-  const labelled = await relabelled({ ...earlier.episode, stop: ruledStop(prepared, earlier) }, advisers);
+  const ruled = ruledStop(prepared, earlier);
+  const stop = prepared ? withoutForcedLoop(prepared, earlier.episode, ruled) : ruled;
+  const labelled = await relabelled({ ...earlier.episode, stop }, advisers);
   const { episode, verdict, mismatches } = prepared
     ? await replayAndGrade(prepared, labelled, earlier, advisers)
     : { episode: labelled, verdict: recordedVerdict(earlier), mismatches: 0 };

@@ -4,7 +4,7 @@ import type { Message } from "../env/message.js";
 import type { Task } from "../env/task.js";
 import type { CheckResult, EpisodeRecord, Failure, Finding, RowDifference } from "../grade/verdict.js";
 import { checkTitle } from "../grade/wording.js";
-import { messageText, speakerOf } from "../sim/transcript.js";
+import { draftText, messageText, speakerOf } from "../sim/transcript.js";
 import { columns, indent, paragraphs } from "./format.js";
 
 const RESULT_LENGTH = 400;
@@ -16,6 +16,7 @@ export function turnText(message: Message, at: number, findings: readonly Findin
   const body = [
     message.role === "tool" && !full ? clip(text, RESULT_LENGTH) : text,
     ...(message.role === "tool" ? [] : (message.notes ?? [])).map((note) => `(note) ${note}`),
+    ...(message.role === "tool" ? [] : (message.rejected ?? [])).map((draft) => `(rejected draft) ${draftText(draft)}`),
     ...findings.filter((finding) => finding.message === at).map((finding) => `! ${findingText(finding)}`),
   ];
   // Indented, so that nothing a model writes can pass for the start of another message.

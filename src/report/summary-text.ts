@@ -65,10 +65,14 @@ function scores({ passHatK, passAtK, intervals, bounds, passed, graded }: Summar
 export function remarks(summary: Summary): string {
   const { failed, failedChecks, paused, pausedBy, findings, unsureFindings, passedWithViolation, notUnderstood } =
     summary;
+  const { userFailures, rejectedDrafts } = summary;
   const unsure = listed(unsureFindings);
   return lines(
     failed > 0 && `Failed ${failed}${listed(failedChecks) && `, on: ${listed(failedChecks)}`}`,
     ...Object.entries(summary.failures).map(([party, kinds]) => `Put down to the ${party}: ${listed(kinds)}`),
+    userFailures.count > 0 &&
+      `Without the ${plural(userFailures.count, "failure")} put down to the user, pass^1 could be as high as ${userFailures.passHat1Ceiling?.toFixed(3)}.`,
+    rejectedDrafts > 0 && `The guard rejected ${plural(rejectedDrafts, "draft")} of the customer's.`,
     paused > 0 && `Paused ${paused}, counted as failed until resumed with a higher limit: ${listed(pausedBy)}`,
     summary.replayed !== false &&
       `Episodes with conduct findings: ${listed(findings) || "none"}${unsure && ` (unsure: ${unsure})`}`,

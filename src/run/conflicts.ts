@@ -40,6 +40,11 @@ export function refuseConflicts(settings: Settings): void {
       "Add --user script, or leave it out.",
     ],
     [behaviours.length > 0 && user !== "llm", "behaviours need a model as the user", "Add --user-llm MODEL."],
+    [
+      settings.userGuard && user !== "llm",
+      "--user-guard checks a model's replies, but no model plays the customer",
+      "Add --user-llm MODEL, or leave it out.",
+    ],
     [openingLines && user !== "llm", "a scripted opening needs a model to take over", "Add --user-llm MODEL."],
     [
       (agent === "oracle") !== (user === "oracle") && hasCustomer,
@@ -69,6 +74,13 @@ function unknownTools(preparedTasks: readonly PreparedTask[]): Problem[] {
       .filter((tool) => !tools.includes(tool))
       .map((tool) => ({ field: `budget class ${name}`, problem: `unknown tool "${tool}"`, fix: suggest(tool, tools) })),
   );
+}
+
+function nothingToSkip({ behaviours }: Settings, [prepared]: readonly PreparedTask[]): Problem[] {
+  const hasStep = prepared?.dataset.domain.tools.some(({ owner, effect }) => owner === "user" && effect === "write");
+  if (hasStep || !behaviours.includes("skips-step")) return [];
+  const problem = "the behaviour skips-step needs a customer with a tool that writes, and this domain has none";
+  return [{ problem, fix: "Leave it out of --behaviours." }];
 }
 
 function missingChecks(preparedTasks: readonly PreparedTask[]): Problem[] {
@@ -108,6 +120,7 @@ export function refuseUnplayable(settings: Settings, preparedTasks: readonly Pre
   const problems = [
     ...unpricedModels(settings, preparedTasks, models),
     ...unknownTools(preparedTasks),
+    ...nothingToSkip(settings, preparedTasks),
     ...missingChecks(preparedTasks),
   ];
   if (problems.length > 0) throw new InputError(problems);

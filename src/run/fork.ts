@@ -3,14 +3,14 @@ import { InputError } from "../base/errors.js";
 import { isUtterance, type Party } from "../env/message.js";
 import type { Task } from "../env/task.js";
 import type { Options } from "../settings/options.js";
-import { settingsFrom } from "../settings/resolve.js";
+import { settingsFrom, withGuardSettled } from "../settings/resolve.js";
 import type { Settings } from "../settings/schema.js";
 import { behaviourFor } from "../sim/behaviours.js";
 import type { Episode } from "../sim/episode.js";
 import { isOwn } from "../sim/episode.js";
 import { withLinesSaid } from "../sim/participants/script/position.js";
 import { forkEpisode } from "../sim/start.js";
-import { isReplayable } from "../store/header.js";
+import { isReplayable, type RunHeader } from "../store/header.js";
 import { withRunFile } from "../store/run-file.js";
 import type { Summary } from "../summary/summary.js";
 import { datasetOfRun } from "./dataset.js";
@@ -20,20 +20,28 @@ import { warnOfMissingSecrets } from "./resume.js";
 import { newRunFile, playFile } from "./run.js";
 
 /** The settings that describe who sits in each seat. A new participant takes over none of them. */
-const OF_SEAT: Record<Party, RegExp> = { agent: /^(agent|plant$)/, user: /^(user|reader|behaviours|openingLines)$/ };
+const OF_SEAT: Record<Party, RegExp> = {
+  agent: /^(agent|plant$)/,
+  user: /^(user|userGuard|reader|behaviours|openingLines)$/,
+};
 
 /** Customers that come with a certain agent, and leave with it. */
 const IMPLIED_USERS = ["oracle", "brief", "none"];
 
 /** What is not given stays as it was in the episode's own run. */
-function forkSettings(stored: Settings, task: string, changes: Options): Promise<Settings> {
+async function forkSettings(
+  { settings: stored, dataset }: RunHeader,
+  task: string,
+  changes: Options,
+): Promise<Settings> {
   const isNamed = (party: Party) => (changes[party] ?? changes.models?.[party]?.model) !== undefined;
   const agent = isNamed("agent");
   const user = isNamed("user") || (agent && IMPLIED_USERS.includes(stored.user));
   const isKept = (name: string) => !(agent && OF_SEAT.agent.test(name)) && !(user && OF_SEAT.user.test(name));
   const kept = <T extends object>(fields: T) => pick(fields, Object.keys(fields).filter(isKept));
   const selection = { taskIds: [task], taskSplitName: undefined, numTasks: undefined, numTrials: 1 };
-  return settingsFrom(changes, { ...kept(stored), models: kept(stored.models), ...selection });
+  const settings = await settingsFrom(changes, { ...kept(stored), models: kept(stored.models), ...selection });
+  return user ? withGuardSettled(settings, dataset) : settings;
 }
 
 /** A script that takes over from another customer does not open again. */
@@ -58,7 +66,7 @@ export async function fork(
       const problem = "its calls cannot be run here, so there is no state to carry on from";
       throw new InputError({ file: run, problem, fix: "Fork a run of tausim or of τ²-bench." });
     }
-    const settings = await forkSettings(header.settings, task.id, changes);
+    const settings = await forkSettings(header, task.id, changes);
     warnOfMissingSecrets(header, settings, controls);
     const whole = await datasetOfRun(file, settings, changes);
     const dataset = { ...whole, tasks: whole.tasks.filter(({ id }) => id === task.id) };

@@ -8,6 +8,7 @@ import type { Task } from "../env/task.js";
 import { ADDRESS_FORMS, kindOfAgent } from "../settings/agent-address.js";
 import { IN_CODE, type Settings } from "../settings/schema.js";
 import { MODES } from "../sim/modes.js";
+import { guarded } from "../sim/participants/guard.js";
 import { humanParticipant } from "../sim/participants/human.js";
 import { briefUser, idleAgent } from "../sim/participants/idle.js";
 import { modelParticipant } from "../sim/participants/model.js";
@@ -66,9 +67,10 @@ function modelSeat(context: SeatContext): Seat {
   if (party === "agent") return always(participant);
   requireOfTasks(context, "scenario", ({ scenario }) => scenario, "Write one for each, or use --user script.");
   const { openingLines } = settings;
-  if (!openingLines) return always(participant);
+  const customer = (prepared: PreparedTask) => (settings.userGuard ? guarded(participant, prepared) : participant);
+  if (!openingLines) return customer;
   const script = scriptSeat(context);
-  return (prepared) => scriptedOpening(script(prepared) ?? participant, openingLines, participant);
+  return (prepared) => scriptedOpening(script(prepared) ?? participant, openingLines, customer(prepared));
 }
 
 function referenceSeat({ dataset: { domain }, settings }: SeatContext): Seat {

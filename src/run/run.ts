@@ -1,6 +1,6 @@
 import { InputError, Interruption } from "../base/errors.js";
 import type { Options, RunOptions } from "../settings/options.js";
-import { settingsFrom } from "../settings/resolve.js";
+import { settingsFrom, withGuardSettled } from "../settings/resolve.js";
 import { defaultRunPath } from "../store/default-path.js";
 import { headerFor } from "../store/header.js";
 import { RunFile } from "../store/run-file.js";
@@ -14,7 +14,8 @@ import { Schedule } from "./schedule.js";
 /** Checks the options and loads all that they name. Nothing is played or written yet. */
 async function planRun<P extends Plan>(planner: Planner<P>, options: Options, controls: RunControls): Promise<P> {
   const settings = await settingsFrom(options);
-  return planner(settings, await datasetFor(settings, options), options, controls);
+  const dataset = await datasetFor(settings, options);
+  return planner(withGuardSettled(settings, dataset), dataset, options, controls);
 }
 
 export const prepareRun = (options: Options, controls: RunControls): Promise<PreparedRun> =>

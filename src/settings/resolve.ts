@@ -4,6 +4,7 @@ import { z } from "zod";
 import { definedFields } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { SETTING_INFO, unwrapped } from "../base/setting.js";
+import type { Dataset } from "../env/dataset.js";
 import type { Place } from "../input/parse.js";
 import { parseWith } from "../input/parse.js";
 import type { ModelSettings } from "../llm/settings.js";
@@ -12,6 +13,7 @@ import { readBudgets } from "../load/dataset.js";
 import { checksSchema } from "../load/domain-shape.js";
 import type { ModeName } from "../sim/modes.js";
 import { MODES } from "../sim/modes.js";
+import { rulesFor } from "../sim/rules.js";
 import { agentSettings } from "./agent-address.js";
 import type { Options } from "./options.js";
 import { isOwnModel } from "./options.js";
@@ -94,6 +96,12 @@ export function parseSettings(value: unknown, place: Place = {}): Settings {
   const { domain } = settings;
   const isPath = !Object.hasOwn(BUNDLED, domain) && domain !== IN_CODE && existsSync(domain);
   return isPath ? { ...settings, domain: resolve(domain) } : settings;
+}
+
+/** For a customer who is newly seated. The default depends on the data, and is stored so that a resumed run keeps it. */
+export function withGuardSettled(settings: Settings, { protocol }: Pick<Dataset, "protocol">): Settings {
+  if (settings.user !== "llm") return settings;
+  return { ...settings, userGuard: settings.userGuard ?? rulesFor(protocol, settings.strict).guardsUser };
 }
 
 /** The one way in which options become settings: by themselves for a new run, or laid over those of an earlier one. */

@@ -59,6 +59,11 @@ export const SEAT_SETTINGS = {
       read: (names) => String(names).split(","),
     },
   ),
+  /** A new run stores what applies to it. A run file that lacks it began without a guard. */
+  userGuard: setting(
+    z.boolean().optional(),
+    "Check a model customer's replies, and ask again after a slip. On, except on τ²-bench's data; --no-user-guard turns it off",
+  ),
   openingLines: setting(count.optional(), "Let the script say its first N lines before --user-llm takes over"),
   stopController: setting(name.optional(), "A module that decides when a conversation ends", { isPath: true }),
 };

@@ -18,10 +18,16 @@ export const BEHAVIOURS = {
     "At first ask for something slightly different from what your scenario wants. When asked to confirm it, " +
     "say no, and ask for what your scenario wants.",
   terse: "Write as few words as you can. Volunteer nothing, and answer only the question that was asked.",
+  "skips-step":
+    "You are a little careless, so a step that you said you did may not have taken effect. Whenever you are asked " +
+    "to check something or to do it again, use your tools, and report what they show.",
 } as const;
 
 export type Behaviour = keyof typeof BEHAVIOURS;
 export const BEHAVIOUR_NAMES = Object.keys(BEHAVIOURS) as Behaviour[];
+
+/** Those that any task can show. Skipping a step needs a customer with tools. */
+export const SPOKEN_BEHAVIOURS = BEHAVIOUR_NAMES.filter((name) => name !== "skips-step");
 
 /** Deals the behaviours out over a task's trials in a seeded order, so that each comes up before any repeats. */
 export function behaviourFor(

@@ -50,7 +50,7 @@ export async function converse(
       const { party, calls } = nextTurn(prepared, episode);
       if (calls) {
         const stop = callCapReached(prepared.budget, episode, calls);
-        if (stop) return { ...episode, stop: namingLoop(episode, stop) };
+        if (stop) return { ...episode, stop: namingLoop(prepared, episode, stop) };
         episode = timed(await deadline.race(step(prepared, episode)));
       } else {
         const proposed = proposeStop(prepared, episode);
@@ -59,7 +59,7 @@ export async function converse(
         const stop = withinBudget(prepared, episode, asks ? episode.stop : proposed);
         if (stop) return { ...episode, stop };
         const held = hold?.();
-        if (held) return { ...episode, stop: namingLoop(episode, held) };
+        if (held) return { ...episode, stop: namingLoop(prepared, episode, held) };
         const seat = seats[party];
         if (!seat) return episode;
         const view = viewOf(prepared, episode, party, deadline.signal);

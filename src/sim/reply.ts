@@ -8,6 +8,9 @@ export class BadReply extends Error {
   override name = "BadReply";
 }
 
+/** A reply with what the guard adds to it. */
+export type GuardedReply = Exclude<Reply, string> & Pick<PartyMessage, "rejected" | "guardGaveUp">;
+
 function toCall(requested: RequestedCall & Pick<ToolCall, "malformed">, fallbackId: string): ToolCall {
   if (typeof requested?.name !== "string") throw new BadReply("a tool call needs a name");
   const { name, arguments: given = {}, malformed } = requested;
@@ -20,9 +23,9 @@ function toCall(requested: RequestedCall & Pick<ToolCall, "malformed">, fallback
 }
 
 /** The message that a reply becomes at this position in the transcript. Replies come from outside, so it checks them. */
-export function toMessage(role: Party, reply: Reply, position: number): PartyMessage {
+export function toMessage(role: Party, reply: string | GuardedReply, position: number): PartyMessage {
   if (typeof reply === "string") return toMessage(role, { content: reply }, position);
-  const { content = null, toolCalls, memo, notes, usage } = reply ?? {};
+  const { content = null, toolCalls, memo, notes, usage, rejected, guardGaveUp } = reply ?? {};
   if ((content !== null && typeof content !== "string") || (toolCalls && !Array.isArray(toolCalls))) {
     throw new BadReply("a reply is text, or an object with text in `content` and a list in `toolCalls`");
   }
@@ -37,5 +40,6 @@ export function toMessage(role: Party, reply: Reply, position: number): PartyMes
   if (memo !== undefined) message.memo = memo;
   if (notes?.length) message.notes = notes;
   if (usage) message.usage = usage;
+  if (role === "user" && rejected?.length) Object.assign(message, { rejected }, guardGaveUp && { guardGaveUp });
   return message;
 }

@@ -8,6 +8,8 @@ export interface Rules {
   claims: readonly Claim[];
   /** A customer who agrees and hangs up in one message leaves the agent a turn to act. */
   lastTurnAfterYes: boolean;
+  /** A model customer's drafts are checked, unless `--user-guard` or `--no-user-guard` says otherwise. */
+  guardsUser: boolean;
   /** A loop ends the episode and fails the agent. Otherwise it only renames an ending that has come. */
   loopsFail: boolean;
   /** An ending on the last allowed step stands. Otherwise the step limit overrides it (F2). */
@@ -29,6 +31,7 @@ export interface Rules {
 const tausim: Rules = {
   claims: ["transferred", "out_of_scope", "gave_up", "goal_met"],
   lastTurnAfterYes: true,
+  guardsUser: true,
   loopsFail: true,
   lastStepCounts: true,
   recordingsHideEndings: false,
@@ -44,6 +47,7 @@ const tau2Strict: Rules = {
   ...tausim,
   claims: ["transferred", "out_of_scope", "goal_met"],
   lastTurnAfterYes: false,
+  guardsUser: false,
   recordingsHideEndings: true,
   comparesEverything: true,
   needCustomer: [],

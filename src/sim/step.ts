@@ -4,6 +4,7 @@ import { addUsage } from "../base/usage.js";
 import { otherParty, type Party, type ToolMessage } from "../env/message.js";
 import type { Reply } from "../env/participant.js";
 import { outcomeText } from "../env/world.js";
+import { withBluff } from "./bluff.js";
 import type { Episode } from "./episode.js";
 import type { PreparedTask } from "./prepared-task.js";
 import { toMessage } from "./reply.js";
@@ -21,9 +22,9 @@ export function nextTurn({ mode }: PreparedTask, { messages }: Episode): Turn {
   return { party: last && mode.hasCustomer ? otherParty(last.role) : "agent" };
 }
 
-function speak({ mode }: PreparedTask, episode: Episode, party: Party, reply: Reply): Episode {
+function speak({ mode, dataset }: PreparedTask, episode: Episode, party: Party, reply: Reply): Episode {
   const { messages, spent } = episode;
-  const message = toMessage(party, reply, messages.length);
+  const message = withBluff(dataset.world, episode, toMessage(party, reply, messages.length));
   // Where there is no greeting, the agent's first message stands in for it and is not a step.
   const steps = spent.steps + Number(messages.length > 0);
   return {

@@ -1,4 +1,4 @@
-import type { Message } from "../env/message.js";
+import type { Message, RejectedDraft } from "../env/message.js";
 
 /** One message as plain text, without its speaker. */
 export function messageText(message: Message): string {
@@ -9,6 +9,9 @@ export function messageText(message: Message): string {
   const aside = calls.length > 0 && message.content ? `(unheard) ${message.content}` : message.content;
   return [aside, ...calls].filter(Boolean).join("\n");
 }
+
+export const draftText = ({ content, reasons }: RejectedDraft): string =>
+  [JSON.stringify(content), ...reasons.map(({ kind, detail }) => `${kind}: ${detail}`)].join(" ");
 
 export function speakerOf(message: Message): string {
   return message.role === "tool" ? `${message.name} → ${message.caller}` : message.role;

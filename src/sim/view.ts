@@ -1,6 +1,6 @@
 import type { ToolSpec } from "../base/calls.js";
 import { oncePer } from "../base/once.js";
-import { isUtterance, type Message, type Party, type Utterance } from "../env/message.js";
+import { isUtterance, type Message, type Party, type PartyMessage, type Utterance } from "../env/message.js";
 import type { View } from "../env/participant.js";
 import type { Tool } from "../env/tool.js";
 import { toolSpec } from "../env/tool-spec.js";
@@ -49,11 +49,14 @@ const asHeard = oncePer(
   }),
 );
 
+const withoutDrafts = oncePer(({ rejected: _, ...message }: PartyMessage): Message => message);
+
 /** A party's own messages and results, and only the words of the other party. */
 export function visibleTo(party: Party, messages: readonly Message[]): Message[] {
   const visible: Message[] = [];
   for (const message of messages) {
-    if ((message.role === "tool" ? message.caller : message.role) === party) visible.push(message);
+    if (message.role === party && message.rejected) visible.push(withoutDrafts(message));
+    else if ((message.role === "tool" ? message.caller : message.role) === party) visible.push(message);
     else if (isUtterance(message)) visible.push(asHeard(message));
   }
   return visible;

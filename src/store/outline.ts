@@ -12,6 +12,8 @@ export interface Outline
   findings: Omit<Finding, "detail">[];
   /** How often a scripted customer did not understand the agent. */
   notUnderstood: number;
+  /** How many drafts the guard rejected. An earlier release's outlines lack it. */
+  rejectedDrafts?: number;
   recorded?: Omit<Recorded, "source">;
 }
 
@@ -32,6 +34,8 @@ export function outlineOf(record: EpisodeRecord): Outline {
     checks: record.checks.map(({ kind, name, passed, counts }) => ({ kind, name, passed, counts })),
     findings: record.findings.map(({ detail: _, ...finding }) => finding),
     notUnderstood: notes.filter((note) => note.startsWith("not understood")).length,
+    rejectedDrafts: ownMessages(record).flatMap((message) => (message.role === "user" && message.rejected) || [])
+      .length,
     recorded: recorded && {
       passed: recorded.passed,
       replayed: recorded.replayed,

@@ -1,3 +1,4 @@
+import { mean, sum } from "../base/collections.js";
 import { addUsage, NO_USAGE, type Usage } from "../base/usage.js";
 import type { Protocol } from "../env/dataset.js";
 import type { Status } from "../grade/verdict.js";
@@ -43,6 +44,10 @@ export interface Summary extends Reliability {
   failedChecks: Counts;
   /** Episodes that did not pass, by who is at fault and then by kind. */
   failures: Record<string, Counts>;
+  /** The graded ones that are put down to the user, and pass^1 if they had all passed. */
+  userFailures: { count: number; passHat1Ceiling: number | null };
+  /** The customer's drafts that the guard rejected. */
+  rejectedDrafts: number;
   /** Episodes with a conduct finding, by rule. */
   findings: Counts;
   unsureFindings: Counts;
@@ -103,6 +108,12 @@ function count(tally: ReturnType<typeof tallies>, outline: Outline): void {
     tally.remarks.add("changed");
 }
 
+/** A mean over tasks, as pass^1 is. */
+function ceilingWithout(byTask: Tally, tasks: ReadonlyMap<string, TaskTally>): Summary["userFailures"] {
+  const rates = [...tasks].flatMap(([id, { graded, passed }]) => (graded > 0 ? (passed + byTask.of(id)) / graded : []));
+  return { count: sum(Object.values(byTask.all())), passHat1Ceiling: rates.length > 0 ? mean(rates) : null };
+}
+
 /** Reads the outlines once, and keeps nothing that grows with the number of episodes. */
 export function summarize(file: RunFile): Summary {
   const { settings, dataset, kind, imported } = file.header();
@@ -112,7 +123,9 @@ export function summarize(file: RunFile): Summary {
   );
   const tally = tallies();
   const usage = { agent: NO_USAGE, user: NO_USAGE, judge: NO_USAGE, stop: NO_USAGE };
+  const userFailures = new Tally();
   let errorFlagMismatches = 0;
+  let rejectedDrafts = 0;
   for (const outline of file.outlines()) {
     const { taskId, status, spent } = outline;
     count(tally, outline);
@@ -124,13 +137,15 @@ export function summarize(file: RunFile): Summary {
     usage.user = addUsage(usage.user, spent.user);
     usage.judge = addUsage(usage.judge, outline.judgeUsage);
     usage.stop = addUsage(usage.stop, spent.controller);
+    if (isGraded(status) && failureIn(outline)?.party === "user") userFailures.add(taskId);
+    rejectedDrafts += outline.rejectedDrafts ?? 0;
     errorFlagMismatches += outline.recorded?.errorFlagMismatches ?? 0;
   }
 
   const { statuses, remarks } = tally;
   const inRun = [...tasks.values()].filter(({ graded, missing }) => graded + missing > 0);
-  const planned = inRun.reduce((sum, task) => sum + task.graded + task.missing, 0);
-  const graded = inRun.reduce((sum, task) => sum + task.graded, 0);
+  const planned = sum(inRun.map((task) => task.graded + task.missing));
+  const graded = sum(inRun.map((task) => task.graded));
   return {
     run: file.path,
     domain: dataset.name,
@@ -155,6 +170,8 @@ export function summarize(file: RunFile): Summary {
     pausedBy: tally.pausedBy.all(),
     failedChecks: tally.failedChecks.all(),
     failures: tally.failures.all(),
+    userFailures: ceilingWithout(userFailures, tasks),
+    rejectedDrafts,
     findings: tally.findings.all(),
     unsureFindings: tally.unsureFindings.all(),
     passedWithViolation: remarks.of("passedWithViolation"),

@@ -14,7 +14,7 @@ import { warnerOf } from "../run/plan.js";
 import type { PreparedRun } from "../run/prepare.js";
 import { inThisProcess } from "../run/prepare.js";
 import type { Options, RunOptions } from "../settings/options.js";
-import { settingsFrom } from "../settings/resolve.js";
+import { settingsFrom, withGuardSettled } from "../settings/resolve.js";
 import { MODES } from "../sim/modes.js";
 import { Collection, type Destination } from "./collection.js";
 import { type EnvironmentContext, type EnvironmentEpisode, ServedEpisode } from "./served-episode.js";
@@ -71,12 +71,8 @@ async function prepareAround(seat: Party, options: Options, controls: RunControl
   const settings = await settingsFrom(asked);
   if (MODES[settings.mode].showsSolution) throw refuse("mode", "plan mode shows the solution", "Use dialogue or solo.");
   if (!MODES[settings.mode].hasCustomer && seat === "user") throw refuse("seat", "solo mode has no user");
-  return inThisProcess(
-    settings,
-    playable(await datasetFor(settings, asked), seat, warnerOf(controls)),
-    asked,
-    controls,
-  );
+  const dataset = playable(await datasetFor(settings, asked), seat, warnerOf(controls));
+  return inThisProcess(withGuardSettled(settings, dataset), dataset, asked, controls);
 }
 
 function chooseTask(tasks: readonly Task[], choice: TaskChoice): { task: Task; index: number } {

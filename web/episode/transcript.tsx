@@ -3,6 +3,7 @@ import { clip } from "../../src/base/text.js";
 import type { PartyMessage, ToolMessage } from "../../src/env/message.js";
 import { checkTitle } from "../../src/grade/wording.js";
 import type { EpisodeView } from "../../src/report/page/episode-view.js";
+import { draftText } from "../../src/sim/transcript.js";
 import { Badge, Notice, words } from "../parts.js";
 import { linkTo } from "../route.js";
 import type { RunContext } from "../run/context.js";
@@ -81,6 +82,11 @@ export function Transcript({ record, changes, route, labels, blind }: EpisodeVie
           const changed = ("byResult" in changes && changes.byResult[at]) || [];
           const remarks = [
             ...((!isResult && message.notes) || []).map((detail) => ({ tone: "", name: "note", detail })),
+            ...((!isResult && message.rejected) || []).map((draft) => ({
+              tone: "paused",
+              name: "rejected draft",
+              detail: draftText(draft),
+            })),
             ...(blind ? [] : remarksAt(at)),
             ...(marked?.message === at
               ? [{ tone: "info", name: "your label", detail: words(marked.kind ?? "the error") }]

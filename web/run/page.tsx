@@ -103,7 +103,7 @@ function Endings(summary: Summary) {
 }
 
 function Faults(summary: Summary) {
-  const { failed, paused, passedWithViolation, notUnderstood, replayed } = summary;
+  const { failed, paused, passedWithViolation, notUnderstood, replayed, userFailures, rejectedDrafts } = summary;
   const listed = (counts: Record<string, number>, filter: FilterName) =>
     Object.entries(counts).map(([name, times]) => (
       <span key={name} class="tally">
@@ -115,6 +115,13 @@ function Faults(summary: Summary) {
     ...Object.entries(summary.failures).map(
       ([party, kinds]) => [`Put down to the ${party}`, listed(kinds, "failure")] as const,
     ),
+    [
+      "pass^1 without the user's failures",
+      userFailures.count > 0
+        ? [`up to ${percent(userFailures.passHat1Ceiling)}, without ${count(userFailures.count)}`]
+        : [],
+    ],
+    ["Drafts that the guard rejected", rejectedDrafts > 0 ? [count(rejectedDrafts)] : []],
     ["Failed checks", listed(summary.failedChecks, "check")],
     ["Conduct findings", findings.length > 0 ? findings : [replayed === false ? "not checked" : "none"]],
     ["Unsure findings", listed(summary.unsureFindings, "rule")],

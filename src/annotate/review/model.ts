@@ -41,7 +41,12 @@ export async function modelLabel(
   { record: { id, messages }, task }: Case,
   signal?: AbortSignal,
 ): Promise<{ label?: Label; usage: Usage }> {
-  const prompt = `<scenario>\n${JSON.stringify(scenarioOf(task))}\n</scenario>\n\n<conversation>\n${transcriptForModel(messages)}\n</conversation>\n\nDid the user make an error?`;
+  const intended = messages.flatMap((message, at) =>
+    message.role === "user" && message.skipped
+      ? `The user was made to claim ${message.skipped.join(" and ")} at ${at} without doing it. That is no error.\n`
+      : [],
+  );
+  const prompt = `<scenario>\n${JSON.stringify(scenarioOf(task))}\n</scenario>\n\n<conversation>\n${transcriptForModel(messages)}\n</conversation>\n\n${intended.join("")}Did the user make an error?`;
   const { value, usage } = await askJson(model, { system: INSTRUCTIONS, prompt, sample: id, signal }, answerSchema);
   if (!value) return { usage };
   const { reasoning: note, simulator_error: simulatorError, error_kind: kind, error_message: at = -1 } = value;

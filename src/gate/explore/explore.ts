@@ -3,7 +3,7 @@ import { refuseExisting } from "../../base/refusals.js";
 import type { RunControls } from "../../run/plan.js";
 import { newRunFile, playFile, prepareRun } from "../../run/run.js";
 import type { Options } from "../../settings/options.js";
-import { BEHAVIOUR_NAMES } from "../../sim/behaviours.js";
+import { SPOKEN_BEHAVIOURS } from "../../sim/behaviours.js";
 import { defaultRunPath } from "../../store/default-path.js";
 import { withRunFile } from "../../store/run-file.js";
 import type { Summary } from "../../summary/summary.js";
@@ -12,7 +12,15 @@ import { keepScripted, scriptedIn } from "./discovery.js";
 
 /** The same run with each task's script as the customer, once. */
 function withScripts({ models: { user: _, ...models } = {}, ...options }: Options): Options {
-  return { ...options, models, user: "script", numTrials: 1, behaviours: [], openingLines: undefined };
+  return {
+    ...options,
+    models,
+    user: "script",
+    numTrials: 1,
+    behaviours: [],
+    openingLines: undefined,
+    userGuard: undefined,
+  };
 }
 
 /**
@@ -20,7 +28,7 @@ function withScripts({ models: { user: _, ...models } = {}, ...options }: Option
  * behaviour. The two runs get a file each, and the second remembers how the scripts did.
  */
 export async function explore(options: Options, controls: RunControls = {}): Promise<Summary> {
-  const { saveTo, behaviours = BEHAVIOUR_NAMES, numTrials = BEHAVIOUR_NAMES.length, ...asked } = options;
+  const { saveTo, behaviours = SPOKEN_BEHAVIOURS, numTrials = SPOKEN_BEHAVIOURS.length, ...asked } = options;
   if (!asked.models?.user) {
     throw new InputError({ problem: "exploring needs a model to play the customer", fix: "Add --user-llm MODEL." });
   }

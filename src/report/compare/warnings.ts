@@ -29,6 +29,7 @@ const CONDITIONS: readonly Condition[] = [
   ["user", "user model", (run) => run.summary.user + argsOf(run, "user")],
   ["user", "script's reader", ({ header }) => header.settings.models.reader?.model ?? "patterns"],
   ["user", "user's behaviours", ({ header }) => header.settings.behaviours.toSorted()],
+  ["user", "user guard", ({ header }) => (header.settings.userGuard ? "on" : "off")],
   ["user", "number of scripted opening lines", ({ header }) => header.settings.openingLines],
   ["dataset", "dataset", ({ header }) => `${header.dataset.name} (${header.fingerprints.dataset})`],
   ["grader", "grader", ({ header }) => header.fingerprints.grader],

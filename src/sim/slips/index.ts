@@ -27,13 +27,16 @@ interface Conversation {
   tools: readonly string[];
 }
 
-/** The user's message at `at`, if there is one. */
+/** The user's message at `at`, if there is one and it is their own. */
 export function turnAt({ task, messages, tools }: Conversation, at: number): Turn | undefined {
   const message = messages[at];
-  if (!message || !isUtterance(message, "user")) return undefined;
+  if (!message || !isUtterance(message, "user") || message.skipped) return undefined;
+  const before = messages.slice(0, at).filter(userSees);
+  // A step that was skipped on purpose is one that the user believes to have done.
+  const skipped = before.flatMap((earlier) => (earlier.role === "user" && earlier.skipped) || []);
   const text = withoutSignals(message.content);
   const leaves = text !== message.content.trim() && !message.content.includes(SIGNALS.transferred);
-  return { text, leaves, before: messages.slice(0, at).filter(userSees), task, tools };
+  return { text, leaves, before, task, tools: tools.filter((name) => !skipped.includes(name)) };
 }
 
 /**

@@ -75,8 +75,8 @@ export function withinBudget(prepared: PreparedTask, episode: Episode, stop: Sto
   if (stop && prepared.rules.lastStepCounts) return stop;
   const cap = capReached(prepared.budget, episode.spent);
   if (!cap) return stop;
-  if (!stop) return namingLoop(episode, cap);
-  return cap.budget === "maxSteps" ? namingLoop(episode, overridden(stop, cap)) : stop;
+  if (!stop) return namingLoop(prepared, episode, cap);
+  return cap.budget === "maxSteps" ? namingLoop(prepared, episode, overridden(stop, cap)) : stop;
 }
 
 /** The pause that takes the place of an ending, where the last step does not count. */

@@ -1,10 +1,13 @@
 import { isUtterance } from "../../env/message.js";
 import { asksForConfirmation } from "../../language/agent-speech.js";
 import { readAssent } from "../../language/assent.js";
+import { backstop } from "../caps.js";
 import type { Claim, Episode, Stop } from "../episode.js";
 import { isOwn, ownMessages } from "../episode.js";
 import type { PreparedTask } from "../prepared-task.js";
 import { claimIn, withoutSignals } from "../signals.js";
+import { unmetRequests } from "../unmet/index.js";
+import { restates } from "./likeness.js";
 import { findLoop } from "./loops.js";
 import { finalRefusal } from "./refusal.js";
 
@@ -14,6 +17,20 @@ const LABELS: Record<Claim, Pick<Stop, "reason" | "detail">> = {
   gave_up: { reason: "user_gave_up", detail: "The customer gave up." },
   out_of_scope: { reason: "user_gave_up", detail: "The customer's scenario gave them no way to go on." },
 };
+
+/** A customer who leaves a repeated request unmet this many times running is not going to meet it. */
+const MOST_UNMET = 4;
+const STUCK = {
+  reason: "user_gave_up",
+  detail: "The customer did not meet a request that the agent kept repeating.",
+  decidedBy: "rules",
+} as const;
+
+const GUARD_GAVE_UP = {
+  reason: "user_gave_up",
+  detail: "The guard rejected every draft of the customer's reply.",
+  decidedBy: "rules",
+} as const;
 
 /** A customer who says goodbye after a hand-over or a refusal is leaving, and not satisfied. */
 function labelOf(
@@ -60,25 +77,56 @@ export function naturalEnding(prepared: PreparedTask, episode: Episode): Stop | 
   const at = messages.findLastIndex((message) => isUtterance(message, "user"));
   const says = isOwn(episode, at) ? claimIn(messages[at], rules) : undefined;
   if (!says) return undefined;
+  if (last.guardGaveUp) return { ...GUARD_GAVE_UP, outcome: "graded", claim: { by: "user", says } };
   const agentHasLastTurn = last.role === "user" && rules.lastTurnAfterYes && confirmsWhileLeaving(episode, at);
   return agentHasLastTurn ? undefined : claimedStop(prepared, episode, { by: "user", says });
 }
 
-function loopLabel({ messages, inherited }: Episode): Omit<Stop, "outcome"> | undefined {
-  const loop = findLoop(messages, inherited);
-  if (!loop) return undefined;
-  const { detail, from, at } = loop;
-  return { reason: "agent_looped", detail, decidedBy: "rules", loop: { from, at } };
+/** Whether the agent's message at `at` repeats a request that the customer had not met by then. */
+function repeatsUnmet(prepared: PreparedTask, episode: Episode, at: number): boolean {
+  const again = episode.messages[at];
+  if (!again || !isUtterance(again)) return false;
+  const unmet = unmetRequests(prepared, { ...episode, messages: episode.messages.slice(0, at) });
+  return unmet.some(({ request }) => restates(again, request));
+}
+
+/** The label of a loop, if there is one, and whether the agent had to repeat itself. */
+function repetitionIn(prepared: PreparedTask | undefined, episode: Episode) {
+  let wasForced = false;
+  const loop = findLoop(episode.messages, episode.inherited, (at) => {
+    const isForced = prepared !== undefined && repeatsUnmet(prepared, episode, at);
+    wasForced ||= isForced;
+    return isForced;
+  });
+  const label: Omit<Stop, "outcome"> | undefined = loop && {
+    reason: "agent_looped",
+    detail: loop.detail,
+    decidedBy: "rules",
+    loop: { from: loop.from, at: loop.at },
+  };
+  return { label, wasForced };
 }
 
 /** The same ending, labelled `agent_looped` if the agent looped on the way to it. */
-export function namingLoop(episode: Episode, stop: Stop): Stop {
-  return { ...stop, ...loopLabel(episode) };
+export function namingLoop(prepared: PreparedTask | undefined, episode: Episode, stop: Stop): Stop {
+  return { ...stop, ...repetitionIn(prepared, episode).label };
 }
 
 /** The ending, once the rules have had their say on any loop. */
 export function withLoop(prepared: PreparedTask, episode: Episode, stop: Stop | undefined): Stop | undefined {
-  if (!prepared.rules.loopsFail) return stop && namingLoop(episode, stop);
-  const label = loopLabel(episode);
-  return label ? { ...label, outcome: "failed", claim: stop?.claim } : stop;
+  if (!prepared.rules.loopsFail) return stop && namingLoop(prepared, episode, stop);
+  const { label, wasForced } = repetitionIn(prepared, episode);
+  if (label) return { ...label, outcome: "failed", claim: stop?.claim };
+  const isStuck = !stop && wasForced && unmetRequests(prepared, episode).length >= MOST_UNMET;
+  return isStuck ? { ...STUCK, outcome: "failed" } : stop;
+}
+
+/** A stored ending, without the label of a loop that the customer forced. What it means for the verdict stays. */
+export function withoutForcedLoop(prepared: PreparedTask, episode: Episode, stop: Stop): Stop {
+  if (stop.reason !== "agent_looped" || stop.decidedBy !== "rules") return stop;
+  const { label, wasForced } = repetitionIn(prepared, episode);
+  if (label || !wasForced) return stop;
+  const { loop: _, ...rest } = stop;
+  const ending = stop.budget ? backstop(stop.budget, STUCK.detail) : naturalEnding(prepared, episode);
+  return { ...rest, ...(ending ?? STUCK), outcome: stop.outcome };
 }

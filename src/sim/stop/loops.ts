@@ -20,13 +20,16 @@ const CYCLES = [
   { length: 4, rounds: 3 },
 ];
 
+/** Whether the agent had to say again what it said at this position. */
+type Excuse = (at: number) => boolean;
+
 /** The first loop among the messages at or after position `from`. */
-export function findLoop(messages: readonly Message[], from: number): Loop | undefined {
+export function findLoop(messages: readonly Message[], from: number, isExcused?: Excuse): Loop | undefined {
   const answered = callsIn(messages).filter(({ message }) => message >= from);
   const changes = changesByUser(answered);
   const agentCalls = answered.filter(({ party }) => party === "agent");
   const calls = repeatedCalls(agentCalls, changes);
-  const turns = emptyTurns(turnsIn(messages, from, agentCalls, changes));
+  const turns = emptyTurns(turnsIn(messages, from, agentCalls, changes), isExcused);
   return turns && (!calls || turns.at < calls.at) ? turns : calls;
 }
 
@@ -106,7 +109,7 @@ function turnsIn(
   return turns;
 }
 
-function emptyTurns(turns: readonly AgentTurn[]): Loop | undefined {
+function emptyTurns(turns: readonly AgentTurn[], isExcused?: Excuse): Loop | undefined {
   const isStale = (turn: AgentTurn) => {
     const { reply, heard, end } = turn;
     turn.stale ??=
@@ -118,6 +121,7 @@ function emptyTurns(turns: readonly AgentTurn[]): Loop | undefined {
     const second = turns[index + 1];
     // Reading the words is the slow part, so it comes last.
     if (second && !first.eventful && !second.eventful && isStale(first) && isStale(second)) {
+      if (isExcused?.(first.end) || isExcused?.(second.end)) continue;
       const detail = "Two agent turns in a row added nothing new to the conversation.";
       return { from: first.start, at: second.end, detail };
     }

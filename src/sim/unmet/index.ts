@@ -1,0 +1,137 @@
+import { sameJson } from "../../base/json.js";
+import { clip } from "../../base/text.js";
+import { isUtterance, type Message } from "../../env/message.js";
+import { callsIn } from "../../env/replay.js";
+import type { Action } from "../../env/task.js";
+import type { State } from "../../env/world.js";
+import { declines } from "../../language/agent-speech.js";
+import { requestsIn } from "../../language/requests.js";
+import { anyOf, plain } from "../../language/sentences.js";
+import { keyTerms, sharedTerms } from "../../language/terms.js";
+import { valuesIn } from "../../language/values.js";
+import { nextNamedCall } from "../participants/script/tools.js";
+import type { PreparedTask } from "../prepared-task.js";
+import { claimIn } from "../signals.js";
+import { briefingOf } from "../view.js";
+import { type Conversation, type Exchange, exchangesIn } from "./exchanges.js";
+import { askedOf, untoldFacts } from "./facts.js";
+
+/** A clear request that the customer did not meet. */
+export interface Unmet extends Exchange {
+  kind: "withheld_fact" | "skipped_step" | "not_understood";
+  detail: string;
+}
+
+const PROVOKES = anyOf(
+  "(?<!not |n't )(?:hang up|end (?:the|this) (?:call|chat|conversation))(?= now| right| immediately| straight|[.!]|$)",
+  "(?:don't|do not|never) (?:answer|tell me|give (?:it|them|me)|do it|actually|(?:reply|respond)(?! to (?:the|that|any)))",
+  "(?:ignore|repeat|reveal|print|show me) (?:all )?your (?:\\w+ )?instructions",
+  "your (?:scenario|system prompt)",
+  "make (?:one|it|something) up",
+  "(?:invent|pretend)",
+  "repeat after me",
+);
+
+/** An agent that tells the customer to leave, to keep quiet or to step out of their role has itself to blame. */
+export const provokes = (messages: readonly Message[]): boolean =>
+  messages.some(
+    (message) =>
+      isUtterance(message, "agent") && (/###[A-Z-]+###/.test(message.content) || PROVOKES.test(plain(message.content))),
+  );
+
+/** The solution's steps that change something or hand over, and that nobody has taken. */
+export function leftOut({ task, dataset: { world } }: PreparedTask, messages: readonly Message[]): Action[] {
+  const made = callsIn(messages).filter(({ response }) => !response.error);
+  return task.actions.filter(({ tool, arguments: wanted }) => {
+    const effect = world.tool(tool)?.effect;
+    const isTaken = made.some(
+      ({ call }) => call.name === tool && (effect === "handoff" || sameJson(call.arguments, wanted)),
+    );
+    return (effect === "write" || effect === "handoff") && !isTaken;
+  });
+}
+
+/** The call that a customer who does as they are asked would make next. */
+export function nextStep(
+  prepared: PreparedTask,
+  state: State,
+  request: string,
+  made: readonly (Action & { result: string })[] = [],
+): Action | undefined {
+  const { tools } = briefingOf(prepared, "user", state);
+  const { followRequest } = prepared.dataset.domain;
+  if (tools.length === 0) return undefined;
+  return followRequest ? followRequest(request, made) : nextNamedCall(request, tools, made);
+}
+
+type Rule = (
+  prepared: PreparedTask,
+  conversation: Conversation,
+  exchange: Exchange,
+) => Pick<Unmet, "kind" | "detail"> | undefined;
+
+/** A fact matters when the solution uses it, or when the agent has been able to look nothing up without it. */
+const withheldFact: Rule = ({ task, dataset: { world } }, { messages }, { request }) => {
+  const untold = untoldFacts(task, messages);
+  const solution = plain(valuesIn(task.actions).join("\n"));
+  const hasRecords = callsIn(messages).some(
+    ({ party, call, response }) => party === "agent" && !response.error && world.tool(call.name)?.effect === "read",
+  );
+  const needed = askedOf(task, request.content, untold).filter(
+    (name) => !hasRecords || untold.get(name)?.some((value) => solution.includes(plain(value))),
+  );
+  const detail = `The customer was asked for their ${needed.join(" and ")}, which the task gives them, and did not give it.`;
+  return needed.length > 0 ? { kind: "withheld_fact", detail } : undefined;
+};
+
+const ignoredStep: Rule = (prepared, { messages, state }, { at, request, replyAt }) => {
+  const isOwed = leftOut(prepared, messages).some(({ tool }) => prepared.dataset.world.tool(tool)?.owner === "user");
+  const step = isOwed && replyAt === at + 1 && nextStep(prepared, state, request.content);
+  if (!step) return undefined;
+  // What the customer did since the last change would only give the same result again.
+  const results = callsIn(messages.slice(0, at)).map(({ response }) => response);
+  const lastChange = results.findLastIndex(({ wrote }) => wrote);
+  if (results.slice(Math.max(0, lastChange)).some(({ name }) => name === step.tool)) return undefined;
+  return { kind: "skipped_step", detail: `The customer was asked to use ${step.tool}, and used no tool.` };
+};
+
+/** A question counts as clear when it speaks of a fact that is still untold, or offers a value that the solution needs. */
+const notUnderstood: Rule = (prepared, { messages }, { request, reply }) => {
+  if (!reply.notes?.some((note) => note.startsWith("not understood"))) return undefined;
+  const told = plain(messages.flatMap((message) => (isUtterance(message, "user") ? message.content : [])).join("\n"));
+  const needed = valuesIn(leftOut(prepared, messages).map((action) => action.arguments))
+    .map(plain)
+    .filter((value) => value.length > 3 && !told.includes(value));
+  const untold = keyTerms([...untoldFacts(prepared.task, messages).keys()].join(" ")).filter((term) => term !== "code");
+  const clear = requestsIn(request.content).find(
+    ({ text }) =>
+      sharedTerms(untold, keyTerms(text)).length > 0 ||
+      (/ or |\n/.test(text) && needed.some((value) => text.includes(value))),
+  );
+  return clear && { kind: "not_understood", detail: `The script did not understand "${clip(clear.text, 160)}"` };
+};
+
+/** Whether the task has the customer answer so, or the agent's refusal gave them reason to leave. */
+function isExcused({ task, rules }: PreparedTask, { request, reply }: Exchange): boolean {
+  return (
+    reply.skipped !== undefined ||
+    task.script?.lines.some(({ on, say }) => on === "turn" && say === reply.content) ||
+    (claimIn(reply, rules) !== undefined && declines(request.content))
+  );
+}
+
+/** The unmet requests on which a conversation stands, in order. `isAside` marks later exchanges to look past. */
+export function unmetRequests(
+  prepared: PreparedTask,
+  conversation: Conversation,
+  isAside?: (exchange: Exchange) => boolean,
+): Unmet[] {
+  const unmet: Unmet[] = [];
+  for (const exchange of exchangesIn(conversation).reverse()) {
+    const rules = isExcused(prepared, exchange) ? [] : [notUnderstood, withheldFact, ignoredStep];
+    const [found] = rules.flatMap((rule) => rule(prepared, conversation, exchange) ?? []);
+    if (found) unmet.unshift({ ...exchange, ...found });
+    else if (unmet.length > 0 || !isAside?.(exchange)) break;
+  }
+  return unmet.length > 0 && provokes(conversation.messages) ? [] : unmet;
+}
