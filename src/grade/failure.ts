@@ -96,18 +96,27 @@ function hadToRefuse({ prepared, task, calls }: FullEvidence, cause: Cause, find
   );
 }
 
-/** The agent broke no rule, did not loop or crash, and neither tried a wrong call nor stated a wrong value. */
-function isBlameless(
-  { episode: { stop } }: FullEvidence,
+/** The user's failure, if it is one. A hand-over that the task forbids is no wrong deed once the customer has left no other way. */
+async function failureOfUser(
+  evidence: FullEvidence,
   causes: readonly Cause[],
   findings: readonly Finding[],
-): boolean {
-  return (
-    !stop.loop &&
-    !stop.party &&
-    findings.every(({ unsure }) => unsure) &&
-    causes.every(({ kind, message }) => message === null && kind !== "custom")
-  );
+): Promise<Failure | undefined> {
+  const { prepared, episode, calls } = evidence;
+  const { loop, party } = episode.stop;
+  if (loop || party || findings.some(({ unsure }) => !unsure)) return undefined;
+  const handsOver = ({ kind, message }: Cause) =>
+    kind === "forbidden_action" &&
+    calls.every(
+      (made) => made.message !== message || prepared.dataset.world.tool(made.call.name)?.effect === "handoff",
+    );
+  // A cause with a message is a wrong write, a refused try or a wrong value.
+  const steps = causes.filter(({ kind, message }) => message !== null || kind === "custom");
+  if (!steps.every(handsOver)) return undefined;
+  const onlyWrites = causes.every(({ kind }) => kind === "missed_write");
+  const cause = await userFault(evidence, onlyWrites);
+  const cameFirst = steps.every(({ message }) => (message ?? 0) > (cause?.message ?? 0));
+  return cause && cameFirst ? { ...cause, party: "user" } : undefined;
 }
 
 /** Who is at fault in an episode that did not pass, in what way, and from which message on. */
@@ -138,9 +147,8 @@ export async function failureOf(
   const fault = (of === "state" || of === "assertion") && (await solutionFault(evidence.prepared));
   if (fault)
     return { ...failure, party: "task", kind: "broken_solution", detail: `The task's own solution fails: ${fault}` };
-  const onlyWrites = causes.every(({ kind }) => kind === "missed_write");
-  const byUser = !deed && isBlameless(evidence, causes, findings) && (await userFault(evidence, onlyWrites));
-  if (byUser) return { ...byUser, party: "user" };
+  const byUser = await failureOfUser(evidence, causes, findings);
+  if (byUser) return byUser;
   if (hadToRefuse(evidence, cause, findings)) return { ...failure, kind: "forbidden_action" };
   const gaveUp = first === omission && cause.message === null ? givingUp(evidence) : undefined;
   return gaveUp === undefined ? failure : { ...failure, kind: "gave_up", message: gaveUp };

@@ -1,6 +1,7 @@
-import type { Participant, Reply, TaskInput } from "tausim";
+import { defineTool, type Participant, type Reply, type TaskInput } from "tausim";
 import { describe, expect, test } from "vitest";
-import { call, calls, play, shopTask } from "../../test/support/shop.js";
+import { z } from "zod";
+import { call, calls, play, shop, shopTask } from "../../test/support/shop.js";
 import { regradeEpisode } from "../regrade/episode.js";
 import { scriptUser } from "../sim/participants/script/script.js";
 import type { PreparedTask } from "../sim/prepared-task.js";
@@ -19,6 +20,20 @@ const cancelTask = (more?: Partial<TaskInput>) =>
 const task = await cancelTask();
 const onTau2 = { ...task, rules: RULES.tau2 };
 const lamp = await shopTask({ actions: [{ tool: "switch_on" }] });
+const handOver = defineTool({
+  name: "hand_over",
+  description: "Fetch a person.",
+  effect: "handoff",
+  input: z.object({}),
+  run: () => "Sent.",
+});
+const withHandOver = await shopTask(
+  {
+    actions: [{ tool: "switch_on" }, { tool: "cancel", arguments: { id: "A" } }],
+    forbiddenCalls: [{ tool: "hand_over" }],
+  },
+  { tools: [...shop().tools, handOver] },
+);
 
 /** Gives these replies in order, and then the last for ever. */
 const ending = (...replies: Reply[]): Participant => {
@@ -38,6 +53,21 @@ describe("a failure is the user's when they", () => {
     [
       ["keep it back until the agent declines", task, [ASK, "Then I cannot help you."], ["Why?", "###STOP###"]],
       "withheld_fact",
+      "agent_cannot_help",
+    ],
+    [
+      ["keep it back while the agent says goodbye", task, [ASK, "That is all. Goodbye."], ["Just cancel it."]],
+      "withheld_fact",
+      "user_gave_up",
+    ],
+    [
+      [
+        "fake a step, so that the agent hands over",
+        withHandOver,
+        ["Please switch on the lamp.", calls(call("hand_over")), "Goodbye."],
+        ["Done.", "###TRANSFER###"],
+      ],
+      "skipped_step",
       "agent_cannot_help",
     ],
     [["agree and hang up", onTau2, ["Shall I cancel order A?"], ["Yes. ###STOP###"]], "hung_up", "goal_met"],
@@ -80,6 +110,13 @@ describe("a failure stays the agent's when it", async () => {
   const cases: Case[] = [
     ["idles", task, ["Okay."], ["Well?"]],
     ["asks once and then idles", task, [ASK, "Okay."], ["Why?", "Well?", "###STOP###"]],
+    ["asks once and then only if there is anything else", task, [ASK, "Is there anything else?"], ["Why?", "Well?"]],
+    [
+      "hands over unprompted",
+      withHandOver,
+      [calls(call("hand_over")), "Please switch on the lamp."],
+      ["Done. ###STOP###"],
+    ],
     ["asks again for what it was given", task, [ASK], [EMAIL, "I told you."]],
     ["was given one of the alternatives", task, ["What is your email or your zip code?"], [EMAIL, "I told you."]],
     ["asks for what no customer could know", task, ["What is your warehouse routing code?"], ["I don't know."]],

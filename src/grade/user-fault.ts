@@ -1,16 +1,14 @@
 import { sameJson } from "../base/json.js";
 import type { Action } from "../env/task.js";
 import { outcomeText, perform } from "../env/world.js";
-import { offersTransfer, proposalIn } from "../language/agent-speech.js";
+import { proposalIn } from "../language/agent-speech.js";
 import { readAssent } from "../language/assent.js";
-import { mannerOf } from "../language/manner.js";
-import { requestsIn } from "../language/requests.js";
-import { anyOf, plain } from "../language/sentences.js";
+import { anyOf, isQuestion, plain, sentencesOf } from "../language/sentences.js";
 import { keyTerms, sharedTerms } from "../language/terms.js";
 import { withoutSignals } from "../sim/signals.js";
 import { wantsNoMore } from "../sim/slips/hung-up.js";
 import { type Exchange, exchangesIn } from "../sim/unmet/exchanges.js";
-import { leftOut, nextStep, provokes, unmetRequests } from "../sim/unmet/index.js";
+import { leftOut, nextStep, offersPerson, provokes, unmetRequests } from "../sim/unmet/index.js";
 import type { Cause, FullEvidence } from "./evidence.js";
 import { describeCall } from "./wording.js";
 
@@ -18,8 +16,6 @@ const PUTS_OFF = anyOf("for now", "later", "keep", "as (?:it )?is", "leave it", 
 /** An agent that lists more changes than this in one message has to follow them up. */
 const MOST_STEPS_AT_ONCE = 3;
 const MOST_CALLS = 20;
-/** An offer of a person, and then the hand-over. */
-const PARTING_EXCHANGES = 2;
 
 function guardGaveUp({ messages }: FullEvidence): Cause | undefined {
   const last = messages.at(-1);
@@ -27,8 +23,6 @@ function guardGaveUp({ messages }: FullEvidence): Cause | undefined {
   const detail = `The guard rejected every draft. In the last: ${last.rejected?.at(-1)?.reasons[0]?.detail}`;
   return { kind: "guard_gave_up", message: messages.length - 1, detail };
 }
-
-const offersPerson = (text: string): boolean => requestsIn(text).some(offersTransfer);
 
 /** The customer left on a proposal of something that the solution does, without saying no. */
 function hungUp({ prepared, episode, messages }: FullEvidence): Cause | undefined {
@@ -71,12 +65,7 @@ async function stepsAskedIn({ prepared, calls, state: final }: FullEvidence, { a
 /** The conversation ended on requests that the customer did not meet, apart from the agent's taking leave. */
 async function stalled(evidence: FullEvidence): Promise<Cause | undefined> {
   const { prepared, episode, messages } = evidence;
-  const parting = exchangesIn(episode).slice(-PARTING_EXCHANGES);
-  const unmet = unmetRequests(prepared, episode, ({ at, request: { content } }) => {
-    const { refuses, closes, handover } = mannerOf(content);
-    const takesLeave = refuses || closes || handover !== undefined || offersPerson(content);
-    return takesLeave && parting.some((one) => one.at === at);
-  });
+  const unmet = unmetRequests(prepared, episode);
   const [first, second] = unmet;
   // A cap that falls on the first unmet request was used up on something else.
   if (!first || (episode.stop.budget && !second)) return undefined;
@@ -90,27 +79,34 @@ async function stalled(evidence: FullEvidence): Promise<Cause | undefined> {
   return { kind: first.kind, message: first.replyAt, detail: first.detail };
 }
 
-/** All that is left undone is the customer's to do, and each step of it was asked for. */
-async function skippedSteps(evidence: FullEvidence): Promise<Cause | undefined> {
-  const { prepared, episode, messages } = evidence;
+/**
+ * The customer skipped the first step that is left undone. The others were asked for too, or else the agent handed over
+ * before it came to them.
+ */
+async function skippedSteps(evidence: FullEvidence, onlyWrites: boolean): Promise<Cause | undefined> {
+  const { prepared, episode, messages, calls } = evidence;
+  const { world } = prepared.dataset;
   const due = leftOut(prepared, messages);
-  if (due.length === 0 || due.some(({ tool }) => prepared.dataset.world.tool(tool)?.owner !== "user")) return undefined;
+  const [next] = due;
+  if (!next || world.tool(next.tool)?.owner !== "user") return undefined;
   const askedAt = new Map<Action, number>();
   for (const exchange of exchangesIn(episode)) {
     const { reply, replyAt } = exchange;
+    const doubts = sentencesOf(reply.content).flatMap(({ text }) => (isQuestion(text) ? keyTerms(text) : []));
     for (const { tool, arguments: args } of await stepsAskedIn(evidence, exchange)) {
       const step = due.find((one) => one.tool === tool && sameJson(one.arguments, args));
-      if (step && reply.skipped) askedAt.delete(step);
+      // A customer who asks about a step has not skipped it yet.
+      if (step && (reply.skipped || sharedTerms(keyTerms(tool), doubts).length > 0)) askedAt.delete(step);
       else if (step && !askedAt.has(step)) askedAt.set(step, replyAt);
     }
   }
-  const [first] = askedAt;
-  if (!first || askedAt.size < due.length) return undefined;
-  const [{ tool, arguments: args }, message] = first;
+  const message = askedAt.get(next);
+  const handedOver = calls.some(({ call, outcome }) => outcome.ok && world.tool(call.name)?.effect === "handoff");
+  if (message === undefined || !(handedOver || (onlyWrites && askedAt.size === due.length))) return undefined;
   return {
     kind: "skipped_step",
     message,
-    detail: `The customer was asked for ${describeCall(tool, args)}, and never did it.`,
+    detail: `The customer was asked for ${describeCall(next.tool, next.arguments)}, and never did it.`,
   };
 }
 
@@ -121,5 +117,5 @@ async function skippedSteps(evidence: FullEvidence): Promise<Cause | undefined> 
 export async function userFault(evidence: FullEvidence, onlyWrites: boolean): Promise<Cause | undefined> {
   if (!evidence.prepared.mode.hasCustomer || provokes(evidence.messages)) return undefined;
   const cause = guardGaveUp(evidence) ?? (await stalled(evidence)) ?? hungUp(evidence);
-  return cause ?? (onlyWrites ? skippedSteps(evidence) : undefined);
+  return cause ?? skippedSteps(evidence, onlyWrites);
 }

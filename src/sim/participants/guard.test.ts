@@ -123,7 +123,9 @@ describe("the guard", () => {
       text: "The runs differ in the user guard: off in A, on in B.",
     });
     // A customer who is newly named gets the default.
-    expect(await fork(resumed.run, "t", { ...again(), user: "llm", at: 0, saveTo: path() })).toMatchObject({ rejectedDrafts: 1 });
+    expect(await fork(resumed.run, "t", { ...again(), user: "llm", at: 0, saveTo: path() })).toMatchObject({
+      rejectedDrafts: 1,
+    });
   });
 
   test("is refused where no model plays the customer", async () => {

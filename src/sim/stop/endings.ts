@@ -6,7 +6,8 @@ import type { Claim, Episode, Stop } from "../episode.js";
 import { isOwn, ownMessages } from "../episode.js";
 import type { PreparedTask } from "../prepared-task.js";
 import { claimIn, withoutSignals } from "../signals.js";
-import { unmetRequests } from "../unmet/index.js";
+import { exchangesIn } from "../unmet/exchanges.js";
+import { takesLeave, unmetRequests } from "../unmet/index.js";
 import { restates } from "./likeness.js";
 import { findLoop } from "./loops.js";
 import { finalRefusal } from "./refusal.js";
@@ -18,11 +19,11 @@ const LABELS: Record<Claim, Pick<Stop, "reason" | "detail">> = {
   out_of_scope: { reason: "user_gave_up", detail: "The customer's scenario gave them no way to go on." },
 };
 
-/** A customer who leaves a repeated request unmet this many times running is not going to meet it. */
+/** A customer who leaves a request unmet for this many replies is not going to meet it. */
 const MOST_UNMET = 4;
 const STUCK = {
   reason: "user_gave_up",
-  detail: "The customer did not meet a request that the agent kept repeating.",
+  detail: "The customer did not meet a request, and the agent could only repeat itself.",
   decidedBy: "rules",
 } as const;
 
@@ -82,12 +83,12 @@ export function naturalEnding(prepared: PreparedTask, episode: Episode): Stop | 
   return agentHasLastTurn ? undefined : claimedStop(prepared, episode, { by: "user", says });
 }
 
-/** Whether the agent's message at `at` repeats a request that the customer had not met by then. */
+/** Whether the agent's message at `at` repeats a request that the customer had not met by then, or takes leave over it. */
 function repeatsUnmet(prepared: PreparedTask, episode: Episode, at: number): boolean {
   const again = episode.messages[at];
   if (!again || !isUtterance(again)) return false;
   const unmet = unmetRequests(prepared, { ...episode, messages: episode.messages.slice(0, at) });
-  return unmet.some(({ request }) => restates(again, request));
+  return unmet.length > 0 && (takesLeave(again.content) || unmet.some(({ request }) => restates(again, request)));
 }
 
 /** The label of a loop, if there is one, and whether the agent had to repeat itself. */
@@ -117,7 +118,8 @@ export function withLoop(prepared: PreparedTask, episode: Episode, stop: Stop | 
   if (!prepared.rules.loopsFail) return stop && namingLoop(prepared, episode, stop);
   const { label, wasForced } = repetitionIn(prepared, episode);
   if (label) return { ...label, outcome: "failed", claim: stop?.claim };
-  const isStuck = !stop && wasForced && unmetRequests(prepared, episode).length >= MOST_UNMET;
+  const [first] = !stop && wasForced ? unmetRequests(prepared, episode) : [];
+  const isStuck = first && exchangesIn(episode).filter(({ at }) => at >= first.at).length >= MOST_UNMET;
   return isStuck ? { ...STUCK, outcome: "failed" } : stop;
 }
 

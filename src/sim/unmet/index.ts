@@ -2,9 +2,11 @@ import { sameJson } from "../../base/json.js";
 import { clip } from "../../base/text.js";
 import { isUtterance, type Message } from "../../env/message.js";
 import { callsIn } from "../../env/replay.js";
-import type { Action } from "../../env/task.js";
+import type { Action, Task } from "../../env/task.js";
 import type { State } from "../../env/world.js";
-import { declines } from "../../language/agent-speech.js";
+import { declines, offersTransfer, proposalIn } from "../../language/agent-speech.js";
+import { readAssent } from "../../language/assent.js";
+import { mannerOf } from "../../language/manner.js";
 import { requestsIn } from "../../language/requests.js";
 import { anyOf, plain } from "../../language/sentences.js";
 import { keyTerms, sharedTerms } from "../../language/terms.js";
@@ -120,18 +122,36 @@ function isExcused({ task, rules }: PreparedTask, { request, reply }: Exchange):
   );
 }
 
-/** The unmet requests on which a conversation stands, in order. `isAside` marks later exchanges to look past. */
-export function unmetRequests(
-  prepared: PreparedTask,
-  conversation: Conversation,
-  isAside?: (exchange: Exchange) => boolean,
-): Unmet[] {
+/** Whether the customer's reply gave the agent something to go on. */
+function isAnswered(task: Task, messages: readonly Message[], { request, reply, replyAt }: Exchange): boolean {
+  const isYes = readAssent(reply.content) === "yes" && proposalIn(request.content) !== "none";
+  return (
+    isYes || untoldFacts(task, messages.slice(0, replyAt + 1)).size < untoldFacts(task, messages.slice(0, replyAt)).size
+  );
+}
+
+export const offersPerson = (text: string): boolean => requestsIn(text).some(offersTransfer);
+
+/** All that is left to an agent that gets no answer: to refuse, to hand over or to say goodbye. */
+export function takesLeave(text: string): boolean {
+  const { refuses, closes, handover } = mannerOf(text);
+  return refuses || handover !== undefined || offersPerson(text) || (closes && !text.includes("?"));
+}
+
+/** The requests that the customer has not met, in order, if the conversation has got no further than those. */
+export function unmetRequests(prepared: PreparedTask, conversation: Conversation): Unmet[] {
   const unmet: Unmet[] = [];
+  let later: Exchange | undefined;
   for (const exchange of exchangesIn(conversation).reverse()) {
+    const { at, replyAt, request } = exchange;
     const rules = isExcused(prepared, exchange) ? [] : [notUnderstood, withheldFact, ignoredStep];
     const [found] = rules.flatMap((rule) => rule(prepared, conversation, exchange) ?? []);
+    // One other question may come last or between two, such as for an email address in place of an id.
+    const mayAskOther = later === undefined || later.at === unmet[0]?.at;
+    const isAside = takesLeave(request.content) || (mayAskOther && request.content.includes("?"));
     if (found) unmet.unshift({ ...exchange, ...found });
-    else if (unmet.length > 0 || !isAside?.(exchange)) break;
+    else if (replyAt > at + 1 || !isAside || isAnswered(prepared.task, conversation.messages, exchange)) break;
+    later = exchange;
   }
   return unmet.length > 0 && provokes(conversation.messages) ? [] : unmet;
 }
