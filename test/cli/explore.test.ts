@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { readData } from "../../src/input/data.js";
-import { BEHAVIOUR_NAMES } from "../../src/sim/behaviours.js";
+import { SPOKEN_BEHAVIOURS } from "../../src/sim/behaviours.js";
 import { cli, cliJson } from "../support/cli.js";
 import { folderWith } from "../support/folders.js";
 import { recordsIn } from "../support/run-records.js";
@@ -16,7 +16,7 @@ it("finds what the script misses, and keeps it as a scenario that fails the gate
   const { explore, planned } = await cliJson(args, { cwd });
 
   const behaviours = (await recordsIn(join(cwd, "found.sqlite"))).map(({ behaviour }) => behaviour);
-  expect([planned, behaviours.toSorted()]).toEqual([6, BEHAVIOUR_NAMES.toSorted()]);
+  expect([planned, behaviours.toSorted()]).toEqual([6, SPOKEN_BEHAVIOURS.toSorted()]);
   const episode = `routine-1-t${behaviours.indexOf("hedges")}`;
   expect(explore).toMatchObject({
     scriptedRun: "found.scripts.sqlite",
