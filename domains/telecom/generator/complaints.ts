@@ -4,6 +4,8 @@ export interface Complaint {
   situations: { scenario: string; say: string }[];
   /** What the customer counts as fixed. */
   goal: string;
+  /** The same, as the goal of a script. */
+  want: string;
   ticket: string;
 }
 
@@ -27,6 +29,7 @@ export const NO_SERVICE: Complaint = {
       say: "I lent my phone to someone last night, and it has had no service since.",
     },
   ],
+  want: "get service on my phone again",
   goal: "The problem is solved when your status bar shows signal again.",
   ticket: "The customer's phone has no service. It is fixed when the status bar shows signal.",
 };
@@ -50,6 +53,7 @@ export const BAD_DATA: Complaint = {
       say: "I'm trying to watch a match, and the internet on my phone is useless.",
     },
   ],
+  want: "get the internet on my phone working",
   goal: "There is no Wi-Fi nearby. The problem is solved only when a speed test rates your mobile data Excellent.",
   ticket: "The customer's mobile data is slow or absent. It is fixed when a speed test is rated Excellent.",
 };
@@ -73,6 +77,7 @@ export const NO_MMS: Complaint = {
       say: "I'm selling a bicycle, and none of my picture messages to the buyer goes through.",
     },
   ],
+  want: "get my picture messages (MMS) working",
   goal: "The problem is solved when a picture message (MMS) goes out.",
   ticket: "The customer cannot send picture messages (MMS). It is fixed when one goes out.",
 };

@@ -1,6 +1,6 @@
 import type { Random } from "../../../src/define.js";
 import * as requests from "./requests.js";
-import { type Case, inTurn, type Stage, type Story } from "./story.js";
+import { type Case, inTurn, type Materials, type Story } from "./story.js";
 import { TROUBLES, type Trouble, troubleStory } from "./troubleshooting.js";
 import * as twists from "./twists.js";
 
@@ -8,7 +8,7 @@ export interface Family {
   name: string;
   /** Its tasks in every 50. */
   share: number;
-  make(stage: Stage): Case;
+  make(materials: Materials): Case;
 }
 
 const GADGETS = ["tablet", "watch", "router"] as const;
@@ -23,12 +23,14 @@ function troubled(troubles: Trouble[], faultCounts: number[]): Family["make"] {
 }
 
 /** A caller with two devices besides their phone. */
-function household(tell: (lines: [requests.Target, requests.Target], stage: Stage & Pick<Case, "account">) => Story[]) {
-  return (stage: Stage): Case => {
-    const types = stage.random.shuffle(GADGETS).slice(0, 2);
-    const account = stage.carrier.open(types);
-    const lineAt = (at: number) => requests.target(account, inTurn(types, at), stage.random);
-    return { account, stories: tell([lineAt(0), lineAt(1)], { ...stage, account }) };
+function household(
+  tell: (lines: [requests.Target, requests.Target], materials: Materials & Pick<Case, "account">) => Story[],
+) {
+  return (materials: Materials): Case => {
+    const types = materials.random.shuffle(GADGETS).slice(0, 2);
+    const account = materials.carrier.open(types);
+    const lineAt = (at: number) => requests.target(account, inTurn(types, at), materials.random);
+    return { account, stories: tell([lineAt(0), lineAt(1)], { ...materials, account }) };
   };
 }
 

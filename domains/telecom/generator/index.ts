@@ -60,6 +60,10 @@ function taskOf(family: Family, nth: number, { account, stories }: Case, random:
         { name, "phone number": phone_number, "date of birth": date_of_birth },
         ...stories.map((story) => story.facts),
       ),
+      // Every caller accepts being passed to a person, as the ground rules say.
+      goals: stories
+        .flatMap((story) => story.wants)
+        .map(({ want, accepts = [] }) => ({ want, accepts: [...accepts, "transfer"] })),
     },
     setup: [
       step("set_user_info", { name, phone_number }),

@@ -8,6 +8,8 @@ export interface Story {
   /** One paragraph for an agent in solo mode. */
   ticket: string;
   lines: ScriptInput["lines"];
+  /** What the customer asks for, allowed or not, from what they know and never from the solution. A question has none. */
+  wants: { want: string; accepts?: string[] }[];
   facts?: ScriptInput["facts"];
   actions: Action[];
   setup?: TaskInput["setup"];
@@ -20,7 +22,7 @@ export interface Story {
 }
 
 /** What a family draws on. `nth` counts the family's tasks from 0. */
-export interface Stage {
+export interface Materials {
   random: Random;
   carrier: Carrier;
   nth: number;

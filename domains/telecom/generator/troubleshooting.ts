@@ -79,6 +79,11 @@ export const amountFact = (gb: number) => ({
   askedAs: ["how much", "how many", "amount", "gb", "refuel", "add data", "more data", "additional data", "top up"],
 });
 
+export const PAYING = ["pay an overdue bill", "send a payment request"];
+
+/** The same whatever the fault, so that what a customer agrees to gives none away. */
+const REMEDIES = [...PAYING, "resume the line", "enable roaming"];
+
 function chooseGroups({ causes, others }: Trouble, count: number, random: Random): faults.FaultGroup[] {
   const cause = random.pick(causes);
   const all = [...others, ...causes];
@@ -133,6 +138,7 @@ export function troubleStory(account: Account, trouble: Trouble, count: number, 
         usesData && `If I have run out of data, I'd take ${wantedGb} GB.`,
       ),
     ],
+    wants: [{ want: complaint.want, accepts: [...REMEDIES, ...(usesData ? [`add ${wantedGb} GB of data`] : [])] }],
     facts: {
       location: {
         answer: `I'm ${place}.`,
