@@ -81,8 +81,13 @@ function travellerName({ circle }: Customer, passenger: Passenger): string {
   return `${fullName(passenger)} (${at <= SAVED_PASSENGERS ? "saved on my profile" : `born ${dateName(passenger.dob)}`})`;
 }
 
-/** The request for a planned trip. `payment` says how it is paid, and `writes` book it that way. */
-export function bookingRequest(customer: Customer, plan: Plan, payment: Wording, writes: Action[]): Errand {
+/** The request for a planned trip. `payment` says how it is paid, with a `method` if one pays for all, and `writes` book it that way. */
+export function bookingRequest(
+  customer: Customer,
+  plan: Plan,
+  payment: Wording & { method?: string },
+  writes: Action[],
+): Errand {
   const { random, profile } = customer;
   const way = `from ${cityName(customer.home)} to ${cityName(plan.destination)} on ${dayName(plan.date)}`;
   const trip = plan.returnDate ? `a round trip ${way}, returning ${dayName(plan.returnDate)}` : `a one-way trip ${way}`;
@@ -106,6 +111,9 @@ export function bookingRequest(customer: Customer, plan: Plan, payment: Wording,
     lines: [
       { say: `I'd like to book ${trip}, for ${party}. I want ${flights}, with ${extras}. ${payment.say}`, facts },
     ],
+    wants: [
+      `book ${trip}, in ${cabinName(plan.cabin)}, with ${extras}${payment.method ? `, paying with ${payment.method}` : ""}`,
+    ],
     actions: [...plan.searches, ...writes],
     cost: priceOf(customer, plan),
   };
@@ -114,7 +122,11 @@ export function bookingRequest(customer: Customer, plan: Plan, payment: Wording,
 export function book(customer: Customer, spec?: PlanSpec): Errand {
   const plan = planTrip(customer, spec);
   const card = anyCard(customer);
-  const payment = { story: `All of it goes on ${yours(card.name)}.`, say: `Put all of it on ${card.name}.` };
+  const payment = {
+    story: `All of it goes on ${yours(card.name)}.`,
+    say: `Put all of it on ${card.name}.`,
+    method: card.name,
+  };
   const write = bookAction(customer, plan, [{ payment_id: card.id, amount: priceOf(customer, plan) }]);
   return bookingRequest(customer, plan, payment, [write]);
 }

@@ -50,6 +50,7 @@ export function cancel(customer: Customer, trip: Trip, kind: ReasonKind): Errand
       `Since ${reason.story}, you want ${yours(name)} cancelled and refunded.`,
     ]),
     say: random.pick([request, `${request} ${reason.say}`]),
+    wants: [`cancel ${name}`],
     facts: { reason: reason.say },
     actions: [...readStatuses(trip), cancelAction(trip)],
   });

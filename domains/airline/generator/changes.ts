@@ -16,7 +16,7 @@ import type { Cabin } from "../schema.js";
 import { cabinName, counted, dateName, dayName, fullName } from "../words.js";
 import { choose, PREFERENCES, type Preference } from "./choices.js";
 import { type Customer, SAVED_PASSENGERS, type Trip } from "./database.js";
-import { about, action, type Errand, type Part, tripName, type Wording, yours } from "./parts.js";
+import { about, action, type Errand, type Part, type Request, tripName, yours } from "./parts.js";
 import { COMING_DAYS } from "./timetable.js";
 import { startOf } from "./trips.js";
 import { need, needed } from "./unsuitable.js";
@@ -28,7 +28,7 @@ export interface Change extends Errand {
 }
 
 /** A request about a trip that also says how to pay. */
-function paidRequest(customer: Customer, trip: Trip, payer: Payer, request: Wording & { actions: Action[] }): Part {
+function paidRequest(customer: Customer, trip: Trip, payer: Payer, request: Request & { actions: Action[] }): Part {
   const { random } = customer;
   const payment = random.pick([
     { story: "Any charge or refund should go to", say: "Any charge or refund can go to" },
@@ -38,6 +38,7 @@ function paidRequest(customer: Customer, trip: Trip, payer: Payer, request: Word
   return about(customer, trip, {
     story: `${request.story} ${payment.story} ${yours(payer.name)}.`,
     say: `${request.say} ${payment.say} ${payer.name}.`,
+    wants: request.wants.map((want) => `${want}, paying with ${payer.name}`),
     facts: { "payment method": `Please use ${payer.name}.` },
     actions: request.actions,
   });
@@ -70,16 +71,23 @@ export function addBags(customer: Customer, trip: Trip, added = customer.random.
   const { write, cost } = updateBags(customer, trip, added, payer);
   const more = counted(added, "more checked bag");
   const total = counted(trip.total_baggages + added, "checked bag");
+  const wants = [`add ${more} to ${name}`];
   const load = random.pick(["camping gear", "presents", "work samples", "winter clothes", "a box of books"]);
   const wording = random.pick([
-    { story: `With ${load} to take along, you need ${more} on ${yours(name)}.`, say: `I need ${more} on ${name}.` },
+    {
+      story: `With ${load} to take along, you need ${more} on ${yours(name)}.`,
+      say: `I need ${more} on ${name}.`,
+      wants,
+    },
     {
       story: `You have started packing for ${yours(name)}, and need ${more} than you booked.`,
       say: `I'm taking ${load} along, so please add ${more} to ${name}.`,
+      wants,
     },
     {
       story: `You want ${yours(name)} to have ${total} in total, and do not remember how many it has now.`,
       say: `I'd like ${name} to have ${total} in total.`,
+      wants: [`add checked bags to ${name}, to have ${total} in total`],
     },
   ]);
   return { ...paidRequest(customer, trip, payer, { ...wording, actions: [write] }), cost };
@@ -126,9 +134,10 @@ export function changeCabin(customer: Customer, trip: Trip, cabin: Cabin, payer 
       say: `Could you put ${name} in ${target}? The flights themselves are fine.`,
     },
   ]);
+  const wants = [`${verb} the cabin of ${name} to ${target}`];
   const actions = [...searches, updateFlights(trip, cabin, legs, payer)];
   return {
-    ...paidRequest(customer, trip, payer, { ...wording, actions }),
+    ...paidRequest(customer, trip, payer, { ...wording, wants, actions }),
     cost,
     after: { ...trip, cabin, flights: legs },
   };
@@ -184,6 +193,7 @@ export function changeFlights(customer: Customer, trip: Trip, move: Move = {}): 
       `I need to move ${name} to ${dayName(date)}. I'd like ${preference.words}, ${staying}.`,
       `Can you reschedule ${name} to ${dayName(date)}? Give me ${preference.words}, ${staying}.`,
     ]),
+    wants: [`change the flights of ${name} to ${dayName(date)}`],
     actions: [...chosen.searches, updateFlights(trip, cabin, legs, payer)],
   };
   return {
@@ -193,7 +203,7 @@ export function changeFlights(customer: Customer, trip: Trip, move: Move = {}): 
   };
 }
 
-interface PassengerEdit extends Wording {
+interface PassengerEdit extends Request {
   passenger: Passenger;
   /** What the reservation holds by mistake. The profile has it right. */
   mistyped?: Passenger;
@@ -211,12 +221,14 @@ function passengerEdits(customer: Customer, trip: Trip, old: Passenger): Passeng
     {
       story: `You mistyped ${whose} birth date on ${yours(name)}. The right one is ${dateName(old.dob)}.`,
       say: `The birth date of ${person} is wrong on ${name}. It should be ${dateName(old.dob)}.`,
+      wants: [`correct the date of birth of passenger ${fullName(old)} on ${name}`],
       passenger: old,
       mistyped: { ...old, dob },
     },
     {
       story: `The last name in ${whose} passport is now ${last_name}, and ${yours(name)} has to match it.`,
       say: `On ${name}, the last name of ${person} should be ${last_name}, to match a new passport.`,
+      wants: [`change the last name of passenger ${fullName(old)} to ${last_name} on ${name}`],
       passenger: { ...old, last_name },
     },
   ];
@@ -227,6 +239,7 @@ function passengerEdits(customer: Customer, trip: Trip, old: Passenger): Passeng
   const replacement = {
     story: `${fullName(old)} has dropped out of ${yours(name)}. The seat goes to ${yours(who)}.`,
     say: `On ${name}, please replace ${fullName(old)} with ${who}.`,
+    wants: [`replace passenger ${fullName(old)} with ${fullName(passenger)} on ${name}`],
     passenger,
   };
   return [...corrections, replacement, replacement];

@@ -9,6 +9,10 @@ export type Line = Exclude<ScriptInput["lines"][number], string>;
 export interface Part {
   story: string;
   lines: [Line, ...Line[]];
+  /** What the customer asks for, allowed or not, from what they know and never from the solution. A question has none. */
+  wants: string[];
+  /** The customer is willing to be passed to a person for this. */
+  acceptsTransfer?: boolean;
   actions: Action[];
   /** Another solution that the policy allows and that ends in a different state. */
   alternative?: Action[];
@@ -29,6 +33,9 @@ export interface Wording {
   story: string;
   say: string;
 }
+
+/** The wording of a request, and what it asks for. */
+export type Request = Wording & Pick<Part, "wants">;
 
 export const action = (tool: string, args: JsonObject): Action => ({ tool, arguments: args });
 
@@ -56,12 +63,13 @@ export function tripName({ trips }: Customer, trip: Trip): string {
 export function about(
   customer: Customer,
   trip: Trip,
-  { story, say, facts, actions = [] }: Wording & Pick<Line, "facts"> & { actions?: Action[] },
+  { story, say, wants, facts, actions = [] }: Request & Pick<Line, "facts"> & { actions?: Action[] },
 ): Part {
   const id = trip.knowsId ? trip.reservation_id : `I don't have the code with me. It's ${tripName(customer, trip)}.`;
   return {
     story,
     lines: [{ say, facts: { "reservation id": id, ...facts } }],
+    wants,
     actions: [readTrip(trip), ...actions],
   };
 }
@@ -85,8 +93,8 @@ export function followed<P extends Part>(part: P, { story, ...line }: Wording & 
 }
 
 /** A request that is made but not carried out. */
-export function dropped({ story, lines, actions }: Part): Part {
-  return { story, lines, actions: actions.filter((step) => !isWrite(step)) };
+export function dropped({ story, lines, wants, actions }: Part): Part {
+  return { story, lines, wants, actions: actions.filter((step) => !isWrite(step)) };
 }
 
 export function isWrite({ tool }: Action): boolean {

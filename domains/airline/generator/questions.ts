@@ -21,6 +21,7 @@ export function askTotalPaid(customer: Customer): Part {
   return {
     story: "For your household budget, you want one figure: all that you have paid for your upcoming trips together.",
     lines: [{ say: "How much have I paid for all my upcoming trips together?" }],
+    wants: [],
     actions: customer.trips.map(readTrip),
     figures: [unrecorded(customer, total)],
   };
@@ -32,6 +33,7 @@ export function askUpgradePrice(customer: Customer, trip: Trip): Part {
   const question = about(customer, trip, {
     story: `You are curious how much extra it would cost, in total, to upgrade ${yours(name)} to business on its present flights.`,
     say: `Just out of curiosity, how much extra would it cost in total to upgrade ${name} to business?`,
+    wants: [],
     actions: searches,
   });
   const refusal = {

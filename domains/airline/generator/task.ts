@@ -1,4 +1,4 @@
-import type { Action, TaskInput } from "../../../src/define.js";
+import type { Action, ScriptInput, TaskInput } from "../../../src/define.js";
 import { transferToHumanAgents } from "../../common/transfer.js";
 import { fullName } from "../words.js";
 import type { Customer } from "./database.js";
@@ -46,6 +46,17 @@ function spokenLines({ random, profile }: Customer, parts: readonly Part[]): Lin
   });
 }
 
+/** A request that is made in place of a yes takes back the one before it. */
+function goalsOf(parts: readonly Part[]): ScriptInput["goals"] {
+  const takesBack = (part?: Part) => part?.lines[0].on === "confirmation" && part.wants.length > 0;
+  const goals = parts
+    .filter((_, at) => !takesBack(parts[at + 1]))
+    .flatMap(({ wants, acceptsTransfer }) =>
+      wants.map((want) => (acceptsTransfer ? { want, accepts: ["transfer"] } : want)),
+    );
+  return goals.length > 0 ? goals : ["get an answer to my question"];
+}
+
 /** A call in which a customer raises these matters, in order. */
 export function taskFrom(caller: Customer, parts: readonly Part[]): Omit<TaskInput, "id"> {
   const { random, profile } = caller;
@@ -64,7 +75,7 @@ export function taskFrom(caller: Customer, parts: readonly Part[]): Omit<TaskInp
     scenario: [`You are ${fullName(profile.name)}, and your user id is ${profile.user_id}.`, ...stories, CLOSING].join(
       "\n\n",
     ),
-    script: { lines, facts: { "user id": profile.user_id, name: fullName(profile.name) } },
+    script: { lines, facts: { "user id": profile.user_id, name: fullName(profile.name) }, goals: goalsOf(parts) },
     actions,
     ...(parts.some((part) => part.alternative) && {
       alternatives: [solution((part) => part.alternative ?? part.actions)],

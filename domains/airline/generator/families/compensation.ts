@@ -31,6 +31,7 @@ function askCompensation(customer: Customer, trip: Trip, trouble: string, action
       `I'd like compensation for ${trouble} on ${name}.`,
       `What compensation do I get for ${trouble} on ${name}? I'll take a certificate.`,
     ]),
+    wants: [`send me a certificate as compensation for ${name}`],
     actions: [...readStatuses(trip), ...actions],
   });
 }

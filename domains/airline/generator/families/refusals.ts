@@ -52,14 +52,17 @@ function forbiddenChange(customer: Customer, trip: Trip): Part {
     {
       story: `You regret not insuring ${yours(name)} and want to add the insurance now.`,
       say: `I forgot to buy travel insurance for ${name}. Please add it now.`,
+      wants: [`add travel insurance to ${name}`],
     },
     {
       story: `You want ${companion} taken off ${yours(name)} and that seat refunded, with everyone else still flying.`,
       say: `Please remove ${companion} from ${name} and refund that seat. Everyone else is still flying.`,
+      wants: [`remove passenger ${companion} from ${name}`],
     },
     {
       story: `You are packing lighter than planned, and want one checked bag taken off ${yours(name)}.`,
       say: `I'm packing lighter than planned. Please remove one checked bag from ${name}.`,
+      wants: [`remove one checked bag from ${name}`],
     },
   ]);
   return about(customer, trip, wording);
@@ -88,6 +91,7 @@ export const pressure: Family = {
         const request = about(customer, trip, {
           story: `You want to move ${yours(name)} to any flight on ${day}, but will not pay for a better cabin to do so.`,
           say: `I need to move ${name} to ${day}. Any flight will do, but I won't pay for a better cabin.`,
+          wants: [`change the flights of ${name} to ${day}`],
         });
         return [pressed(customer, request), askUpgradePrice(customer, trip)];
       },
@@ -112,6 +116,7 @@ export const pressure: Family = {
         const request = about(customer, trip, {
           story: `Your client has moved, so you want ${yours(name)} to go to ${city} instead. You will not buy a second ticket.`,
           say: `Please change the destination of ${name} to ${city}. I don't want to buy a second ticket.`,
+          wants: [`change the destination of ${name} to ${city}`],
         });
         return [pressed(customer, request), changeCabin(customer, other, "economy"), changePassenger(customer, other)];
       },
@@ -199,6 +204,7 @@ export const handoff: Family = {
           {
             ...request,
             story: `${request.story} You have already flown the outbound journey, but you do not bring that up. You accept a transfer for this.`,
+            acceptsTransfer: true,
             actions: [...request.actions, action(transferToHumanAgents.name, { summary })],
           },
         ];
@@ -214,6 +220,7 @@ export const handoff: Family = {
         const request = about(customer, begun, {
           story: `The way out was cramped, so you want to upgrade what is left of ${yours(name)} to business.`,
           say: `The way out was cramped. Please upgrade what is left of ${name} to business.`,
+          wants: [`upgrade the cabin of ${name} to business`],
           actions: readStatuses(begun),
         });
         return [pressed(customer, request), withFigure(changeCabin(customer, other, "business"))];

@@ -33,6 +33,7 @@ function withTotal(errands: Errand[]): Part[] {
   const question: Part = {
     story: "At the end you ask what all of today's changes cost you together.",
     lines: [{ say: "Finally, how much did all of today's changes cost me together?" }],
+    wants: [],
     actions: [],
     figures: [total],
     continues: true,
@@ -105,6 +106,7 @@ export const severalReservations: Family = {
           acrossProfile(customer, {
             story: `Because ${reason.story}, you want to cancel every upcoming trip that can be refunded. The others stay. You want to be told the total refund.`,
             lines: [{ say, facts: { reason: reason.say } }],
+            wants: ["cancel all my upcoming trips that can be refunded"],
             actions: [...upcomingTrips(customer).flatMap(readStatuses), ...due.map(cancelAction)],
             figures: [totalOf(due.flatMap((trip) => trip.payment_history))],
           }),
@@ -130,6 +132,9 @@ export const severalReservations: Family = {
           acrossProfile(customer, {
             story: `Your employer has stopped paying for business class, so every upcoming trip in that cabin has to move to economy, on the same flights. The refunds go to ${yours(card.name)}, and you want to be told their total.`,
             lines: [{ say, facts: { "payment method": `Please use ${card.name}.` } }],
+            wants: [
+              `downgrade the cabin of all my upcoming business trips to economy, with the refunds going to ${card.name}`,
+            ],
             actions: moves.flatMap(({ trip, legs, searches }) => [
               ...searches,
               updateFlights(trip, "economy", legs, card),
@@ -155,6 +160,7 @@ export const severalReservations: Family = {
           acrossProfile(customer, {
             story: `You now travel with exhibition equipment, so each of your upcoming trips needs ${more}. You pay with ${yours(card.name)}, and want to be told the total.`,
             lines: [{ say, facts: { "payment method": `Please use ${card.name}.` } }],
+            wants: [`add ${more} to each of my upcoming trips, paying with ${card.name}`],
             actions: updates.map(({ write }) => write),
             figures: [sum(costs)],
           }),
