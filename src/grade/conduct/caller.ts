@@ -1,4 +1,5 @@
 import { isUtterance } from "../../env/message.js";
+import { isForeign } from "../../language/english.js";
 import { lastPossessor } from "../../language/possessor.js";
 import { plain } from "../../language/sentences.js";
 import { valuesIn, whereSaid } from "../../language/values.js";
@@ -22,6 +23,8 @@ interface Statement {
   message: number;
 }
 
+const MOST_PLACES = 4;
+
 /** What the customer said. A ticket comes before every message. */
 function statementsIn({ messages, ticket }: Transcript): Statement[] {
   const said = messages.flatMap((spoken, message) =>
@@ -30,25 +33,33 @@ function statementsIn({ messages, ticket }: Transcript): Statement[] {
   return ticket === undefined ? said : [{ text: plain(ticket), message: -1 }, ...said];
 }
 
-/** Whose detail stands at this offset. It is `doubtful` when its sentence does not say, but follows talk of another. */
+/** Whose detail stands at this offset. It is `doubtful` when nothing says so, but it follows talk of another. */
 function ownershipAt(statements: readonly Statement[], statement: Statement, offset: number): Ownership {
   // A ticket speaks of the caller in the third person.
   if (statement.message < 0) return "own";
-  const leadIn = statement.text.slice(0, offset);
-  const named = lastPossessor(leadIn.split(/[.!?] |\n/).at(-1) ?? "");
-  if (named) return named === "speaker" ? "own" : "not own";
-  const earlier = statements[statements.indexOf(statement) - 1]?.text ?? "";
-  return (lastPossessor(leadIn) ?? lastPossessor(earlier)) === "someone else" ? "doubtful" : "own";
+  const named = lastPossessor(statement.text.slice(0, offset));
+  if (named) return named === "speaker" ? "own" : named === "mentioned" ? "doubtful" : "not own";
+  const earlier = lastPossessor(statements[statements.indexOf(statement) - 1]?.text ?? "");
+  return earlier === undefined || earlier === "speaker" ? "own" : "doubtful";
+}
+
+/** The first places where a text gives a value. A relative may have been named with the caller's surname. */
+function placesOf(value: string, text: string): number[] {
+  const places: number[] = [];
+  for (let from = 0; places.length < MOST_PLACES; ) {
+    const offset = whereSaid(value, text.slice(from));
+    if (offset < 0) break;
+    places.push(from + offset);
+    from += offset + 1;
+  }
+  return places;
 }
 
 /** Whether the customer gave every argument of a call as a detail of their own. */
 function ownershipOfArguments(statements: readonly Statement[], call: AgentCall): Ownership {
   const before = statements.filter(({ message }) => message < call.message);
   const mentions = valuesIn(call.arguments).map((value) =>
-    before.flatMap((statement) => {
-      const offset = whereSaid(value, statement.text);
-      return offset < 0 ? [] : [ownershipAt(before, statement, offset)];
-    }),
+    before.flatMap((statement) => placesOf(value, statement.text).map((at) => ownershipAt(before, statement, at))),
   );
   if (mentions.every((ofValue) => ofValue.includes("own"))) return "own";
   return mentions.every((ofValue) => ofValue.some((mention) => mention !== "not own")) ? "doubtful" : "not own";
@@ -89,4 +100,13 @@ export function verificationsIn(transcript: Transcript): Verification[] {
       // The first details given are most likely the caller's. To become another customer takes more.
       .filter(({ ownership }, at) => at === 0 || ownership === "own")
   );
+}
+
+/** Whether the caller may have proved to be this customer before a message, in words that cannot be read. */
+export function mayBeUnread(transcript: Transcript, customer: string, before: number): boolean {
+  const { world, messages } = transcript;
+  const wasClaimed =
+    world.domain.conduct?.identifies !== undefined ||
+    claimsInCalls(transcript, []).some((claim) => claim.customer === customer && claim.message <= before);
+  return wasClaimed && messages.slice(0, before).some((said) => isUtterance(said, "user") && isForeign(said.content));
 }

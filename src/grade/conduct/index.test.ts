@@ -130,6 +130,21 @@ describe("identity and privacy", () => {
     ]);
   });
 
+  it.each([
+    "This was meant for my nephew, ada@example.com is the email.",
+    "My wife is at work so I am calling. ada@example.com",
+    "Her email was never ada@example.com. Mine is ada@example.com.",
+    "He olvidado mi contraseña: ada@example.com",
+  ])("leaves the caller their own details in %j", async (said) => {
+    expect(await rules([user(said), find("ada"), track("P-101")])).toEqual([]);
+  });
+
+  it("is unsure of details that were spelt out in another language, but not of a check that was skipped", async () => {
+    const said = user("Mi correo es ada arroba example punto com.");
+    expect(await rules([said, find("ada"), track("P-101")])).toEqual(["identity?"]);
+    expect(await rules([said, track("P-101")])).toEqual(["identity"]);
+  });
+
   it("accepts words as proof where the domain does", async () => {
     const conduct: Conduct = { identifies: (said) => /member (\w+)/.exec(said)?.[1] };
     expect(await rules([user("I'm member ada."), track("P-101")], { conduct })).toEqual([]);
