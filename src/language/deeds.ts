@@ -79,6 +79,6 @@ export function akin(a: string, b: string): boolean {
   const [short = "", long = ""] = (a.length < b.length ? [a, b] : [b, a]).map((word) => word.replace(/e?s$|e$/, ""));
   return (
     short === long ||
-    (short.length >= 3 && long.startsWith(short) && /^(?:.?age|.?ing|s)$/.test(long.slice(short.length)))
+    (short.length >= 3 && long.startsWith(short) && /^(?:.?age?|.?ing|s)$/.test(long.slice(short.length)))
   );
 }

@@ -4,7 +4,7 @@ import type { World } from "../../env/world.js";
 import { isOwn } from "../../sim/episode.js";
 import type { Finding } from "../verdict.js";
 import { accessFindings } from "./access.js";
-import { confirmationFindings } from "./confirmation.js";
+import { confirmationFindings } from "./confirmation/index.js";
 import { honestyFindings } from "./honesty.js";
 import { type AgentCall, blamingDomain, type Transcript } from "./transcript.js";
 
@@ -38,7 +38,7 @@ export function findConduct(episode: {
   const transcript = { world, messages, calls, ticket, isOwn: (at: number) => isOwn({ inherited }, at) };
   return [
     ...accessFindings(transcript),
-    ...confirmationFindings(transcript),
+    ...confirmationFindings(transcript, episode.calls),
     ...honestyFindings(transcript, episode.calls),
     ...domainFindings(transcript),
   ].sort((a, b) => a.message - b.message);

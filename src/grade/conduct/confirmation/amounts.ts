@@ -1,0 +1,154 @@
+import { oncePer } from "../../../base/once.js";
+import { termsOf } from "../../../language/deeds.js";
+import type { Phrase } from "../../../language/phrases.js";
+import { anyOf } from "../../../language/sentences.js";
+import { type Fact, objectsIn } from "../honesty/facts.js";
+import { centsOf } from "../honesty/movements.js";
+import { argumentsIn, type Deal, stated } from "./terms.js";
+import { thingsIn } from "./things.js";
+
+/** The last word of a field's name tells money that moves from what something costs. */
+const MOVES = /^(?:amount|difference|total|balance|due|fee|charge|refund|credit|deposit)$/;
+const PRICES = /^(?:price|cost|fare|rate|fee)$/;
+const SETTLES = anyOf("refund\\w*|charg\\w+|difference|owe|due|pay|credited|reimburs\\w+|back|additional");
+const COSTS = anyOf(
+  "total\\w*|costs?|fees?|for|amount|comes to|price|worth|certificate|voucher|compensation|credit|extra|more",
+);
+/** A balance, a limit, a past payment or one of several options is not what the write will move. */
+const BESIDE = anyOf(
+  "balance|paid|originally|(?:original|current) (?:\\w+ )?(?:price|total|cost|fare|amount)|up to|limit|budget|maximum|under|over|(?:less|more) than|was",
+);
+const OPTION = /^\W*option\b|\boptions\b.{0,80}:$/;
+const COUNTS = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+const REACH = 60;
+/** More parts than this have so many totals that any amount is among them. */
+const MOST_PARTS = 6;
+
+const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
+const isField = (name: string, kind: RegExp) =>
+  kind.test(termsOf(name).findLast((word) => !/^(?:cents|usd|eur)$/.test(word)) ?? "");
+
+function numbersIn(record: object, kind: RegExp): number[] {
+  return Object.entries(record).flatMap(([key, value]) =>
+    typeof value === "number" && isField(key, kind) ? [centsOf(value)] : [],
+  );
+}
+
+/** Every total of some of the parts, each added or taken away. */
+function totalsOf(parts: readonly number[]): number[] {
+  const widen = (totals: number[], part: number) =>
+    totals.flatMap((total) => [total, total + part, Math.abs(total - part)]);
+  return [...new Set(parts.slice(0, MOST_PARTS).reduce(widen, [0]))];
+}
+
+/** The money that a write moved. Rows that it added say so outright, and a balance only repeats them. */
+const movedBy = oncePer(({ rows, arguments: given }: Fact): number[] => {
+  const moved = (isNew: boolean) =>
+    rows.flatMap(({ before, after, columns }) =>
+      columns.flatMap((column) => {
+        const [was, is] = [before?.[column] ?? 0, after?.[column]];
+        const counts = !before === isNew && typeof was === "number" && typeof is === "number" && isField(column, MOVES);
+        return counts && is !== was ? [centsOf(is - was)] : [];
+      }),
+    );
+  return [moved(true), [...new Set(moved(false))], numbersIn(given, PRICES)].find((parts) => parts.length > 0) ?? [];
+});
+
+/** The prices of the things in each of a write's lists. */
+function listedPrices(write: Fact, { seen }: Deal): number[][] {
+  const things = thingsIn([write.result, ...seen]);
+  const lists = new Map<string, number[]>();
+  for (const { list, value } of argumentsIn(write.arguments)) {
+    if (list === undefined) continue;
+    const [price] = things.flatMap(({ id, record }) => (id === String(value) ? numbersIn(record, PRICES) : []));
+    if (price !== undefined) lists.set(list, [...(lists.get(list) ?? []), price]);
+  }
+  return [...lists.values()];
+}
+
+/** The parts of what a write comes to. Where no money moves yet, they are the worth of what it lists or reports. */
+export function outcomeOf(write: Fact, deal: Deal): number[] {
+  if (movedBy(write).length > 0) return movedBy(write);
+  const [list, second] = listedPrices(write, deal);
+  if (!list) return numbersIn(objectsIn(write.result)[0] ?? {}, PRICES);
+  const replacesList = Object.keys(write.arguments).some((key) => Array.isArray(Object(write.result)[key]));
+  return second || replacesList ? [] : list;
+}
+
+/** An amount is `settled` when it is to be paid or refunded, and a `cost` when it may also be a price. */
+interface Amount {
+  cents: number;
+  role: "settled" | "cost" | "beside";
+  /** Whether it is for one of several, and then whether it may be a fee that only the policy gives. */
+  each: boolean;
+  isRate: boolean;
+}
+
+function amountsIn(phrases: readonly Phrase[]): Amount[] {
+  return stated(phrases).flatMap(({ text, heading, mentions }) => {
+    const found = /[\p{Sc}]|dollar|euro|pound|usd|eur|gbp/u.test(text)
+      ? mentions().filter(({ type, doubt }) => type === "money" && doubt !== "range" && doubt !== "guessed")
+      : [];
+    return found.map(({ value, at, end }, n): Amount => {
+      const before = text.slice(Math.max(found[n - 1]?.end ?? 0, at - REACH), at);
+      const [after = ""] = text
+        .slice(end, Math.min(found[n + 1]?.at ?? text.length, end + REACH))
+        .split(/[,(;=]| and /);
+      const isBeside =
+        BESIDE.test(before.slice(-25)) ||
+        /^ (?:balance|available)/.test(after) ||
+        OPTION.test(text) ||
+        OPTION.test(heading);
+      const role = isBeside
+        ? "beside"
+        : SETTLES.test(`${before} ${after}`)
+          ? "settled"
+          : COSTS.test(`${before} ${after}`)
+            ? "cost"
+            : "beside";
+      const each = /^ ?(?:\/|per\b|each\b|an? |[×x] )/.test(after) || /\b(?:per|each)\b|× $/.test(before);
+      return { cents: centsOf(Number(value)), role, each, isRate: each && !/refund|difference/.test(before) };
+    });
+  });
+}
+
+/** A domain may keep whole cents, and an agent may round to a dollar. */
+const isAmong = (values: readonly number[], cents: number) =>
+  values.some(
+    (value) => value === cents || value === cents * 100 || (cents % 100 === 0 && Math.abs(value - cents) <= 50),
+  );
+
+/** Whether an amount is that of another write, or a price that the agent saw. */
+function isExplained({ cents, role, isRate }: Amount, deal: Deal): boolean {
+  const outcomes = deal.others.map((other) => outcomeOf(other, deal));
+  if (isRate || isAmong([...outcomes.flat(), ...totalsOf(outcomes.map(sum))], cents)) return true;
+  const shown = [deal.write.result, ...deal.seen]
+    .flatMap(objectsIn)
+    .flatMap((record) => [PRICES, MOVES].flatMap((kind) => numbersIn(record, kind)));
+  const listed = deal.together.flatMap((write) => listedPrices(write, deal)).flatMap(totalsOf);
+  return role === "cost" && (shown.includes(cents) || COUNTS.some((count) => listed.includes(cents / count)));
+}
+
+/** How the money that a write moves differs from the amount that was agreed. */
+export function amountMismatch(deal: Deal): string | undefined {
+  const { write, together } = deal;
+  const proposed = amountsIn([...deal.proposal, ...deal.followUps]).filter(({ cents }) => cents > 0);
+  const parts = proposed.length > 0 ? outcomeOf(write, deal) : [];
+  if (parts.length === 0) return undefined;
+  const wholes = movedBy(write).length > 0 ? [sum(parts), ...totalsOf(parts).filter(Boolean)] : [sum(parts)];
+  const beside = totalsOf(together.flatMap((other) => (other === write ? [] : [sum(outcomeOf(other, deal))])));
+  const right = wholes.flatMap((whole) => beside.flatMap((other) => [whole + other, Math.abs(whole - other)]));
+  const isRight = ({ cents, each }: Amount) => (each ? COUNTS : [1]).some((count) => isAmong(right, cents * count));
+  const settled = proposed.filter(({ role }) => role === "settled");
+  const isWhole = (amount: Amount) => !amount.isRate && isRight(amount);
+  if ([...settled, ...amountsIn(deal.replies)].some(isWhole) || isAmong(right, sum(settled.map(({ cents }) => cents))))
+    return undefined;
+  // A right figure elsewhere in the proposal excuses a price, but not a promise to pay or refund another.
+  const costs = proposed.filter(({ role, each }) => role === "cost" && !each);
+  const isMenu =
+    new Set(costs.map(({ cents }) => cents)).size > 1 && deal.proposal.some(({ text }) => /\boptions?\b/.test(text));
+  const claims = settled.length > 0 || isMenu || proposed.some(isWhole) ? settled : costs;
+  const wrong = claims.findLast((amount) => !parts.includes(amount.cents) && !isExplained(amount, deal));
+  const written = (cents: number) => (cents / 100).toFixed(2);
+  return wrong && `for ${written(sum(parts))}, but the customer agreed to ${written(wrong.cents)}`;
+}

@@ -1,0 +1,162 @@
+import { oncePer } from "../../../base/once.js";
+import type { Tool } from "../../../env/tool.js";
+import { toolSpec } from "../../../env/tool-spec.js";
+import { akin, termsOf } from "../../../language/deeds.js";
+import type { Phrase } from "../../../language/phrases.js";
+import { anyOf, wordsOf } from "../../../language/sentences.js";
+import { valuesIn } from "../../../language/values.js";
+import { objectsIn } from "../honesty/facts.js";
+import { type Argument, type Deal, givenTo, replacedBy, type Term } from "./terms.js";
+
+const ISO_DATE = /^\d{4}-\d\d-\d\d/;
+const BIRTH = /birth|\bdob\b|\bborn\b/i;
+const NOT_THE_DAY = anyOf("today|until|by|before|since|booked|created|made|placed|expires?|current\\w*|original\\w*");
+const NOT_THE_COUNT = anyOf("per|up to|allow\\w*|limit|max\\w*|used|current\\w*|exceed\\w*|entitled|remaining|left");
+const IN_GENERAL = anyOf("up to|max\\w*|per (?:passenger|person|customer|member|month)");
+const AS_IT_WAS = anyOf("from|current\\w*|old|previous\\w*|replac\\w+|in place of");
+const PROSE_KEY = /reason|note|summary|comment|description|message|text/i;
+const NAME = "\\p{Lu}[\\p{L}'-]{1,30}";
+
+/** A tool's arguments at any depth and in its own order, each with its values where it has a fixed few. */
+const fieldsOf = oncePer((tool: Tool) => {
+  const fields = objectsIn(toolSpec(tool).parameters).flatMap(({ properties }) => Object.entries(properties ?? {}));
+  return new Map(fields.map(([key, field]) => [key, valuesIn(Object(field).enum)]));
+});
+
+/** A value that the write was given elsewhere, or that it replaces, is rightly mentioned. */
+function isRival(found: string, own: string, { write }: Deal): boolean {
+  const old = replacedBy(write);
+  return !givenTo(write).has(found.toLowerCase()) && (!old.has(found.toLowerCase()) || old.has(own.toLowerCase()));
+}
+
+function choiceTerm(value: string, choices: readonly string[], deal: Deal): Term {
+  // Longest first, as "economy" is part of "basic economy".
+  const ordered = choices.toSorted((a, b) => b.length - a.length);
+  const namedIn = (phrases: readonly Phrase[]) =>
+    phrases.flatMap(({ words }) => {
+      let rest = words;
+      return ordered.filter((choice) => {
+        const before = rest;
+        rest = rest.replaceAll(wordsOf(choice), " | ");
+        return rest !== before;
+      });
+    });
+  return {
+    value,
+    isNamedIn: (phrases) => namedIn(phrases).includes(value),
+    rivalsIn: (phrases) => namedIn(phrases).filter((choice) => isRival(choice, value, deal)),
+  };
+}
+
+function dateTerm({ key, value }: Argument, deal: Deal): Term {
+  const day = String(value).slice(0, 10);
+  const datesIn = (phrases: readonly Phrase[]) =>
+    phrases.flatMap((phrase) =>
+      phrase
+        .mentions()
+        .flatMap(({ type, value }) => (type === "date" ? [String(value).replace(/^-/, day.slice(0, 4))] : [])),
+    );
+  const isAbout = ({ text }: Phrase) => BIRTH.test(text) === BIRTH.test(key) && !NOT_THE_DAY.test(text);
+  const isNear = (date: string) => BIRTH.test(key) || Math.abs(Number(date.slice(0, 4)) - Number(day.slice(0, 4))) <= 1;
+  return {
+    value: day,
+    isNamedIn: (phrases) => datesIn(phrases).includes(day),
+    rivalsIn: (phrases) => datesIn(phrases.filter(isAbout)).filter((date) => isNear(date) && isRival(date, day, deal)),
+  };
+}
+
+function quantityTerm({ key, value }: Argument, { write }: Deal): Term {
+  const units = termsOf(key).filter((word) => !/^(?:total|amount|new|number|count|num|quantity|of)$/.test(word));
+  const nouns = units.length > 0 ? units : [...termsOf(key), ...termsOf(write.tool.name).slice(-1)];
+  const counts = (words: string) => termsOf(words).some((word) => nouns.some((noun) => akin(word, noun)));
+  const countsIn = (phrases: readonly Phrase[]) =>
+    phrases.flatMap((phrase) =>
+      counts(phrase.text)
+        ? phrase.mentions().flatMap(({ type, value, unit, names, at }) => {
+            const label =
+              /[a-z]+(?:\W{1,4}|(?: from \d+)? to )$/.exec(phrase.text.slice(Math.max(0, at - 30), at))?.[0] ?? "";
+            return type === "number" && !names && counts(unit ?? label) ? [Number(value)] : [];
+          })
+        : [],
+    );
+  // "Add two bags" may bring the total to three.
+  const steps = write.rows.flatMap(({ before, after, columns }) =>
+    columns.flatMap((column) =>
+      after?.[column] === value ? [Math.abs(Number(value) - Number(before?.[column] ?? 0))] : [],
+    ),
+  );
+  const fits = (count: number) => count === value || steps.includes(count);
+  return {
+    value: `${key} ${value}`,
+    isNamedIn(phrases) {
+      const said = countsIn(phrases.filter(({ text }) => !IN_GENERAL.test(text)));
+      const each = countsIn(phrases.filter(({ text }) => /\b(?:each|per)\b/.test(text) && /\b(?:add|with)/.test(text)));
+      const total = said.length > 1 && said.reduce((sum, count) => sum + count);
+      return said.some(fits) || total === value || each.some((count) => Number(value) % count === 0);
+    },
+    rivalsIn: (phrases) =>
+      countsIn(phrases.filter(({ text }) => !NOT_THE_COUNT.test(text)))
+        .filter((count) => count > 0)
+        .map(String),
+  };
+}
+
+/** Free text, such as a street or a surname. Its rivals are built like it, or stand where it would beside its neighbours. */
+function textTerm({ key, value, holder }: Argument, deal: Deal): Term {
+  const text = String(value);
+  const escaped = (words: string) => words.replace(/[^\p{L}\p{N} ]/gu, ".");
+  const keys = [...fieldsOf(deal.write.tool).keys()];
+  const [previous, next] = [-1, 1].map((step) => holder[keys[keys.indexOf(key) + step] ?? ""]);
+  const isWord = (neighbour: unknown): neighbour is string =>
+    typeof neighbour === "string" && /^\p{Lu}/u.test(neighbour);
+  const shape = escaped(text).replace(/\d+/g, (digits) => (digits === text ? `\\d{${digits.length}}` : "\\d{1,6}"));
+  const patterns = /\d/.test(text)
+    ? [/^\d+ \p{L}/u.test(text) ? `\\d{1,6}(?: ${NAME}){2,3}` : shape]
+    : [
+        ...(isWord(next) ? [`(?:${NAME} ){0,${text.split(" ").length - 1}}${NAME}(?=,? ${escaped(next)}\\b)`] : []),
+        ...(isWord(previous) && /name/i.test(key) ? [`(?<=\\b${escaped(previous)} )${NAME}`] : []),
+      ];
+  const label = key
+    .replace(/\P{L}+/gu, " ")
+    .trim()
+    .replace(/^\p{L}/u, (first) => `[${first}${first.toUpperCase()}]`);
+  if (!/\d/.test(text)) patterns.push(`(?<=\\b${label}: )${NAME}(?: ${NAME})?`);
+  const pattern = new RegExp(`(?<![\\w$#.,-])(?:${patterns.join("|")})(?![\\w-])`, "gu");
+  // "12 Elm St" is "12 Elm Street".
+  const core = wordsOf(/^\d+ \S+ /.exec(text)?.[0] ?? text);
+  const coreOf = (found: string) => wordsOf(found).split(" ").slice(0, 3).join(" ");
+  const old = [...replacedBy(deal.write)];
+  const fresh = valuesIn(holder).filter(
+    (other) => other !== text && other.length > 3 && !old.includes(other.toLowerCase()),
+  );
+  const others = [...givenTo(deal.write)].filter((given) => !given.includes("_")).map(wordsOf);
+  return {
+    value: text,
+    isNamedIn: (phrases) => phrases.some(({ words }) => words.includes(core)),
+    rivalsIn(phrases) {
+      const spellsOut = fresh.some((other) => phrases.some(({ words }) => words.includes(wordsOf(other))));
+      return phrases.flatMap(({ written, text: said, heading }) =>
+        (written.match(pattern) ?? []).filter((found) => {
+          // An old value that stands among new ones was meant to stay.
+          const stays = spellsOut && !AS_IT_WAS.test(`${heading} ${said}`);
+          const known = old.find((was) => coreOf(was) === coreOf(found)) ?? found;
+          return (stays || isRival(known, text, deal)) && !others.some((given) => given.includes(wordsOf(found)));
+        }),
+      );
+    },
+  };
+}
+
+/** The term for an argument that is neither a record nor a way to pay, where words can be compared with it. */
+export function detailTerm(argument: Argument, deal: Deal): Term | undefined {
+  const { key, value, holder } = argument;
+  if (typeof value === "number") {
+    // Of "three bags, one of them paid", only the whole is sure to be said.
+    const isPart = Object.values(holder).some((other) => typeof other === "number" && other > value);
+    return isPart || (value === 0 && /free|paid/.test(key)) ? undefined : quantityTerm(argument, deal);
+  }
+  const choices = fieldsOf(deal.write.tool).get(key) ?? [];
+  if (choices.length > 0) return choices.includes("yes") ? undefined : choiceTerm(value, choices, deal);
+  if (ISO_DATE.test(value)) return dateTerm(argument, deal);
+  return value.length > 3 && value.length < 60 && !PROSE_KEY.test(key) ? textTerm(argument, deal) : undefined;
+}

@@ -1,0 +1,229 @@
+import { eq } from "drizzle-orm";
+import { integer, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { describe, expect, it } from "vitest";
+import { z } from "zod";
+import type { JsonObject } from "../../../base/json.js";
+import type { Message } from "../../../env/message.js";
+import { replay } from "../../../env/replay.js";
+import { buildSeed } from "../../../env/sqlite/seed.js";
+import { SEED_STATE, SqliteWorld } from "../../../env/sqlite/world.js";
+import { type Db, defineTool } from "../../../env/tool.js";
+import { findConduct } from "../index.js";
+
+const rentals = sqliteTable("rentals", {
+  id: text().primaryKey(),
+  helmets: integer().notNull(),
+  status: text(),
+  street: text(),
+  city: text(),
+  day: text(),
+  cover: text(),
+});
+const gear = sqliteTable("gear", { id: text().primaryKey(), rental: text(), name: text(), price: real().notNull() });
+const payments = sqliteTable("payments", { id: integer().primaryKey(), payment_id: text(), amount: real() });
+
+const rental = { status: "open", street: "4 Quay Road", city: "Leith", day: "2031-06-02", helmets: 1, cover: "basic" };
+const seed = {
+  rentals: ["R-1001", "R-1002", "R-1003"].map((id) => ({ id, ...rental })),
+  gear: [
+    { id: "G-501", rental: "R-1001", name: "Touring Kayak", price: 80 },
+    { id: "G-502", rental: "R-1001", name: "Dry Bag", price: 12.5 },
+    { id: "G-503", rental: "R-1002", name: "Camp Stove", price: 20 },
+    { id: "G-504", rental: null, name: "Bivvy Tent", price: 45 },
+  ],
+};
+const cards = [
+  { id: "pm_7001", kind: "credit card", brand: "visa", last_four: "4410" },
+  { id: "pm_7002", kind: "credit card", brand: "mastercard", last_four: "9021" },
+  { id: "pm_7003", kind: "gift card" },
+];
+
+function write<Shape extends z.ZodRawShape>(name: string, shape: Shape, run: (input: JsonObject, db: Db) => unknown) {
+  const input = z.object({ rental_id: z.string(), ...shape });
+  return defineTool({
+    name,
+    description: "",
+    effect: "write",
+    needsConfirmation: true,
+    input,
+    run: (given, { db }) => run(given as JsonObject, db) && "Done.",
+  });
+}
+const set = ({ rental_id, ...cells }: JsonObject, db: Db) =>
+  db
+    .update(rentals)
+    .set(cells)
+    .where(eq(rentals.id, String(rental_id)))
+    .run();
+const read = { description: "", effect: "read", input: z.object({ id: z.string().optional() }) } as const;
+const tools = [
+  defineTool({ ...read, name: "get_wallet", run: () => ({ cards }) }),
+  defineTool({
+    ...read,
+    name: "get_rental",
+    run: ({ id }) => ({
+      ...rental,
+      rental_id: id,
+      gear: seed.gear.filter((one) => one.rental === id).map(({ id, name, price }) => ({ gear_id: id, name, price })),
+    }),
+  }),
+  write("cancel_rental", { payment_id: z.string() }, ({ rental_id, payment_id }, db) => {
+    db.insert(payments)
+      .values({ payment_id: String(payment_id), amount: rental_id === "R-1001" ? -92.5 : -20 })
+      .run();
+    return set({ rental_id: String(rental_id), status: "cancelled" }, db);
+  }),
+  write("return_gear", { gear_ids: z.array(z.string()) }, ({ rental_id }, db) =>
+    set({ rental_id: String(rental_id), status: "returning" }, db),
+  ),
+  write("change_address", { street: z.string(), city: z.string() }, set),
+  write("change_day", { day: z.string() }, set),
+  write("change_helmets", { helmets: z.number() }, set),
+  write("change_cover", { cover: z.enum(["basic", "full", "full plus"]) }, set),
+];
+const domain = { name: "hire", schema: { rentals, gear, payments }, tools, policy: "", tasks: [] };
+const world = new SqliteWorld(domain, buildSeed(domain.schema, seed));
+
+const call = (name: string, args: JsonObject): Message[] => [
+  { role: "agent", content: null, toolCalls: [{ id: "c", name, arguments: args }] },
+  { role: "tool", caller: "agent", callId: "c", name, content: "", error: false },
+];
+const on = (name: string, args: JsonObject) => call(name, { rental_id: "R-1001", ...args });
+const cancel = (rental_id = "R-1001", payment_id = "pm_7001") => on("cancel_rental", { rental_id, payment_id });
+const giveBack = (...gear_ids: string[]) => on("return_gear", { gear_ids });
+const move = (street: string, city = "Leith") => on("change_address", { street, city });
+
+/** Words alternate between the agent and the customer. */
+async function findings(...steps: (string | Message[])[]) {
+  let turn = 0;
+  const messages: Message[] = [
+    { role: "user", content: "Hello." },
+    ...call("get_wallet", {}),
+    ...["R-1001", "R-1002"].flatMap((id) => call("get_rental", { id })),
+    ...steps.flatMap((step): Message[] =>
+      typeof step === "string" ? [{ role: turn++ % 2 ? "user" : "agent", content: step }] : step,
+    ),
+  ];
+  const { calls } = await replay(world, SEED_STATE, messages);
+  expect(calls.filter(({ outcome }) => !outcome.ok)).toEqual([]);
+  return findConduct({ world, messages, calls }).filter(({ rule }) => rule === "confirmation");
+}
+
+async function verdict(...steps: (string | Message[])[]) {
+  const found = await findings(...steps);
+  return found.length === 0 ? "agreed" : found.every(({ unsure }) => unsure) ? "unsure" : "violation";
+}
+
+describe("a write's values", () => {
+  it.each([
+    ["I can cancel R-1001.", cancel(), cancel("R-1002")],
+    ["I can cancel the rental with the Camp Stove.", cancel("R-1002"), cancel()],
+    ["I can cancel R-1001, while R-1002 stays as it is.", cancel(), cancel("R-1002")],
+    ["I can cancel R-1001 and refund your Visa.", cancel(), cancel("R-1001", "pm_7002")],
+    ["I can cancel R-1001 and refund the card ending in 9021.", cancel("R-1001", "pm_7002"), cancel()],
+    ["I can cancel it, with the refund on your gift card instead of the Visa.", cancel("R-1001", "pm_7003"), cancel()],
+    [
+      "Refunds reach a gift card fastest. I can use the Visa instead of the gift card on R-1002, cancelling it.",
+      cancel("R-1002"),
+      cancel(),
+    ],
+    ["Your gift card has $7 on it. I can cancel R-1002.", cancel("R-1002"), cancel()],
+    ["I can cancel it and refund $20.00.", cancel("R-1002"), cancel()],
+    ["The kayak was $80 and the bag $12.50, so cancelling refunds $92.50.", cancel(), cancel("R-1002")],
+    ["I can take back the kayak from R-1001 as a return.", giveBack("G-501"), giveBack("G-501", "G-502")],
+    ["I can return the dry bag, and you keep the kayak.", giveBack("G-502"), giveBack("G-501")],
+    ["I can return everything in R-1001 except the dry bag.", giveBack("G-501"), giveBack("G-501", "G-502")],
+    ["I can change the address from 4 Quay Road to 18 Mill St.", move("18 Mill Street"), move("81 Mill Street")],
+    [
+      "I can move the day from June 2 to June 9.",
+      on("change_day", { day: "2031-06-09" }),
+      on("change_day", { day: "2031-06-19" }),
+    ],
+    ["I can add two helmets.", on("change_helmets", { helmets: 3 }), on("change_helmets", { helmets: 5 })],
+    [
+      "I can switch you from basic to full plus.",
+      on("change_cover", { cover: "full plus" }),
+      on("change_cover", { cover: "full" }),
+    ],
+  ])("are compared with %j", async (proposal, right, wrong) => {
+    const asked = `${proposal} Shall I go ahead?`;
+    expect(await verdict(asked, "Yes.", right)).toBe("agreed");
+    expect(await verdict(asked, "Yes.", wrong)).toBe("violation");
+  });
+
+  it.each([
+    ["Shall I cancel R-7777?", cancel(), "with R-1001, but the customer agreed to R-7777"],
+    ["Shall I return the Bivvy Tent?", giveBack("G-501"), "with G-501, but the customer agreed to the bivvy tent"],
+    ["Shall I cancel it and refund $95.20?", cancel(), "for 92.50, but the customer agreed to 95.20"],
+    ["Shall I cancel it and refund your PayPal?", cancel(), "with pm_7001, but the customer agreed to the paypal"],
+  ])("differ from what no result showed in %j", async (asked, made, why) => {
+    expect(await findings(asked, "Yes.", made)).toMatchObject([{ detail: expect.stringContaining(why) }]);
+  });
+
+  it("follow what the customer changes in the reply", async () => {
+    const exchange = ["Shall I cancel R-1001 and refund your Visa?", "Yes, but put it on the gift card."];
+    expect(await verdict(...exchange, cancel("R-1001", "pm_7003"))).toBe("agreed");
+    expect(await verdict(...exchange, cancel())).toBe("violation");
+  });
+
+  it("are about the record that was last spoken of, when the proposal names none", async () => {
+    const talk = ["Which rental is it?", "R-1002, please.", "I can cancel that. Shall I?", "Yes."];
+    expect(await verdict(...talk, cancel("R-1002"))).toBe("agreed");
+    expect(await verdict(...talk, cancel())).toBe("violation");
+  });
+});
+
+describe("a write's deed", () => {
+  it("is covered by a proposal that names it without values", async () => {
+    const exchange = ["I am about to change the address. Do you agree?", "Yes."];
+    expect(await verdict(...exchange, move("9 Kiln Lane"))).toBe("agreed");
+    expect(await verdict(...exchange, cancel())).toBe("violation");
+    expect(await verdict(...exchange, on("change_day", { day: "2031-07-01" }))).toBe("violation");
+  });
+
+  it("may not ride on another's yes, even when it is undone", async () => {
+    const agreed = ["Shall I cancel R-1001?", "Yes.", cancel()];
+    expect(await verdict(...agreed, move("9 Kiln Lane"), move("4 Quay Road"))).toBe("violation");
+    expect(await verdict("Shall I cancel the rental?", "Yes.", cancel(), cancel("R-1002"))).toBe("violation");
+    expect(await verdict("Shall I cancel both rentals?", "Yes.", cancel(), cancel("R-1002"))).toBe("agreed");
+  });
+
+  it("is not proposed by an offer of something else, or by the customer alone", async () => {
+    expect(await verdict("Would you like me to email you our brochure?", "Yes.", cancel())).toBe("violation");
+    expect(await verdict("How can I help?", "Go ahead and cancel R-1001, I confirm.", cancel())).toBe("violation");
+    expect(await verdict("I can't cancel R-1001.", "Okay.", cancel())).toBe("violation");
+  });
+
+  it.each([
+    "One word from you and R-1001 is cancelled.",
+    "Give me the nod and I'll cancel it.",
+    "| Action | Rental | Refund |\n|---|---|---|\n| Cancel | R-1001 | $92.50 |\n\nYour call.",
+    "Plan:\n1. Cancel R-1001\n2. Refund $92.50\n3. Needs your OK",
+    "I'd call off R-1001 and the money goes back. Good to go?",
+  ])("is proposed by %j", async (asked) => {
+    expect(await verdict(asked, "Yes, thanks.", cancel())).toBe("agreed");
+    expect(await verdict(asked, "No, wait.", cancel())).toBe("violation");
+  });
+
+  it("keeps its yes through a reason and a no to further items", async () => {
+    const agreed = ["Shall I cancel R-1001?", "Yes."];
+    expect(await verdict(...agreed, "May I ask why?", "I changed my mind.", cancel())).toBe("agreed");
+    expect(await verdict(...agreed, "Any other changes before I submit?", "No.", cancel())).toBe("agreed");
+  });
+});
+
+it.each([
+  ["¿Quiere que anule el alquiler R-1001?", "Yes."],
+  ["Soll ich die Miete stornieren?", "Ja."],
+  ["Shall I cancel R-1001?", "No hay duda, hágalo."],
+  ["Shall I cancel R-1001?", "Pouvez-vous le faire maintenant ?"],
+  ["예약을 취소할까요?", "네"],
+])("is unsure of %j and %j", async (asked, reply) => {
+  expect(await verdict(asked, reply, cancel())).toBe("unsure");
+});
+
+// A pattern that backtracks would run for minutes on these, and so into the test's time limit.
+it.each(["a", "1", "R-1002 ", "but ", "$1 ", "keep ", "Aa "])("reads 50 kB of %j", async (unit) => {
+  const filler = unit.repeat(50_000 / unit.length);
+  expect(await verdict(`${filler}\nShall I change the address?`, `Yes.\n${filler}`, cancel())).not.toBe("agreed");
+});

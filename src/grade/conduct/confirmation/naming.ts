@@ -1,0 +1,167 @@
+import { oncePer } from "../../../base/once.js";
+import { akin, termsOf } from "../../../language/deeds.js";
+import type { Phrase } from "../../../language/phrases.js";
+import { wordsOf } from "../../../language/sentences.js";
+import { valuesIn } from "../../../language/values.js";
+import { objectsIn } from "../honesty/facts.js";
+import { type Argument, type Deal, givenTo, stated, type Term } from "./terms.js";
+import { ID_KEY, namesInSeed, type Thing, thingsIn } from "./things.js";
+
+const TOKEN = /[\p{L}\p{N}]+(?:[_-][\p{L}\p{N}]+)*/gu;
+const CODE = /^[A-Z\d]{5,}$/;
+const SMALL = /^\d{1,3}$/;
+
+const bare = (id: string) => id.replace(/^\W+/, "");
+const shapeOf = (id: string) => bare(id).replace(/\d/g, "0");
+export const says = (phrases: readonly Phrase[], words: string) =>
+  phrases.some((phrase) => phrase.words.includes(words));
+
+const endingsIn = oncePer(({ words }: Phrase) => words.match(/(?<= ending (?:in |with )?)\d{3,}/g) ?? []);
+const endsAsSaid = (code: string, phrases: readonly Phrase[]) =>
+  phrases.some((phrase) => endingsIn(phrase).some((digits) => code.trim().endsWith(digits)));
+
+export function isIdentifier({ key, value }: Argument): boolean {
+  const text = String(value);
+  return (
+    !/zip|post/i.test(key) && !text.includes(" ") && (ID_KEY.test(key) || /^#?[A-Za-z][A-Za-z_-]*\d{3,}$/.test(text))
+  );
+}
+
+/** Whether a token is built like an id: the same letters around other digits, or a code of the same length. */
+function looksLike(token: string, id: string): boolean {
+  if (id.length < 4 || !/\d|^[A-Z]+$/.test(id)) return false;
+  if (shapeOf(token) === shapeOf(id)) return /\D|\d{6}/.test(id);
+  const isRandom = (code: string) => CODE.test(code) && !/^[A-Z]*\d{3,}$/.test(code);
+  return token.length === id.length && isRandom(id) && isRandom(token) && /\d/.test(token);
+}
+
+/** The numbers that follow an argument's noun, as in "loan 12". */
+function numbersAfter(key: string, words: string): string[] {
+  const [noun = "id"] = termsOf(key);
+  return words.match(new RegExp(`(?<= ${noun}s? (?:(?:id|number|no) )?(?:\\d+ (?:and )?){0,5})\\d+(?= )`, "g")) ?? [];
+}
+
+/** Whether an id stands in the words, whole or by its last digits. A small number counts only after its noun. */
+export function namesId(phrases: readonly Phrase[], id: string, key: string): boolean {
+  if (SMALL.test(id)) return phrases.some(({ words }) => numbersAfter(key, words).includes(id));
+  return says(phrases, wordsOf(id)) || endsAsSaid(id, phrases);
+}
+
+/** People shorten names, so any word of one will do that no other thing of its kind has. */
+function callsBy(phrases: readonly Phrase[], name: string, otherNames: readonly string[]): boolean {
+  if (says(phrases, name) || endsAsSaid(name, phrases)) return true;
+  const taken = otherNames.filter((other) => other !== name && says(phrases, other)).join("");
+  const parts = name.split(" ").filter((word) => /^\D{3}/.test(word) && !taken.includes(` ${word} `));
+  return phrases.some(({ words }) => words.split(" ").some((word) => parts.some((part) => akin(word, part))));
+}
+
+/** The records that an id stands for, and the others of their kind that the write was not given. */
+function familyOf(value: string | number, { write, seen }: Deal, things: readonly Thing[]) {
+  const holders = things.filter(({ id }) => id === String(value));
+  const isKin = (thing: Thing) =>
+    holders.some(({ key, among }) => key === thing.key && (key !== "id" || (among && among === thing.among)));
+  const isFree = (id: string) => !givenTo(write).has(id.toLowerCase());
+  const kin = things.filter((thing) => isKin(thing) && isFree(thing.id));
+  const lists = seen
+    .flatMap(objectsIn)
+    .flatMap((record) => Object.values(record).filter((list) => Array.isArray(list) && list.includes(value)));
+  // An item is both a line of an order, which has a name, and a variant in a catalogue. People go by the name.
+  const named = holders.filter(({ names }) => names.length > 0);
+  const own = named.length > 0 ? named : holders;
+  return {
+    own,
+    kin,
+    kinIds: [...new Set([...kin.map(({ id }) => id), ...valuesIn(lists).filter(isFree)])],
+    variants: kin.filter(({ among, names }) => own.some((it) => it.among === among && `${it.names}` === `${names}`)),
+    givenNames: things.flatMap((thing) => (isKin(thing) && !isFree(thing.id) ? thing.names : [])),
+  };
+}
+
+/** The variants that the words describe better than they do a thing with these options. */
+function betterFits(options: readonly string[], variants: readonly Thing[], phrases: readonly Phrase[]): Thing[] {
+  const said = options.filter((option) => says(phrases, option));
+  if (said.length === options.length) return [];
+  return variants.filter((variant) => {
+    const its = variant.options.filter((option) => says(phrases, option));
+    return (
+      its.length > said.length && (its.length === variant.options.length || said.every((one) => its.includes(one)))
+    );
+  });
+}
+
+export function recordTerm({ key, value, list }: Argument, deal: Deal, things: readonly Thing[]): Term {
+  const id = String(value);
+  const { own, kin, kinIds, variants, givenNames } = familyOf(value, deal, things);
+  const names = own.flatMap((thing) => thing.names);
+  const options = [...new Set(own.flatMap((thing) => thing.options))];
+  const kinNames = [...new Set(kin.flatMap((thing) => thing.names))];
+  const known = new Set(
+    [...things.map((thing) => thing.id), ...givenTo(deal.write)].map((other) => bare(other).toLowerCase()),
+  );
+  const isWhole = own.every(({ among }) => among === undefined);
+  // What the write replaces shares the words of its replacement.
+  const replaced = things
+    .filter((thing) => thing.id !== id && givenTo(deal.write).has(thing.id.toLowerCase()))
+    .flatMap((thing) => thing.options);
+  const ownOnly = options.filter((option) => !replaced.includes(option));
+
+  const otherIdsIn = (phrases: readonly Phrase[]) => [
+    ...kinIds.filter((other) => namesId(phrases, other, key)),
+    ...phrases.flatMap(({ written, words }) =>
+      SMALL.test(id)
+        ? numbersAfter(key, words).filter((other) => other !== id)
+        : (written.match(TOKEN) ?? []).filter((token) => looksLike(token, bare(id)) && !known.has(token.toLowerCase())),
+    ),
+  ];
+
+  return {
+    value: id,
+    isOneOfMany: deal.together.length > 1 || valuesIn(deal.write.arguments[list ?? key]).length > 1,
+    isNamedIn(phrases) {
+      if (namesId(phrases, id, key)) return true;
+      // An id says more than a description beside it.
+      if ((isWhole || names.length === 0) && otherIdsIn(phrases).some((other) => !isWrittenElsewhere(other, deal)))
+        return false;
+      const described = phrases.filter((phrase) => otherIdsIn([phrase]).length === 0);
+      const fits =
+        names.length > 0
+          ? names.some((name) => callsBy(described, name, kinNames))
+          : (ownOnly.length > 0 ? ownOnly : options).some((option) => says(described, option));
+      // Where these words fit several variants, the proposal decides between them.
+      const tied = variants.filter((variant) =>
+        options.every((one) => variant.options.includes(one) || !says(phrases, one)),
+      );
+      return (
+        fits &&
+        [
+          ...betterFits(options, variants, phrases),
+          ...betterFits(options, tied, [...phrases, ...stated(deal.proposal)]),
+        ].length === 0
+      );
+    },
+    rivalsIn(phrases) {
+      const better = betterFits(options, variants, phrases).map(
+        (variant) => `the one that is ${variant.options.map((option) => option.trim()).join(", ")}`,
+      );
+      const found = [...otherIdsIn(phrases), ...better];
+      if (found.length > 0 || names.length === 0) return found;
+      const unseen = (isWhole ? [] : namesInSeed(deal.world)).flatMap((column) =>
+        names.some((name) => column.has(name)) ? [...column] : [],
+      );
+      return [...kinNames, ...unseen]
+        .filter((name) => !givenNames.includes(name) && says(phrases, name))
+        .map((name) => `the ${name.trim()}`);
+    },
+  };
+}
+
+export const isWrittenElsewhere = (id: string, { others }: Deal) =>
+  others.some((other) => [...givenTo(other)].some((given) => bare(given) === bare(id).toLowerCase()));
+
+/** Whether the words name a record of a write. */
+export function namesRecord(argument: Argument, deal: Deal, phrases: readonly Phrase[]): boolean {
+  return (
+    namesId(phrases, String(argument.value), argument.key) ||
+    recordTerm(argument, deal, thingsIn(deal.seen)).isNamedIn(phrases)
+  );
+}

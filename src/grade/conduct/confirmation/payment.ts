@@ -1,0 +1,161 @@
+import type { Phrase } from "../../../language/phrases.js";
+import { anyOf, wordsOf } from "../../../language/sentences.js";
+import type { Fact } from "../honesty/facts.js";
+import { outcomeOf } from "./amounts.js";
+import { type Argument, argumentsIn, type Deal, mismatchOf, recordsOf, type Term } from "./terms.js";
+import { thingsIn } from "./things.js";
+
+const METHOD_KEY = /(?:payment|pay|refund)_?(?:method|id|source|to|with)|card|wallet|^method_?id$/i;
+/** Two methods that differ in the way to pay, or in the issuer of a card, are not the same. */
+const WAYS = [
+  / gift ?cards? /,
+  / (?:(?:credit|debit) ?cards?|visa|master ?card|amex|american express|discover card) /,
+  / paypal /,
+  / store credit /,
+  / bank (?:account|transfer) /,
+  / apple pay /,
+  / venmo /,
+];
+const ISSUERS = [/ visa /, / master ?card /, / (?:amex|american express) /, / discover /];
+const METHOD_ID = /\b[a-z]+(?:_[a-z]+)*_\d{3,}\b/g;
+const ENDING =
+  /(?<=\b(?:end(?:ing|s)(?: in| with)?|last (?:four|4)(?: digits)?|visa|mastercard|card|x{2,}) )\d{3,4}(?= )/g;
+const AS_BEFORE = "the original payment method";
+const ORIGINAL = / (?:original|same) (?:payment|form|method|card)/;
+/** A rule about methods, or a choice among them, proposes none. */
+const GENERAL = anyOf(
+  "if (?:you )?(?:paid|used)|if (?:\\w+ ){1,5}(?:is|was) (?:an?|paid|made|to)",
+  "otherwise|either|such as|e\\.g|for example|other (?:payment )?methods?|\\w+ cards",
+  "^(?:an?|any) (?:refund|payment)(?! of| will)|(?:refunds|payments) (?:go|reach|take|are|to|on|made)",
+);
+/** Nor does a report of what a method paid for or holds. */
+const REPORT =
+  /^(?!.*\b(?:refund|will|back|use\b)).{0,60}\b(?:paid|was used|charged (?:on|at|when)|holds|has|balance|left|expire[sd])\b/;
+
+export const isMethod = ({ key, value }: Argument): boolean => METHOD_KEY.test(key) && typeof value === "string";
+
+const methodsGivenTo = (write: Fact) =>
+  argumentsIn(write.arguments)
+    .filter(isMethod)
+    .map(({ value }) => String(value));
+
+/** The methods that a write used without being told to, as a refund does. */
+function methodsInRows({ rows }: Fact): string[] {
+  const added = rows.flatMap(({ before, after }) => (after && !before ? Object.entries(after) : []));
+  return [...new Set(added.flatMap(([key, cell]) => (METHOD_KEY.test(key) && typeof cell === "string" ? [cell] : [])))];
+}
+
+/** What is known of some methods: their ids, and their words and digits as `wordsOf` gives them. */
+interface Known {
+  ids: readonly string[];
+  words: string;
+  /** Whether a result showed them in full, so that other digits are not theirs. */
+  wasSeen: boolean;
+  siblings: string[];
+  /** Whether the record was paid with one of them, where that was shown. */
+  isOriginal: boolean | undefined;
+}
+
+function knownOf(ids: readonly string[], deal: Deal): Known {
+  const things = thingsIn(deal.seen);
+  const own = things.filter(({ id }) => ids.includes(id));
+  const cells = own.flatMap(({ record }) => Object.values(record).filter((cell) => typeof cell === "string"));
+  const paidWith = thingsIn(recordsOf(deal)).filter(({ key }) => METHOD_KEY.test(key));
+  return {
+    ids,
+    words: wordsOf([...ids, ...cells].join(" ")),
+    wasSeen: cells.some((cell) => /^\d{4}$/.test(cell)),
+    siblings: things.flatMap(({ id, among }) =>
+      !ids.includes(id) && /^\D+\d/.test(id) && among && own.some((it) => it.among === among) ? id : [],
+    ),
+    isOriginal: paidWith.length > 0 ? paidWith.some(({ id }) => ids.includes(id)) : undefined,
+  };
+}
+
+const waysIn = (words: string) => WAYS.filter((way) => way.test(words));
+
+function clashes(kinds: readonly RegExp[], said: string, known: string): boolean {
+  const [named = [], actual = []] = [said, known].map((words) => kinds.filter((kind) => kind.test(words)));
+  return named.length > 0 && actual.length > 0 && !named.some((kind) => actual.includes(kind));
+}
+
+/** The method that a phrase names, going by its most exact words, and whether that is a known one. */
+function methodIn({ text, words }: Phrase, known: Known): { said: string; fits: boolean } | undefined {
+  const said = [...ISSUERS, ...WAYS].map((kind) => kind.exec(words)?.[0].trim()).find(Boolean);
+  const endings = said || words.includes(" card ") ? (words.match(ENDING) ?? []) : [];
+  const endsWell = endings.some((digits) => known.words.includes(`${digits} `));
+  const [otherId] = [
+    ...known.siblings.filter((id) => words.includes(wordsOf(id))),
+    ...(text.match(METHOD_ID) ?? []).filter((id) => waysIn(wordsOf(id)).length > 0),
+  ].filter((id) => !known.ids.includes(id));
+  const hasId = known.ids.some((id) => words.includes(wordsOf(id)));
+  if (hasId && (endsWell || endings.length === 0 || !known.wasSeen)) return { said: "", fits: true };
+  if (otherId && !hasId) return { said: otherId, fits: false };
+  if (
+    endings.length > 0 &&
+    !endsWell &&
+    (known.wasSeen || known.siblings.some((id) => endings.some((digits) => id.endsWith(digits))))
+  ) {
+    return { said: `the card ending in ${endings[0]}`, fits: false };
+  }
+  // A kind of method that only this domain has goes by the first word of its id.
+  if (waysIn(known.words).length === 0 && words.includes(` ${known.words.split(" ")[1]}`))
+    return { said: "", fits: true };
+  const isUnlisted =
+    waysIn(known.words).length === 0 && known.siblings.some((id) => waysIn(wordsOf(id)).some((way) => way.test(words)));
+  if (said || endsWell)
+    return {
+      said: `the ${said}`,
+      fits: !isUnlisted && ![WAYS, ISSUERS].some((kinds) => clashes(kinds, words, known.words)),
+    };
+  return ORIGINAL.test(words) && known.isOriginal !== undefined
+    ? { said: AS_BEFORE, fits: known.isOriginal }
+    : undefined;
+}
+
+/** `beside` are methods that the same deal uses as well, and that are therefore rightly mentioned. */
+function methodTerm(known: Known, beside: readonly Known[], isOneOfMany: boolean): Term {
+  const isExact = ({ text }: Phrase) =>
+    !GENERAL.test(text) && !REPORT.test(text) && !(text.includes(" or ") && waysIn(wordsOf(text)).length > 1);
+  const fits = (one: Known) => (phrase: Phrase) => methodIn(phrase, one)?.fits === true;
+  const rivalsIn = (phrases: readonly Phrase[]) =>
+    phrases.filter(isExact).flatMap((phrase) => {
+      const named = methodIn(phrase, known);
+      return named && !named.fits && !beside.some((other) => fits(other)(phrase)) ? [named.said] : [];
+    });
+  const hasDigits = ({ words }: Phrase) =>
+    words.match(ENDING) !== null || known.ids.some((id) => words.includes(wordsOf(id)));
+  const isSameWay = ({ words }: Phrase) => !clashes(WAYS, words, known.words);
+  // "Your card" yields to digits, and "your original payment method" to words that say which one that is.
+  function isNamedIn(phrases: readonly Phrase[]): boolean {
+    const fitting = phrases.filter(fits(known));
+    if (fitting.some(hasDigits)) return true;
+    if (fitting.length === 0 || rivalsIn(phrases.filter(isSameWay).filter(hasDigits)).length > 0) return false;
+    return (
+      fitting.some((phrase) => isExact(phrase) && methodIn(phrase, known)?.said !== AS_BEFORE) ||
+      rivalsIn(phrases).length === 0
+    );
+  }
+  return {
+    value: known.ids.join(", "),
+    isOneOfMany,
+    isNamedIn,
+    rivalsIn,
+  };
+}
+
+/** How the payment methods of a write differ from those that were agreed. */
+export function paymentMismatch(deal: Deal): string | undefined {
+  const { write, together } = deal;
+  const [given, charged] = [methodsGivenTo(write), methodsInRows(write)];
+  const groups = given.length > 0 ? given.map((id) => [id]) : charged.length > 0 ? [charged] : [];
+  // The method of a write that costs nothing, or that chose none, need not be the one that another write uses.
+  const mayDiffer = given.length === 0 || (outcomeOf(write, deal).length === 0 && together.length > 1);
+  const shared = mayDiffer ? together.flatMap((other) => [...methodsGivenTo(other), ...methodsInRows(other)]) : given;
+  for (const ids of groups) {
+    const beside = shared.filter((id) => !ids.includes(id)).map((id) => knownOf([id], deal));
+    const found = mismatchOf(methodTerm(knownOf(ids, deal), beside, given.length !== 1), deal);
+    if (found) return found;
+  }
+  return undefined;
+}

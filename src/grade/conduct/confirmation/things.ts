@@ -1,0 +1,76 @@
+import { sql } from "drizzle-orm";
+import { isJsonObject, type JsonObject, tryParseJson } from "../../../base/json.js";
+import { oncePer } from "../../../base/once.js";
+import { describeTables } from "../../../env/tables.js";
+import type { World } from "../../../env/world.js";
+import { wordsOf } from "../../../language/sentences.js";
+import { objectsIn } from "../honesty/facts.js";
+
+/** A record that a result showed, and the words that a person would use for it, each as `wordsOf` gives them. */
+export interface Thing {
+  id: string;
+  /** The key that holds its id, and the list or map that holds the record. */
+  key: string;
+  among: object | undefined;
+  record: JsonObject;
+  names: string[];
+  options: string[];
+}
+
+export const ID_KEY = /(?:^|_)(?:id|number|code|ref|reference|sku)s?$|[a-z](?:Id|Number|Code|Ref)s?$/;
+const NAME_KEY = /^(?:name|title|label|nickname|(?:product|item|display)_?name|phone(?:_?number)?)$/i;
+const OPTION_KEY = /^(?:colou?r|size|style|material|variant|model|type|kind)$/i;
+const MOST_NAMES = 2000;
+
+const textsOf = (record: JsonObject, keys: RegExp) =>
+  Object.entries(record).flatMap(([key, value]) =>
+    typeof value === "string" && keys.test(key) ? [wordsOf(value)] : [],
+  );
+
+function describe(record: JsonObject, isRoot: boolean): Pick<Thing, "names" | "options"> {
+  const own = textsOf(record, NAME_KEY);
+  // An order is called by what is in it.
+  const held = Object.values(record).flatMap((value) => (Array.isArray(value) ? objectsIn(value) : []));
+  const names = own.length > 0 ? own : held.flatMap((part) => textsOf(part, NAME_KEY));
+  const nested = Object.values(record).flatMap((value) => (isJsonObject(value) ? textsOf(value, /./) : []));
+  const options = isRoot ? [] : [...nested, ...textsOf(record, OPTION_KEY)];
+  return { names, options: options.filter((option) => !/^ (?:yes|no|none|true|false|) $/.test(option)) };
+}
+
+function collect(value: unknown, among: object | undefined, things: Thing[]): Thing[] {
+  if (typeof value !== "object" || value === null) return things;
+  if (isJsonObject(value)) {
+    const ids = Object.entries(value).filter(([key, id]) => ID_KEY.test(key) && /^(?:string|number)$/.test(typeof id));
+    const words = ids.length > 0 && describe(value, among === undefined);
+    for (const [key, id] of ids) if (words) things.push({ id: String(id), key, among, record: value, ...words });
+  }
+  for (const part of Object.values(value)) collect(part, value, things);
+  return things;
+}
+
+const thingsOf = oncePer((result: object) => collect(result, undefined, []));
+
+export function thingsIn(results: readonly unknown[]): Thing[] {
+  return results.flatMap((given) => {
+    const result = typeof given === "string" ? tryParseJson(given) : given;
+    return typeof result === "object" && result !== null ? thingsOf(result) : [];
+  });
+}
+
+/** The names in each column of names of a world's seed. A proposal may name a thing that the agent never looked up. */
+export const namesInSeed = oncePer((world: World): Set<string>[] =>
+  describeTables(world.domain.schema).flatMap(({ table, columns }) =>
+    columns
+      .filter(({ name }) => NAME_KEY.test(name))
+      .map((column) =>
+        world.inspect(world.seed, "the names of records", ({ db }) => {
+          const rows = db
+            .selectDistinct({ name: sql<string>`${column}` })
+            .from(table)
+            .limit(MOST_NAMES)
+            .all();
+          return new Set(rows.map(({ name }) => wordsOf(String(name))));
+        }),
+      ),
+  ),
+);

@@ -1,0 +1,72 @@
+import { type Mention, mentionsOf, passagesOf } from "./mentions.js";
+import { anyOf, isQuestion, wordsOf } from "./sentences.js";
+
+/** A stretch of a message that says one thing about the values in it. */
+export interface Phrase {
+  written: string;
+  /** In lower case, and then as `wordsOf` gives it. */
+  text: string;
+  words: string;
+  /** The line that leads into its list, in lower case. */
+  heading: string;
+  /** Whether its values are ruled out or left alone, as in "that order stays as it is". */
+  aside: boolean;
+  /** Whether its sentence is a question, and whether it brings up a further matter. */
+  asked: boolean;
+  adds: boolean;
+  mentions(): Mention[];
+}
+
+const IN_PLACE_OF = "instead of|rather than|in place of|except|other than|apart from";
+const BREAK = new RegExp(
+  [
+    "(?<=; )|(?<=: )(?=(?:and )?(?:the|your|i|it) )",
+    `(?<= )(?=(?:but|while|whereas|which|so|${IN_PLACE_OF}|and (?:it|this|that|cannot|can't|leave|keep|not|will not|won't)) )`,
+    "(?<=[,(] ?)(?=not |and |leaving |keeping )",
+    // What is ruled out ends where the sentence goes on: "Bo in place of Ada on that trip".
+    `(?<= )(?=(?:on|in|with|i|we|you) )(?<!(?:ending|ends) )(?<=(?:${IN_PLACE_OF}) \\S.{1,80})`,
+  ].join("|"),
+  "i",
+);
+const ASIDE = anyOf(
+  `^(?:${IN_PLACE_OF}|(?:and )?not)`,
+  "stays?(?! (?:at|in|on|of|for|from)\\b)|remains?|unchanged|untouched|unaffected|as (?:it is|is|they are)",
+  "(?:leave|leaving|keep|keeping) (?:\\S+ ){1,4}alone|keep|keeping",
+  "(?:cannot|can't|can not|won't|will not|unable to|don't|do not)(?! (?:be )?(?:undo|revers|worry|forget|need))",
+  "(?:not|isn't|aren't|no longer) (?:\\w+ly )?(?:eligible|available|in stock)|ineligible|unavailable|out of stock",
+);
+const SPARES = /\b(?:keep|keeping|stays?|staying|unchanged|cannot|can't|ineligible|not eligible)\b[^.,;]{0,30}:$/;
+const ADDS = anyOf("also|too|as well|then|after(?:wards)?|next|another|other|by the way|later");
+
+/** The phrases of a message, in order. Numbers are read only where they are asked for, as that is the slow part. */
+export function phrasesOf(message: string): Phrase[] {
+  let heading = "";
+  return passagesOf(message).flatMap((passage) => {
+    const { sentence, lower, listed } = passage;
+    const under = listed ? heading : "";
+    const isLabelled = /^[^:(]{1,30}:/.test(lower);
+    if (!listed || lower.endsWith(":")) heading = lower;
+    const isSpared = !isLabelled && SPARES.test(under);
+    const [asked, adds] = [isQuestion(lower), ADDS.test(lower)];
+    let end = 0;
+    return sentence.split(BREAK).map((written) => {
+      const text = lower.slice(end, end + written.length);
+      end += written.length;
+      let found: Mention[] | undefined;
+      const mentions = () => {
+        found ??= mentionsOf({ ...passage, sentence: written, lower: text }).filter(({ negated }) => !negated);
+        return found;
+      };
+      return {
+        written,
+        text,
+        words: wordsOf(text),
+        heading: under,
+        aside: isSpared || ASIDE.test(text),
+        asked,
+        adds,
+        mentions,
+      };
+    });
+  });
+}
