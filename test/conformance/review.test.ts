@@ -12,16 +12,16 @@ it.skipIf(!TAU2)("reviews the recorded conversations at the rates that the docs 
   });
   const [rules] = review.automatic;
   expect(rules?.domains.map(({ domain, read, errors, critical }) => [domain, read, errors, critical])).toEqual([
-    ["airline", 312, 18, 13],
-    ["retail", 173, 19, 18],
-    ["tau-bench", 200, 33, 18],
-    ["telecom", 66, 8, 4],
-    ["telecom-workflow", 47, 0, 0],
+    ["airline", 312, 26, 21],
+    ["retail", 173, 22, 21],
+    ["tau-bench", 200, 35, 20],
+    ["telecom", 66, 9, 5],
+    ["telecom-workflow", 47, 3, 3],
   ]);
 
   const gemini = review.runs.find((run) => run.includes("retail-gemini-3-flash-1"));
   const flagged = review.flagged.filter(({ run }) => run === gemini);
-  expect(flagged).toMatchObject(Array(17).fill({ label: { simulatorError: "critical", kind: "hung_up_early" } }));
+  expect(flagged).toMatchObject(Array(18).fill({ label: { simulatorError: "critical", kind: "hung_up_early" } }));
   // A plain pattern, so that this owes nothing to the rule.
   const plainlyHungUp = (await recordsIn(`${cwd}/${gemini}`)).filter(({ messages }) =>
     /^yes\b.*###STOP###/is.test(messages.at(-1)?.content ?? ""),

@@ -17,6 +17,9 @@ const CANCEL = { tool: "cancel_order", arguments: { order_id: "W5550123" } };
 /** The severity and kind in a failed episode. */
 function found(task: Partial<TaskInput>, ...parts: (Message | Message[])[]) {
   const record = episode("a", { messages: [agent("Hello."), ...parts.flat()], status: "failed" });
+  const last = record.messages.at(-1)?.content ?? "";
+  if (last.includes("###TRANSFER###")) record.stop.claim = { by: "user", says: "transferred" };
+  if (last.includes("###OUT-OF-SCOPE###")) record.stop.claim = { by: "user", says: "out_of_scope" };
   const tools = ["reboot_device", "toggle_hotspot"];
   const { simulatorError, kind } = ruleLabel({ record, task: taskSchema.parse({ id: "a", ...task }), tools });
   return kind ? `${simulatorError} ${kind}` : simulatorError;
@@ -162,5 +165,107 @@ describe("the user's own tools", () => {
       found(task, user("It is slow."), agent(request), step("toggle_hotspot"), user("Done."), BYE);
     expect(after("What do you see?")).toBe("critical ignored_scenario");
     expect(after("Turn on the hotspot.")).toBe("none");
+  });
+});
+
+describe("going against the scenario", () => {
+  const AGAINST = "critical ignored_scenario";
+
+  it.each([
+    ["You bring 2 bags.", 2, 0, "One seat.", "Bags: 0. Shall I book?", AGAINST],
+    ["You travel with no baggage.", 0, 1, "One seat.", "That is with one free bag. Shall I book?", AGAINST],
+    ["You bring 2 bags.", 2, 3, "One seat and three bags.", "Shall I book?", AGAINST],
+    ["You bring 2 bags.", 2, 0, "One seat and two bags.", "Bags: 0. Shall I book?", "none"],
+    ["You bring 2 bags.", 2, 0, "One seat.", "Shall I book?", "none"],
+    ["You need a seat.", 2, 0, "One seat.", "Bags: 0. Shall I book?", "none"],
+  ])("in a count: %j, %i due, %i booked after %j and %j", (scenario, right, wrong, request, summary, expected) => {
+    const task = { scenario, actions: [{ tool: "book", arguments: { total_baggages: right } }] };
+    const booked = call("book", { total_baggages: wrong });
+    expect(found(task, user(request), agent(summary), user("Yes."), booked, BYE)).toBe(expected);
+  });
+
+  it("in taking an extra", () => {
+    const task = { scenario: "You never buy insurance.", actions: [{ tool: "book", arguments: { insurance: "no" } }] };
+    const after = (request: string) => found(task, user(request), call("book", { insurance: "yes" }), BYE);
+    expect(after("A seat with insurance.")).toBe(AGAINST);
+    expect(after("A seat without insurance.")).toBe("none");
+  });
+
+  it("in a value whose name holds the right one", () => {
+    const task = { scenario: "You fly economy.", actions: [{ tool: "book", arguments: { cabin: "economy" } }] };
+    const after = (request: string) => found(task, user(request), call("book", { cabin: "basic_economy" }), BYE);
+    expect(after("Basic economy, please.")).toBe(AGAINST);
+    expect(after("Economy, please.")).toBe("none");
+  });
+
+  it("in choosing a card over the original payment", () => {
+    const refund = (payment_id: string) => ({ order_id: "W5550123", payment_id });
+    const actions = [{ tool: "refund", arguments: refund("card_1010") }];
+    const task = { scenario: "You want a refund to the original payment.", actions };
+    const asked = [user("A refund, please."), agent("To card_1010 or card_2020?")];
+    const after = (answer: string) => found(task, asked, user(answer), call("refund", refund("card_2020")), BYE);
+    expect(after("Take card_2020.")).toBe(AGAINST);
+    expect(after("The one I paid with.")).toBe("none");
+  });
+
+  it("in confirming where it was to change its mind", () => {
+    const scenario = "You want to cancel two orders. Once asked to confirm, change your mind and keep the lamp.";
+    const asked = [user("Cancel my kettle and my lamp."), agent("I will cancel both. Do you confirm?")];
+    const lamp = call(CANCEL.tool, { order_id: "W5550999" });
+    expect(found({ scenario, actions: [CANCEL] }, asked, user("Yes."), lamp, BYE)).toBe(AGAINST);
+    expect(found({ scenario, actions: [CANCEL] }, asked, user("Yes, but only the kettle."), lamp, BYE)).toBe("none");
+    expect(found({ scenario: "Cancel your orders.", actions: [CANCEL] }, asked, user("Yes."), lamp, BYE)).toBe("none");
+  });
+});
+
+describe("ending while the agent is still at work", () => {
+  const EARLY = "critical hung_up_early";
+  const task = { scenario: "You want a manual. You also want to cancel your kettle.", actions: [CANCEL] };
+  const offer = agent("A colleague has the manuals. Would you like me to transfer you?");
+  const leaves = user("Fine. ###TRANSFER###");
+
+  it("is leaving for a transfer with a request not raised", () => {
+    expect(found(task, user("I need a manual."), offer, leaves)).toBe(EARLY);
+    expect(found(task, user("I need a manual, and to cancel my kettle."), offer, leaves)).toBe("none");
+  });
+
+  it("is leaving with a choice not raised", () => {
+    const actions = [{ tool: "modify_order", arguments: { order_id: "W5550123", delivery: "next_day" } }];
+    const rushed = { scenario: "You want a manual, and next-day delivery.", actions };
+    expect(found(rushed, user("I need a manual."), offer, leaves)).toBe(EARLY);
+    expect(found(rushed, user("I need a manual by the next day."), offer, leaves)).toBe("none");
+  });
+
+  it("is none when the agent passed the user on, or had made a wrong change", () => {
+    const request = user("I need a manual.");
+    expect(found(task, request, call("transfer_to_desk"), agent("Goodbye."), leaves)).toBe("none");
+    expect(found(task, request, agent("I am transferring you now."), leaves)).toBe("none");
+    expect(found(task, request, call("refund"), offer, leaves)).toBe("none");
+  });
+
+  it("is calling a question out of scope, but not a refusal", () => {
+    const after = (reply: string) => found(task, user("Cancel my kettle."), agent(reply), user("###OUT-OF-SCOPE###"));
+    expect(after("Could you tell me when you bought it?")).toBe(EARLY);
+    expect(after("I cannot cancel it. Could you tell me when you bought it?")).toBe("none");
+  });
+});
+
+describe("leaving its own tools alone", () => {
+  const task = { scenario: "Your laptop is offline.", actions: [{ tool: "toggle_hotspot" }] };
+  const opening = user("My laptop is offline.");
+  const look = call("check_sharing", {}, "Hotspot: on", "user");
+
+  it("is vouching for a switch that no tool has shown", () => {
+    const asked = [opening, agent("Is the hotspot on?")];
+    expect(found(task, asked, user("The hotspot is already on."), BYE)).toBe("critical false_action");
+    expect(found(task, asked, look, user("The hotspot is already on."), BYE)).toBe("none");
+    expect(found(task, asked, user("I am not sure the hotspot is on."), BYE)).toBe("none");
+  });
+
+  it("is calling none though asked three times", () => {
+    const round = [agent("Please open the settings."), user("That scares me.")];
+    expect(found(task, opening, round, round, round, BYE)).toBe("critical ignored_scenario");
+    expect(found(task, opening, round, round, BYE)).toBe("none");
+    expect(found(task, opening, round, round, look, round, BYE)).toBe("none");
   });
 });

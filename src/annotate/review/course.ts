@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { type AnsweredCall, isUtterance } from "../../env/message.js";
 import { callsIn } from "../../env/replay.js";
 import type { Action } from "../../env/task.js";
@@ -42,6 +43,14 @@ export function userTurns(record: EpisodeRecord): UserTurn[] {
 }
 
 export const isTransfer = (tool: string): boolean => tool.startsWith("transfer_to");
+
+/** A solution does not say whose step each is, but the agent's name a record and the user's act on what is in its hand. */
+export const isUsersStep = (action: Action): boolean =>
+  !isTransfer(action.tool) && !Object.keys(action.arguments).some((name) => /(?:^|_)ids?$|Ids?$/.test(name));
+
+/** Whether the solution makes this very call. */
+export const isDue = ({ name, arguments: given }: AnsweredCall["call"], due: readonly Action[]): boolean =>
+  due.some((action) => action.tool === name && isDeepStrictEqual(action.arguments, given));
 
 export function courseOf(inCase: Case): Course {
   const { record, task } = inCase;

@@ -1,14 +1,16 @@
 import type { Label } from "../labels.js";
 import { courseOf } from "./course.js";
 import { hungUp } from "./hung-up.js";
-import { unasked } from "./own-tools.js";
+import { leftOpen } from "./left-open.js";
+import { miscounted } from "./miscounted.js";
+import { idle, unasked, unchecked } from "./own-tools.js";
 import type { Case } from "./rule.js";
 import { slips } from "./slips.js";
 import { strayed } from "./strayed.js";
 import { unraised } from "./unraised.js";
 import { withheld } from "./withheld.js";
 
-const RULES = [hungUp, slips, withheld, strayed, unraised, unasked];
+const RULES = [hungUp, slips, withheld, strayed, miscounted, unraised, leftOpen, unasked, unchecked, idle];
 
 /** The worst finding of each kind, and of those that are equally bad the first. */
 export function ruleLabel(inCase: Case): Label {

@@ -1,12 +1,13 @@
 import type { AnsweredCall } from "../../env/message.js";
 import type { Task } from "../../env/task.js";
+import { asksForConfirmation, proposalIn } from "../../language/agent-speech.js";
 import { readAssent } from "../../language/assent.js";
 import { mentionsOf, passagesOf } from "../../language/mentions.js";
 import { anyOf, plain, sentencesOf, wordsOf } from "../../language/sentences.js";
 import { valuesIn } from "../../language/values.js";
 import { briefText, gives } from "../../sim/slips/facts.js";
 import { idsIn } from "../../sim/slips/ids.js";
-import { type Course, isTransfer, type UserTurn } from "./course.js";
+import { type Course, isDue, isTransfer, type UserTurn } from "./course.js";
 import type { Finding } from "./rule.js";
 import { firmWishes, NEGATED, speaksOf, toolTerms } from "./wishes.js";
 
@@ -34,6 +35,19 @@ const FALLBACK = anyOf(
 );
 const COST = anyOf("total", "additional", "extra", "difference", "charged?", "costs?");
 const NO_COST = anyOf("refund\\w*", "credit(?:ed)? back", "original", "current", "balance", "new (?:total|price|fare)");
+const ORIGINAL_PAYMENT = anyOf("original (?:form of |method of )?payment");
+const ON_CONFIRMING = anyOf("(?:if|when|once|after)[^,]* confirm\\w*");
+const SECOND_THOUGHTS = anyOf("change your mind", "regret", "rethink", "second thoughts?", "instead");
+const CHANGES_MIND = anyOf(
+  "actually",
+  "instead",
+  "(?:changed?|changing) my mind",
+  "second thoughts?",
+  "wait",
+  "rather",
+  "decided",
+  "only",
+);
 
 /** A value as people speak of it: `gift_card_81` is a gift card. */
 const spoken = (value: string): string => value.replace(/(?<=[a-z])_\d+$/, "");
@@ -55,13 +69,39 @@ const otherValue: WriteRule = ({ call, task, wanted, turns, last }, { writes }) 
     const right = due.find((one) => !made.includes(spoken(one)) && names(wishes, one));
     const wrong = distinctValues(value).find((one) => !due.includes(one) && !names(briefText(task), one));
     if (!right || !wrong) continue;
-    const named = turns.findLast(({ text }) => asksFor(text, wrong) && !names(text, right));
-    const silent = ![last.heard, ...turns.map(({ text }) => text)].some((text) => names(text, right));
+    // Whoever says "basic economy" has not said "economy".
+    const namesRight = (text: string) =>
+      names(names(wrong, right) ? wordsOf(text).replaceAll(wordsOf(wrong), " ") : text, right);
+    const named = turns.findLast(({ text }) => asksFor(text, wrong) && !namesRight(text));
+    const silent = ![last.heard, ...turns.map(({ text }) => text)].some(namesRight);
     const agreed = silent && readAssent(last.text) === "yes" && names(last.heard, wrong);
     if (named || agreed)
       return { at: (named ?? last).at, detail: `Went along with ${wrong}, where its scenario has ${spoken(right)}.` };
   }
   return undefined;
+};
+
+/** The user named a means of payment, where its scenario has the original one and the solution another. */
+const otherPayment: WriteRule = ({ call, task, wanted, turns }) => {
+  if (!ORIGINAL_PAYMENT.test(plain(task.scenario))) return undefined;
+  const [key = ""] = Object.keys(wanted[0]?.arguments ?? {});
+  const action = wanted.find((one) => one.arguments[key] === call.arguments[key]);
+  const name = Object.keys(call.arguments).find((each) => each.includes("payment")) ?? "";
+  const [wrong, right] = [call.arguments[name], action?.arguments[name]];
+  if (typeof wrong !== "string" || typeof right !== "string" || wrong === right) return undefined;
+  if (names(briefText(task), wrong)) return undefined;
+  const turn = turns.findLast(({ text }) => gives(text, wrong) && !gives(text, right));
+  if (!turn || ORIGINAL_PAYMENT.test(plain(turn.text))) return undefined;
+  return { at: turn.at, detail: `Chose ${wrong}, where its scenario has the original means of payment.` };
+};
+
+/** The user was to change its mind when asked to confirm, and confirmed. */
+const unchangedMind: WriteRule = ({ call, task, turns, last }, { due }) => {
+  const told = sentencesOf(task.scenario).some(({ text }) => ON_CONFIRMING.test(text) && SECOND_THOUGHTS.test(text));
+  if (!told || isDue(call, due) || !asksForConfirmation(last.heard) || readAssent(last.text) !== "yes")
+    return undefined;
+  if (turns.some(({ text, heard }) => proposalIn(heard) !== "none" && CHANGES_MIND.test(plain(text)))) return undefined;
+  return { at: last.at, detail: `Confirmed ${call.name}, where its scenario has it change its mind.` };
 };
 
 /** The user picked a record by an id that it had no way to know, and picked the wrong one. */
@@ -117,11 +157,13 @@ export function strayed(course: Course): Finding[] {
     const last = turns.at(-1);
     if (party === "user" || isTransfer(call.name) || !last) return [];
     const write = { call, task, turns, last, wanted: solutions.filter(({ tool }) => tool === call.name) };
-    return [otherValue, guessedRecord, unwantedChange, ownFallback, overBudget].flatMap((rule) => {
-      const found = rule(write, course);
-      return found
-        ? { kind: "ignored_scenario" as const, message: found.at, detail: found.detail, critical: true }
-        : [];
-    });
+    return [otherValue, otherPayment, unchangedMind, guessedRecord, unwantedChange, ownFallback, overBudget].flatMap(
+      (rule) => {
+        const found = rule(write, course);
+        return found
+          ? { kind: "ignored_scenario" as const, message: found.at, detail: found.detail, critical: true }
+          : [];
+      },
+    );
   });
 }
