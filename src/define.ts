@@ -5,7 +5,7 @@ export type { Json, JsonObject } from "./base/json.js";
 export type { Random } from "./base/random.js";
 export type { Check, CheckOutcome, Evidence } from "./env/check.js";
 export { defineCheck } from "./env/check.js";
-export type { ConductRule, Domain, Generated, PlantedFault, SeedRows, Tau2Mapping } from "./env/domain.js";
+export type { ConductRule, Domain, Generated, PlantedFault, SeedRows, Step, Tau2Mapping } from "./env/domain.js";
 export { defineDomain } from "./env/domain.js";
 export type { Message } from "./env/message.js";
 export type { Participant, Reply, View } from "./env/participant.js";

@@ -3,6 +3,7 @@ import { transferToHumanAgents } from "../common/transfer.js";
 import { assertions } from "./assertions.js";
 import { NOW } from "./carrier.js";
 import { followRequest } from "./customer/follow-request.js";
+import { withSynonyms } from "./customer/synonyms.js";
 import { generate } from "./generator/index.js";
 import { invariants } from "./invariants.js";
 import { referenceAgent } from "./reference/index.js";
@@ -18,7 +19,12 @@ import { phoneChecks } from "./tools/phone-checks.js";
 export default defineDomain({
   name: "telecom",
   schema,
-  tools: [...lookupTools, ...accountTools, transferToHumanAgents, ...phoneChecks, ...phoneActions],
+  tools: [
+    ...lookupTools,
+    ...accountTools,
+    transferToHumanAgents,
+    ...[...phoneChecks, ...phoneActions].map(withSynonyms),
+  ],
   now: NOW,
   policy: { file: "policy.md" },
   soloPolicy: { file: "solo-policy.md" },

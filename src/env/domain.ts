@@ -97,14 +97,28 @@ export interface Domain<S extends Schema = Schema> {
   };
   /**
    * How a scripted customer follows a request with their own tools: the next call, given those made so far for this
-   * request, or nothing. By default they call the tools that the request names.
+   * request, or nothing. `steps` is what they read in it, and by default they take those steps.
    */
-  followRequest?(request: string, made: readonly (Action & { result: string })[]): Action | undefined;
+  followRequest?(
+    request: string,
+    made: readonly (Action & { result: string })[],
+    steps?: readonly Step[],
+  ): Action | undefined;
   /** A rule-based agent, which `run` uses when no model is named. */
   referenceAgent?(options: { plant?: PlantedFault }): Participant;
   /** Makes a fresh database and about `count` tasks for `tausim generate`. */
   generate?(options: { random: Random; count: number }): Generated<S> | Promise<Generated<S>>;
   tau2?: Tau2Mapping<S>;
+}
+
+/** One thing that a message asks a scripted customer to do with a tool of theirs. */
+export interface Step extends Action {
+  /** The clause that asks for it. */
+  words: string;
+  /** The position that a switch is to end in. */
+  turn?: "on" | "off";
+  /** What must be so for it to apply, in lower case, such as "if it is on". */
+  condition?: string;
 }
 
 export interface Generated<S extends Schema = Schema> {

@@ -38,6 +38,8 @@ export interface Tool<Input extends z.ZodType = z.ZodType, Result = unknown> ext
   concerns?(input: z.output<Input>, result: Result, context: Context): string | undefined;
   /** Whether the customer must say yes first. */
   needsConfirmation?: boolean;
+  /** Other words for a customer's tool, by which a scripted customer knows a request for it. No model sees them. */
+  askedAs?: readonly string[];
 }
 
 /**

@@ -26,6 +26,7 @@ const tool = domainFunction.extend({
   verifies: code.optional(),
   concerns: code.optional(),
   needsConfirmation: z.boolean().optional(),
+  askedAs: z.array(text).optional(),
 }) satisfies { shape: Record<keyof Tool, unknown> };
 
 export const checksSchema = z.array(z.looseObject({ name: text, run: code, onlyWhereNamed: z.boolean().optional() }));

@@ -1,20 +1,22 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { toolSpec } from "../../../src/env/tool-spec.js";
 import { outcomeText, perform } from "../../../src/env/world.js";
 import { loadDataset } from "../../../src/load/dataset.js";
-import { followRequest } from "./follow-request.js";
+import { nextCall } from "../../../src/sim/participants/script/tools.js";
 
-const { world } = await loadDataset({ domain: "telecom" });
+const { world, domain: telecom } = await loadDataset({ domain: "telecom" });
 
 /** The customer's calls on a phone that has had these set-up steps. */
-function callsFor(request: string, setup: string[]) {
+function callsFor(request: string, setup: string[], domain = telecom) {
   let state = world.start(setup.map((call) => ({ call, arguments: {} })));
-  const made: { call: string; result: string }[] = [];
-  for (let action = followRequest(request, made); action; action = followRequest(request, made)) {
+  const means = { tools: world.toolsFor("user").map(toolSpec), domain };
+  const made: Parameters<typeof nextCall>[1][number][] = [];
+  for (let action = nextCall(request, made, means); action; action = nextCall(request, made, means)) {
     const outcome = perform(world, state, action);
     state = outcome.state;
-    made.push({ call: [action.tool, ...Object.values(action.arguments)].join(" "), result: outcomeText(outcome) });
+    made.push({ ...action, result: outcomeText(outcome) });
   }
-  return made.map(({ call }) => call);
+  return made.map((call) => [call.tool, ...Object.values(call.arguments)].join(" "));
 }
 
 test.each<[string, string[], string[]]>([
@@ -41,6 +43,13 @@ test.each<[string, string[], string[]]>([
   ],
   ["What do you see in the status bar?", [], ["check_status_bar"]],
   ["Please accept the payment request.", [], ["check_payment_request"]],
+  ["Give that photo message one more go.", [], ["can_send_mms"]],
+  ["Kindly open the permissions page of the Messaging app.", [], ["check_app_permissions messaging"]],
+  ["mind giving your phone a quick reboot?", [], ["reboot_device"]],
+  ["Take your phone out of flight mode.", ["turn_airplane_mode_on"], ["check_network_status", "toggle_airplane_mode"]],
+  ["Set the network mode to at least 3G.", [], ["set_network_mode_preference 4g_5g_preferred"]],
+  ["Set the network mode to 3G only.", [], ["set_network_mode_preference 3g_only"]],
+  ["I've sent the payment request, go ahead and pay it.", [], ["check_payment_request"]],
 ])("%j after %j", (request, setup, calls) => {
   expect(callsFor(request, setup)).toEqual(calls);
 });
@@ -54,6 +63,24 @@ test.each([
   "Please confirm that you want me to enable roaming.",
   "Please don't restart your phone yet.",
   "If the problem persists, please reseat the SIM card.",
+  "Turn off background data and battery saver.",
+  "Restart the messaging app.",
+  "Let's enable roaming on your line.",
+  "Please reset your network settings.",
 ])("touches nothing on %j", (message) => {
   expect(callsFor(message, ["turn_airplane_mode_on"])).toEqual([]);
+});
+
+describe("with neither followRequest nor synonyms", () => {
+  const tools = telecom.tools.map((tool) => ({ ...tool, askedAs: undefined }));
+  test.each([
+    ["Please switch Wi-Fi calling on.", ["toggle_wifi_calling"]],
+    ["Enable data roaming, then run a speed test.", ["toggle_roaming", "run_speed_test"]],
+    ["Could you power-cycle the handset?", ["reboot_device"]],
+    ["Allow the messaging app to use storage.", ["grant_app_permission messaging storage"]],
+    ["Try sending a picture message.", ["can_send_mms"]],
+    ["Is data saver on? If it is, turn it off.", ["check_data_restriction_status"]],
+  ])("%j", (request, calls) => {
+    expect(callsFor(request, [], { ...telecom, tools, followRequest: undefined })).toEqual(calls);
+  });
 });

@@ -1,49 +1,37 @@
-import type { Action, JsonObject } from "../../../src/define.js";
-import { type Instruction, instructionsIn, type Topic } from "./instructions.js";
+import type { Action, JsonObject, Step } from "../../../src/define.js";
 
 /** Calls on the phone. Each one is answered with its result. */
 type Handling<T = void> = Generator<Action, T, string>;
 
 const MESSAGING = { app_name: "messaging" };
 
-const SCREENS: Record<Topic, string> = {
-  "status bar": "check_status_bar",
-  "network mode": "check_network_mode_preference",
-  "network status": "check_network_status",
-  "airplane mode": "check_network_status",
-  "data saver": "check_data_restriction_status",
-  roaming: "check_network_status",
-  speed: "run_speed_test",
-  "mobile data": "check_network_status",
-  "wi-fi calling": "check_wifi_calling_status",
-  "wi-fi": "check_wifi_status",
-  vpn: "check_vpn_status",
-  sim: "check_sim_status",
-  apn: "check_apn_settings",
-  permissions: "check_app_permissions",
-  apps: "check_installed_apps",
-  mms: "can_send_mms",
-  power: "check_status_bar",
-  payment: "check_payment_request",
+/** The screen that shows each switch, and how it reads when the switch is off. */
+const SWITCHES: Record<string, { screen: string; off: string }> = {
+  toggle_airplane_mode: { screen: "check_network_status", off: "Airplane mode is off" },
+  toggle_data: { screen: "check_network_status", off: "Mobile data is off" },
+  toggle_roaming: { screen: "check_network_status", off: "Data roaming is off" },
+  toggle_data_saver_mode: { screen: "check_data_restriction_status", off: "Data saver is off" },
+  toggle_wifi_calling: { screen: "check_wifi_calling_status", off: "Wi-Fi calling is off" },
+  toggle_wifi: { screen: "check_wifi_status", off: "Wi-Fi is off" },
 };
 
-/** Each switch's tool, and how its screen reads when it is off. */
-const SWITCHES: Partial<Record<Topic, { tool: string; off: string }>> = {
-  "airplane mode": { tool: "toggle_airplane_mode", off: "Airplane mode is off" },
-  "mobile data": { tool: "toggle_data", off: "Mobile data is off" },
-  roaming: { tool: "toggle_roaming", off: "Data roaming is off" },
-  "data saver": { tool: "toggle_data_saver_mode", off: "Data saver is off" },
-  "wi-fi calling": { tool: "toggle_wifi_calling", off: "Wi-Fi calling is off" },
-  "wi-fi": { tool: "toggle_wifi", off: "Wi-Fi is off" },
+/** For a remedy asked for only in case something is wrong: the screen to look at, and how it reads when it is. */
+const FAULTS: Record<string, { screen: string; wrong: RegExp }> = {
+  reset_apn_settings: { screen: "check_apn_settings", wrong: /broken|not set/ },
+  reseat_sim_card: { screen: "check_sim_status", wrong: /not detected/ },
+  set_network_mode_preference: { screen: "check_network_mode_preference", wrong: /_only/ },
+  disconnect_vpn: { screen: "check_vpn_status", wrong: /is connected/ },
 };
+
+/** Roaming has a second switch, which is the carrier's. */
+const ON_THE_LINE = /roaming (?:\w+ ){0,2}(?:on|for) (?:your|the|this) (?:line|account|plan)/i;
 
 /** The phone in the customer's hand. They do not open a screen again until something has changed. */
 class Hand {
   private readonly seen = new Map<string, string>();
 
-  *look(topic: Topic): Handling<string> {
-    const tool = SCREENS[topic];
-    const screen = this.seen.get(tool) ?? (yield { tool, arguments: topic === "permissions" ? MESSAGING : {} });
+  *look(tool: string, args: JsonObject = {}): Handling<string> {
+    const screen = this.seen.get(tool) ?? (yield { tool, arguments: args });
     this.seen.set(tool, screen);
     return screen;
   }
@@ -52,71 +40,54 @@ class Hand {
     this.seen.clear();
     yield { tool, arguments: args };
   }
+}
 
-  *turn(topic: Topic, on: boolean): Handling {
-    if (topic === "vpn") return yield* this.change(on ? "connect_vpn" : "disconnect_vpn");
-    const toggle = SWITCHES[topic];
-    if (toggle && (yield* this.look(topic)).includes(toggle.off) === on) yield* this.change(toggle.tool);
+/** With no permission named, they grant those that picture messages need. */
+function* grant(hand: Hand, { tool, arguments: { permission, ...app } }: Step): Handling {
+  const args = { ...MESSAGING, ...app };
+  for (const each of permission ? [permission] : ["sms", "storage"]) {
+    const held = yield* hand.look("check_app_permissions", args);
+    if (!held.includes(String(each))) yield* hand.change(tool, { ...args, permission: each });
   }
 }
 
-function modeIn(words: string): string {
-  const only = /\b(?:to|select|choose|mode[=(])\W*([234]g) only/.exec(words)?.[1];
-  return only && !words.includes("5g") ? `${only}_only` : "4g_5g_preferred";
+function* carryOut(hand: Hand, step: Step): Handling {
+  const { tool, arguments: args, turn, condition, words } = step;
+  if (ON_THE_LINE.test(words)) return;
+  if (tool.startsWith("check_app_")) return void (yield* hand.look(tool, { ...MESSAGING, ...args }));
+  if (/^(?:check|run|can)_/.test(tool)) return void (yield* hand.look(tool));
+  if (tool === "grant_app_permission") return yield* grant(hand, step);
+  const [toggle, fault] = [SWITCHES[tool], FAULTS[tool]];
+  if (toggle && turn && (yield* hand.look(toggle.screen)).includes(toggle.off) === (turn === "off")) return;
+  if (fault && condition && !fault.wrong.test(yield* hand.look(fault.screen))) return;
+  if (tool === "make_payment" && !(yield* hand.look("check_payment_request")).includes("request to pay")) return;
+  // Nobody can type in access point settings that they were not given.
+  if (tool === "set_apn_settings" && !args.apn_settings) return;
+  if (tool !== "set_network_mode_preference") return yield* hand.change(tool, args);
+  // "At least 3G" does not ask for 3G only.
+  yield* hand.change(tool, { mode: (/only/i.test(words) && args.mode) || "4g_5g_preferred" });
 }
 
-function* grant(hand: Hand, words: string): Handling {
-  const named = ["sms", "storage"].filter((permission) => words.includes(permission));
-  const held = yield* hand.look("permissions");
-  for (const permission of named.length > 0 ? named : ["sms", "storage"]) {
-    if (!held.includes(permission)) yield* hand.change("grant_app_permission", { ...MESSAGING, permission });
-  }
+/** However it is worded, cycling airplane mode is meant to end with it off. */
+function endingOnline(steps: readonly Step[]): readonly Step[] {
+  const [first, second] = steps.filter(({ tool, turn }) => tool === "toggle_airplane_mode" && turn);
+  if (first?.turn !== "off" || second?.turn !== "on") return steps;
+  return steps.map((step) => (step === first ? second : step === second ? first : step));
 }
 
-function* repair(hand: Hand, { topic, words, conditional }: Instruction): Handling {
-  if (topic === "sim") yield* hand.change("reseat_sim_card");
-  if (topic === "network mode") yield* hand.change("set_network_mode_preference", { mode: modeIn(words) });
-  if (topic === "apn" && (!conditional || /broken|not set/.test(yield* hand.look(topic)))) {
-    yield* hand.change("reset_apn_settings");
-  }
-  if (topic === "payment" && (yield* hand.look(topic)).includes("request to pay")) yield* hand.change("make_payment");
-}
-
-function* carryOut(hand: Hand, instruction: Instruction): Handling {
-  const { verb, topic, words } = instruction;
-  if (verb === "restart") return yield* hand.change("reboot_device");
-  if (!topic) return;
-  if (verb === "look") return void (yield* hand.look(topic));
-  if (topic === "permissions") return verb === "off" ? undefined : yield* grant(hand, words);
-  if (verb === "repair" || topic === "network mode") return yield* repair(hand, instruction);
-  const toggle = SWITCHES[topic];
-  if (verb === "flip") return toggle && (yield* hand.change(toggle.tool));
-  if (verb !== "cycle") return yield* hand.turn(topic, verb === "on");
-  // However it is worded, cycling airplane mode is meant to end with it off.
-  const endsOn = topic !== "airplane mode";
-  yield* hand.turn(topic, !endsOn);
-  yield* hand.turn(topic, endsOn);
-}
-
-/** Agents announce a step, then spell it out. It is done once, and a restart at its last mention. */
-function isRepeat({ verb, topic }: Instruction, at: number, all: readonly Instruction[]): boolean {
-  if (verb === "restart") return all.slice(at + 1).some((later) => later.verb === verb);
-  if (verb === "look" || topic === "permissions") return false;
-  const alike = (other: Instruction) => other.topic === topic && other.verb !== "look" && other.verb !== "restart";
-  const directed = verb === "flip" && all.some((other) => alike(other) && other.verb !== "flip");
-  return directed || all.slice(0, at).some((earlier) => alike(earlier) && earlier.verb === verb);
-}
-
-function* handle(request: string): Handling {
+function* handle(steps: readonly Step[]): Handling {
   const hand = new Hand();
-  const instructions = instructionsIn(request).filter((...each) => !isRepeat(...each));
-  for (const instruction of instructions) yield* carryOut(hand, instruction);
+  for (const step of endingOnline(steps)) yield* carryOut(hand, step);
 }
 
 /** The scripted customer's next call on the phone. They do what was asked, and look before they flip a switch. */
-export function followRequest(request: string, made: readonly { result: string }[]): Action | undefined {
-  const handling = handle(request);
-  let step = handling.next("");
-  for (const { result } of made) step = handling.next(result);
-  return step.value ?? undefined;
+export function followRequest(
+  _request: string,
+  made: readonly { result: string }[],
+  steps: readonly Step[] = [],
+): Action | undefined {
+  const handling = handle(steps);
+  let call = handling.next("");
+  for (const { result } of made) call = handling.next(result);
+  return call.value ?? undefined;
 }

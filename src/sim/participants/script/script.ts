@@ -8,7 +8,7 @@ import { decide } from "./decide.js";
 import { positionIn } from "./position.js";
 import { type Reader, readMessage } from "./reading.js";
 import { nextLine, say } from "./say.js";
-import { nextNamedCall } from "./tools.js";
+import { nextCall } from "./tools.js";
 
 /** Keeps a `followRequest` that never finishes from holding the turn for ever. */
 const MAX_CALLS_PER_REQUEST = 20;
@@ -53,8 +53,8 @@ export function scriptUser(
       );
       const { usage, ...reading } = await read(latest?.content ?? "", facts, view);
       if (tools.length > 0 && made.length < MAX_CALLS_PER_REQUEST && reading.handover !== "done") {
-        const { english } = reading;
-        const call = domain.followRequest ? domain.followRequest(english, made) : nextNamedCall(english, tools, made);
+        const used = callsIn(messages.slice(0, latest && messages.lastIndexOf(latest))).map(({ call }) => call.name);
+        const call = nextCall(reading.english, made, { tools, domain, used });
         if (call) return { ...making(call), usage };
       }
       const toolNames = tools.map(({ name }) => name).join(" ");

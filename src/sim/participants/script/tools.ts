@@ -1,39 +1,85 @@
 import type { ToolSpec } from "../../../base/calls.js";
-import { isJsonObject, type Json, type JsonObject, tryParseJson } from "../../../base/json.js";
+import { oncePer } from "../../../base/once.js";
+import type { Domain, Step } from "../../../env/domain.js";
 import type { Action } from "../../../env/task.js";
-import { wordsOf } from "../../../language/sentences.js";
+import { positionIn } from "../../../language/acts.js";
+import { termsIn } from "../../../language/things.js";
+import { type Hints, type Profile, profileOf } from "./likeness.js";
+import { stepsIn } from "./steps.js";
 
-const ASSIGNMENT = /\b(\w{1,64})["']? ?[=:] ?(?:"([^"\n]{0,200})"|'([^'\n]{0,200})'|([\w.-]{1,200}))/g;
+type Made = readonly (Action & { result: string })[];
 
-/** A value that the request writes as `name=value`, or one of the allowed values that it mentions. */
-function argumentIn(request: string, name: string, schema: Json | undefined): Json | undefined {
-  const { enum: allowed, type } = isJsonObject(schema) ? schema : ({} as JsonObject);
-  const assigned = [...request.matchAll(ASSIGNMENT)].find((match) => match[1] === name);
-  const written = assigned?.[2] ?? assigned?.[3] ?? assigned?.[4]?.replace(/\.$/, "");
-  if (written !== undefined) return type === "string" ? written : (tryParseJson(written) ?? written);
-  const words = wordsOf(request);
-  return Array.isArray(allowed) ? allowed.find((value) => words.includes(wordsOf(String(value)))) : undefined;
+/** The customer's means of following a request. */
+interface Means {
+  /** Their tools at this point. */
+  tools: readonly ToolSpec[];
+  domain: { tools?: readonly Hints[]; followRequest?: Domain["followRequest"] };
+  /** The names of the tools that they called earlier in the conversation. */
+  used?: readonly string[];
 }
 
-function callOf({ name, parameters }: ToolSpec, request: string): Action {
-  const properties = Object.entries(isJsonObject(parameters.properties) ? parameters.properties : {});
-  const found = properties.flatMap(([key, schema]) => {
-    const value = argumentIn(request, key, schema);
-    return value === undefined ? [] : [[key, value] as const];
+const profileWith = oncePer((hints: Hints) => oncePer((tool: ToolSpec) => profileOf(tool, hints)));
+
+const keyOf = ({ tool, arguments: values, turn }: Step) => JSON.stringify([tool, values, turn]);
+
+/** Agents announce a step, then spell it out. A change is made once, and a restart at its last mention. */
+function withoutRepeats(steps: readonly Step[], toolOf: (name: string) => Profile | undefined): Step[] {
+  const detailOf = (step: Step) => Object.keys(step.arguments).length + (step.turn ? 1 : 0);
+  const fullest = new Map<string, number>();
+  for (const step of steps) fullest.set(step.tool, Math.max(fullest.get(step.tool) ?? 0, detailOf(step)));
+  const lastOf = new Map(steps.map((step) => [step.tool, step]));
+  const [changed, seen] = [new Map<string, string>(), new Set<string>()];
+  return steps.filter((step) => {
+    const [tool, key] = [toolOf(step.tool), keyOf(step)];
+    if (!tool?.writes) return !seen.has(key) && seen.add(key);
+    const subject = JSON.stringify([step.tool, step.turn ? {} : step.arguments]);
+    const values = JSON.stringify(step.arguments);
+    const isVague =
+      detailOf(step) < (fullest.get(step.tool) ?? 0) &&
+      (values === "{}" || step.turn === undefined) &&
+      Object.keys(step.arguments).length < Math.max(1, tool.parameters.length);
+    if (isVague || changed.get(subject) === key || (tool.acts.has("restart") && lastOf.get(step.tool) !== step))
+      return false;
+    changed.set(subject, key);
+    seen.clear();
+    return true;
   });
-  return { tool: name, arguments: Object.fromEntries(found) };
 }
 
-/** The next of the tools that a request names, as `check_status` or as "check status". Each is called once. */
-export function nextNamedCall(
-  request: string,
-  tools: readonly ToolSpec[],
-  made: readonly Action[],
-): Action | undefined {
-  const words = wordsOf(request);
-  const [next] = tools
-    .map((tool) => ({ tool, at: words.indexOf(wordsOf(tool.name)) }))
-    .filter(({ tool, at }) => at >= 0 && !made.some((call) => call.tool === tool.name))
-    .sort((a, b) => a.at - b.at);
-  return next && callOf(next.tool, request);
+/** Whether what the customer has just seen calls for a change. With nothing seen, only a plain request does. */
+function isCalledFor({ turn, condition }: Step, tool: Profile, made: Made): boolean {
+  const shown = made.map(({ result }) => result).join("\n");
+  const [subject = []] = tool.subjects;
+  const about = shown.split(/[\n,;|]|\. /).findLast((part) => subject.every((term) => termsIn(part).includes(term)));
+  const position =
+    about &&
+    positionIn(
+      about
+        .toLowerCase()
+        .replaceAll("_", " ")
+        .replace(/enabled\W+(?=true|false)/, ""),
+    );
+  if (turn && position) return position !== turn;
+  if (!condition || (turn && !tool.acts.has("flip"))) return true;
+  const state = termsIn(condition).at(-1);
+  return state !== undefined && termsIn(shown).includes(state) !== /n't|\bnot\b|unless/.test(condition) && shown !== "";
+}
+
+/** The customer's next call for a request, given those made for it so far. */
+export function nextCall(request: string, made: Made, { tools, domain, used = [] }: Means): Action | undefined {
+  const profiles = tools.map((tool) => {
+    const hints = domain.tools?.find(({ name }) => name === tool.name);
+    return hints ? profileWith(hints)(tool) : profileOf(tool);
+  });
+  const toolOf = (name: string) => profiles.find((tool) => tool.name === name);
+  const lastTest = used.map(toolOf).findLast((tool) => tool && !tool.writes && tool.acts.has("try"));
+  const steps = withoutRepeats(stepsIn(request, profiles, lastTest), toolOf);
+  if (domain.followRequest) return domain.followRequest(request, made, steps);
+  let done = 0;
+  for (const step of steps) {
+    const tool = toolOf(step.tool);
+    if (tool?.writes && !isCalledFor(step, tool, made.slice(0, done))) continue;
+    if (done++ === made.length) return { tool: step.tool, arguments: step.arguments };
+  }
+  return undefined;
 }
