@@ -83,7 +83,7 @@ function afterLastRequest(text: string): string | undefined {
 function clausesOf(sentence: string): Clause[] {
   const clauses: Clause[] = [];
   const parts = sentence.split(BREAK);
-  let [barred, elsewhen, inCondition, recalls] = [false, false, false, false];
+  let [barred, elsewhen, inCondition, recalls, inBrackets] = [false, false, false, false, false];
   let condition: string | undefined;
   for (let at = 0; at < parts.length; at += 2) {
     const [link, written] = [parts[at - 1] ?? ":", (parts[at] ?? "").slice(0, LONGEST_CLAUSE)];
@@ -106,13 +106,15 @@ function clausesOf(sentence: string): Clause[] {
     barred ||= refuses && !isAside;
     let mood: Clause["mood"] = joins ? "joined" : "open";
     if (barred || elsewhen || defers) mood = "barred";
-    else if (isAside) mood = "told";
+    else if (isAside || inBrackets) mood = "told";
     else if (request !== undefined) mood = "request";
     else if (QUESTION.test(bare) && sentence.slice(-4).includes("?")) mood = "question";
     else if (STATEMENT.test(bare))
       [mood, barred] = ["told", /\b(?:to|will|can|could|had|let me)\b|'ll|'ve/i.test(bare)];
     else if (joins && clauses.at(-1)?.mood === "told" && (link === " and " || (recalls && PARTICIPLE.test(bare))))
       mood = "told";
+    // A list in the brackets of a statement is part of the statement.
+    inBrackets = mood === "told" && (inBrackets || written.includes("(")) && !written.includes(")");
     recalls ||= mood === "told" && /'ve\b|\b(?:have|has|had|already)\b/i.test(bare);
     clauses.push({ text, mood, condition: link === " " ? undefined : condition });
   }

@@ -82,6 +82,7 @@ describe("a router", () => {
     "Restart the router if the problem comes back.",
     "Next time, restart the router first.",
     "Please restart your laptop.",
+    "Since you tried everything (lights, band, and reboot), a colleague will call.",
     "We may need to reset the router.",
     "Let me know if you can find the box and restart it.",
     "Select Band in the menu.",
