@@ -11,7 +11,7 @@ import { requestsIn } from "../../language/requests.js";
 import { anyOf, plain } from "../../language/sentences.js";
 import { keyTerms, sharedTerms } from "../../language/terms.js";
 import { valuesIn } from "../../language/values.js";
-import { nextNamedCall } from "../participants/script/tools.js";
+import { nextCall } from "../participants/script/tools.js";
 import type { PreparedTask } from "../prepared-task.js";
 import { claimIn } from "../signals.js";
 import { briefingOf } from "../view.js";
@@ -61,9 +61,8 @@ export function nextStep(
   made: readonly (Action & { result: string })[] = [],
 ): Action | undefined {
   const { tools } = briefingOf(prepared, "user", state);
-  const { followRequest } = prepared.dataset.domain;
   if (tools.length === 0) return undefined;
-  return followRequest ? followRequest(request, made) : nextNamedCall(request, tools, made);
+  return nextCall(request, made, { tools, domain: prepared.dataset.domain });
 }
 
 type Rule = (
