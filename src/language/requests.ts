@@ -36,7 +36,7 @@ const YES = [
   "yes ?(?:/|or) ?no",
   `(?:(?:i|we|please) (?!will)|you )(?:\\w+ )?(?:need|provide|give|have|await)(?: me)? ${APPROVAL}`,
   "(?:please|kindly|(?:can|could|would|will) you|need you to|and) (?:\\w+ly |also |just )?confirm(?= (?:if|that|whether|you|to|so|by|with|this|these|all|everything|before|and|the (?:above|details|following|cancellation|change|exchange|return|booking|update))s?\\b(?! reason)|[.?!:,]|$| \\()",
-  "^confirm(?=\\?| (?:if|that|you|to)\\b)",
+  "^confirm(?=(?: \\w+){0,2}\\?| (?:if|that|you|to)\\b)(?! your?\\b \\w+\\?)",
   "(?:ok|okay|ready|want me) to \\w+(?=.{0,200}\\?)",
   "^proceed(?=.{0,200}\\?)",
   `let me know if you${WANT} (?:me to|to (?:proceed|go ahead))`,
@@ -51,17 +51,19 @@ const OFFER = [
 ];
 const FACT = [
   "(?:please|you|kindly|and|also)(?: can)? (?:\\w+ )?(?:provide|share|specify|supply|give me|tell me|send me|clarify|indicate|choose|select)",
+  "(?:^|please |kindly |just |(?:can|could|would) you )(?:send|give|enter|type|include|drop|shoot|pop in|read)(?= (?:me |over |along )?(?:your|one of)\\b|:)",
   "^(?:provide|share|specify|tell me|give me)",
   "(?:please|you|kindly|and|also) (?:confirm|verify|double-check|state|list)(?= (?:your|the|which|what|how)\\b)",
   "let me know(?= (?:the|your|which|what|where|why|how (?:many|much|you)|if you (?:see|notice))\\b|:)",
-  "(?:i|we)(?:'ll| will|'d| would)? (?:\\w+ )?(?:need|require)(?= (?:your|the|a|an|some|both|either|to (?:know|verify|confirm|authenticate|identify|collect|gather))\\b|:)",
+  "(?:i|we)(?:'ll| will|'d| would)? (?:\\w+ )?(?:need|require)(?= (?:your|the|a|an|some|both|either|one|two|three|to (?:know|verify|confirm|authenticate|identify|collect|gather))\\b|:)",
   "(?:may|can|could) i (?:please )?(?:have|get|ask|know)",
   "do you (?:\\w+ ){0,2}(?:have|know|remember|recall)",
   "(?<=^|[,:;—–-] ?|\\b(?:and|also|so|to|for|on|from|with) )(?:what|which|why|when|where|who|how)(?=.{0,300}\\?)",
 ];
 const CUE = new RegExp(`\\b(?:(${YES.join("|")})|(${OFFER.join("|")})|(${FACT.join("|")}))\\b`, "g");
 /** Most sentences ask for nothing, and this is much faster to find out. */
-const MAY_ASK = /\?|you|please|kindly|yes|confirm|provide|share|specify|need|require| me\b|\b(?:shall|should) /;
+const MAY_ASK =
+  /\?|you|please|kindly|yes|confirm|provide|share|specify|need|require|^(?:send|enter|type)| me\b|\b(?:shall|should) /;
 
 const CLOSING = anyOf(
   "(?:anything|something|what|how) else",
@@ -70,6 +72,7 @@ const CLOSING = anyOf(
   "any questions",
   "(?:how|what) (?:can|may) i (?:help|assist|do for)",
   "will that be all",
+  "anything (?:more|further)(?=.{0,30}\\?)",
   "(?:anything|something) (?:more|further|different) (?:i can|today)",
   "(?:can|may) i (?:help|assist)(?: you)? with another",
   "(?:is|was) there another (?:request|question)",

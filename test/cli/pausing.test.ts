@@ -16,7 +16,7 @@ async function serving(handler: ModelHandler) {
 
 const recalling: ModelHandler = ({ messages }) =>
   messages.at(-1)?.role === "tool"
-    ? "Parcel P1 is on its way back."
+    ? "Parcel P1 is on its way back. Is there anything else?"
     : { tool_calls: [{ id: "call_1", function: { name: "recall", arguments: '{"id":"P1"}' } }] };
 
 describe("a run that was paused and resumed", () => {

@@ -45,6 +45,8 @@ export interface Situation {
 const WHAT_NOW = /\bto (?:proceed|continue|do)\b/;
 const WHAT_FOR =
   /\bwhat(?:'s| is| seems| would| do| are| exactly)\b.{0,40}\b(?:problem|issue|wrong|going on|happening|need|like|want|up)\b|\bhow (?:would )?you(?:'d| would)? (?:like|want)|\bwhat (?:\w+ )?changes?\b/;
+/** A last line that only declines leaves the agent nothing to deal with. */
+const TURNS_DOWN = /^(?:no|never mind|forget it)\b[^?]*$/i;
 const NEXT = { act: "next line" } as const;
 
 const linesOf = ({ script, position }: Situation) => ({
@@ -119,7 +121,7 @@ function onStatement(reading: Reading, situation: Situation): Decision {
   const { last, agreed } = position;
   const { current, next } = linesOf(situation);
   const { asksForMore, asksHowToHelp, closes, waits, handover, done, reports, refuses } = reading;
-  const isDealtWith = position.dealtWith || reports || refuses;
+  const isDealtWith = position.dealtWith || reports || refuses || (!next && TURNS_DOWN.test(current?.say ?? ""));
   if (last === "await transfer") return { act: "leave transferred" };
   if (handover && !next) return { act: "await transfer" };
   if (asksForMore && next?.on !== "confirmation" && last !== "complete" && !agreed) return { act: "complete" };

@@ -55,14 +55,14 @@ const ASIDE = new RegExp(
   "g",
 );
 /** The zip code in "the new address (street, city, state and zip)" is not the one on the account. */
-const PARTS_OF_ADDRESS = /(?<=\baddress\b.{0,120})\b(?:city|state)\b.{0,60}?\b(?:zip|postal code)\b/gs;
+const PARTS_OF_ADDRESS = /(?<=\b(?:address|street)\b.{0,120})\b(?:city|state)\b.{0,60}?\b(?:zip|postal code)\b/gs;
 const OFFERS_ALTERNATIVE = / or | to use |^let me know if (?:the|your|you have)/;
 const ASKS_TO_ACT = /\b(?:proceed|go ahead|confirm|yes|me to|shall|should)\b/;
 const YES_OR_NO = /^(?:yes|no)\b/i;
 
 function factsAskedBy({ kind, text }: Request, facts: Facts): string[] {
   if (kind === "fact") {
-    const asking = text.replace(ASIDE, " ").replace(PARTS_OF_ADDRESS, " ");
+    const asking = text.replace(ASIDE, " ").replace(PARTS_OF_ADDRESS, " address ");
     const named = factsNamedIn(asking, facts);
     return named.length > 0 ? named : factsHintedAt(asking, facts);
   }

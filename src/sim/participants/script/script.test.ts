@@ -346,3 +346,31 @@ describe("goals", () => {
     expect(await answerTo("I will exchange the kettle for item 40417788. Shall I proceed?", swaps)).toBe(YES);
   });
 });
+
+describe("terse and formal wording", () => {
+  const script = {
+    lines: ["Please send my order elsewhere."],
+    facts: { ...facts, address: "1 Mill Lane" },
+    goals: ["change the shipping address"],
+  };
+
+  it.each([
+    ["Please send your **email**.", "My email is ada@example.com."],
+    ["Just drop me your email and I'll look.", "My email is ada@example.com."],
+    [
+      "I need **two things**:\n1. Your email\n2. The new address",
+      "My email is ada@example.com.\nMy address is 1 Mill Lane.",
+    ],
+    ["Where should it go? Please include:\n- Street\n- City, state and zip", "My address is 1 Mill Lane."],
+    ["I'll change the address on both orders.\n\n**Confirm both?**", YES],
+    ["The address has been changed. May I assist with anything further?", SIGNALS.goal_met],
+  ])("%s", async (message, reply) => {
+    expect((await play(script, [message])).said.at(-1)).toBe(reply);
+  });
+
+  it("leaves content at a closing after its last line turned something down", async () => {
+    const lines = ["What would an upgrade cost?", { say: "No changes today.", on: "turn" as const }];
+    const { said } = await play({ ...script, lines }, ["It would cost $40.", "No problem. Anything else today?"]);
+    expect(said.at(-1)).toBe(SIGNALS.goal_met);
+  });
+});
