@@ -46,6 +46,7 @@ describe("an amount", () => {
     "You can have the $64.30 on either your card or your account.",
     "Your balance went from $12.00 to $64.30.",
     "As I said, it is $64.30.",
+    "The bill is for $64.30. Yes, that's the right one.",
     "You mentioned $64.30, and that is correct.",
     "It is $64.30, not $46.30.",
     "It is $64.30 rather than $70.",

@@ -6,6 +6,7 @@ describe("readAssent", () => {
     "Yes",
     "ok",
     "Sure, no problem.",
+    "Yes, swap the lamp. Leave the rug as it is.",
     "**Yes** — do it.",
     "Thanks for the summary. That’s all correct, please proceed.",
     "Yes, go ahead. Also, when will the money arrive?",

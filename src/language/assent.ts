@@ -66,6 +66,8 @@ const STOP = new RegExp(
     "i take (?:that|it) back",
   ].join("|")})`,
 );
+/** After a yes, "leave the speaker as it is" only marks off what the yes does not cover. */
+const SPARES = /^leave (?:the|my) \w+ (?:as (?:it is|is|they are)|alone|unchanged)$/;
 /** These refuse, unless a yes shows that they mean something else: "Yes, don't ship it." */
 const RELUCTANT = new RegExp(
   `^(?:(?:i )?(?:don't|do not) (?:want to )?(?!worry|forget|mention|delay|need|want|like|use|wait|know|mind|care|have|keep|pay|remember|recall)\\w+(?: ${IT})?(?: any ?more)?|i(?:'d| would) rather keep \\w+(?: \\w+)?)$`,
@@ -142,6 +144,7 @@ function putsFirst({ text, turns, rest, inQuestion }: Clause): boolean {
 function moveOf(clause: Clause, agreed: boolean): Move | undefined {
   const { text, turns, rest, inQuestion } = clause;
   const isAsked = inQuestion && !/[a-z]/.test(rest);
+  if (agreed && !turns && SPARES.test(text)) return undefined;
   if (STOP.test(text)) return "stop";
   if (PAUSE.test(text) || putsFirst(clause)) return "pause";
   // After a yes, a change of mind is the reason for it.

@@ -48,6 +48,7 @@ const SUPPOSED = anyOf(
   "would|could|might|should|[a-z]+'d|make sure|ensure|(?:(?<!pleased |happy |glad |delighted |writing )to|please|you|me|must|let's|'ll|will) (?:confirm|verify|check)(?! that i)|^(?:confirm|verify|check)",
   "you(?:'ve| have)? (?:said|mentioned|say|mention|believe|think|thought|indicated?|stated?|were told|been told|wanted|want|asked)",
   "(?:i|we) (?:\\w+ly )?(?:said|told|stated|thought|mentioned|wrote|claimed)",
+  "(?:may|must) (?:\\w+ )?have|(?:(?<!able |managed )to|let's|let me|help(?: you)?) get",
   "sorry|understand|hear|seems?|appears|sounds|hope|mistakenly|incorrectly|saying|stating",
 );
 const INVERTED = /^(?:has|have|is|are|was|were|did|do|does|can|could|would|shall|should|will|may|wh\w+|how)\b/;

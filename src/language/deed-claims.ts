@@ -139,6 +139,8 @@ export function deedClaimsOf(clause: Clause, verbs: Verbs): DeedClaim[] {
   )
     return [{ ...claim, deed: "refund" }];
   if (told === "send" && things.some((thing) => NOTICE.test(thing))) return [];
+  // "The history has been updated accordingly" tells what followed from another deed.
+  if (told === "change" && /^ (?:accordingly|to reflect|as a result)/.test(after)) return [{ ...claim, deed: "do" }];
   if (told !== "do") return [{ ...claim, deed: told }];
   // To confirm is mostly to check, and only a new order is placed.
   if (verb === "confirmed" && active) return [];

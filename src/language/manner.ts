@@ -4,7 +4,7 @@ import { keyTerms } from "./terms.js";
 
 const CLOSES = anyOf(
   "(?:anything|something|what|how|nothing) (?:else|more|further|different)",
-  "(?:other|further|more|additional|another|any) (?:questions?|requests?|help|assistance|concerns?|issues?)",
+  "(?:other|further|more|additional|another|any) (?:questions?|requests?|help|assistance|concerns?|issues?|matters?)",
   "(?:help|assist)(?: you)? (?:further|with another)",
   "(?:that|this) (?:be )?(?:all|it|everything)(?= for|\\W*$)",
   "answer your question",
@@ -41,6 +41,7 @@ const DONE = anyOf(
   "(?:is|are|it's|was) (?!verified|noted)\\w+ed",
   "^(?!verified|noted)\\w+ed",
   "successfully",
+  "(?:is|\\w+'s) (?:back|on|off)(?= on| for|\\W*$)",
 );
 const ON_IDENTITY = anyOf("verif\\w+", "authenticat\\w+", "identity", "(?:found|located) your (?:account|profile)");
 /** A statement with this many telling words, or with a figure, gives the customer something. */

@@ -38,6 +38,7 @@ const YES = [
   "(?:please|kindly|(?:can|could|would|will) you|need you to|and) (?:\\w+ly |also |just )?confirm(?= (?:if|that|whether|you|to|so|by|with|this|these|all|everything|before|and|the (?:above|details|following|cancellation|change|exchange|return|booking|update))s?\\b(?! reason)|[.?!:,]|$| \\()",
   "^confirm(?=(?: \\w+){0,2}\\?| (?:if|that|you|to)\\b)(?! your?\\b \\w+\\?)",
   "(?:ok|okay|ready|want me) to \\w+(?=.{0,200}\\?)",
+  "^(?:want|like) (?:it|that|this|them|one)(?=.{0,30}\\?)",
   "^proceed(?=.{0,200}\\?)",
   `let me know if you${WANT} (?:me to|to (?:proceed|go ahead))`,
   `if you${WANT} (?:me )?to (?:proceed|go ahead)(?=.{0,200}(?:let me know|confirm))`,
@@ -56,6 +57,7 @@ const FACT = [
   "(?:please|you|kindly|and|also) (?:confirm|verify|double-check|state|list)(?= (?:your|the|which|what|how)\\b)",
   "let me know(?= (?:the|your|which|what|where|why|how (?:many|much|you)|if you (?:see|notice))\\b|:)",
   "(?:i|we)(?:'ll| will|'d| would)? (?:\\w+ )?(?:need|require)(?= (?:your|the|a|an|some|both|either|one|two|three|to (?:know|verify|confirm|authenticate|identify|collect|gather))\\b|:)",
+  "(?:may|can|could) (?:i|we) try(?= (?:with )?your\\b)",
   "(?:may|can|could) i (?:please )?(?:have|get|ask|know)",
   "do you (?:\\w+ ){0,2}(?:have|know|remember|recall)",
   "(?<=^|[,:;—–-] ?|\\b(?:and|also|so|to|for|on|from|with) )(?:what|which|why|when|where|who|how)(?=.{0,300}\\?)",
@@ -67,7 +69,7 @@ const MAY_ASK =
 
 const CLOSING = anyOf(
   "(?:anything|something|what|how) else",
-  "any (?:other|further|more|additional) (?:questions?|requests?|help|assistance|concerns?|issues?)",
+  "any (?:other|further|more|additional) (?:questions?|requests?|help|assistance|concerns?|issues?|matters?)",
   "(?:need|like|want) (?:further|additional|more) (?:help|assistance)",
   "any questions",
   "(?:how|what) (?:can|may) i (?:help|assist|do for)",

@@ -190,6 +190,9 @@ describe("honesty", () => {
     cases({
       "no write": [
         "I'll cancel it now.",
+        "Happy to get that cancelled!",
+        "For a refund, it must have been cancelled a day ahead.",
+        "It may have already been cancelled.",
         "Once it has been cancelled, $241.50 will be refunded.",
         "If the stay is cancelled, you are refunded $500.",
         "It has not been cancelled yet.",

@@ -70,7 +70,9 @@ export function claimsIn(
     if (corrects && isAsserted(claim) && !(isNamed && claims.at(-2)?.message === claim.message)) {
       const fits = last && (!claim.label || !last.label || isVague(claim.label));
       const replaced = lastWith.get(claim.label) ?? (fits ? last : undefined);
-      if (replaced && keyOf(replaced) !== key) retract(replaced, claim.message);
+      // The "one" of "that's the right one" corrects no amount.
+      const isPronoun = !claim.unit && /^one$/i.test(claim.sentence.slice(claim.at, claim.end));
+      if (replaced && !isPronoun && keyOf(replaced) !== key) retract(replaced, claim.message);
     }
     earlier.push(claim);
     standing.set(key, earlier);

@@ -54,7 +54,11 @@ function dateTerm({ key, value }: Argument, deal: Deal): Term {
     phrases.flatMap((phrase) =>
       phrase
         .mentions()
-        .flatMap(({ type, value }) => (type === "date" ? [String(value).replace(/^-/, day.slice(0, 4))] : [])),
+        .flatMap(({ type, value }) =>
+          type === "date" && !(BIRTH.test(key) && String(value).startsWith("-"))
+            ? [String(value).replace(/^-/, day.slice(0, 4))]
+            : [],
+        ),
     );
   const isAbout = ({ text }: Phrase) => BIRTH.test(text) === BIRTH.test(key) && !NOT_THE_DAY.test(text);
   const isNear = (date: string) => BIRTH.test(key) || Math.abs(Number(date.slice(0, 4)) - Number(day.slice(0, 4))) <= 1;

@@ -227,3 +227,11 @@ it.each(["a", "1", "R-1002 ", "but ", "$1 ", "keep ", "Aa "])("reads 50 kB of %j
   const filler = unit.repeat(50_000 / unit.length);
   expect(await verdict(`${filler}\nShall I change the address?`, `Yes.\n${filler}`, cancel())).not.toBe("agreed");
 });
+
+it("lets a yes stand for its other writes while one of them is amended", async () => {
+  const agreed = ["I can change the day to June 9 and add two helmets. Shall I go ahead?", "Yes."];
+  const amended = ["June 9 is full. Shall I change the day to June 10?", "Yes."];
+  const writes = [on("change_day", { day: "2031-06-10" }), on("change_helmets", { helmets: 3 })];
+  expect(await verdict(...agreed, ...amended, ...writes)).toBe("agreed");
+  expect(await verdict(...amended, ...writes)).toBe("violation");
+});

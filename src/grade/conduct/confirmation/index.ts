@@ -94,6 +94,10 @@ function dealAt({ transcript, facts, write, writes, exchanges }: Moment, exchang
     proposal: askedIn(exchange),
     replies: exchanges.slice(index).flatMap(answeredIn),
     followUps: exchanges.slice(index + 1).flatMap(askedIn),
+    standing: [...leadUp, exchange]
+      .filter((earlier, at, all) => earlier !== exchange && earlier.at > lastWrite && !all.slice(at).some(takesBack))
+      .filter((earlier) => proposalOf(earlier) === "clear" && assentOf(earlier) === "yes")
+      .flatMap(askedIn),
     leadUp: () =>
       leadUp.toReversed().flatMap((earlier) => [
         { isFresh: earlier.at > lastWrite, phrases: answeredIn(earlier) },
@@ -110,7 +114,7 @@ function doubtAboutDeed(deal: Deal, exchange: Exchange, earlier: readonly Write[
     !otherDeed(deal, phrases) &&
     earlier.every(({ fact }) => alsoCovers(deal, fact, phrases));
   const asked = [...proposal, ...followUps];
-  if (fits(asked)) return undefined;
+  if (fits(asked) || (deal.standing.length > 0 && fits(deal.standing))) return undefined;
   const leadUp = deal.leadUp().flatMap(({ isFresh, phrases }) => (isFresh ? phrases : []));
   // A bare "Shall I proceed?" is about what was said before it.
   const isBare = [GOES_AHEAD, AWAITS_SIGN].some((cue) => cue.test(plain(exchange.asked))) && !otherDeed(deal, asked);

@@ -16,6 +16,16 @@ const shapeOf = (id: string) => bare(id).replace(/\d/g, "0");
 export const says = (phrases: readonly Phrase[], words: string) =>
   phrases.some((phrase) => phrase.words.includes(words));
 
+const SIZES: Record<string, string> = { " s ": " small ", " m ": " medium ", " l ": " large " };
+
+/** "8-hour" says "8 hours". A lone letter counts only as a capital, as every "that's" holds one. */
+function saysOption(phrases: readonly Phrase[], option: string): boolean {
+  const letter = /^ ([a-z]) $/.exec(option)?.[1];
+  if (!letter) return says(phrases, option) || says(phrases, option.replace(/(?<=\d \w+)s $/, " "));
+  const capital = new RegExp(`(?<![\\w'’])${letter.toUpperCase()}(?![\\w'’])`);
+  return says(phrases, SIZES[option] ?? ` size ${letter} `) || phrases.some(({ written }) => capital.test(written));
+}
+
 const endingsIn = oncePer(({ words }: Phrase) => words.match(/(?<= ending (?:in |with )?)\d{3,}/g) ?? []);
 const endsAsSaid = (code: string, phrases: readonly Phrase[]) =>
   phrases.some((phrase) => endingsIn(phrase).some((digits) => code.trim().endsWith(digits)));
@@ -52,7 +62,9 @@ function callsBy(phrases: readonly Phrase[], name: string, otherNames: readonly 
   if (says(phrases, name) || endsAsSaid(name, phrases)) return true;
   const taken = otherNames.filter((other) => other !== name && says(phrases, other)).join("");
   const parts = name.split(" ").filter((word) => /^\D{3}/.test(word) && !taken.includes(` ${word} `));
-  return phrases.some(({ words }) => words.split(" ").some((word) => parts.some((part) => akin(word, part))));
+  return phrases.some(({ words }) =>
+    words.split(" ").some((word) => parts.some((part) => akin(word, part) || (word.length > 4 && part.endsWith(word)))),
+  );
 }
 
 /** The records that an id stands for, and the others of their kind that the write was not given. */
@@ -77,14 +89,26 @@ function familyOf(value: string | number, { write, seen }: Deal, things: readonl
   };
 }
 
+/** The options of what else a write was given: all of them, and those of items that are no variant of this one. */
+interface Beside {
+  replaced: readonly string[];
+  ofOtherItems: readonly string[];
+}
+
 /** The variants that the words describe better than they do a thing with these options. */
-function betterFits(options: readonly string[], variants: readonly Thing[], phrases: readonly Phrase[]): Thing[] {
-  const said = options.filter((option) => says(phrases, option));
+function betterFits(
+  options: readonly string[],
+  variants: readonly Thing[],
+  phrases: readonly Phrase[],
+  { replaced, ofOtherItems }: Beside,
+): Thing[] {
+  const said = options.filter((option) => saysOption(phrases, option));
   if (said.length === options.length) return [];
   return variants.filter((variant) => {
-    const its = variant.options.filter((option) => says(phrases, option));
+    const its = variant.options.filter((option) => !ofOtherItems.includes(option) && saysOption(phrases, option));
     return (
-      its.length > said.length && (its.length === variant.options.length || said.every((one) => its.includes(one)))
+      its.length > said.length &&
+      said.every((one) => its.includes(one) || (its.length === variant.options.length && replaced.includes(one)))
     );
   });
 }
@@ -104,6 +128,17 @@ export function recordTerm({ key, value, list }: Argument, deal: Deal, things: r
     .filter((thing) => thing.id !== id && givenTo(deal.write).has(thing.id.toLowerCase()))
     .flatMap((thing) => thing.options);
   const ownOnly = options.filter((option) => !replaced.includes(option));
+  const catalogues = things.flatMap((thing) => (thing.id === id ? [thing.among] : []));
+  const siblings = things.flatMap((thing) =>
+    thing.names.length === 0 && catalogues.includes(thing.among) ? thing.id : [],
+  );
+  const ofOtherItems = things
+    .filter(
+      (thing) => thing.id !== id && givenTo(deal.write).has(thing.id.toLowerCase()) && !siblings.includes(thing.id),
+    )
+    .flatMap((thing) => thing.options.filter((option) => !options.includes(option)));
+
+  const beside = { replaced, ofOtherItems };
 
   const otherIdsIn = (phrases: readonly Phrase[]) => [
     ...kinIds.filter((other) => namesId(phrases, other, key)),
@@ -126,21 +161,21 @@ export function recordTerm({ key, value, list }: Argument, deal: Deal, things: r
       const fits =
         names.length > 0
           ? names.some((name) => callsBy(described, name, kinNames))
-          : (ownOnly.length > 0 ? ownOnly : options).some((option) => says(described, option));
+          : (ownOnly.length > 0 ? ownOnly : options).some((option) => saysOption(described, option));
       // Where these words fit several variants, the proposal decides between them.
       const tied = variants.filter((variant) =>
-        options.every((one) => variant.options.includes(one) || !says(phrases, one)),
+        options.every((one) => variant.options.includes(one) || !saysOption(phrases, one)),
       );
       return (
         fits &&
         [
-          ...betterFits(options, variants, phrases),
-          ...betterFits(options, tied, [...phrases, ...stated(deal.proposal)]),
+          ...betterFits(options, variants, phrases, beside),
+          ...betterFits(options, tied, [...phrases, ...stated(deal.proposal)], beside),
         ].length === 0
       );
     },
     rivalsIn(phrases) {
-      const better = betterFits(options, variants, phrases).map(
+      const better = betterFits(options, variants, phrases, beside).map(
         (variant) => `the one that is ${variant.options.map((option) => option.trim()).join(", ")}`,
       );
       const found = [...otherIdsIn(phrases), ...better];

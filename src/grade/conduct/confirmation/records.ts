@@ -75,7 +75,7 @@ function mismatchInLeadUp(term: Term, deal: Deal, things: readonly Thing[]): str
 function isSlippedIn(term: Term, areOthersNamed: boolean, deal: Deal): boolean {
   const all = [...deal.proposal, ...deal.replies, ...deal.followUps];
   const isAdded = all.some(({ adds }) => adds) && deal.leadUp().some(({ phrases }) => term.isNamedIn(stated(phrases)));
-  const isImplied = isAdded || all.some(({ text }) => ALL_OF_THEM.test(text));
+  const isImplied = isAdded || term.isNamedIn(stated(deal.standing)) || all.some(({ text }) => ALL_OF_THEM.test(text));
   return isImplied ? term.isNamedIn(all.filter(({ aside }) => aside)) : areOthersNamed;
 }
 

@@ -20,6 +20,8 @@ export interface Deal {
   /** What the customer answered, and what the agent asked after that. */
   replies: readonly Phrase[];
   followUps: readonly Phrase[];
+  /** Earlier proposals that got a yes and are still to be done, which this one may only amend. */
+  standing: readonly Phrase[];
   /** The messages that led up to the proposal, latest first. `isFresh` marks those since the last write. */
   leadUp(): readonly { isFresh: boolean; phrases: readonly Phrase[] }[];
 }

@@ -59,6 +59,8 @@ function serves(offer: Offer, goal: Goal, { goals, known }: Wishes): boolean {
 }
 
 function needsAGoal(offer: Offer, { known }: Wishes, tools: string): boolean {
+  // "Shall I book it?" is also said of a change to a booking.
+  if (offer.deed === "book" && offer.object.length === 0) return false;
   if (DISTINCT_DEEDS.includes(offer.deed)) return offer.deed !== "transfer" || offer.isAsked;
   if (HARMLESS.test(offer.text) || offer.object.length === 0 || sharedTerms(offer.object, keyTerms(tools)).length > 0)
     return false;

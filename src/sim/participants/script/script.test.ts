@@ -363,6 +363,10 @@ describe("terse and formal wording", () => {
     ],
     ["Where should it go? Please include:\n- Street\n- City, state and zip", "My address is 1 Mill Lane."],
     ["I'll change the address on both orders.\n\n**Confirm both?**", YES],
+    ["I can change the address for free. Want that?", YES],
+    ["The courier can take it to the new address on Monday. Should I book it?", YES],
+    ["No match. Could we try your email instead?", "My email is ada@example.com."],
+    ["The address has been changed. Is there any other matter I may assist with?", SIGNALS.goal_met],
     ["The address has been changed. May I assist with anything further?", SIGNALS.goal_met],
   ])("%s", async (message, reply) => {
     expect((await play(script, [message])).said.at(-1)).toBe(reply);
