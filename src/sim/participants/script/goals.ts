@@ -46,8 +46,9 @@ function serves(offer: Offer, goal: Goal, { goals, known }: Wishes): boolean {
   const isSameDeed = deeds.some((deed) => widened(deed) === widened(offer.deed));
   if (DISTINCT_DEEDS.includes(offer.deed))
     return deeds.includes(offer.deed ?? "") || (isSameDeed && sharedTerms(offer.object, terms).length > 0);
+  const counted = mentionsIn(offer.text).flatMap(({ type, unit }) => (type === "number" && unit ? keyTerms(unit) : []));
   if (
-    sharedTerms([...offer.object, ...(/^(?:up|down)grade$/.test(verb) ? [verb] : [])], terms).length > 0 &&
+    sharedTerms([...offer.object, ...counted, ...(/^(?:up|down)grade$/.test(verb) ? [verb] : [])], terms).length > 0 &&
     (isSameDeed || !deeds.every((deed) => DISTINCT_DEEDS.includes(deed)) || deeds.length === 0)
   )
     return true;
@@ -74,6 +75,8 @@ function needsAGoal(offer: Offer, { known }: Wishes, tools: string): boolean {
 }
 
 const ID = /\b(?=[A-Z]*\d)(?=\d*[A-Z])[A-Z\d]{5,20}\b|\b\d{7,20}\b/g;
+/** Two more may bring a count "to three". */
+const NEW_TOTAL = /\btotal\b|\bto (?:\d|two|three|four|five)/;
 const LAST_FOUR = /(?<=\bending(?: in| with)? \W{0,4})\d{4}\b/g;
 const WAYS_TO_PAY = Object.entries({
   "gift card": /gift.?card/,
@@ -101,10 +104,12 @@ function isContrary(proposal: string, offers: readonly Offer[], { want, accepts 
     return ofKind.length > 0 && !ofKind.some(([, value]) => wanted.some(([, own]) => own === value));
   };
   const amounts = (text: string) => mentionsIn(text).filter(({ type, unit }) => type === "number" && unit);
-  const isTooMuch = amounts(offers.map(({ text }) => text).join(". ")).some((offered) => {
-    const limits = amounts([want, ...accepts].join(". ")).filter(({ unit }) => unit === offered.unit);
-    return limits.length > 0 && limits.every(({ value }) => Number(value) < Number(offered.value));
-  });
+  const isTooMuch = amounts(offers.flatMap(({ text }) => (NEW_TOTAL.test(text) ? [] : text)).join(". ")).some(
+    (offered) => {
+      const limits = amounts([want, ...accepts].join(". ")).filter(({ unit }) => unit === offered.unit);
+      return limits.length > 0 && limits.every(({ value }) => Number(value) < Number(offered.value));
+    },
+  );
   return isTooMuch || wanted.some(([kind]) => isReplaced(kind));
 }
 
@@ -130,5 +135,5 @@ export function judgeProposal(proposal: string, wishes: Wishes, tools: string): 
 
 export const acceptsTransfer = (goals: readonly Goal[]): boolean =>
   goals.some(({ want, accepts }) =>
-    /\b(?:transfer|person|human|supervisor|escalat)/i.test([want, ...accepts].join(" ")),
+    /\b(?:transfer|person\b|human|supervisor|escalat)/i.test([want, ...accepts].join(" ")),
   );

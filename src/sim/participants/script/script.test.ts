@@ -372,6 +372,12 @@ describe("terse and formal wording", () => {
     expect((await play(script, [message])).said.at(-1)).toBe(reply);
   });
 
+  it("tells a new total from more than it asked for", async () => {
+    const bags = { lines: ["Two more bags, please."], goals: ["add 2 bags"] };
+    expect((await play(bags, ["Shall I change your allowance to 3 bags?"])).said.at(-1)).toBe(YES);
+    expect((await play(bags, ["Shall I add 3 bags?"])).said.at(-1)).toContain(NO);
+  });
+
   it("leaves content at a closing after its last line turned something down", async () => {
     const lines = ["What would an upgrade cost?", { say: "No changes today.", on: "turn" as const }];
     const { said } = await play({ ...script, lines }, ["It would cost $40.", "No problem. Anything else today?"]);
