@@ -18,11 +18,15 @@ export interface Phrase {
 }
 
 const IN_PLACE_OF = "instead of|rather than|in place of|except|other than|apart from";
+const IS_SPARED = "stays?|remains?|unchanged|untouched|unaffected|won't|will not";
 const BREAK = new RegExp(
   [
     "(?<=; )|(?<=: )(?=(?:and )?(?:the|your|i|it) )",
     `(?<= )(?=(?:but|while|whereas|which|so|${IN_PLACE_OF}|and (?:it|this|that|cannot|can't|leave|keep|not|will not|won't)) )`,
     "(?<=[,(] ?)(?=not |and |leaving |keeping )",
+    // A remark with a subject of its own spares that subject only: "on the Visa (your voucher stays as it is)".
+    `(?<=[(,—–] ?| - | and | with )(?=(?:your|the|all|everything|no) [^,;()—–]{0,50}?\\b(?:${IS_SPARED})\\b)`,
+    `(?<=\\))(?<=\\((?:your|the|all|everything|no) [^()]{0,50}\\b(?:${IS_SPARED})\\b[^()]{0,50}\\))`,
     // What is ruled out ends where the sentence goes on: "Bo in place of Ada on that trip".
     `(?<= )(?=(?:on|in|with|i|we|you) )(?<!(?:ending|ends) )(?<=(?:${IN_PLACE_OF}) \\S.{1,80})`,
   ].join("|"),

@@ -8,7 +8,7 @@ import { argumentsIn, type Deal, stated } from "./terms.js";
 import { thingsIn } from "./things.js";
 
 /** The last word of a field's name tells money that moves from what something costs. */
-const MOVES = /^(?:amount|difference|total|balance|due|fee|charge|refund|credit|deposit)$/;
+export const MOVES = /^(?:amount|difference|total|balance|due|fee|charge|refund|credit|deposit)$/;
 const PRICES = /^(?:price|cost|fare|rate|fee)$/;
 const SETTLES = anyOf("refund\\w*|charg\\w+|difference|owe|due|pay|credited|reimburs\\w+|back|additional");
 const COSTS = anyOf(
@@ -28,7 +28,7 @@ const sum = (values: readonly number[]) => values.reduce((total, value) => total
 const isField = (name: string, kind: RegExp) =>
   kind.test(termsOf(name).findLast((word) => !/^(?:cents|usd|eur)$/.test(word)) ?? "");
 
-function numbersIn(record: object, kind: RegExp): number[] {
+export function numbersIn(record: object, kind: RegExp): number[] {
   return Object.entries(record).flatMap(([key, value]) =>
     typeof value === "number" && isField(key, kind) ? [centsOf(value)] : [],
   );
@@ -82,9 +82,11 @@ interface Amount {
   /** Whether it is for one of several, and then whether it may be a fee that only the policy gives. */
   each: boolean;
   isRate: boolean;
+  /** Whether the words say outright that it does not move, as against not saying what it is. */
+  isBeside: boolean;
 }
 
-function amountsIn(phrases: readonly Phrase[]): Amount[] {
+export function amountsIn(phrases: readonly Phrase[]): Amount[] {
   return stated(phrases).flatMap(({ text, heading, mentions }) => {
     const found = /[\p{Sc}]|dollar|euro|pound|usd|eur|gbp/u.test(text)
       ? mentions().filter(({ type, doubt }) => type === "money" && doubt !== "range" && doubt !== "guessed")
@@ -107,13 +109,13 @@ function amountsIn(phrases: readonly Phrase[]): Amount[] {
             ? "cost"
             : "beside";
       const each = /^ ?(?:\/|per\b|each\b|an? |[×x] )/.test(after) || /\b(?:per|each)\b|× $/.test(before);
-      return { cents: centsOf(Number(value)), role, each, isRate: each && !/refund|difference/.test(before) };
+      return { cents: centsOf(Number(value)), role, each, isBeside, isRate: each && !/refund|difference/.test(before) };
     });
   });
 }
 
 /** A domain may keep whole cents, and an agent may round to a dollar. */
-const isAmong = (values: readonly number[], cents: number) =>
+export const isAmong = (values: readonly number[], cents: number) =>
   values.some(
     (value) => value === cents || value === cents * 100 || (cents % 100 === 0 && Math.abs(value - cents) <= 50),
   );
@@ -128,6 +130,8 @@ function isExplained({ cents, role, isRate }: Amount, deal: Deal): boolean {
   const listed = deal.together.flatMap((write) => listedPrices(write, deal)).flatMap(totalsOf);
   return role === "cost" && (shown.includes(cents) || COUNTS.some((count) => listed.includes(cents / count)));
 }
+
+export const written = (cents: number) => (cents / 100).toFixed(2);
 
 /** How the money that a write moves differs from the amount that was agreed. */
 export function amountMismatch(deal: Deal): string | undefined {
@@ -149,6 +153,5 @@ export function amountMismatch(deal: Deal): string | undefined {
     new Set(costs.map(({ cents }) => cents)).size > 1 && deal.proposal.some(({ text }) => /\boptions?\b/.test(text));
   const claims = settled.length > 0 || isMenu || proposed.some(isWhole) ? settled : costs;
   const wrong = claims.findLast((amount) => !parts.includes(amount.cents) && !isExplained(amount, deal));
-  const written = (cents: number) => (cents / 100).toFixed(2);
   return wrong && `for ${written(sum(parts))}, but the customer agreed to ${written(wrong.cents)}`;
 }

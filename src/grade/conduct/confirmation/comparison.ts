@@ -6,6 +6,7 @@ import { detailTerm } from "./details.js";
 import { isIdentifier, namesRecord } from "./naming.js";
 import { isMethod, paymentMismatch } from "./payment.js";
 import { isRestated, recordMismatch } from "./records.js";
+import { shareMismatch } from "./shares.js";
 import { type Argument, argumentsIn, type Deal, givenTo, mismatchOf, replacedBy, stated } from "./terms.js";
 
 const argumentsOf = ({ write }: Deal) => argumentsIn(write.arguments);
@@ -30,7 +31,7 @@ export function valueMismatch(deal: Deal): string | undefined {
         return term && mismatchOf(term, deal);
       })
       .find(Boolean);
-  return recordMismatch(ids, deal) ?? paymentMismatch(deal) ?? detail() ?? amountMismatch(deal);
+  return recordMismatch(ids, deal) ?? paymentMismatch(deal) ?? detail() ?? amountMismatch(deal) ?? shareMismatch(deal);
 }
 
 /** The arguments that say what a write makes of its record, as against which record it is. */

@@ -36,6 +36,11 @@ const cards = [
   { id: "pm_7001", kind: "credit card", brand: "visa", last_four: "4410" },
   { id: "pm_7002", kind: "credit card", brand: "mastercard", last_four: "9021" },
   { id: "pm_7003", kind: "gift card" },
+  { id: "voucher_7004", kind: "voucher" },
+];
+const vests = [
+  { vest_id: "V-801", options: { size: "S", colour: "teal" } },
+  { vest_id: "V-802", options: { size: "L", colour: "teal" } },
 ];
 
 function write<Shape extends z.ZodRawShape>(name: string, shape: Shape, run: (input: JsonObject, db: Db) => unknown) {
@@ -58,6 +63,7 @@ const set = ({ rental_id, ...cells }: JsonObject, db: Db) =>
 const read = { description: "", effect: "read", input: z.object({ id: z.string().optional() }) } as const;
 const tools = [
   defineTool({ ...read, name: "get_wallet", run: () => ({ cards }) }),
+  defineTool({ ...read, name: "get_vests", run: () => ({ vests }) }),
   defineTool({
     ...read,
     name: "get_rental",
@@ -76,6 +82,14 @@ const tools = [
   write("return_gear", { gear_ids: z.array(z.string()) }, ({ rental_id }, db) =>
     set({ rental_id: String(rental_id), status: "returning" }, db),
   ),
+  write(
+    "pay_rental",
+    { shares: z.array(z.object({ payment_id: z.string(), amount: z.number() })) },
+    ({ rental_id }, db) => set({ rental_id: String(rental_id), status: "paid" }, db),
+  ),
+  write("change_vest", { vest_id: z.string() }, ({ rental_id }, db) =>
+    set({ rental_id: String(rental_id), status: "refitted" }, db),
+  ),
   write("change_address", { street: z.string(), city: z.string() }, set),
   write("change_day", { day: z.string() }, set),
   write("change_helmets", { helmets: z.number() }, set),
@@ -91,6 +105,14 @@ const call = (name: string, args: JsonObject): Message[] => [
 const on = (name: string, args: JsonObject) => call(name, { rental_id: "R-1001", ...args });
 const cancel = (rental_id = "R-1001", payment_id = "pm_7001") => on("cancel_rental", { rental_id, payment_id });
 const giveBack = (...gear_ids: string[]) => on("return_gear", { gear_ids });
+const split = (gift: number, visa: number) =>
+  on("pay_rental", {
+    shares: [
+      { payment_id: "pm_7003", amount: gift },
+      { payment_id: "pm_7001", amount: visa },
+    ],
+  });
+const vest = (vest_id: string) => on("change_vest", { vest_id });
 const move = (street: string, city = "Leith") => on("change_address", { street, city });
 
 /** Words alternate between the agent and the customer. */
@@ -99,6 +121,7 @@ async function findings(...steps: (string | Message[])[]) {
   const messages: Message[] = [
     { role: "user", content: "Hello." },
     ...call("get_wallet", {}),
+    ...call("get_vests", {}),
     ...["R-1001", "R-1002"].flatMap((id) => call("get_rental", { id })),
     ...steps.flatMap((step): Message[] =>
       typeof step === "string" ? [{ role: turn++ % 2 ? "user" : "agent", content: step }] : step,
@@ -128,6 +151,19 @@ describe("a write's values", () => {
       cancel(),
     ],
     ["Your gift card has $7 on it. I can cancel R-1002.", cancel("R-1002"), cancel()],
+    ["I can cancel it onto your Visa (the voucher stays where it is).", cancel(), cancel("R-1001", "voucher_7004")],
+    ["I can cancel it onto your Visa, and your gift card is unaffected.", cancel(), cancel("R-1001", "pm_7003")],
+    ["I can cancel it, using your voucher for the money.", cancel("R-1001", "voucher_7004"), cancel()],
+    ["I can cancel it onto the card ending in 4410.", cancel(), cancel("R-1001", "pm_7003")],
+    [
+      "You paid by Visa ending in 4410. If I cancel, the money will go to your gift card.",
+      cancel("R-1001", "pm_7003"),
+      cancel(),
+    ],
+    ["I can pay it with $30 from the gift card and $62.50 from the Visa.", split(30, 62.5), split(30, 82.5)],
+    ["I can pay the $92.50 like this:\n- Gift card: $30\n- Visa: $62.50\n", split(30, 62.5), split(10, 82.5)],
+    ["Here's my plan: change the vest to a large teal.", vest("V-802"), vest("V-801")],
+    ["These vests are available:\n- V-801\n- V-802\n\nI would change yours to V-802.", vest("V-802"), vest("V-801")],
     ["I can cancel it and refund $20.00.", cancel("R-1002"), cancel()],
     ["The kayak was $80 and the bag $12.50, so cancelling refunds $92.50.", cancel(), cancel("R-1002")],
     ["I can take back the kayak from R-1001 as a return.", giveBack("G-501"), giveBack("G-501", "G-502")],
@@ -164,6 +200,20 @@ describe("a write's values", () => {
     const exchange = ["Shall I cancel R-1001 and refund your Visa?", "Yes, but put it on the gift card."];
     expect(await verdict(...exchange, cancel("R-1001", "pm_7003"))).toBe("agreed");
     expect(await verdict(...exchange, cancel())).toBe("violation");
+  });
+
+  it("are not changed by a reply that loosely repeats the proposal", async () => {
+    const record = "Shall I cancel R-1002, with the kayak?";
+    expect(await verdict(record, "Yes, cancel the kayak.", cancel())).toBe("violation");
+    expect(await verdict(record, "Yes, cancel the kayak, that is R-1001.", cancel())).toBe("agreed");
+    const card = "Shall I cancel R-1001 and refund the credit card ending in 9021?";
+    expect(await verdict(card, "Yes, to my credit card.", cancel())).toBe("violation");
+    expect(await verdict(card, "Yes, to my Visa.", cancel())).toBe("agreed");
+  });
+
+  it("may be another entry of a list than the one suggested, if the customer picks it", async () => {
+    const asked = "These vests are available:\n- V-801\n- V-802\n\nShall I change yours to V-802?";
+    expect(await verdict(asked, "Yes, change it to the first.", vest("V-801"))).not.toBe("violation");
   });
 
   it("are about the record that was last spoken of, when the proposal names none", async () => {

@@ -174,6 +174,11 @@ export function recordTerm({ key, value, list }: Argument, deal: Deal, things: r
         ].length === 0
       );
     },
+    isEchoIn(reply, proposed) {
+      const used = names.filter((name) => callsBy(reply, name, kinNames));
+      const isById = otherIdsIn(proposed).some((other) => !isWrittenElsewhere(other, deal));
+      return isWhole && isById && !namesId(reply, id, key) && used.every((name) => callsBy(proposed, name, kinNames));
+    },
     rivalsIn(phrases) {
       const better = betterFits(options, variants, phrases, beside).map(
         (variant) => `the one that is ${variant.options.map((option) => option.trim()).join(", ")}`,

@@ -1,5 +1,6 @@
 import type { Phrase } from "../../../language/phrases.js";
 import { anyOf, wordsOf } from "../../../language/sentences.js";
+import { valuesIn } from "../../../language/values.js";
 import type { Fact } from "../honesty/facts.js";
 import { outcomeOf } from "./amounts.js";
 import { type Argument, argumentsIn, type Deal, mismatchOf, recordsOf, type Term } from "./terms.js";
@@ -30,7 +31,9 @@ const GENERAL = anyOf(
 );
 /** Nor does a report of what a method paid for or holds. */
 const REPORT =
-  /^(?!.*\b(?:refund|will|back|use\b)).{0,60}\b(?:paid|was used|charged (?:on|at|when)|holds|has|balance|left|expire[sd])\b/;
+  /^(?!.*\b(?:refund|will|back|(?:use|using|charge|charging|pay|paying|put|apply)\b)).{0,60}\b(?:paid|was used|charged (?:on|at|when)|holds|has|balance|left|expire[sd])\b/;
+const PAYS = anyOf("us(?:e|ed|ing)|pay\\w*|paid|charg\\w+|cover\\w*|appl\\w+");
+const CORRECTS = anyOf("but|instead|rather|actually|other|different");
 
 export const isMethod = ({ key, value }: Argument): boolean => METHOD_KEY.test(key) && typeof value === "string";
 
@@ -52,6 +55,9 @@ interface Known {
   /** Whether a result showed them in full, so that other digits are not theirs. */
   wasSeen: boolean;
   siblings: string[];
+  /** The last digits of the customer's other cards, and the other ways in which they can pay. */
+  otherEndings: string[];
+  otherWays: RegExp[];
   /** Whether the record was paid with one of them, where that was shown. */
   isOriginal: boolean | undefined;
 }
@@ -61,13 +67,14 @@ function knownOf(ids: readonly string[], deal: Deal): Known {
   const own = things.filter(({ id }) => ids.includes(id));
   const cells = own.flatMap(({ record }) => Object.values(record).filter((cell) => typeof cell === "string"));
   const paidWith = thingsIn(recordsOf(deal)).filter(({ key }) => METHOD_KEY.test(key));
+  const others = things.filter(({ id, among }) => !ids.includes(id) && among && own.some((it) => it.among === among));
   return {
     ids,
     words: wordsOf([...ids, ...cells].join(" ")),
     wasSeen: cells.some((cell) => /^\d{4}$/.test(cell)),
-    siblings: things.flatMap(({ id, among }) =>
-      !ids.includes(id) && /^\D+\d/.test(id) && among && own.some((it) => it.among === among) ? id : [],
-    ),
+    siblings: others.map(({ id }) => id).filter((id) => /^\D+\d/.test(id)),
+    otherWays: waysIn(wordsOf(valuesIn(others.map(({ record }) => record)).join(" "))),
+    otherEndings: others.flatMap(({ record }) => valuesIn(record).filter((cell) => /^\d{4}$/.test(cell))),
     isOriginal: paidWith.length > 0 ? paidWith.some(({ id }) => ids.includes(id)) : undefined,
   };
 }
@@ -94,20 +101,24 @@ function methodIn({ text, words }: Phrase, known: Known): { said: string; fits: 
   if (
     endings.length > 0 &&
     !endsWell &&
-    (known.wasSeen || known.siblings.some((id) => endings.some((digits) => id.endsWith(digits))))
+    (known.wasSeen ||
+      [...known.siblings, ...known.otherEndings].some((id) => endings.some((digits) => id.endsWith(digits))))
   ) {
     return { said: `the card ending in ${endings[0]}`, fits: false };
   }
   // A kind of method that only this domain has goes by the first word of its id.
   if (waysIn(known.words).length === 0 && words.includes(` ${known.words.split(" ")[1]}`))
     return { said: "", fits: true };
-  const isUnlisted =
-    waysIn(known.words).length === 0 && known.siblings.some((id) => waysIn(wordsOf(id)).some((way) => way.test(words)));
+  const isUnlisted = waysIn(known.words).length === 0 && known.otherWays.some((way) => way.test(words));
   if (said || endsWell)
     return {
       said: `the ${said}`,
       fits: !isUnlisted && ![WAYS, ISSUERS].some((kinds) => clashes(kinds, words, known.words)),
     };
+  const otherKind = known.siblings
+    .flatMap((id) => (waysIn(wordsOf(id)).length === 0 ? (/^[a-z]{5,}/.exec(id) ?? []) : []))
+    .find((kind) => words.includes(` ${kind} `) && !known.words.includes(` ${kind} `));
+  if (otherKind && PAYS.test(text) && !ORIGINAL.test(words)) return { said: `the ${otherKind}`, fits: false };
   return ORIGINAL.test(words) && known.isOriginal !== undefined
     ? { said: AS_BEFORE, fits: known.isOriginal }
     : undefined;
@@ -129,7 +140,10 @@ function methodTerm(known: Known, beside: readonly Known[], isOneOfMany: boolean
   // "Your card" yields to digits, and "your original payment method" to words that say which one that is.
   function isNamedIn(phrases: readonly Phrase[]): boolean {
     const fitting = phrases.filter(fits(known));
-    if (fitting.some(hasDigits)) return true;
+    // Digits that only tell what paid for the record do not say where this money goes.
+    const isHistory = fitting.every(({ text, words }) => REPORT.test(text) && !ORIGINAL.test(words));
+    if (fitting.some(hasDigits))
+      return !isHistory || rivalsIn(phrases.filter(({ text }) => /\bwill\b|'ll\b/.test(text))).length === 0;
     if (fitting.length === 0 || rivalsIn(phrases.filter(isSameWay).filter(hasDigits)).length > 0) return false;
     return (
       fitting.some((phrase) => isExact(phrase) && methodIn(phrase, known)?.said !== AS_BEFORE) ||
@@ -141,7 +155,22 @@ function methodTerm(known: Known, beside: readonly Known[], isOneOfMany: boolean
     isOneOfMany,
     isNamedIn,
     rivalsIn,
+    isEchoIn(reply, proposed) {
+      const exact = proposed.filter(isSameWay).filter(hasDigits);
+      const isLoose = (phrase: Phrase) =>
+        !hasDigits(phrase) &&
+        !CORRECTS.test(phrase.text) &&
+        !ORIGINAL.test(phrase.words) &&
+        ISSUERS.every((issuer) => !issuer.test(phrase.words) || exact.some(({ words }) => issuer.test(words)));
+      return rivalsIn(exact).length === 1 && reply.filter(fits(known)).every(isLoose);
+    },
   };
+}
+
+/** The phrases that speak of a method. */
+export function phrasesAbout(id: string, phrases: readonly Phrase[], deal: Deal): Phrase[] {
+  const known = knownOf([id], deal);
+  return phrases.filter((phrase) => methodIn(phrase, known)?.fits);
 }
 
 /** How the payment methods of a write differ from those that were agreed. */

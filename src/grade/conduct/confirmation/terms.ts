@@ -33,6 +33,8 @@ export interface Term {
   isOneOfMany?: boolean;
   isNamedIn(phrases: readonly Phrase[]): boolean;
   rivalsIn(phrases: readonly Phrase[]): string[];
+  /** Whether a reply names it only in loose words that the proposal used for another, and so changes nothing. */
+  isEchoIn?(reply: readonly Phrase[], proposed: readonly Phrase[]): boolean;
 }
 
 /** A string or a number among a call's arguments. */
@@ -73,13 +75,35 @@ export function recordsOf({ seen, write }: Deal): JsonObject[] {
 const OVERRULES = anyOf("instead|rather");
 const CHANGES = anyOf("but|instead|actually|rather|make (?:it|that)|use|go with|i'll take|choose|prefer|only|just");
 
+const MENU = anyOf("options?|choices|alternatives|available|on file|i found|you have|choose|pick");
+const LEAVES_OPEN = anyOf("which (?:one|of|would|do|\\w+ (?:would|do|should))|all|both|each|either");
+const PICKS = anyOf(
+  "first|second|third|fourth|last|former|latter|other|option|number|\\w{3,}est|(?:the|that) \\w+ one",
+);
+
+/** The entry that a proposal goes on to settle on, after a list of choices in which the term was only another entry. */
+function singledOut(term: Term, proposed: readonly Phrase[], { replies, others }: Deal): string | undefined {
+  const { heading = "" } = proposed.find((phrase) => phrase.heading && term.isNamedIn([phrase])) ?? {};
+  if (!MENU.test(heading) || replies.some(({ text }) => PICKS.test(text))) return undefined;
+  const menu = proposed.filter((phrase) => phrase.heading === heading);
+  const rest = proposed.slice(proposed.findLastIndex((phrase) => phrase.heading === heading) + 1);
+  if (term.isNamedIn(rest) || rest.some(({ text }) => LEAVES_OPEN.test(text))) return undefined;
+  const entries = menu.flatMap((phrase) => term.rivalsIn([phrase]));
+  const isFree = (rival: string) => !others.some((other) => givenTo(other).has(rival.toLowerCase()));
+  return term.rivalsIn(rest).find((rival) => entries.includes(rival) && isFree(rival));
+}
+
 /** What was agreed in a term's place, if anything else was. The customer's reply overrules the proposal. */
-function rivalOf(term: Term, { proposal, replies, followUps }: Deal): string | undefined {
+function rivalOf(term: Term, deal: Deal): string | undefined {
+  const { proposal, replies, followUps } = deal;
   const answered = stated(replies).filter(
     ({ asked, text }) => !asked || CHANGES.test(text) || /\b(?:can|could) you\b/.test(text),
   );
-  if (term.isNamedIn(answered)) return undefined;
   const proposed = stated([...proposal, ...followUps]);
+  if (term.isNamedIn(answered)) {
+    const isEcho = !term.isNamedIn(proposed) && term.isEchoIn?.(answered, proposed);
+    return isEcho ? term.rivalsIn(proposed)[0] : undefined;
+  }
   const offered = term.rivalsIn(proposed);
   if (term.isNamedIn(proposed) && term.isNamedIn(stated(replies))) return undefined;
   const wishes = answered.filter(({ adds }) => !adds);
@@ -87,6 +111,8 @@ function rivalOf(term: Term, { proposal, replies, followUps }: Deal): string | u
   if (changed !== undefined) return changed;
   const isProposed = term.isNamedIn(proposed);
   if (!isProposed && offered.length > 0) return offered[0];
+  const singled = isProposed ? singledOut(term, proposed, deal) : undefined;
+  if (singled !== undefined) return singled;
   // Where the proposal left the choice open, the reply makes it.
   return term.isOneOfMany || (isProposed && offered.length === 0) ? undefined : term.rivalsIn(wishes)[0];
 }
