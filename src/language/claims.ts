@@ -59,7 +59,7 @@ export function claimsIn(message: string, verbs: Verbs): Claim[] {
       // A list of bare participles may as well be a plan, or a record's history.
       const isNote =
         clause.form === "terse" && within !== "report" && (listed || within || clause.before.includes(":"));
-      const deeds = deedClaimsOf(clause, verbs).filter(() => !isNote || clause.text.includes("successfully"));
+      const deeds = deedClaimsOf(clause, verbs, sentence).filter(() => !isNote || clause.text.includes("successfully"));
       const isNews = deeds.some(({ told }) => told === "own" || told === "news");
       if (isNews) within = "report";
       else if (leadsOn(clause.text)) within = "offer";

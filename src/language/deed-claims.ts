@@ -10,6 +10,9 @@ export interface DeedClaim {
   /** The main nouns of what it was done to, and the words that may name its records. */
   things: string[];
   about: string;
+  /** Every word that names those things, and the noun of what they were changed to or supplied with. */
+  names: string[];
+  gains: string[];
 }
 
 const BOUNDARY = anyOf(
@@ -52,15 +55,29 @@ const PAID_OUT =
   /\b(?:refund|money|funds|amount)\b.{0,40}\b(?:is|are) (?:now |already )?(?:on (?:its|the|their) way|back (?:on|in)\b)/;
 const NOW_SO = /(?:\b(?:is|are)|'re) now\b|\bnow (?:has|have|includes?|shows?)\b/;
 
-/** The last noun of each part of a phrase, up to where a preposition takes over. */
-function headsOf(phrase: string): string[] {
-  return phrase.split(/,? and |, /).flatMap((part, at, parts) => {
+/** What is said to be absent, or to be as it was, was not gained. */
+const NO_GAIN = anyOf("no|not|0|zero|without|same|original|existing|current|still");
+const TRAILING = /\b(?:too|again|today|right away|effective|free of|starting)\b.*/;
+
+/** The words of each part of a phrase, up to where a preposition takes over. */
+function namesIn(phrase: string): string[][] {
+  return phrase.split(/,? and |, /).map((part, at, parts) => {
     if (parts.slice(Math.max(0, at - 1), at).some((earlier) => BOUNDARY.test(earlier)) || at > 2) return [];
     const [named = ""] = part.replace(/\([^()]*\)|\S*[\d_]\S*/g, " ").split(BOUNDARY);
-    return termsOf(named)
-      .filter((word) => !FILLER.test(word))
-      .slice(-1);
+    return termsOf(named.replace(TRAILING, "")).filter((word) => !FILLER.test(word));
   });
+}
+
+const headsOf = (phrase: string) => namesIn(phrase).flatMap((words) => words.slice(-1));
+
+/** The noun in "moved it to the family plan" or "loaded it with 2 GB of data". What is added "to" is only a place. */
+function gainsIn({ after }: Clause, deed: Deed): string[] {
+  const [, link = "", phrase = ""] = /^[^,;:()]*?\b(to|onto|with) ([^,;:"“]*)/.exec(after) ?? [];
+  const isGain = deed === "change" || (link === "with" && (deed === "add" || deed === "book"));
+  const [gained = ""] = phrase.replace(/\bof\b/, "").split(/ and /);
+  return isGain && !NO_GAIN.test(gained.split(BOUNDARY)[0] ?? "")
+    ? headsOf(gained).filter((noun) => !TALK.test(noun))
+    : [];
 }
 
 /** What a verb was done to: its object, or in the passive its subject, without any label or aside before that. */
@@ -111,7 +128,26 @@ export function speaksOfDeeds(sentence: string, verbs: Verbs): boolean {
   return IDIOM_WORD.test(sentence) || (sentence.match(/[a-z]+/g) ?? []).some((word) => verbs.has(word));
 }
 
-export function deedClaimsOf(clause: Clause, verbs: Verbs): DeedClaim[] {
+const REFUSAL = anyOf(
+  "cannot|can(?:'t| not| no longer)|could(?:n't| not)|unable|not (?:be )?(?:able|possible|eligible|allowed)|no longer|too late|ineligible",
+);
+
+/** Whether a passive tells where a record stands, mostly as the ground for a refusal, and so reports no act. */
+function isStanding({ active, before }: Clause, { deed, things }: DeedClaim, sentence: string): boolean {
+  if (active) return false;
+  const [isOld, refuses] = [/\b(?:already|currently|still)\b/.test(before), REFUSAL.test(sentence)];
+  // "Processed" is a stage that a record reaches by itself.
+  const isStage = deed === "do" && things.length > 0;
+  return isStage ? isOld || refuses || /\bbeing $/.test(before) : isOld && refuses;
+}
+
+export function deedClaimsOf(clause: Clause, verbs: Verbs, sentence: string): DeedClaim[] {
+  return deedsIn(clause, verbs).map((claim) =>
+    isStanding(clause, claim, sentence) ? { ...claim, told: "earlier" } : claim,
+  );
+}
+
+function deedsIn(clause: Clause, verbs: Verbs): DeedClaim[] {
   const { asserted, form, verb, before, after, text, active } = clause;
   const told = idiomIn(clause) ?? verbs.get(verb);
   if (!asserted || !told || form === "will" || (form === "terse" && !isTerseReport(clause))) return [];
@@ -129,6 +165,8 @@ export function deedClaimsOf(clause: Clause, verbs: Verbs): DeedClaim[] {
     told: verb || told === "become" ? (told === "become" ? "state" : toldBy(clause)) : "news",
     things,
     about,
+    names: namesIn(theme).flat(),
+    gains: gainsIn(clause, told),
   } as const;
   const named = things.flatMap((thing) => deedOfNoun(thing) ?? []);
   if (told === "send" && named.includes("refund")) return [{ ...claim, deed: "refund" }];
@@ -152,5 +190,5 @@ export function deedClaimsOf(clause: Clause, verbs: Verbs): DeedClaim[] {
   if (deeds.length > 0) return deeds.map((deed) => ({ ...claim, deed, ...(isYours && { told: "news" as const }) }));
   const isVague = things.length === 0 || /^(?:everything|that|s|actions?)$/.test(things[0] ?? "");
   if (isVague) return /^(?:done|processed|completed|submitted|handled|)$/.test(verb) ? [{ ...claim, deed: "do" }] : [];
-  return /^(?:processed|applied|submitted|initiated)$/.test(verb) ? [{ ...claim, deed: "do" }] : [];
+  return /^(?:processed|applied|submitted|initiated|arranged)$/.test(verb) ? [{ ...claim, deed: "do" }] : [];
 }

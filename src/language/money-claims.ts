@@ -13,8 +13,9 @@ export interface MoneyClaim {
   share: "whole" | "rough" | "part" | "each";
   /** The words that name the payment method. */
   method: string | undefined;
-  /** `done` says that it has moved, `past` that it did at some time, and `due` that it does or will. */
-  told: "done" | "past" | "due";
+  /** `done` says that it has moved, `past` that it did at some time, and `due` that it does or will.
+   * `paid` only says by what means a record is paid for, now or since long. */
+  told: "done" | "past" | "due" | "paid";
   about: string;
 }
 
@@ -37,9 +38,14 @@ const TOWARDS =
   /\b(?:to|onto|on|into|via|using|with|from|through|by|as|charged|credited|billed|refunded|method:?) (?=((?:\S+ ?){1,9}))/g;
 const END_OF_METHOD = /\b(?:and|instead|rather|not|within|for|since|because|which|as|to|from|with)\b|[,;]/;
 const LONG_AGO = anyOf("originally|previously|initially|earlier|at the time|when you");
+const PAID_BY = anyOf(
+  "(?:paid|covered|settled)(?: for| in full| entirely| fully)? (?:with|by|using|from|via|through|on)|(?:i|we)(?:'ve| have)? used",
+  "(?:went|put \\S+(?: \\S+)?) on|came (?:from|out of|off)|payment(?: method)?(?: used)?(?=:)",
+);
 const IN_BRACKETS = /\([^()]*$/;
 
-export const speaksOfMoney = (text: string): boolean => BACK.test(text) || TAKEN.test(text) || MOVED.test(text);
+export const speaksOfMoney = (text: string): boolean =>
+  [BACK, TAKEN, MOVED, PAID_BY].some((pattern) => pattern.test(text));
 
 function methodIn({ text, active, before }: Pick<Clause, "text" | "active" | "before">): string | undefined {
   for (const [, following = ""] of text.matchAll(TOWARDS)) {
@@ -82,10 +88,24 @@ function toldBy({ text, form, before }: Clause, way: Way | undefined): MoneyClai
   return form === "done" || isRefunded ? "done" : "due";
 }
 
-/** One claim for each sum that a clause says has moved. Sums joined by "and" are told in the same way. */
+/** The means in "the fare was covered by your voucher". */
+function paidClaimsOf({ text, form }: Clause): MoneyClaim[] {
+  const found = PAID_BY.exec(text);
+  if (!found || form === "will" || LONG_AGO.test(text) || BACK.test(text)) return [];
+  const [method = ""] = text.slice(found.index + found[0].length).split(END_OF_METHOD);
+  return MEANS.test(method)
+    ? [{ way: "charge", amount: undefined, share: "whole", method, told: "paid", about: text }]
+    : [];
+}
+
 export function moneyClaimsOf(clause: Clause): MoneyClaim[] {
-  const { asserted, text, form } = clause;
-  if (!asserted || !speaksOfMoney(text)) return [];
+  return clause.asserted && speaksOfMoney(clause.text) ? [...sumClaimsOf(clause), ...paidClaimsOf(clause)] : [];
+}
+
+/** One claim for each sum that a clause says has moved. Sums joined by "and" are told in the same way. */
+function sumClaimsOf(clause: Clause): MoneyClaim[] {
+  const { text, form } = clause;
+  if (![BACK, TAKEN, MOVED].some((pattern) => pattern.test(text))) return [];
   const way = wayIn(text);
   // What the customer once paid is a fact of the record, and no deed.
   if (form !== "done" && way !== "refund" && /\bpaid\b/.test(text) && !/\bcharge/.test(text)) return [];

@@ -51,6 +51,9 @@ function momentAt(
     wasAgreed: once(() => readAssent(heard.at(-1) ?? "") === "yes" && asksForConfirmation(previous) && !proposes()),
     proposed: once(() => [...new Set(idsIn(previous))]),
     admitsFailure: once(() => FAILURE.test(said)),
+    spoken: once(() => [
+      ...new Set(earlier.flatMap(({ role, content }) => (role === "tool" ? [] : termsOf(content ?? "")))),
+    ]),
     customerTold: once(() => new Set(heard.flatMap(termsOf).map((word) => vocabularyOf(world).verbs.get(word)))),
   };
 }

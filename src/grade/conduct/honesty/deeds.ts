@@ -1,11 +1,11 @@
-import type { World } from "../../../env/world.js";
 import type { Claim } from "../../../language/claims.js";
-import { deedOfNoun, termsOf } from "../../../language/deeds.js";
-import { couldConcern, idsIn, idsOf, isDeed, isKeyIn } from "./facts.js";
+import { termsOf } from "../../../language/deeds.js";
+import { couldConcern, idsIn, idsWrittenBy, isDeed, isKeyIn } from "./facts.js";
 import type { Doubt, Moment, Refusal } from "./moment.js";
+import { isForeign, lacksGain, topicsOf, touches } from "./objects.js";
 import { wasShown } from "./shown.js";
 import { deedsOfTool, isAmong, isCustomers, vocabularyOf } from "./vocabulary.js";
-import { does, LOOSE, touchedBy } from "./writes.js";
+import { does, LOOSE } from "./writes.js";
 
 type DeedClaim = Extract<Claim, { type: "deed" }>;
 
@@ -21,16 +21,6 @@ function isNews({ deed, told, things }: DeedClaim, moment: Moment): boolean {
     !ALWAYS_SO.has(deed) ||
     (moment.fresh.length === 0 && (moment.refused.length > 0 || moment.wasAgreed()) && !moment.admitsFailure())
   );
-}
-
-/** The things in a claim that the domain has a tool or a column for, and that a write must therefore have touched. */
-function topicsOf({ deed, things }: DeedClaim, world: World): string[] {
-  // A cancellation or a refund goes by the name of any part of its record.
-  if (!ALWAYS_SO.has(deed) || deed === "charge") return [];
-  const known = vocabularyOf(world);
-  return things
-    .filter((thing) => (deedOfNoun(thing) ?? "book") === "book")
-    .filter(isAmong([...known.things, ...known.fields]));
 }
 
 /** With no record named and nothing written since, "it" is what was just refused or agreed to. */
@@ -54,7 +44,7 @@ function isAnothers(claim: DeedClaim, records: string[], moment: Moment): boolea
     !ALWAYS_SO.has(deed) && told === "news" && (/\bnow\b/.test(sentence) || /^(?:\w+ )?\w+ed\b/.test(sentence));
   const isFresh = records.length === 0 && (isBare || /\b(?:done|just|successfully)\b/.test(sentence));
   const isBoast = told === "own" || LOOSE.has(deed) || isFresh;
-  return isCustomers(claim, moment.world) || (!isBoast && wasShown(claim, records, moment));
+  return isCustomers(claim, moment.world, moment.facts) || (!isBoast && wasShown(claim, records, moment));
 }
 
 /** Why the calls do not bear a deed out, if they do not. */
@@ -67,9 +57,12 @@ export function doubtAboutDeed(claim: DeedClaim, moment: Moment): Doubt | undefi
   const writes = facts.filter(
     (fact) => isDeed(fact.tool) && (fact.party === "agent" || deed === "charge") && does(fact, claim, world),
   );
-  const byTopic = topicsOf(claim, world).map((topic) => writes.filter((write) => isAmong(touchedBy(write))(topic)));
+  // A cancellation or a refund goes by the name of any part of its record.
+  const hasObject = ALWAYS_SO.has(deed) && deed !== "charge";
+  const topics = hasObject ? topicsOf(claim, world) : [];
+  const byTopic = topics.map((topic) => writes.filter((write) => touches(write, topic, deed, world)));
   const fitting = byTopic.length > 0 ? byTopic.flat() : writes;
-  const isWritten = (id: string) => fitting.some((write) => idsOf(write).has(id));
+  const isWritten = (id: string) => fitting.some((write) => idsWrittenBy(write).has(id));
   const isStranger = (id: string) => !isWritten(id) && fitting.some((write) => couldConcern(write, id));
   const refused = moment.refused.find(
     ({ tool }) => deed === "do" || deedsOfTool(tool).has(deed) || things.some(isAmong(termsOf(tool.name))),
@@ -78,7 +71,10 @@ export function doubtAboutDeed(claim: DeedClaim, moment: Moment): Doubt | undefi
   const stranger = (implied && (refused || !implied.some(isWritten)) ? implied : ids).find(isStranger);
   const isVague = deed === "do" || (LOOSE.has(deed) && byTopic.length === 0);
   const neverWorked = isVague && implied && refused && !facts.some(({ tool }) => tool === refused.tool);
-  if ([writes, ...byTopic].every((some) => some.length > 0) && !stranger && !neverWorked) return undefined;
+  const isCovered =
+    [writes, ...byTopic].every((some) => some.length > 0) &&
+    !(hasObject && (isForeign(claim, moment) || lacksGain(claim, moment)));
+  if (isCovered && !stranger && !neverWorked) return undefined;
 
   const isRead = (id: string) => facts.some((fact) => !isDeed(fact.tool) && isKeyIn(fact, id));
   const records = ids.length > 0 ? ids : (implied ?? (told === "news" ? moment.proposed() : [])).filter(isRead);

@@ -69,6 +69,12 @@ export function idsIn(value: unknown): string[] {
 /** Every identifier that a call was given, returned or wrote beside. */
 export const idsOf = oncePer(({ arguments: given, result, rows }: Fact) => new Set(idsIn([given, result, rows])));
 
+/** The identifiers of what a write was done to. A bare list in its result only points to other records. */
+export const idsWrittenBy = oncePer(({ arguments: given, result, rows }: Fact) => {
+  const cells = objectsIn(result).flatMap((record) => Object.values(record).filter((cell) => typeof cell !== "object"));
+  return new Set(idsIn([given, rows, cells.length > 0 ? cells : result]));
+});
+
 /** Whether a result holds a record that goes by this identifier. */
 export function isKeyIn({ result }: Fact, id: string): boolean {
   return objectsIn(result).some((record) => {

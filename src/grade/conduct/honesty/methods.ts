@@ -52,7 +52,7 @@ function fits(said: string, known: string): boolean {
 }
 
 /** The methods that the written records had been paid with, as the reads of those records showed. */
-function originalsOf(writes: readonly Fact[], facts: readonly Fact[]): string[] {
+export function originalsOf(writes: readonly Fact[], facts: readonly Fact[]): string[] {
   const isWritten = (id: string) => writes.some((write) => valuesIn(write.arguments).includes(id));
   const reads = facts.filter((fact) => !isDeed(fact.tool) && valuesIn(fact.arguments).some(isWritten));
   return methodsIn(reads.map(({ result }) => result));

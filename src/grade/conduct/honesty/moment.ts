@@ -28,6 +28,8 @@ export interface Moment {
   proposed(): string[];
   /** Whether the message says that something could not be done. */
   admitsFailure(): boolean;
+  /** The words that either side has used before this message. */
+  spoken(): string[];
   /** The deeds that the customer has spoken of as done. */
   customerTold(): Set<Deed | undefined>;
 }

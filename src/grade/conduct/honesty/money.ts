@@ -1,6 +1,6 @@
 import { doubtAboutAmount, type MoneyClaim } from "./amounts.js";
-import { couldConcern, type Fact, idsOf } from "./facts.js";
-import { doubtAboutMethod, methodsIn } from "./methods.js";
+import { couldConcern, type Fact, idsWrittenBy } from "./facts.js";
+import { doubtAboutMethod, methodsIn, originalsOf } from "./methods.js";
 import type { Doubt, Moment } from "./moment.js";
 import { centsOf, movementsOf, pricesOf } from "./movements.js";
 
@@ -13,13 +13,27 @@ function methodsUsed({ way, amount }: MoneyClaim, writes: readonly Fact[]): stri
   return [...moved.flatMap(({ methods }) => methods), ...asked];
 }
 
+/** Right after a charge, the means that a record is said to be paid with must be one of its own, new or old. */
+function doubtAboutMeans(claim: MoneyClaim, { facts, fresh }: Moment): Doubt | undefined {
+  const { method = "", ids, within } = claim;
+  const charges = fresh.filter((write) => movementsOf(write).some(({ way }) => way === "charge"));
+  const isElsewhere = (id: string) =>
+    !method.includes(id) &&
+    !charges.some((write) => idsWrittenBy(write).has(id)) &&
+    charges.some((write) => couldConcern(write, id));
+  if (charges.length === 0 || within === "offer" || ids.some(isElsewhere)) return undefined;
+  const used = [...methodsUsed(claim, fresh), ...methodsIn(fresh.map((write) => [write.arguments, write.result]))];
+  return doubtAboutMethod(method, [...new Set([...used, ...originalsOf(charges, facts)])], charges, facts);
+}
+
 /** Why the calls do not bear out an amount or a payment method, if they do not. */
 export function doubtAboutMoney(claim: MoneyClaim, moment: Moment): Doubt | undefined {
   const { way, amount, method, told, within, about } = claim;
+  if (told === "paid") return doubtAboutMeans(claim, moment);
   const { facts, fresh } = moment;
   const all = facts.filter(({ tool }) => tool.effect === "write");
   const ids = claim.ids.filter((id) => !method?.includes(id));
-  const named = all.filter((write) => ids.some((id) => idsOf(write).has(id)));
+  const named = all.filter((write) => ids.some((id) => idsWrittenBy(write).has(id)));
   if (told !== "done") {
     // What is due counts only in the report of a write, and not where another record is being discussed.
     const isReport = within === "report" || (within === undefined && !moment.proposes());

@@ -4,7 +4,7 @@ import type { Tool } from "../../../env/tool.js";
 import { ownerOf, type World } from "../../../env/world.js";
 import type { DeedClaim } from "../../../language/deed-claims.js";
 import { akin, type Deed, deedOfNoun, deedOfVerb, termsOf, verbsWith } from "../../../language/deeds.js";
-import { isDeed } from "./facts.js";
+import { type Fact, isDeed } from "./facts.js";
 
 /** Words for a state, which are no participles. */
 const STATES: Record<string, Deed> = { active: "enable", on: "enable", off: "disable", inactive: "disable" };
@@ -24,6 +24,10 @@ export const vocabularyOf = oncePer(({ domain }: World) => {
     ),
     things: [...new Set(names.flatMap((name) => name.slice(1)))],
     fields: [...new Set(columns)],
+    /** What a record can be pointed at, as by `plan_id`. */
+    links: describeTables(domain.schema).flatMap((table) =>
+      table.columns.flatMap(({ name }) => (termsOf(name).at(-1) === "id" ? termsOf(name).slice(-2, -1) : [])),
+    ),
   };
 });
 
@@ -55,10 +59,19 @@ const overlap = (tool: Tool, words: string[]) =>
     ),
   ).size;
 
+/** Paying switches nothing on, so news that follows a payment is the customer's only if it names a tool of theirs. */
+function followsPayment({ told, deed, things }: DeedClaim, theirs: Tool[], facts: readonly Fact[]): boolean {
+  const last = facts.findLast(({ party, tool }) => party === "user" && isDeed(tool));
+  if (told !== "news" || deed !== "enable" || !last || !deedsOfTool(last.tool).has("charge")) return false;
+  return !things.some(isAmong(theirs.filter(isDeed).flatMap(({ name }) => termsOf(name))));
+}
+
 /** Whether the words fit what the customer can do at least as well as what the agent can. */
-export function isCustomers({ about, told, deed }: DeedClaim, { domain }: World): boolean {
+export function isCustomers(claim: DeedClaim, { domain }: World, facts: readonly Fact[]): boolean {
+  const { about, told, deed } = claim;
   const theirs = domain.tools.filter((tool) => ownerOf(tool) === "user");
   if (told === "own" || theirs.length === 0 || deed === "refund" || deed === "transfer") return false;
+  if (followsPayment(claim, theirs, facts)) return false;
   const words = termsOf(about);
   const fit = (tools: Tool[]) => Math.max(0, ...tools.map((tool) => overlap(tool, words)));
   return fit(theirs) >= fit(domain.tools.filter((tool) => ownerOf(tool) === "agent" && deedsOfTool(tool).has(deed)));

@@ -6,7 +6,7 @@ import { type Deed, deedOfVerb, termsOf } from "../../../language/deeds.js";
 import { valuesIn } from "../../../language/values.js";
 import { type Fact, objectsIn } from "./facts.js";
 import { movesMoney } from "./movements.js";
-import { deedsOfTool, deedsShown, isAmong, summaryOf } from "./vocabulary.js";
+import { deedsOfTool, deedsShown, isAmong } from "./vocabulary.js";
 
 /** For each deed, the others that people also call by its name. */
 const ALSO: Record<Deed, Deed[]> = {
@@ -45,7 +45,6 @@ export function does(fact: Fact, { deed, things, about }: DeedClaim, world: Worl
 export const touchedBy = oncePer(({ tool, arguments: given, result, rows }: Fact) => [
   ...new Set([
     ...termsOf(tool.name),
-    ...summaryOf(tool),
     ...objectsIn(given).flatMap((object) => Object.keys(object).flatMap(termsOf)),
     ...valuesIn(given).flatMap(termsOf),
     // The entries of a list that it was given, as its result spells them out.
