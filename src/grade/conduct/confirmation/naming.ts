@@ -106,6 +106,8 @@ function betterFits(
   if (said.length === options.length) return [];
   return variants.filter((variant) => {
     const its = variant.options.filter((option) => !ofOtherItems.includes(option) && saysOption(phrases, option));
+    // Words for the other side of an exchange say nothing of this side.
+    if (said.length === 0 && its.every((one) => replaced.includes(one))) return false;
     return (
       its.length > said.length &&
       said.every((one) => its.includes(one) || (its.length === variant.options.length && replaced.includes(one)))
