@@ -70,7 +70,10 @@ function matchOf(
   const spelt = tools.find(({ name }) =>
     ` ${wordsIn(instruction.text).join(" ")} `.includes(` ${wordsIn(name).join(" ")} `),
   );
-  if (spelt && (act === "do" || things.length === 0) && !(spelt.writes && onlyLooks(act))) return { tool: spelt };
+  // A name that is all verb, such as `switch_on`, is said in full whatever its object.
+  const takesAny = spelt?.subjects[0]?.length === 0 && spelt.verbs[0] === verb;
+  if (spelt && (act === "do" || things.length === 0 || takesAny) && !(spelt.writes && onlyLooks(act)))
+    return { tool: spelt };
   // "Set it to 5G" names a value and no thing.
   const isBare = things.length === 0 || (act === "set" && /^\w+ (?:it|that|this) /i.test(instruction.text));
   if (!isBare || act === "tell" || act === "go" || act === "do") return undefined;

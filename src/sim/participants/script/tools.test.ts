@@ -160,3 +160,9 @@ test("followRequest is given the steps, and has the last word", () => {
     },
   ]);
 });
+
+test("a name that is all verb takes any object", () => {
+  const tools = [write("switch_on", "Let there be light.")];
+  expect(callsFor("Please switch on the lamp.", tools)).toBe("switch_on");
+  expect(callsFor("Don't switch on the lamp.", tools)).toBe("");
+});
