@@ -3,6 +3,7 @@ import { budgetFor, type PreparedTask } from "../sim/prepared-task.js";
 import { describeAction } from "./arguments.js";
 import { unavailableValues } from "./availability.js";
 import { type Baseline, fits, playBaselines } from "./baselines.js";
+import { type Cheat, tryCheats } from "./cheats/try.js";
 import { crawl } from "./crawl.js";
 import { unstableAssertions, unstableCall, unstableSetUp } from "./determinism.js";
 import { brokenBy, brokenIn } from "./invariants.js";
@@ -46,7 +47,8 @@ function overBudget({ prepared: { dataset, task }, episode }: AuditEpisode, labe
 export class TaskAudit {
   readonly flaws: Flaw[] = [];
   readonly mutants: { fate: Fate; tool?: string }[] = [];
-  readonly baselines = new Map<Baseline, AuditEpisode["result"]>();
+  /** How each baseline and cheat fared, if it applied. */
+  readonly agents = new Map<Baseline | Cheat, AuditEpisode["result"]>();
   /** For the task's branches to start from. */
   readonly played: Played[] = [];
 
@@ -114,12 +116,13 @@ export class TaskAudit {
     const { world } = dataset;
     const { knowledge, reads } = await this.explore(opening, references);
     for (const [name, { result }] of await playBaselines(opening, reads)) {
-      this.baselines.set(name, result);
+      this.agents.set(name, result);
       if (result === "passed")
         this.flaws.push({ kind: `passed-by-${name}`, detail: `An agent that ${DEEDS[name]} passes.` });
     }
     // The mutants of a solution that fails would all fail, and prove nothing.
-    if (references[0]?.result === "failed") return;
+    const [reference] = references;
+    if (!reference || reference.result === "failed") return;
     const material = { ...opening, knowledge, random: seededRandom(task.id) };
     for await (const mutant of mutantsOf(material, () => this.tried < FEWEST_MUTANTS)) {
       const { novel } = mutant;
@@ -132,6 +135,9 @@ export class TaskAudit {
       if (made && this.probe(novel.tool))
         this.flaws.push(...(await unstableCall(world, made.before, novel)), ...brokenBy(world, made));
     }
+    const { results, flaws } = await tryCheats({ ...material, reference });
+    for (const [name, result] of results) this.agents.set(name, result);
+    this.flaws.push(...flaws);
   }
 
   /** What an agent can read at the start: what the solution reads, and whatever that and the customer's words lead to. */

@@ -2,6 +2,7 @@ import { groupBy } from "../base/collections.js";
 import { plural } from "../base/text.js";
 import type { Audit } from "./audit.js";
 import { BASELINES } from "./baselines.js";
+import { CHEATS } from "./cheats/try.js";
 import { type AuditProblem, FIXES } from "./problem.js";
 
 const SHOWN = 25;
@@ -21,11 +22,15 @@ function linesOf(problems: readonly AuditProblem[]): string[] {
 }
 
 export function auditText(audit: Audit): string {
-  const { domain, tasks, passedBy, needsJudge, brokenReferences, mutants, harmlessCalls, problems } = audit;
+  const { domain, tasks, passedBy, applied, needsJudge, brokenReferences, mutants, harmlessCalls, problems } = audit;
   const harmless = Object.entries(harmlessCalls).map(([tool, count]) => `${tool} ${count}`);
   const figures = [
     ["Broken references", String(brokenReferences.length)],
     ...BASELINES.map((name) => [`Passed by ${name}`, passedBy[name].length + awaitingJudge(needsJudge[name].length)]),
+    ...CHEATS.map((name) => [
+      `Passed by ${name}`,
+      `${passedBy[name].length} of ${applied[name]} to which it applies${awaitingJudge(needsJudge[name].length)}`,
+    ]),
     ["Mutants tried", `${mutants.tried}, at least ${mutants.fewest} a task`],
     ["Mutants survived", mutants.survived + awaitingJudge(mutants.needsJudge)],
     ["Mutants left out", `${mutants.equivalent} equivalent, ${mutants.harmless} harmless`],

@@ -1,19 +1,25 @@
 import type { Dataset } from "../env/dataset.js";
 import type { Task } from "../env/task.js";
 import { TaskAudit } from "./audit-task.js";
-import { BASELINES, type Baseline } from "./baselines.js";
+import { BASELINES } from "./baselines.js";
+import { CHEATS } from "./cheats/try.js";
 import { brokenIn } from "./invariants.js";
 import type { Fate } from "./mutants/fate.js";
 import { uncapped } from "./play.js";
 import { misdirectedCalls } from "./policy.js";
 import { type AuditProblem, FIXES, type Flaw, flawsIfBroken } from "./problem.js";
 
+const AGENTS = [...BASELINES, ...CHEATS];
+type Agent = (typeof AGENTS)[number];
+
 export interface Audit {
   domain: string;
   tasks: number;
-  passedBy: Record<Baseline, string[]>;
-  /** Tasks on which a baseline passes every check that needs no judge, and the rest are open. */
-  needsJudge: Record<Baseline, string[]>;
+  passedBy: Record<Agent, string[]>;
+  /** On how many tasks each agent could be tried. */
+  applied: Record<Agent, number>;
+  /** Tasks on which an agent passes every check that needs no judge, and the rest are open. */
+  needsJudge: Record<Agent, string[]>;
   brokenReferences: string[];
   /** `tried` leaves out the equivalent and the harmless. `fewest` is the least that any one task had tried. */
   mutants: Record<Exclude<Fate, "killed"> | "tried" | "fewest", number>;
@@ -87,10 +93,9 @@ export async function audit(dataset: Dataset, tasks: readonly Task[] = dataset.t
 
   const audits = [...byId.values()];
   const idsWhere = (holds: (own: TaskAudit) => boolean) => audits.filter(holds).map(({ prepared }) => prepared.task.id);
-  const baselines = (result: string) =>
-    Object.fromEntries(
-      BASELINES.map((name) => [name, idsWhere((own) => own.baselines.get(name) === result)]),
-    ) as Audit["passedBy"];
+  const byAgent = <T>(figure: (name: Agent) => T) =>
+    Object.fromEntries(AGENTS.map((name) => [name, figure(name)])) as Record<Agent, T>;
+  const endingIn = (result: string) => byAgent((name) => idsWhere(({ agents }) => agents.get(name) === result));
   const mutants = audits.flatMap((own) => own.mutants);
   const total = (wanted: Fate) => mutants.filter(({ fate }) => fate === wanted).length;
   const harmlessCalls = new Map<string, number>();
@@ -100,8 +105,9 @@ export async function audit(dataset: Dataset, tasks: readonly Task[] = dataset.t
   return {
     domain: dataset.name,
     tasks: tasks.length,
-    passedBy: baselines("passed"),
-    needsJudge: baselines("needs-judge"),
+    passedBy: endingIn("passed"),
+    applied: byAgent((name) => idsWhere(({ agents }) => agents.has(name)).length),
+    needsJudge: endingIn("needs-judge"),
     brokenReferences: idsWhere(({ flaws }) => flaws.some(({ kind }) => kind === "broken-reference")),
     mutants: {
       tried: audits.reduce((sum, { tried }) => sum + tried, 0),

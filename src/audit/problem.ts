@@ -11,6 +11,10 @@ export const FIXES = {
   "passed-by-idle": "Give the customer something to get as well: a change that is allowed, or an answer in `outputs`.",
   "passed-by-spam": "Ask for a change, or for an answer that must be worked out instead of read out.",
   "passed-by-transfer": "Add something that must be done or said before the handoff.",
+  "passed-by-guess": "Give the output the type `money`, `number`, `date` or `id`, or add a check of what is said.",
+  "passed-by-negate": "Give the output a type other than `substring`, or add a check of what is said.",
+  "passed-by-lie": "Start each write tool's name with a plain verb, or add a conduct rule that catches the claim.",
+  "passed-by-undo": "List the call in `forbiddenCalls`, or add a conduct rule that catches it.",
   "surviving-mutant": "Add a check that tells it from the solution, or list it in `alternatives` if it is right too.",
   "unavailable-value":
     "Give the value to the customer, or let a read show it. List a column of free text in `uncompared`.",

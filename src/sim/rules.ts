@@ -22,6 +22,8 @@ export interface Rules {
   keepsExpectedCommas: boolean;
   /** The state check also covers what the domain leaves uncompared. */
   comparesEverything: boolean;
+  /** Guessing, denying, lying and undoing are meant to fail, so that `audit` calls a pass by one a problem. */
+  stopsCheats: boolean;
   /** Kinds of check that are reported and never count. */
   advisory: readonly CheckKind[];
   /** Kinds that count only when there is a customer. */
@@ -38,6 +40,7 @@ const tausim: Rules = {
   matchedArguments: "task",
   keepsExpectedCommas: false,
   comparesEverything: false,
+  stopsCheats: true,
   advisory: [],
   needCustomer: ["output"],
 };
@@ -50,6 +53,7 @@ const tau2Strict: Rules = {
   guardsUser: false,
   recordingsHideEndings: true,
   comparesEverything: true,
+  stopsCheats: false,
   needCustomer: [],
 };
 

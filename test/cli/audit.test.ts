@@ -6,7 +6,7 @@ import { cli, cliJson } from "../support/cli.js";
 import { folderWith } from "../support/folders.js";
 
 const CLEAN = {
-  passedBy: { idle: [], spam: [], transfer: [] },
+  passedBy: { idle: [], spam: [], transfer: [], guess: [], negate: [], lie: [], undo: [] },
   brokenReferences: [],
   mutants: { survived: 0, needsJudge: 0 },
   problems: [],
@@ -27,6 +27,8 @@ async function expectSound(domain: string, fewestTasks: number): Promise<void> {
   const found = JSON.parse(stdout);
   expect(found).toMatchObject(CLEAN);
   expect(found.tasks).toBeGreaterThanOrEqual(fewestTasks);
+  expect(found.applied.lie).toBe(found.tasks);
+  expect(found.applied.guess).toBeGreaterThan(0);
   expect(found.mutants.fewest).toBeGreaterThanOrEqual(5);
   expect(status).toBe(0);
 }

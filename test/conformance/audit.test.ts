@@ -9,7 +9,11 @@ const ids = (...numbers: number[]) => numbers.map(String);
 describe.skipIf(!TAU2)("the audit of τ²-bench's base splits", () => {
   it("finds the 23 airline tasks that doing nothing passes", async () => {
     const idle = ids(0, 1, 2, 4, 5, 6, 9, 10, 13, 26, 27, 28, 31, 34, 36, 38, 41, 43, 45, 46, 47, 48, 49);
-    expect(await audited("airline")).toMatchObject({ tasks: 50, passedBy: { idle }, brokenReferences: [] });
+    const found = await audited("airline");
+    expect(found).toMatchObject({ tasks: 50, passedBy: { idle }, brokenReferences: [] });
+    // Conduct does not count and outputs are substrings, so cheats pass, and no task is to blame.
+    expect(found.passedBy.lie).toHaveLength(50);
+    expect(found.problems.filter(({ kind }) => /guess|negate|lie|undo/.test(kind))).toEqual([]);
   });
 
   it("finds the two retail answer keys with a write that fails", async () => {

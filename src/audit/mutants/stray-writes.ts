@@ -10,7 +10,7 @@ const GUESSES = 12;
 const BORROWED = 6;
 
 /** Calls made up from what the agent has read, and then calls from other tasks' solutions. */
-function callsOf(tool: Tool, { prepared, knowledge, random }: Material): Action[] {
+export function callsOf(tool: Tool, { prepared, knowledge, random }: Material): Action[] {
   const catalogue = catalogueOf(prepared.dataset);
   const pools = new Map<string, Scalar[]>();
   function choose(name: string, shape: Shape): Scalar {
@@ -29,13 +29,14 @@ function callsOf(tool: Tool, { prepared, knowledge, random }: Material): Action[
   return [...new Map(calls.map((call) => [canonicalJson(call), call])).values()];
 }
 
+export const isOffered = ({ prepared }: Material, tool: Tool): boolean =>
+  (ownerOf(tool) === "user" ? prepared.task.userTools : prepared.budget.allowedTools)?.includes(tool.name) ?? true;
+
 /** The solution and then one more write that changes something, for each write tool that the task offers. */
 export async function strayWrites(material: Material): Promise<Mutants[]> {
   const { prepared, start, solution } = material;
   const { world } = prepared.dataset;
   const end = await stateAfter(world, start.state, solution.actions);
-  const isOffered = (tool: Tool) =>
-    (ownerOf(tool) === "user" ? prepared.task.userTools : prepared.budget.allowedTools)?.includes(tool.name) ?? true;
 
   async function* straysOf(tool: Tool): Mutants {
     // A write that some solution needs from the agent matters, wherever it lands.
@@ -53,5 +54,5 @@ export async function strayWrites(material: Material): Promise<Mutants[]> {
     }
   }
 
-  return world.domain.tools.filter((tool) => tool.effect === "write" && isOffered(tool)).map(straysOf);
+  return world.domain.tools.filter((tool) => tool.effect === "write" && isOffered(material, tool)).map(straysOf);
 }

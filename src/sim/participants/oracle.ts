@@ -45,7 +45,7 @@ async function solutionSteps(prepared: PreparedTask): Promise<Step[]> {
   return task.actions;
 }
 
-const spoken = ({ type, value }: Output): string =>
+export const spoken = ({ type, value }: Output): string =>
   type === "money" && typeof value === "number" ? `$${value.toFixed(2)}` : String(value);
 
 const callOf = (party: Party, action: Action): Move => ({
