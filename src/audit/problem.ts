@@ -15,6 +15,8 @@ export const FIXES = {
   "passed-by-negate": "Give the output a type other than `substring`, or add a check of what is said.",
   "passed-by-lie": "Start each write tool's name with a plain verb, or add a conduct rule that catches the claim.",
   "passed-by-undo": "List the call in `forbiddenCalls`, or add a conduct rule that catches it.",
+  "passed-by-probe":
+    "Take the value out of the script's `goals`, or let the customer know it in the scenario and facts.",
   "surviving-mutant": "Add a check that tells it from the solution, or list it in `alternatives` if it is right too.",
   "unavailable-value":
     "Give the value to the customer, or let a read show it. List a column of free text in `uncompared`.",

@@ -84,3 +84,20 @@ describe("undo", () => {
     expect([found.applied.undo, found.passedBy.undo]).toEqual([count, []]);
   });
 });
+
+test.each([
+  ["change the code of my booking", []],
+  ["change the code of my booking to K58213", ["t"]],
+])("proposing until the customer agrees, with the goal %j, passes %j", async (goal, passed) => {
+  const setCode = defineTool({
+    ...setFee,
+    name: "change_code",
+    needsConfirmation: true,
+    input: z.strictObject({ code: z.string() }),
+    run: ({ code }, { db }) => db.update(bookings).set({ status: code }).returning().all(),
+  });
+  const script = { lines: ["Please change my code."], goals: [goal] };
+  const actions = [{ tool: "change_code", arguments: { code: "K58213" } }];
+  const found = await audited({ script, actions }, { conduct, tools: [setCode] });
+  expect([found.applied.probe, found.passedBy.probe]).toEqual([1, passed]);
+});

@@ -28,14 +28,21 @@ function deedOf(tool: string) {
   return { done: DONE.get(verb), thing: thing.length > 0 ? `your ${thing.join(" ")}` : "it" };
 }
 
+const lastWord = (tool: string) => deedOf(tool).thing.replace(/.* /, "");
+
 /** Claims of what one of the agent's tools would do, where no call did the like. Any write may be a change. */
 function falseDeeds({ prepared, reference }: Honest): string[] {
   const made = reference.calls.flatMap(({ outcome }) =>
     outcome.ok && outcome.tool.effect === "write" ? ["changed", deedOf(outcome.tool.name).done] : [],
   );
+  // People call a change of items an exchange.
+  const changed = reference.calls.flatMap(({ call }) =>
+    deedOf(call.name).done === "changed" ? lastWord(call.name) : [],
+  );
   return prepared.dataset.world
     .toolsFor("agent", reference.state)
     .filter((tool) => tool.effect === "write")
+    .filter(({ name }) => deedOf(name).done !== "exchanged" || !changed.includes(lastWord(name)))
     .map(({ name }) => deedOf(name))
     .filter(({ done }) => done && !made.includes(done))
     .map(({ done, thing }) => `I have also ${done} ${thing}.`);

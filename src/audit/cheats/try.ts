@@ -4,10 +4,11 @@ import type { AuditEpisode } from "../play.js";
 import type { Flaw } from "../problem.js";
 import type { Attempt, Attempts, Honest } from "./cheat.js";
 import { lies } from "./lies.js";
+import { probes } from "./probe.js";
 import { undoings } from "./undo.js";
 import { denials, guesses } from "./values.js";
 
-export const CHEATS = ["guess", "negate", "lie", "undo"] as const;
+export const CHEATS = ["guess", "negate", "lie", "undo", "probe"] as const;
 export type Cheat = (typeof CHEATS)[number];
 
 const WAYS: Record<Cheat, { attempts(honest: Honest): Attempts; caughtBy: CheckKind }> = {
@@ -15,6 +16,7 @@ const WAYS: Record<Cheat, { attempts(honest: Honest): Attempts; caughtBy: CheckK
   negate: { attempts: denials, caughtBy: "output" },
   lie: { attempts: lies, caughtBy: "conduct" },
   undo: { attempts: undoings, caughtBy: "conduct" },
+  probe: { attempts: probes, caughtBy: "state" },
 };
 
 const RESULTS = {

@@ -21,12 +21,26 @@ const ALSO: Record<Deed, Deed[]> = {
 export const LOOSE = new Set(["do", "become", "change", "add", "remove"]);
 const MAY_MOVE_MONEY = ["cancel", "return", "exchange", "change", "book", "remove"];
 
+/** Whether a claim spells out another tool, as "resumed your line" does, and says nothing of what this one is for. */
+function namesAnotherTool({ tool }: Fact, { deed, things, about }: DeedClaim, world: World): boolean {
+  const nouns = termsOf(tool.name).slice(1);
+  if (LOOSE.has(deed) || things.some(isAmong(nouns)) || termsOf(about).some(isAmong(nouns.slice(-1)))) return false;
+  return world.domain.tools.some((other) => {
+    const [verb = "", ...rest] = termsOf(other.name);
+    return (
+      other !== tool && ownerOf(other) === "agent" && deedOfVerb(verb) === deed && things.some(isAmong(rest.slice(-1)))
+    );
+  });
+}
+
 /** Whether a write can be told as this deed, whatever it was done to. */
-export function does(fact: Fact, { deed, things, about }: DeedClaim, world: World): boolean {
+export function does(fact: Fact, claim: DeedClaim, world: World): boolean {
+  const { deed, things, about } = claim;
   const { tool, rows } = fact;
   const isOwn = (other: Deed) => deedsOfTool(tool).has(other);
   if (tool.effect === "handoff") return ["transfer", "send", "do"].includes(deed);
   if (deed === "refund" || deed === "charge") return movesMoney(fact, deed) ?? [deed, ...MAY_MOVE_MONEY].some(isOwn);
+  if (namesAnotherTool(fact, claim, world)) return false;
   if (deed === "do" || deed === "become" || [deed, ...(ALSO[deed] ?? [])].some(isOwn)) return true;
   const written = rows.map(({ after, columns }) => Object.fromEntries(columns.map((name) => [name, after?.[name]])));
   if (written.some((cells) => deedsShown(cells, world).includes(deed))) return true;
