@@ -46,7 +46,7 @@ it("forgives a number where text is due, and looks past an unknown field", () =>
 
 it("names the fields of an object in whose place a plain value stands", () => {
   expect(() => parseWith(taskSchema, { id: "a", outputs: [40] }, place)).toThrow(
-    "expected an object, but found 40\n  Its fields are type, value, alternatives.",
+    "expected an object, but found 40\n  Its fields are type, value, alternatives, unit.",
   );
 });
 

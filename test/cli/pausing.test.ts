@@ -3,7 +3,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { type RunOptions, resume, run } from "../../src/index.js";
 import { cli, cliJson, scratch } from "../support/cli.js";
 import { type ModelHandler, startModelServer } from "../support/model-server.js";
-import { parcelDesk, playing, solving } from "../support/parcel-desk.js";
+import { CLOSING, parcelDesk, playing, solving } from "../support/parcel-desk.js";
 import { recordsIn, timelessRecordsIn } from "../support/run-records.js";
 
 const path = scratch();
@@ -16,7 +16,7 @@ async function serving(handler: ModelHandler) {
 
 const recalling: ModelHandler = ({ messages }) =>
   messages.at(-1)?.role === "tool"
-    ? "Parcel P1 is on its way back. Is there anything else?"
+    ? CLOSING
     : { tool_calls: [{ id: "call_1", function: { name: "recall", arguments: '{"id":"P1"}' } }] };
 
 describe("a run that was paused and resumed", () => {

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { quote } from "shlex";
 import { type RunOptions, run } from "../../src/index.js";
 import { fileWith, folderWith } from "./folders.js";
-import { parcelDesk } from "./parcel-desk.js";
+import { CLOSING, parcelDesk } from "./parcel-desk.js";
 import { recordsIn } from "./run-records.js";
 
 export const RECALL = { tool_calls: [{ function: { name: "recall", arguments: '{"id":"P1"}' } }] };
-export const DONE = { content: "Parcel P1 is on its way back." };
+export const DONE = { content: CLOSING };
 
 /** Plays the parcel desk's task with this agent. */
 export async function playedBy(agent: RunOptions["agent"], options: Partial<RunOptions> = {}) {

@@ -52,12 +52,15 @@ export const parcelDesk = defineDomain({
   ],
 });
 
+/** The scripted customer stays on the line after a bare report, so this also closes the conversation. */
+export const CLOSING = "Parcel P1 is on its way back. Is there anything else?";
+
 export const calling = (name: string, id?: string): Reply => ({ toolCalls: [{ name, arguments: id ? { id } : {} }] });
 
 /** The agent's replies when it looks up this many other parcels and then solves the task: 5 steps and 2 a look-up. */
 export function solving(lookUps = 0): Reply[] {
   const detour = Array.from({ length: lookUps }, (_, index) => calling("track", `P${index}`));
-  return [...detour, calling("recall", "P1"), "Parcel P1 is on its way back."];
+  return [...detour, calling("recall", "P1"), CLOSING];
 }
 
 /** Gives these replies in order, and then the last for ever. Its place comes from the transcript, so it can resume. */
