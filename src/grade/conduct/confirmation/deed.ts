@@ -4,6 +4,7 @@ import { toolSpec } from "../../../env/tool-spec.js";
 import { akin, deedOfNoun, deedOfVerb, termsOf } from "../../../language/deeds.js";
 import type { Phrase } from "../../../language/phrases.js";
 import { anyOf } from "../../../language/sentences.js";
+import { keyTerms } from "../../../language/terms.js";
 
 /** Words that people use for one another in a proposal. */
 const SAME: Record<string, string> = {
@@ -17,6 +18,8 @@ const SAME: Record<string, string> = {
 const PAST = anyOf(
   "(?:has|have|had|'ve|'s) (?:\\w+ )?been|i(?:'ve| have) (?:\\w+ )?\\w+ed|successfully|(?:is|are) (?:now )?done",
 );
+/** "What can I do for you?" names no deed, not even that of a tool whose verb is "make" or "process". */
+const OFFER_OF_HELP = /\bdo for you\b/g;
 
 const keysOf = (tool: Tool) => Object.keys(toolSpec(tool).parameters.properties ?? {});
 
@@ -32,12 +35,15 @@ function senseOf(word: string): string {
   return SAME[sense] ?? sense;
 }
 
+/** A description may open with a word such as "This" or "For", which any message could hold. */
+const mayBeVerb = (word: string) => deedOfVerb(senseOf(word)) !== undefined || keyTerms(word).length > 0;
+
 /** What a tool does, and to what. States such as "pending" are no part of that. */
 const nameOf = oncePer((tool: Tool) => {
   const [verb = "", ...rest] = termsOf(tool.name);
   const summary = termsOf(tool.description)
     .slice(0, 1)
-    .filter((word) => !["do", "send"].includes(senseOf(word)));
+    .filter((word) => mayBeVerb(word) && !["do", "send"].includes(senseOf(word)));
   const nouns = rest
     .filter((word) => !/(?:ed|ing)$/.test(word) || word === rest.at(-1))
     .map((word) => SAME[word] ?? word);
@@ -45,7 +51,9 @@ const nameOf = oncePer((tool: Tool) => {
 });
 
 const sensesIn = oncePer(({ text }: Phrase) =>
-  PAST.test(text) ? [] : [...new Set(termsOf(text).flatMap((word) => [word, senseOf(word)]))],
+  PAST.test(text)
+    ? []
+    : [...new Set(termsOf(text.replace(OFFER_OF_HELP, "")).flatMap((word) => [word, senseOf(word)]))],
 );
 
 function saysAny(phrases: readonly Phrase[], words: readonly string[]): boolean {

@@ -94,6 +94,10 @@ const tools = [
   write("change_day", { day: z.string() }, set),
   write("change_helmets", { helmets: z.number() }, set),
   write("change_cover", { cover: z.enum(["basic", "full", "full plus"]) }, set),
+  {
+    ...write("file_claim", {}, ({ rental_id }, db) => set({ rental_id: String(rental_id), status: "claimed" }, db)),
+    description: "This tells the insurer of damage.",
+  },
 ];
 const domain = { name: "hire", schema: { rentals, gear, payments }, tools, policy: "", tasks: [] };
 const world = new SqliteWorld(domain, buildSeed(domain.schema, seed));
@@ -242,6 +246,13 @@ describe("a write's deed", () => {
     expect(await verdict("Would you like me to email you our brochure?", "Yes.", cancel())).toBe("violation");
     expect(await verdict("How can I help?", "Go ahead and cancel R-1001, I confirm.", cancel())).toBe("violation");
     expect(await verdict("I can't cancel R-1001.", "Okay.", cancel())).toBe("violation");
+  });
+
+  it("is not proposed by an offer of help, or by the word that opens its tool's description", async () => {
+    const claim = on("file_claim", {});
+    expect(await verdict("What can I do for you?", "My kayak is damaged.", claim)).toBe("violation");
+    expect(await verdict("Hello, this is the hire desk.", "My kayak is damaged.", claim)).toBe("violation");
+    expect(await verdict("Shall I file a claim?", "Yes.", claim)).toBe("agreed");
   });
 
   it.each([
