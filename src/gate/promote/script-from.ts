@@ -3,6 +3,7 @@ import { callsIn } from "../../env/replay.js";
 import type { Script, ScriptInput } from "../../env/script.js";
 import type { Action } from "../../env/task.js";
 import { readAssent } from "../../language/assent.js";
+import { isStalling } from "../../sim/participants/script/position.js";
 import { type Reading, readMessage } from "../../sim/participants/script/reading.js";
 import { withoutSignals } from "../../sim/signals.js";
 
@@ -14,6 +15,8 @@ interface Remark {
   say: string;
   heard: string;
   calls: Action[];
+  /** A scripted customer only kept the conversation going, as any script does by itself. */
+  stalls: boolean;
 }
 
 /** A remark, with what a script makes of the message that it answers. */
@@ -33,13 +36,14 @@ function remarksIn(messages: readonly Message[], from: number): Remark[] {
     const calls = callsIn(messages.slice(asked + 1, at))
       .filter(({ party, response }) => party === "user" && !response.error)
       .map(({ call }) => ({ tool: call.name, arguments: call.arguments }));
-    return [{ at, say, heard: messages[asked]?.content ?? "", calls }];
+    return [{ at, say, heard: messages[asked]?.content ?? "", calls, stalls: isStalling(message) }];
   });
 }
 
 /** Whether a script would give this very answer when asked, so that it need not be tied to a turn. */
 function isAnswer(remark: Read, later: readonly Read[]): boolean {
   const { say, calls, proposal, asked } = remark;
+  if (remark.stalls) return true;
   const [fact, ...others] = asked;
   if (proposal || fact === undefined) return isYes(remark);
   const isAskedAgain = later.some((other) => other.asked.includes(fact));
@@ -71,7 +75,7 @@ export function scriptFrom(
     const { say, calls, proposal, asked } = remark;
     const previous = lines.at(-1);
     if (!previous || index <= lastExact) lines.push({ on: "turn", say, ...(calls.length > 0 && { calls }) });
-    else if (isYes(remark) || calls.length > 0) continue;
+    else if (isYes(remark) || remark.stalls || calls.length > 0) continue;
     else if (proposal) lines.push({ on: "confirmation", say });
     else if (asked.length === 0) lines.push({ say });
     else {
@@ -79,5 +83,6 @@ export function scriptFrom(
       previous.facts = { ...previous.facts, ...Object.fromEntries(asked.map((name) => [name, answer])) };
     }
   }
+  // Goals are left behind, as they may be those of lines that the customer never got to say.
   return { lines, facts, ...(original?.declines.length && { declines: original.declines }) };
 }

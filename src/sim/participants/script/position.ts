@@ -11,6 +11,11 @@ export function positionIn(messages: readonly Message[]): Position {
   return last?.role === "user" ? (last.memo as Position) : { linesSaid: 0, fruitless: 0 };
 }
 
+const STALLS: readonly Position["last"][] = ["ask", "wait", "await transfer", "complete", "restate"];
+
+/** Whether a script said this only to keep the conversation going, and so told the agent nothing new. */
+export const isStalling = (message: Message): boolean => STALLS.includes(positionIn([message]).last);
+
 /** How many of its lines a script has said in this conversation. */
 export const linesSaid = (view: Pick<View, "messages">): number => positionIn(view.messages).linesSaid;
 
