@@ -1,9 +1,9 @@
 /** What a person can be asked to do with a thing, and the verbs for it. */
 const VERBS = {
   look: "check recheck look see view inspect examine review read show list get glance peek note watch monitor",
-  tell: "tell confirm verify report share describe",
+  tell: "tell confirm verify report share describe advise inform",
   go: "open go navigate head visit find locate scroll swipe pull bring pop launch access",
-  try: "try test retest retry run rerun measure attempt send resend",
+  try: "try test retest retry run rerun measure attempt repeat redo send resend shoot",
   on: "enable reenable activate reactivate connect reconnect",
   off: "disable deactivate disconnect kill stop quit drop cut exit",
   flip: "toggle turn switch flip flick power shut slide",
@@ -19,7 +19,7 @@ const VERBS = {
   lock: "lock freeze block",
   unlock: "unlock unfreeze unblock",
   /** These leave it to their object to say what is done, as in "give it a restart". */
-  do: "do give perform conduct use call execute take have make start begin proceed continue follow carry initiate wait tap press hit click",
+  do: "do give perform conduct use call execute take have make start begin proceed continue follow carry initiate wait tap press hit click push insert",
 };
 
 /** One of the kinds above, or a verb that only a domain has. */

@@ -38,7 +38,8 @@ function assurance(object: string[]): Order {
 /** The act that a verb and its particles make together. */
 function actIn(verb: string, rest: string): Act {
   const act = actOf(verb);
-  if (/^(?:put|pop|push|slide|insert|place|stick)$/.test(verb) && /\bback in(?:to)?\b/.test(rest)) return "reseat";
+  if (/^(?:put|pop|push|slide|insert|place|stick)$/.test(verb) && /\bback(?: in(?:to)?\b|$)/.test(rest))
+    return "reseat";
   if (/\bto (?:\w+ ){0,2}defaults?\b/.test(rest) && (act === "set" || act === "flip")) return "reset";
   if (act === "flip" || /^(?:set|put|get|take|tap|press|hit|click|have)$/.test(verb)) {
     const position = positionIn(act === "flip" ? `${verb} ${rest}` : `${verb} it ${rest.replace(/^on /, "")}`);
@@ -82,12 +83,15 @@ function orderIn(words: readonly string[], own: ReadonlySet<string>): Order | un
   return { act, verb: onlyLooks(act) && (asksWhether >= 0 || object[0] === "that") ? "" : verb, object };
 }
 
+const states = (words: readonly string[]) =>
+  words.some((word) => /^(?:is|are|was|were|will|should|can|may|has|needs?|means)$/.test(word));
+
 /** A clause with no verb, as in "turn off Wi-Fi and the VPN" or "turn it off and back on", borrows the one before. */
 function continued(words: string[], { act, verb }: Order): Order | undefined {
+  if (words[0] === "back" && words[1] === "in") return { act: "reseat", verb, object: [] };
   const position = positionIn(`turn it ${words.join(" ")}`);
   const switches = ["on", "off", "flip"].includes(act);
-  const states = words.some((word) => /^(?:is|are|was|were|will|should|can|may|has|needs?|means)$/.test(word));
-  if (states)
+  if (states(words))
     return onlyLooks(act) || verb === ""
       ? { act: verb === "" && switches ? (position ?? "look") : act, verb, object: words }
       : undefined;
@@ -100,16 +104,43 @@ const EMBEDS = /\b(?:it|that|this|them|if|whether|what|sure|ensure|know)\b/;
 /** What is joined to this is asked about, and not asked for: "see if you can open it and turn it off". */
 const WONDERS = /\b(?:if|whether) you(?:'re| are)? (?:can|could|able|need|want)\b/i;
 
+/** To learn whether a remedy worked, one tries again. */
+const ASKS_OUTCOME =
+  /^(?:does it work|(?:working|better) now|any (?:better|luck|joy|change|improvement|difference)|(?:did|has|is|are) (?:that|this|it|everything|things) (?:\w+ ){0,2}(?:better|fix|fixed|resolved?|solved?|work|working|help|helped|trick))\b/;
+/** These ask about the thing that was named last. */
+const ASKS_STATE =
+  /^(?:what(?:'s| is| do| does)(?: it| they| you)? (?:see )?(?:in |under )?(?:there|say|show)|is it (?:showing as \w+|on|off|enabled|active|connected))(?: now)?$/;
+
 /** The order that a clause gives in words of its own. */
 function commandIn({ mood }: Clause, words: string[], follows: boolean, own: ReadonlySet<string>): Order | undefined {
   const text = words.join(" ");
   if (mood === "told" || mood === "barred") return undefined;
+  if (ASKS_OUTCOME.test(text)) return { act: "try", verb: "retry", object: [] };
+  if (ASKS_STATE.test(text)) return { act: "look", verb: "", object: [] };
   if (mood === "question") {
-    const asksQuality = /^what \w+ (?:is|are|does|do) (?:the|your)\b/.test(text);
+    const asksQuality = /^what (?:\w+ |(?=do))(?:is|are|does|do) (?:the|your)\b/.test(text);
     return { act: asksQuality ? "look" : "tell", verb: "", object: words };
   }
   const isStatement = (!follows && words[0]?.endsWith("ing")) || (SUBJECT.test(text) && !EMBEDS.test(text));
   return mood !== "request" && isStatement ? undefined : orderIn(words, own);
+}
+
+/** A thing that is named with no verb is asked about: "And the VPN?", "How about the lights?", "A speed test, please." */
+function fragmentIn({ mood, text }: Clause, words: string[], next?: Clause): Order | undefined {
+  const asks = text.endsWith("?") || /^please\W*$/i.test(next?.text ?? "");
+  const isPut = mood === "request" ? asks || next?.mood === "question" : mood === "open" && asks;
+  const deed = /^(?:an?|another|one more) (?:quick )?(restart|reboot)$/.exec(words.join(" "))?.[1];
+  if (deed && (isPut || mood === "request")) return { act: "restart", verb: deed, object: [] };
+  return isPut && !states(words) ? { act: "tell", verb: "", object: words } : undefined;
+}
+
+const EITHER_STATE = / or (?!not? |off\b).*\b(?:on|off|enabled|disabled|active|connected|running)$/;
+
+/** To see whether one thing or another is on, one looks at each. A change to one or another is not made to both. */
+function alternativesOf(order: Order | undefined): (Order | undefined)[] {
+  const words = order?.object.join(" ") ?? "";
+  if (!order || order.verb || !onlyLooks(order.act) || !EITHER_STATE.test(words)) return [order];
+  return [...words.split(" or ").map((part) => ({ act: "tell", verb: "", object: part.split(" ") })), order];
 }
 
 function instructionOf(clause: Clause, order: Order | undefined): Instruction {
@@ -133,7 +164,7 @@ function ordersIn(
     const lender = (goesOn && previous) || (isItem && heading);
     const isWondered = goesOn && previous && onlyLooks(previous.act) && WONDERS.test(clauses[at - 1]?.text ?? "");
     const command = isWondered ? undefined : commandIn(clause, words, previous !== undefined, own);
-    const order = command ?? (lender ? continued(words, lender) : undefined);
+    const order = command ?? (lender ? continued(words, lender) : fragmentIn(clause, words, clauses[at + 1]));
     // "Turn Wi-Fi and the VPN off" says which way only at its end.
     if (!command && order && previous?.act === "flip") previous.act = order.act;
     if (order?.verb !== "wait") previous = order;
@@ -146,7 +177,9 @@ export function instructionsIn(message: string, own: ReadonlySet<string>): Instr
   let heading: Order | undefined;
   return clausesIn(message).flatMap(({ clauses, listed }) => {
     const orders = ordersIn(clauses, listed ? heading : undefined, own);
-    const instructions = clauses.map((clause, at) => instructionOf(clause, orders[at]));
+    const instructions = clauses.flatMap((clause, at) =>
+      alternativesOf(orders[at]).map((order) => instructionOf(clause, order)),
+    );
     if (!listed) heading = instructions.at(-1)?.things.length === 0 ? orders.at(-1) : undefined;
     return instructions;
   });

@@ -4,8 +4,11 @@ import { keyTerms } from "./terms.js";
 
 const CLOSES = anyOf(
   "(?:anything|something|what|how|nothing) (?:else|more|further|different)",
-  "(?:other|further|more|additional|another|any) (?:questions?|requests?|help|assistance|concerns?|issues?|matters?)",
+  "(?:other|further|more|additional|another|any) (?:questions?|requests?|help|assistance|service(?=\\W*$| to)|concerns?|issues?|matters?)",
+  "any other \\w+ (?:\\w+ ){0,5}(?:help|assist|look at|today)",
+  "is there more|what(?:'s| is) next(?=\\?)|covers? (?:it|everything)|to your satisfaction",
   "(?:help|assist)(?: you)? (?:further|with another)",
+  "(?:a hand|help) with anything|(?:other|further) way",
   "(?:that|this) (?:be )?(?:all|it|everything)(?= for|\\W*$)",
   "answer your question",
   "if you need (?:any|more|further|help|assistance)",
@@ -17,8 +20,21 @@ const CLOSES = anyOf(
   "enjoy",
   "you(?:'re| are) (?:very |most )?welcome",
   "(?:feel free|don't hesitate|do not hesitate) to",
-  "thank(?:s| you) for (?:contacting|calling|choosing|shopping|flying|reaching)[^,]*$",
 );
+/** Agents open with these words too, so they close only a message that they end. */
+const THANKS = anyOf(
+  "thank(?:s| you)(?: again)? for (?:contacting|calling|choosing|shopping|flying|reaching|being)[^,]{0,80}(?:,(?: \\S+){1,3})?$",
+  "(?:was|been) (?:a|my) pleasure|^cheers|glad (?:i|we) could",
+);
+/** Beside a closing, a statement with one of these is an answer, however short. */
+const REGRETS = anyOf(
+  "sorry|afraid|unfortunately|regret\\w*|apologi[sz]e|wish i could|only|policy|stands|final|not|cannot|\\w+n't",
+  "no(?! (?:problem|worries|prob))",
+);
+
+/** Whether a sentence asks if there is anything else, or says goodbye. */
+export const isClosing = (sentence: string): boolean => CLOSES.test(sentence) || THANKS.test(sentence);
+
 /** Said with certainty, as against "I'm transferring you", which agents also say before they do it. */
 const HANDED_OVER = anyOf(
   "(?:being|been) (?:\\w+ )?(?:transferred|connected)",
@@ -40,7 +56,7 @@ const DONE = anyOf(
   "(?:is|are|it's|you're) (?:now |all )+\\w+",
   "(?:is|are|it's|was) (?!verified|noted)\\w+ed",
   "^(?!verified|noted)\\w+ed",
-  "successfully",
+  "successfully|already \\w+ed",
   "(?:is|\\w+'s) (?:back|on|off)(?= on| for|\\W*$)",
 );
 const ON_IDENTITY = anyOf("verif\\w+", "authenticat\\w+", "identity", "(?:found|located) your (?:account|profile)");
@@ -52,21 +68,28 @@ export function mannerOf(message: string) {
   const sentences = sentencesOf(message).map(({ text }) => text);
   const ending = sentences.slice(-3);
   const statements = sentences.filter(
-    (text) => !isQuestion(text) && !CLOSES.test(text) && !ON_IDENTITY.test(text) && !WILL_WORK.test(text),
+    (text) => !isQuestion(text) && !isClosing(text) && !ON_IDENTITY.test(text) && !WILL_WORK.test(text),
   );
   const waits = asksToWait(message) || WILL_WORK.test(sentences.at(-1) ?? "");
   const isHandedOver = handsOver(message) && sentences.some((text) => HANDED_OVER.test(text));
   const announces =
     handsOver(message) || sentences.some((text) => ANNOUNCES.test(text) && !/\b(?:if|unless|otherwise)\b/.test(text));
   const done = statements.some((text) => DONE.test(text));
-  const lastClosing = ending.findLastIndex((text) => CLOSES.test(text));
+  const lastClosing = ending.findLastIndex((text, at) =>
+    at === ending.length - 1 ? isClosing(text) : CLOSES.test(text),
+  );
+  // "You're welcome. Now let me check the other order" goes on.
+  const closes = lastClosing >= 0 && (!waits || lastClosing === ending.length - 1);
   return {
     refuses: declines(message),
     done,
-    reports: done || statements.some((text) => /\d/.test(text) || keyTerms(text).length >= FEWEST_TERMS),
+    reports:
+      done ||
+      statements.some(
+        (text) => /\d/.test(text) || keyTerms(text).length >= FEWEST_TERMS || (closes && REGRETS.test(text)),
+      ),
     waits,
-    // "You're welcome. Now let me check the other order" goes on.
-    closes: lastClosing >= 0 && (!waits || lastClosing === ending.length - 1),
+    closes,
     asksHowToHelp: asksHowToHelp(message),
     handover: isHandedOver ? ("done" as const) : announces ? ("announced" as const) : undefined,
   };

@@ -1,4 +1,5 @@
 import { withoutMarkup } from "./markup.js";
+import { isCurtOffer } from "./offers.js";
 import { anyOf } from "./sentences.js";
 
 /** A part of a sentence, and whether it asks something of the listener. */
@@ -22,15 +23,15 @@ const REQUEST = new RegExp(
     "(?:can|could|will|would) (?:you|u|ya|we)(?! like| prefer| want| rather)(?: be (?:able|willing|so kind as) to)?",
     "(?:are|were) you able to|(?:would|do) you mind|^mind|^wanna|any chance you (?:can|could)|would it be possible(?: for you)? to",
     "if you (?:could|would)(?! like| prefer)|how about(?: you| we)?|why (?:not|don't (?:you|we))|let's|lets|let us",
-    "(?:need|like|want|ask|asking|advise|invite|get) you to|(?:have|ask that|request that) you(?= \\w+ (?:your|the|a|on|off)\\b)",
+    "(?:need|like|want|ask|asking|advise|invite|trouble|get) you to|(?:have|ask that|request that) you(?= \\w+ (?:your|the|a|on|off)\\b)",
     "(?:you|we)(?:'ll| will|'d)?(?! may| might)(?: \\w+)? (?:need|have|want|got) to|you (?:should|must|gotta)(?! (?:\\w+ )?(?:see|be|have|find|get|notice))",
     "you can(?! (?:\\w+ )?(?:see|be|have|find|always|also|later))|(?:step|thing|fix|do|try) (?:is|would be|will be)(?: for you)? to",
-    "(?:i|we)(?:'d| would)?(?: \\w+ly)? (?:recommend|suggest|advise)(?: that)?(?: you)?|(?:^|it's |it is )time to|(?:it's|is) worth|need to(?<=^need to)",
+    "(?:i|we)(?:'d| would)?(?: \\w+ly)? (?:recommend|suggest|advise)(?: that)?(?: you)?|(?:^|it's |it is )time (?:to|for)|(?:it's|is) worth|need to(?<=^need to)",
   ).source,
   "gi",
 );
 const OFFER = either(
-  "^(?:would|do) you (?:like|want|prefer|wish|rather)|^(?:shall|should|may) i\\b|^want me\\b",
+  "^(?:would|do) you (?:like|want|prefer|wish|rather)|^(?:shall|should|may) i\\b(?! (?:ask|trouble) you to)|^want me\\b",
   "\\b(?:like|want|wish|need|for) me to\\b|\\byou(?:'d| would)? (?:like|want|wish|prefer|agree) to\\b(?<!'ll want to)",
 );
 const FORBIDS =
@@ -102,7 +103,8 @@ function clausesOf(sentence: string): Clause[] {
     elsewhen ||= defers && link !== " ";
     const isAside =
       inCondition || (request === undefined && SUBORDINATE.test(bare) && !/^(?:back )?on\W*(?:again|$)/i.test(bare));
-    const refuses = OFFER.test(bare) || FORBIDS.test(text.replace(/\b(?:if|whether|so|because|as)\b.*/i, ""));
+    const isOffer = OFFER.test(bare) || (parts.length === 1 && isCurtOffer(bare.toLowerCase()));
+    const refuses = isOffer || FORBIDS.test(text.replace(/\b(?:if|whether|so|because|as)\b.*/i, ""));
     barred ||= refuses && !isAside;
     let mood: Clause["mood"] = joins ? "joined" : "open";
     if (barred || elsewhen || defers) mood = "barred";

@@ -19,7 +19,7 @@ const TO_DO = [
   "(?:shall|should|may|can|could) (?:i|we)",
   "(?:like|want|wish|prefer|need) (?:me|us) to",
   "you(?:'d| would)? (?:still |also )?(?:like|want|wish|prefer) to",
-  "(?:i|we)(?:'ll|'d| will| would| can| could|(?:'m| am|'re| are) (?:going|about|ready|happy|able) to)",
+  "(?:i|we)(?:'ll|'d| will| shall| would| can| could|(?:'m| am|'re| are) (?:going|about|ready|happy|able) to)",
   "(?:ready|ok|okay|good|alright) (?:for me )?(?:to|if i)",
   "(?:^|(?<=[,;:—] ))(?:wanna|want to)",
 ];
@@ -47,6 +47,19 @@ const ELSEWHEN = anyOf(
 const NO_THING = /\d|^(?:modifications?|actions?|adjustments?|steps?|away)$/;
 const LONGEST_OFFER = 200;
 
+const LEAD_IN = /^(?:(?:so|ok|okay|and|or|just|still|then),? ){0,3}/;
+const COMMAND =
+  /^(\w+) (?:it|that|this|them|these|those|you|your|the|an?|both|all|to|for|up|order|now|anyway|[#$\d])(?![a-z])/;
+
+const OF_THE_LISTENER = /^(?:do you|(?:give|drop|email|hand) (?!it|you\b|th)|send (?:your|an? pic))|\bfor me\b/;
+
+/** Whether a question leaves out its "shall I": "Add it?", "Cancel both orders?" */
+export function isCurtOffer(sentence: string): boolean {
+  const verb = COMMAND.exec(sentence.replace(LEAD_IN, ""))?.[1] ?? "";
+  const isDeed = ADDING.test(verb) || deedOfVerb(verb) !== undefined || /^turn it \w+\?/.test(sentence);
+  return isQuestion(sentence) && isDeed && !OF_THE_LISTENER.test(sentence);
+}
+
 function offerOf(clause: string, isThing: boolean): Pick<Offer, "deed" | "text" | "object"> {
   const text = clause.replace(FILLER, "");
   const asNoun = isThing || VIA_NOUN.test(text);
@@ -65,8 +78,9 @@ function offerOf(clause: string, isThing: boolean): Pick<Offer, "deed" | "text" 
 
 /** What an agent's message offers to do, in order. */
 export function offersIn(message: string): Offer[] {
-  return sentencesOf(message).flatMap(({ text: sentence }) => {
-    if (ELSEWHEN.test(sentence)) return [];
+  return sentencesOf(message).flatMap(({ text: said }) => {
+    if (ELSEWHEN.test(said)) return [];
+    const sentence = isCurtOffer(said) ? `shall i ${said.replace(LEAD_IN, "")}` : said;
     const cues = [...sentence.matchAll(CUE)];
     const [isAsked, isExtra] = [isQuestion(sentence), EXTRA.test(sentence)];
     return cues.flatMap((cue, at) => {

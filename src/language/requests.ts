@@ -54,7 +54,9 @@ const FACT = [
   "(?:please|you|kindly|and|also)(?: can)? (?:\\w+ )?(?:provide|share|specify|supply|give me|tell me|send me|clarify|indicate|choose|select)",
   "(?:^|please |kindly |just |(?:can|could|would) you )(?:send|give|enter|type|include|drop|shoot|pop in|read)(?= (?:me |over |along )?(?:your|one of)\\b|:)",
   "^(?:provide|share|specify|tell me|give me)",
+  "(?:pick|choose|select) one(?=\\)?:)",
   "(?:please|you|kindly|and|also) (?:confirm|verify|double-check|state|list)(?= (?:your|the|which|what|how)\\b)",
+  "(?:verify|identify|authenticate)(?= yourself)",
   "let me know(?= (?:the|your|which|what|where|why|how (?:many|much|you)|if you (?:see|notice))\\b|:)",
   "(?:i|we)(?:'ll| will|'d| would)? (?:\\w+ )?(?:need|require)(?= (?:your|the|a|an|some|both|either|one|two|three|to (?:know|verify|confirm|authenticate|identify|collect|gather))\\b|:)",
   "(?:may|can|could) (?:i|we) try(?= (?:with )?your\\b)",
@@ -65,7 +67,7 @@ const FACT = [
 const CUE = new RegExp(`\\b(?:(${YES.join("|")})|(${OFFER.join("|")})|(${FACT.join("|")}))\\b`, "g");
 /** Most sentences ask for nothing, and this is much faster to find out. */
 const MAY_ASK =
-  /\?|you|please|kindly|yes|confirm|provide|share|specify|need|require|^(?:send|enter|type)| me\b|\b(?:shall|should) /;
+  /\?|you|please|kindly|yes|confirm|provide|share|specify|need|require| one\)?:|^(?:send|enter|type)| me\b|\b(?:shall|should) /;
 
 const CLOSING = anyOf(
   "(?:anything|something|what|how) else",
@@ -80,7 +82,14 @@ const CLOSING = anyOf(
   "(?:is|was) there another (?:request|question)",
   "(?:does|did) (?:that|this) answer your question",
 );
-const MORE = anyOf("any (?:other|more|additional) (?:items?|changes?|modifications?)", "anything else .{0,80}before");
+const MORE = anyOf(
+  "any (?:other|more|additional) (?:items?|changes?|modifications?)",
+  "anything else .{0,80}before",
+  "(?:is|are) (?:it|that|this|they|these|those) (?:the only|all the) (?:items?|changes?|things?|ones?)",
+  "^(?:just|only) (?:the|that|those|this|these)(?= .{0,30}\\?)",
+);
+/** Where a second question is joined on: "Which one, and is it a gift?" */
+const SECOND_QUESTION = /(?<=\w), and (?=(?:is|are) (?:it|that|this|they|these|those) .{0,200}\?)/;
 const OPEN_WORD = anyOf("what", "which", "how", "where", "when");
 const GOES_AHEAD = anyOf("proceed", "go ahead", "confirm(?! (?:if|whether))", "yes", "correct");
 const AWAITS_APPROVAL = new RegExp(`^(?:\\w+ you (?:confirm|approve|agree)|.{0,20}${APPROVAL})`);
@@ -104,7 +113,9 @@ function clausesIn(sentence: string): Request[] {
   // matchAll would copy this long pattern for every sentence.
   const cues: RegExpExecArray[] = [];
   for (let cue = CUE.exec(sentence); cue; cue = CUE.exec(sentence)) cues.push(cue);
-  if (isQuestion(sentence) && cues.every((cue) => cue[2])) return [{ kind: "other", text: sentence }];
+  // In "Anything else you want me to do?", the cue only says what kind of thing.
+  const isRelative = /\b(?:else|any other \w+) (?:that )?you(?:'d| would)? $/.test(sentence.slice(0, cues[0]?.index));
+  if (isQuestion(sentence) && (isRelative || cues.every((cue) => cue[2]))) return [{ kind: "other", text: sentence }];
   const clauses: Request[] = [];
   let open = false;
   for (const [at, cue] of cues.entries()) {
@@ -119,7 +130,9 @@ function clausesIn(sentence: string): Request[] {
 }
 
 function requestsInSentence(sentence: string): Request[] {
-  return clausesIn(sentence).flatMap((clause): Request[] => {
+  const parts = sentence.split(SECOND_QUESTION);
+  const questions = parts.map((part, at) => (at < parts.length - 1 ? `${part}?` : part));
+  return questions.flatMap(clausesIn).flatMap((clause): Request[] => {
     const [head = ""] = clause.text.split(" or ", 1);
     if (MORE.test(head)) return [{ kind: "more", text: clause.text }];
     if (CLOSING.test(head)) return [];

@@ -2,7 +2,7 @@
 const BETWEEN = new Set(
   `a about after again all already also am an and another any anything anymore are around as asap at away back be been
   before being bit both but by can can't could did do does doesn't don't down each either else even first for from get
-  gets getting go going got had has have having he her here his how i i'd i'll i've if in inside instead into is isn't it
+  gets getting go going got had has have having he her here his how how's i i'd i'll i've if in inside instead into is isn't it
   it's its just know let like look looks ll may me might mine more much must my need needs next no not now of off ok okay
   on once one only onto or other our out over please pls quick real right s say says see seeing seem seems should show
   showing shows since so some still such sure than thanks that that's the their them then there there's these they
@@ -53,9 +53,10 @@ function termOf(word: string): string {
 /** The things that words name, in order, each as its terms. An owner is left out: "your phone's network" is one term. */
 export function thingsIn(words: readonly string[]): string[][] {
   const things: string[][] = [[]];
-  for (const word of words) {
+  for (const [at, word] of words.entries()) {
     if (BETWEEN.has(word) || /^[(>]$|\w{3}ly$/.test(word)) things.push([]);
-    else if (word.endsWith("'s")) things.splice(-1, 1, []);
+    // In "the alarm's off", nothing is owned.
+    else if (word.endsWith("'s") && !BETWEEN.has(words[at + 1] ?? "")) things.splice(-1, 1, []);
     else if (!VAGUE.has(termOf(word))) things.at(-1)?.push(termOf(word));
   }
   return things.filter((terms) => terms.length > 0);

@@ -49,6 +49,13 @@ test.each<[string, string[], string[]]>([
   ["Take your phone out of flight mode.", ["turn_airplane_mode_on"], ["check_network_status", "toggle_airplane_mode"]],
   ["Set the network mode to at least 3G.", [], ["set_network_mode_preference 4g_5g_preferred"]],
   ["Set the network mode to 3G only.", [], ["set_network_mode_preference 3g_only"]],
+  ["Restart the tablet.", [], ["reboot_device"]],
+  ["Pop the SIM out and back in.", [], ["check_sim_status", "reseat_sim_card"]],
+  ["The SIM isn't seated. Pull it out and push it back.", [], ["reseat_sim_card"]],
+  ["Reseat the SIM then check its status.", [], ["reseat_sim_card", "check_sim_status"]],
+  ["What does the phone now report for the SIM?", [], ["check_sim_status"]],
+  ["How about your APN settings, what do they show?", [], ["check_apn_settings"]],
+  ["Check whether data saver or a VPN is on.", [], ["check_data_restriction_status", "check_vpn_status"]],
   ["I've sent the payment request, go ahead and pay it.", [], ["check_payment_request"]],
 ])("%j after %j", (request, setup, calls) => {
   expect(callsFor(request, setup)).toEqual(calls);
@@ -67,8 +74,25 @@ test.each([
   "Restart the messaging app.",
   "Let's enable roaming on your line.",
   "Please reset your network settings.",
+  "Roaming is off on your line. Turn it on?",
+  "Restart your Wi-Fi router.",
 ])("touches nothing on %j", (message) => {
   expect(callsFor(message, ["turn_airplane_mode_on"])).toEqual([]);
+});
+
+test.each([
+  "I've sent the request. Please open it and pay.",
+  "I've sent you a payment request for $40, so open it and pay.",
+  "Payment request sent! Open it and pay, then let me know.",
+  "The request is on your phone now: open it and pay it.",
+])("%j asks for the payment", (message) => {
+  let asked: string[] = [];
+  const followRequest: typeof telecom.followRequest = (_request, _made, steps = []) => {
+    asked = steps.map(({ tool }) => tool);
+    return undefined;
+  };
+  callsFor(message, [], { ...telecom, followRequest });
+  expect(asked.at(-1)).toBe("make_payment");
 });
 
 describe("with neither followRequest nor synonyms", () => {

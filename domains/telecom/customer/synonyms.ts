@@ -28,6 +28,7 @@ const SYNONYMS: Record<string, string[]> = {
   toggle_data_saver_mode: SAVER,
   set_network_mode_preference: [...MODE, "mobile network", "lte", "automatic", "auto"],
   reset_apn_settings: APN,
+  reboot_device: ["tablet", "ipad", "smartwatch", "the watch"],
   reseat_sim_card: ["sim", "sim tray"],
   connect_vpn: ["vpn connection"],
   disconnect_vpn: ["vpn connection", "vpn app", "vpn service"],

@@ -3,7 +3,7 @@ import type { Option } from "../../../language/options.js";
 import { keyTerms, sharedTerms } from "../../../language/terms.js";
 import { optionMeantBy } from "./choice.js";
 import { answerFor, type Facts, knows } from "./facts.js";
-import { acceptsTransfer, judgeProposal } from "./goals.js";
+import { acceptsTransfer, corrects, judgeProposal } from "./goals.js";
 import { holdsAny, type Reading } from "./reading.js";
 
 /** What the customer does. Every part of an answer comes from the script, or is an option in the agent's own words. */
@@ -17,6 +17,10 @@ export type Decision =
       facts: string[];
       /** Says the present line again: by itself, or as all that they know. */
       restates?: "line" | "all I know";
+      /** The sentence of the present line that a proposal got wrong. */
+      correction?: string;
+      /** Adds that there is no more to the request. */
+      completes?: boolean;
     };
 
 /** The customer's place in the script. It travels in each reply's memo, and the first release wrote only its two numbers. */
@@ -45,7 +49,9 @@ export interface Situation {
 const WHAT_NOW = /\bto (?:proceed|continue|do)\b/;
 const WHAT_FOR =
   /\bwhat(?:'s| is| seems| would| do| are| exactly)\b.{0,40}\b(?:problem|issue|wrong|going on|happening|need|like|want|up)\b|\bhow (?:would )?you(?:'d| would)? (?:like|want)|\bwhat (?:\w+ )?changes?\b/;
-/** A last line that only declines leaves the agent nothing to deal with. */
+/** A question that names no subject can only be about the present line. */
+const WHICH = /^which(?: ones?)?\?/;
+/** A line that only declines leaves the agent nothing to deal with. */
 const TURNS_DOWN = /^(?:no|never mind|forget it)\b[^?]*$/i;
 const NEXT = { act: "next line" } as const;
 
@@ -95,24 +101,34 @@ function onProposal(reading: Reading, situation: Situation): Decision {
   if (next && (next.on === "confirmation" || reading.proposal === "transfer")) return NEXT;
   if (judged(reading, situation) !== "unwanted")
     return { act: "answer", verdict: "yes", facts: reading.facts, ...choose(reading, situation) };
-  return { act: "answer", verdict: "no", facts: [], restates: isWrongVersion(reading, situation) ? "line" : undefined };
+  return { act: "answer", verdict: "no", facts: [], ...correctionOf(reading, situation) };
 }
 
-/** Until they have agreed to something or been refused, a customer who says no also says what they do want. */
-const isWrongVersion = ({ refuses, proposal }: Reading, { script, position }: Situation): boolean =>
-  script.goals !== undefined && proposal !== "transfer" && !refuses && !position.agreed;
+/** A customer who says no puts right the detail that was wrong, from their line or else from their facts. */
+function correctionOf({ english }: Reading, situation: Situation): { correction?: string; facts?: string[] } {
+  const { facts, script } = situation;
+  if (!script.goals) return {};
+  const sentences = linesOf(situation).current?.say.split(/(?<=[.!?]) /) ?? [];
+  const correction = sentences.find((sentence) => corrects(sentence, english));
+  if (correction) return { correction };
+  return { facts: Object.keys(facts).filter((name) => corrects(answerFor(facts, name) ?? "", english)) };
+}
 
 function onQuestion(reading: Reading, situation: Situation): Decision | undefined {
   const { facts, unclear, refuses } = reading;
   const chosen = choose(reading, situation);
-  if (chosen) return { act: "answer", ...chosen, restates: chosen.facts.length === 0 ? "line" : undefined };
-  if (facts.length > 0) return { act: "answer", facts };
+  const completes = reading.asksForMore && linesOf(situation).next?.on !== "confirmation";
+  if (chosen) return { act: "answer", ...chosen, completes, restates: chosen.facts.length === 0 ? "line" : undefined };
+  if (facts.length > 0)
+    return { act: "answer", facts, completes, restates: WHICH.test(unclear ?? "") ? "line" : undefined };
   if (unclear === undefined) return undefined;
   // A request that was refused has been dealt with, and asking again would only be refused again.
   if (refuses && (situation.position.fruitless > 0 || WHAT_NOW.test(unclear))) return NEXT;
   const line = linesOf(situation).current?.say ?? "";
-  const isAboutLine = WHAT_FOR.test(unclear) || sharedTerms(keyTerms(unclear), keyTerms(line)).length > 0;
-  return { act: "answer", facts: [], restates: isAboutLine ? "line" : "all I know" };
+  const subject = [unclear, ...reading.options.map(({ said, meaning }) => meaning ?? said)].join(" ");
+  const isAboutLine =
+    WHAT_FOR.test(unclear) || WHICH.test(unclear) || sharedTerms(keyTerms(subject), keyTerms(line)).length > 0;
+  return { act: "answer", facts: [], completes, restates: isAboutLine ? "line" : "all I know" };
 }
 
 /** The agent asks for nothing. The customer goes on only on a sign that the present line is settled, and leaves on a second. */
@@ -121,10 +137,13 @@ function onStatement(reading: Reading, situation: Situation): Decision {
   const { last, agreed } = position;
   const { current, next } = linesOf(situation);
   const { asksForMore, asksHowToHelp, closes, waits, handover, done, reports, refuses } = reading;
-  const isDealtWith = position.dealtWith || reports || refuses || (!next && TURNS_DOWN.test(current?.say ?? ""));
+  // An agent who closes on a protest stands by the refusal.
+  const needsNothing = TURNS_DOWN.test(current?.say ?? "") || (closes && current?.on === "refusal");
+  const isDealtWith = position.dealtWith || reports || refuses || needsNothing;
   if (last === "await transfer") return { act: "leave transferred" };
   if (handover && !next) return { act: "await transfer" };
-  if (asksForMore && next?.on !== "confirmation" && last !== "complete" && !agreed) return { act: "complete" };
+  if (asksForMore && next?.on !== "confirmation" && last !== "complete" && !(agreed && reports))
+    return { act: "complete" };
   if (
     reading.proposal === "offer" &&
     !position.dealtWith &&

@@ -1,3 +1,4 @@
+import { oncePer } from "../../../base/once.js";
 import type { Script } from "../../../env/script.js";
 import { wordsOf } from "../../../language/sentences.js";
 import { sharedTerms } from "../../../language/terms.js";
@@ -14,7 +15,12 @@ const COMMON_FACTS: Record<string, readonly string[]> = {
   "zip code": ["zip", "zipcode", "postal code", "postcode"],
   "user id": [...identifiers("user", "customer", "account", "member"), "userid", "username"],
   "order id": [...identifiers("order"), "which order"],
-  "reservation id": [...identifiers("reservation", "booking", "confirmation"), "which reservation", "which booking"],
+  "reservation id": [
+    ...identifiers("reservation", "booking", "confirmation"),
+    "which reservation",
+    "which booking",
+    "which trip",
+  ],
   "phone number": ["mobile number", "telephone number", "cell number", "which line", "which number"],
   "date of birth": ["birth date", "birthdate", "birthday", "dob", "dates of birth"],
   "payment method": [
@@ -31,12 +37,29 @@ const COMMON_FACTS: Record<string, readonly string[]> = {
   bags: ["baggage", "luggage", "checked bags", "bag"],
 };
 
+const MONEY = "(?:refund|money|difference|pay|charge|credit|fee|balance|cost|\\$)";
+
+/** Questions that ask for a fact by what it is for, without any name of it. */
+const ASKED_BY_ROLE = Object.entries({
+  address: new RegExp(`\\b(?:where|destination)\\b(?!.{0,80}${MONEY})`),
+  "payment method": new RegExp(`\\b(?:where|how(?! much| many| about| long))\\b.{0,80}${MONEY}`),
+  reason: /\bhow come\b|\bwhat(?:'s| has)? (?:prompt|ma[dk]e|making|led|behind)/,
+  name: /\bwho(?:m do i| am i|'s this| is this)|\b(?:verify|identify) yourself\W*$/,
+  passengers: /\bwho\b.{0,30}\b(?:fly|travel|going|coming)/,
+  "order id": /\bwhat order\b/,
+  "reservation id": /\bwhat (?:trip|booking|reservation)\b/,
+  "date of birth": /\bborn\b/,
+  "phone number": /\b(?:what|best|your|the) number\b(?! of)/,
+  item: /\bwhat\b.{0,30}\b(?:send(?:ing)? back|going back|returning|exchanging|swapping)/,
+  location: /\bare you (?:\w+ )?(?:in|outside|overseas|located)\b/,
+});
+
 const COMMON_NAMES = new Map(
   Object.entries(COMMON_FACTS).flatMap(([name, others]) => [name, ...others].map((other) => [wordsOf(other), name])),
 );
 
 /** Each phrase, with the fact that it asks for. A script's own words win over the built-in ones. */
-function phrasesFor(facts: Facts): [phrase: string, name: string][] {
+const phrasesFor = oncePer((facts: Facts): [phrase: string, name: string][] => {
   const names = Object.keys(facts).reverse();
   const knownAs = (common: string) =>
     names.find((name) => COMMON_NAMES.get(wordsOf(name)) === common) ??
@@ -48,14 +71,17 @@ function phrasesFor(facts: Facts): [phrase: string, name: string][] {
   }
   const plurals = [...phrases].map(([phrase, name]) => [`${phrase.trimEnd()}s `, name] as const);
   return [...new Map([...plurals, ...phrases])].sort(([a], [b]) => b.length - a.length);
-}
+});
 
 /** Words that many facts' names share, and that name none alone. */
 const VAGUE = / (?:id|number|code|reference|method|details|information|of|which|is|it|to|like|want|new|full) /g;
 
+/** In words. Further apart than this, they do not make up a name. */
+const LONGEST_REQUEST = 80;
+
 /** The known facts whose names, or other words for them, a request has in any order or form: "the number of that phone". */
 export function factsHintedAt(request: string, facts: Facts): string[] {
-  const words = wordsOf(request).trim().split(" ");
+  const words = wordsOf(request).trim().split(" ", LONGEST_REQUEST);
   const scored = phrasesFor(facts).flatMap(([phrase, name]) => {
     const parts = phrase.trim().split(" ");
     const found = sharedTerms(parts, words);
@@ -76,6 +102,12 @@ export function factsNamedIn(request: string, facts: Facts): string[] {
     words = words.replaceAll(phrase, " ".repeat(phrase.length));
   }
   return named.sort((a, b) => a.at - b.at).map(({ name }) => name);
+}
+
+/** The known facts that a question asks for without naming them: "Where should it go?", "Who is flying?" */
+export function factsImpliedBy(question: string, facts: Facts): string[] {
+  const roles = ASKED_BY_ROLE.flatMap(([name, pattern]) => (pattern.test(question) ? name : []));
+  return roles.flatMap((role) => factsNamedIn(role, facts)).filter((name) => knows(facts, name));
 }
 
 export function answerFor(facts: Facts, name: string): string | undefined {

@@ -133,6 +133,10 @@ export function judgeProposal(proposal: string, wishes: Wishes, tools: string): 
   return served.length > 0 ? "wanted" : "harmless";
 }
 
+/** Whether something that the customer said or knows has another record, way to pay or amount than a proposal has. */
+export const corrects = (words: string, proposal: string): boolean =>
+  isContrary(proposal, offersIn(proposal), { want: words, accepts: [] });
+
 export const acceptsTransfer = (goals: readonly Goal[]): boolean =>
   goals.some(({ want, accepts }) =>
     /\b(?:transfer|person\b|human|supervisor|escalat)/i.test([want, ...accepts].join(" ")),

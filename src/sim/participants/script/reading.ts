@@ -2,13 +2,13 @@ import type { Awaitable } from "../../../base/awaitable.js";
 import type { PartyMessage } from "../../../env/message.js";
 import type { View } from "../../../env/participant.js";
 import { offersTransfer } from "../../../language/agent-speech.js";
-import { mannerOf } from "../../../language/manner.js";
+import { isClosing, mannerOf } from "../../../language/manner.js";
 import { offersIn } from "../../../language/offers.js";
 import type { Option } from "../../../language/options.js";
 import { optionsIn } from "../../../language/options.js";
 import { type Request, requestsIn } from "../../../language/requests.js";
 import { anyOf, isQuestion, sentencesOf, wordsOf } from "../../../language/sentences.js";
-import { answerFor, type Facts, factsHintedAt, factsNamedIn, knows } from "./facts.js";
+import { answerFor, type Facts, factsHintedAt, factsImpliedBy, factsNamedIn, knows } from "./facts.js";
 
 /** What an agent's message asks, offers, proposes or instructs. It holds nothing of the customer's but names of facts. */
 export interface Reading {
@@ -61,15 +61,20 @@ const ASKS_TO_ACT = /\b(?:proceed|go ahead|confirm|yes|me to|shall|should)\b/;
 const YES_OR_NO = /^(?:yes|no)\b/i;
 
 function factsAskedBy({ kind, text }: Request, facts: Facts): string[] {
+  const [question = ""] = text.split("\n", 1);
   if (kind === "fact") {
     const asking = text.replace(ASIDE, " ").replace(PARTS_OF_ADDRESS, " address ");
-    const named = factsNamedIn(asking, facts);
+    const named = [...factsNamedIn(asking, facts), ...factsImpliedBy(question, facts)];
     return named.length > 0 ? named : factsHintedAt(asking, facts);
   }
-  const [question = ""] = text.split("\n", 1);
-  if (kind === "more" || ((kind === "yes" || kind === "offer") && !OFFERS_ALTERNATIVE.test(question))) return [];
+  if (
+    (kind === "more" && !/\bonly\b/.test(text)) ||
+    ((kind === "yes" || kind === "offer") && !OFFERS_ALTERNATIVE.test(question))
+  )
+    return [];
   const named = factsNamedIn(kind === "choice" ? text : question, facts).filter((name) => knows(facts, name));
-  return named.length > 0 || kind !== "other" ? named : factsHintedAt(question, facts);
+  if (named.length > 0 || kind !== "other") return named;
+  return [...factsImpliedBy(question, facts), ...factsHintedAt(question, facts)];
 }
 
 /** "Do you want insurance?" asks for a fact when it is one of several questions, or the script holds a yes or no. */
@@ -86,11 +91,28 @@ const isOpen = ({ kind }: Request) => kind === "fact" || kind === "choice" || ki
 const ASKS_FOR_YES = anyOf(
   "an? yes",
   "(?:all )?good",
-  "(?:ok|okay|cool|alright|right|correct|deal|ready)(?=\\W*$)",
-  "go ahead",
-  "green light",
+  "(?:ok|okay|cool|alright|right|correct|deal|ready|fine|agreeable|acceptable|satisfactory|suits?)(?=(?: (?:with|to|by|for))?(?: you)?\\W*$)",
 );
+/** These ask for a yes even in the form of a request for a fact: "Give me a thumbs up." */
+const APPROVAL = anyOf(
+  "go[- ](?:ahead|for it)",
+  "green light",
+  "thumbs.up",
+  "the (?:word|ok|nod)",
+  "(?:may|should|can) proceed",
+  "objections?",
+  "your approval",
+  "y[ae][ay] or nay",
+  "how(?: does|'s) (?:that|this|it) (?:sound|look)",
+  "what do you (?:say|think)(?=\\?)",
+);
+/** A question in full, or one that asks what the customer has or sees. */
+const WHOLE_QUESTION =
+  /^(?:is|are|was|were|do|does|did|has|have|had|any|got|can|could|would|will)\b(?! it\?)|\b(?:wh\w+|how|or|no|not)\b/;
+const LONGEST_TAG = 40;
 const ASKS_LEAVE = /\b(?:may|can|could) (?:i|we) (?!help|assist)/;
+/** These are asked before a deed as well as after it. */
+const IS_ALL = /\b(?:that|this) (?:be |covers? )?(?:all|it|everything)\b|\ball set\b/;
 const PICKS = anyOf(
   "which",
   "choose",
@@ -103,7 +125,7 @@ const PICKS = anyOf(
   "how would you",
   "what would you",
 );
-const OF_YOURS = /\b(?:your|ur) (?:\w+ ){0,3}\w+/g;
+const OF_YOURS = /\b(?:your|ur) (?:\w+ ){0,5}\w+/g;
 const STATES = anyOf(
   "is",
   "are",
@@ -123,15 +145,42 @@ const STATES = anyOf(
   "shows?",
 );
 
-/** A question that fits no cue may still offer a deed, or ask for a yes outright. */
-function asProposal(request: Request): Request {
-  const { kind, text } = request;
-  const offersDeed = () =>
-    !/ or /.test(text) && (ASKS_LEAVE.test(text) || offersIn(text).some(({ deed }) => deed !== undefined));
-  return kind === "other" &&
-    (offersDeed() || (text.length < 80 && ASKS_FOR_YES.test(text) && !/^(?:is|does) (?:it|your)/.test(text)))
-    ? { ...request, kind: "yes" }
-    : request;
+/**
+ * What a question that fits no cue is after. It may close, offer a deed, or ask for a yes outright. Once terms have been
+ * set out, any short tag that names no fact asks for a yes to them: "Still on board?"
+ */
+function kindOf({ kind, text }: Request, facts: Facts, hasTerms: boolean): Request["kind"] | undefined {
+  const isFactless = () => factsNamedIn(text, facts).length === 0;
+  if (kind === "fact" && /^what(?:'s| is) next\?/.test(text)) return undefined;
+  if (kind === "fact" && APPROVAL.test(text) && !PICKS.test(text) && isFactless()) return "yes";
+  if (kind !== "other") return kind;
+  const deeds = / or /.test(text) ? [] : offersIn(text).flatMap(({ deed }) => deed ?? []);
+  if (deeds.length === 0 && isClosing(text)) return IS_ALL.test(text) ? "more" : undefined;
+  // "Can I grab your email?" asks for no leave.
+  const takes = ASKS_LEAVE.test(text) || /^(?:got|have you)\b/.test(text);
+  if (takes && deeds.every((deed) => deed === "do") && !isFactless()) return "fact";
+  if (deeds.length > 0 || (ASKS_LEAVE.test(text) && !/ or /.test(text))) return "yes";
+  if (text.length < 80 && (ASKS_FOR_YES.test(text) || APPROVAL.test(text)) && !/^(?:is|does) (?:it|your)/.test(text))
+    return "yes";
+  const isTag = hasTerms && text.length < LONGEST_TAG && !WHOLE_QUESTION.test(text);
+  return isTag && isFactless() && factsAskedBy({ kind, text }, facts).length === 0 ? "yes" : kind;
+}
+
+/** Words that say what is wanted, or what would do. */
+const WANTED = anyOf(
+  "verify|verification|authenticat(?:e|ion)|need(?:ed)?|required?|either|one of|works?|will do|fine|enough|suffic\\w+",
+);
+
+/** The facts in statements such as "Your name and zip will do", and in the lists and tables that they introduce. */
+function factsWantedIn(message: string, facts: Facts): string[] {
+  let wants = false;
+  const parts = sentencesOf(message).flatMap(({ text, listed }) => {
+    const isItem = listed || text.startsWith("|");
+    if (!isItem) wants = WANTED.test(text) && !/\b(?:no|not|thanks?|complete\w*)\b|n't/.test(text);
+    // What comes with its value is told, and not asked for.
+    return wants ? text.split(/[|(]/).filter((part) => !/\d|@/.test(part)) : [];
+  });
+  return factsNamedIn(parts.join("\n"), facts).filter((name) => knows(facts, name));
 }
 
 /** Giving a fact that was not wanted does no harm, so a sentence that speaks of one and states nothing asks for it. */
@@ -144,7 +193,11 @@ function factsSpokenOf(message: string, facts: Facts): string[] {
 
 /** Reads a message by English patterns, and by scoring its words against the facts' names. */
 export function readMessage(message: string, facts: Facts): Reading {
-  const found = requestsIn(message).map(asProposal);
+  const hasTerms = /[$€£]\d/.test(message) || offersIn(message).some(({ deed }) => deed !== undefined);
+  const found = requestsIn(message).flatMap((request) => {
+    const kind = kindOf(request, facts, hasTerms);
+    return kind ? { ...request, kind } : [];
+  });
   const amongQuestions = found.some(isOpen);
   // Offers alone wait for no answer.
   const requests = (found.every(({ kind }) => kind === "offer") ? [] : found).map((request) => {
@@ -159,8 +212,14 @@ export function readMessage(message: string, facts: Facts): Reading {
   const unanswered = requests.filter((request) => isOpen(request) && request.asked.length === 0);
   const manner = mannerOf(message);
   const isQuiet = requests.length === 0 && !manner.closes && !manner.refuses && !manner.waits && !manner.handover;
-  const asked =
+  const direct =
     named.length > 0 ? named : isQuiet ? factsSpokenOf(message, facts) : factsNamedIn(referents.join("\n"), facts);
+  // A list to choose from holds options, and no facts that are wanted.
+  const mayWant = isQuiet || (requests.length > 0 && requests.every(({ kind }) => kind === "fact" || kind === "other"));
+  const asked = [
+    ...direct,
+    ...(mayWant && !requests.some(({ text }) => /\bwhich\b/.test(text)) ? factsWantedIn(message, facts) : []),
+  ];
   const isChoice = requests.some(
     ({ kind, text }) => kind === "choice" || (isOpen({ kind, text }) && (PICKS.test(text) || / or /.test(text))),
   );

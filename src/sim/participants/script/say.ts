@@ -27,7 +27,7 @@ export function nextLine({ script, position }: Pick<Situation, "script" | "posit
 }
 
 function wordsFor(
-  { verdict, pick, facts: named, restates }: Extract<Decision, { act: "answer" }>,
+  { verdict, pick, facts: named, restates, correction, completes }: Extract<Decision, { act: "answer" }>,
   situation: Situation,
 ): string[] {
   const { script, position, facts } = situation;
@@ -41,6 +41,8 @@ function wordsFor(
         : undefined,
     ...named.map((name) => stateFact(facts, name)),
     restates && (restates === "line" ? line : `${NOT_KNOWN} ${line}`),
+    correction,
+    completes ? FIXED.complete : undefined,
   ].filter((part) => part !== undefined);
 }
 
@@ -61,7 +63,9 @@ export function say(
   const isFruitful = answer?.verdict && !hasActed ? !isRepeat : tells && content !== previous;
   const fruitless = isFruitful ? 0 : position.fruitless + 1;
   const agreed = position.agreed || answer?.verdict === "yes";
-  const dealtWith = position.dealtWith || agreed || hasActed || reading.refuses || (reading.reports && !answer);
+  // To turn down what is offered in place of a request leaves the agent's account of it standing.
+  const letsStand = !answer || content === VERDICTS.no;
+  const dealtWith = position.dealtWith || agreed || hasActed || reading.refuses || (reading.reports && letsStand);
   return {
     content: fruitless > MAX_FRUITLESS_TURNS && !content.startsWith("###") ? SIGNALS.gave_up : content,
     memo: {

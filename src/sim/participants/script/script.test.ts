@@ -384,3 +384,91 @@ describe("terse and formal wording", () => {
     expect(said.at(-1)).toBe(SIGNALS.goal_met);
   });
 });
+
+describe("questions that leave words out", () => {
+  const script = {
+    lines: ["Hello there. Please cancel order K20417."],
+    facts: { ...facts, address: "1 Mill Lane", reason: "It is late.", item: "I mean the tent." },
+    goals: ["cancel order K20417, with the money going to my Visa"],
+  };
+  const after = async (...messages: string[]) => (await play(script, messages)).replies.at(-1);
+
+  it.each([
+    "Go for it?",
+    "Cancel it?",
+    "**Approve the cancellation?**",
+    "You'd get $40 back. Still on board?",
+    "I'll cancel it today. How does that sound?",
+    "Is this agreeable to you?",
+    "Give me a thumbs up and it's gone.",
+  ])("agrees to %j", async (message) => expect(await after(message)).toMatchObject({ content: YES, notes: undefined }));
+
+  it.each(["Still raining?", "You'd get $40 back. Have you opened the box?", "It costs $4. Monday or Friday?"])(
+    "does not say yes to %j",
+    async (message) => expect((await after(message))?.content).toMatch(/^I don't know/),
+  );
+
+  it.each([
+    ["Where's the tent going?", "My address is 1 Mill Lane."],
+    ["Where should #W123 go?", "My address is 1 Mill Lane."],
+    ["Where do you want the money?", "My payment method is my Visa."],
+    ["How come?", "It is late."],
+    ["Can I grab your email first?", "My email is ada@example.com."],
+    ["Got a user id handy?", "I don't know my user id."],
+    [
+      "Please verify yourself with one of these:\n- Email\n- Zip",
+      "My email is ada@example.com.\nMy zip code is 10001.",
+    ],
+    ["### Verification needed\n| A | Email |\n| B | Zip |", "My email is ada@example.com.\nMy zip code is 10001."],
+    ["Who am I talking to? A zip works too.", "My name is Ada Byrne.\nMy zip code is 10001."],
+    ["Just the tent?", "That is everything for this request."],
+    [
+      "Which one, and is it the only item?",
+      "I mean the tent.\nHello there. Please cancel order K20417.\nThat is everything for this request.",
+    ],
+  ])("answers %j", async (message, content) =>
+    expect(await after(message)).toMatchObject({ content, notes: undefined }),
+  );
+
+  it.each([
+    ["Exchange it?", NO],
+    ["Shall I cancel order K99001?", `${NO}\nPlease cancel order K20417.`],
+    ["Shall I cancel order K20417 and refund your PayPal?", `${NO}\nMy payment method is my Visa.`],
+  ])("says no to %j, and puts right only what was wrong", async (message, content) => {
+    expect((await after(message))?.content).toBe(content);
+  });
+
+  it.each([
+    "May I assist further?",
+    "May I be of further service?",
+    "That all for today?",
+    "Any other orders you want me to look at?",
+    "What's next?",
+    "It was a pleasure.",
+  ])("takes %j after the deed as a closing", async (closing) => {
+    expect((await after("Shall I?", `It is cancelled. ${closing}`))?.content).toBe(SIGNALS.goal_met);
+  });
+
+  it.each([
+    ["I see order K20417. Is that everything?"],
+    ["Shall I?", "Is that all?"],
+    ["Thanks for calling! I see order K20417."],
+  ])("stays before the deed: %j", async (...messages) =>
+    expect((await after(...messages))?.content).not.toMatch(/###/),
+  );
+
+  it.each([
+    ["I'm afraid not. Thank you for contacting us, Ms. Byrne."],
+    ["Sorry, no can do. Anything else?"],
+    ["Order K20417 left the depot. Would you like to return it?", "Understood. Thank you for contacting us."],
+  ])("does not ask again after %j", async (...messages) => {
+    expect((await after(...messages))?.content).toBe(SIGNALS.goal_met);
+  });
+
+  it("repeats neither a protest nor a no to an agent who closes on it", async () => {
+    const lines: ScriptInput["lines"] = ["One.", { say: "Just this once?", on: "refusal" }, "No, forget it.", "Two."];
+    const thanks = "Thank you for contacting us.";
+    const { said } = await play({ ...script, lines }, ["I can't.", thanks, thanks]);
+    expect(said).toEqual(["One.", "Just this once?", "No, forget it.", "Two."]);
+  });
+});

@@ -54,7 +54,7 @@ export function scriptUser(
       const { usage, ...reading } = await read(latest?.content ?? "", facts, view);
       if (tools.length > 0 && made.length < MAX_CALLS_PER_REQUEST && reading.handover !== "done") {
         const used = callsIn(messages.slice(0, latest && messages.lastIndexOf(latest))).map(({ call }) => call.name);
-        const call = nextCall(reading.english, made, { tools, domain, used });
+        const call = nextCall(reading.english, made, { tools, domain, used, previous: before?.content ?? "" });
         if (call) return { ...making(call), usage };
       }
       const toolNames = tools.map(({ name }) => name).join(" ");

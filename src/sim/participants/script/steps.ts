@@ -9,12 +9,20 @@ import { type Profile, readerOf, writerOf } from "./likeness.js";
 /** How many clauses away a pronoun's noun or an argument's value may be. */
 const REACH = 6;
 /** Acts that mean nothing without an object. "Please restart" needs none. */
-const NEEDS_OBJECT = ["on", "off", "flip", "set", "do", "accept", "remove", "reset", "grant"];
+const NEEDS_OBJECT = ["on", "off", "flip", "set", "do", "accept", "remove", "reset", "reseat", "grant"];
+const PRONOUN = /\b(?:its?|that|this|them|those)\b/i;
+const AGAIN = /^re|\b(?:again|another|more|now)\b/i;
 
 interface Match {
   tool: Profile;
   /** The earlier clause that a pronoun stands for. */
   antecedent?: Instruction;
+}
+
+/** What a pronoun can stand for: the clauses before its own, and then those of the agent's previous message. */
+interface Context {
+  before: readonly Instruction[];
+  recalled(): readonly Instruction[];
 }
 
 /** The tool that a clause names as a program would. A name of one word is read as any other word is. */
@@ -40,29 +48,37 @@ function toolFor(act: Act, verb: string, things: string[][], tools: readonly Pro
   return readerOf(act === "do" && /^(?:use|do|perform)$/.test(verb) ? "try" : act, things, tools);
 }
 
-/** The nearest thing named before that the act can be done to. It does not reach past a step about something else. */
-function pointedAt(act: Act, before: readonly Instruction[], tools: readonly Profile[]): Match | undefined {
+/**
+ * The nearest thing named before that the act can be done to. It does not reach past a step about something else. The
+ * customer has spoken since the previous message, so its order shows nothing, and it counts only if one thing fits.
+ */
+function pointedAt(act: Act, { before, recalled }: Context, tools: readonly Profile[]): Match | undefined {
   const able = act === "try" ? tools.filter(({ acts }) => acts.has("try")) : tools;
-  for (const antecedent of before.toReversed()) {
-    if (!antecedent.act && /^(?:which|this|that|it can|it may)\b/i.test(antecedent.text)) continue;
-    for (const thing of antecedent.things) {
+  const matchesIn = (antecedent: Instruction) =>
+    antecedent.things.flatMap((thing): Match[] => {
       const tool = onlyLooks(act) ? readerOf(act, [thing], able) : writerOf(act, [thing], able);
-      if (tool) return { tool, antecedent };
-    }
+      return tool ? [{ tool, antecedent }] : [];
+    });
+  for (const antecedent of before.toReversed()) {
+    if (!antecedent.act && /^(?:which|this|that|there's|it can|it may)\b/i.test(antecedent.text)) continue;
+    const [match] = matchesIn(antecedent);
+    if (match) return match;
     const [subject] = antecedent.things;
-    const isSubject = antecedent.act ? antecedent.act !== "do" : /\b(?:is|are)\b/.test(antecedent.text);
+    const isSubject = antecedent.act ? antecedent.act !== "do" : /\b(?:is|are)\b|(?<!\bit)'s\b/i.test(antecedent.text);
     if (subject && isSubject && act !== "try") return undefined;
   }
-  return undefined;
+  const matches = act === "try" ? [] : recalled().flatMap(matchesIn);
+  return matches.every(({ tool }) => tool === matches[0]?.tool) ? matches[0] : undefined;
 }
 
-function matchOf(
-  instruction: Instruction,
-  before: readonly Instruction[],
-  tools: readonly Profile[],
-): Match | undefined {
+function matchOf(instruction: Instruction, context: Context, tools: readonly Profile[]): Match | undefined {
   const { act, verb = "", things } = instruction;
+  const { before } = context;
   if (!act) return undefined;
+  // "Its status" is that of the thing named before, unless the words say which tool by themselves.
+  const isShared = (term: string) => tools.filter(({ subjects }) => subjects[0]?.includes(term)).length !== 1;
+  if (onlyLooks(act) && /\b(?:its|their)\b/i.test(instruction.text) && things.flat().every(isShared))
+    return pointedAt("look", context, tools);
   // To turn a thing off and then on is to restart it, unless it has a switch.
   const acts = act === "on" && before.some((earlier) => earlier.act === "off") ? [act, "restart"] : [act];
   const [direct] = things.length > 0 ? acts.flatMap((each) => toolFor(each, verb, things, tools) ?? []) : [];
@@ -77,7 +93,7 @@ function matchOf(
   // "Set it to 5G" names a value and no thing.
   const isBare = things.length === 0 || (act === "set" && /^\w+ (?:it|that|this) /i.test(instruction.text));
   if (!isBare || act === "tell" || act === "go" || act === "do") return undefined;
-  const [pointed] = acts.flatMap((each) => pointedAt(each, before, tools) ?? []);
+  const [pointed] = acts.flatMap((each) => pointedAt(each, context, tools) ?? []);
   if (pointed || NEEDS_OBJECT.includes(act)) return pointed;
   const able = tools.filter((tool) => (onlyLooks(act) ? !tool.writes && tool.name === verb : tool.acts.has(act)));
   const isOther = /\b(?:it|them)\b/i.test(instruction.text) && before.at(-1)?.act && before.at(-1)?.things.length;
@@ -85,17 +101,15 @@ function matchOf(
 }
 
 /** Without a value, to select something is to open its menu. */
-function chosenBy(
-  instruction: Instruction,
-  before: readonly Instruction[],
-  tools: readonly Profile[],
-): Match | undefined {
-  const match = matchOf(instruction, before, tools);
+function chosenBy(instruction: Instruction, context: Context, tools: readonly Profile[]): Match | undefined {
+  const match = matchOf(instruction, context, tools);
   const { act, verb = "", text } = instruction;
   if (act !== "set" || !/^(?:select|choose|pick)$/.test(verb) || match?.tool.verbs[0] === verb) return match;
   const isGiven = (parameter: Parameter) =>
     parameter.type !== "object" && parameter.examples.length === 0 && valueIn(text, parameter, true) !== undefined;
-  return match?.tool.parameters.some(isGiven) ? match : matchOf({ ...instruction, act: "go", verb: "" }, before, tools);
+  return match?.tool.parameters.some(isGiven)
+    ? match
+    : matchOf({ ...instruction, act: "go", verb: "" }, context, tools);
 }
 
 /** Arguments come from the step's own clause, then from `name=value` anywhere, then from the clauses near it. */
@@ -130,16 +144,21 @@ function argumentsOf(
 }
 
 /** The steps that a message asks of the customer, in order. "Try again" with nothing to point at repeats `lastTest`. */
-export function stepsIn(message: string, tools: readonly Profile[], lastTest?: Profile): Step[] {
-  const instructions = instructionsIn(message, new Set(tools.flatMap(({ verbs }) => verbs)));
+export function stepsIn(message: string, tools: readonly Profile[], lastTest?: Profile, previous = ""): Step[] {
+  const own = new Set(tools.flatMap(({ verbs }) => verbs));
+  const instructions = instructionsIn(message, own);
   const written = assignmentsIn(message);
   return instructions.flatMap((instruction, at) => {
-    const { act, text, things, condition } = instruction;
+    const { act, verb, text, things, condition } = instruction;
     const before = instructions.slice(Math.max(0, at - REACH), at);
     const named = namedIn(instruction, tools).map((tool): Match => ({ tool }));
-    const retried = act === "try" && things.length === 0 && /\b(?:again|another|more|now)\b/i.test(text) && lastTest;
+    const context = {
+      before,
+      recalled: () => (at <= REACH && PRONOUN.test(text) ? instructionsIn(previous, own) : []),
+    };
+    const retried = act === "try" && things.length === 0 && AGAIN.test(`${verb} ${text}`) && lastTest;
     const matches =
-      named.length > 0 ? named : [chosenBy(instruction, before, tools) ?? (retried ? { tool: retried } : [])].flat();
+      named.length > 0 ? named : [chosenBy(instruction, context, tools) ?? (retried ? { tool: retried } : [])].flat();
     return matches.map(({ tool, antecedent }) => {
       const purpose = named.length > 0 ? / to (?:turn|switch) (.*)/i.exec(text)?.[1] : undefined;
       const way = purpose ? positionIn(`turn ${purpose.toLowerCase()}`) : act === "grant" ? "on" : act;

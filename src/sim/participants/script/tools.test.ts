@@ -43,9 +43,9 @@ const bank = [
   write("enter_code", "Type in a verification code.", { code: { type: "string" } }),
 ];
 
-function callsFor(request: string, tools: typeof router, shown = "", used: string[] = []) {
+function callsFor(request: string, tools: typeof router, shown = "", used: string[] = [], previous = "") {
   const made: Parameters<typeof nextCall>[1][number][] = [];
-  const means = { tools, domain: { tools }, used };
+  const means = { tools, domain: { tools }, used, previous };
   for (let call = nextCall(request, made, means); call; call = nextCall(request, made, means)) {
     made.push({ ...call, result: shown });
   }
@@ -66,6 +66,15 @@ describe("a router", () => {
     ['Change the Wi-Fi password to "Blue Heron 7".', "set_wifi_password Blue Heron 7"],
     ["Call `set_wifi_password(password='a*B')` and then `speed_test`.", "set_wifi_password a*B, speed_test"],
     ["Please do a factory reset.", "factory_reset"],
+    ["And the lights?", "check_lights"],
+    ["One more speed test, please.", "speed_test"],
+    ["Redo the speed test for me?", "speed_test"],
+    ["Next up: the guest network. Is it on?", "check_guest_network"],
+    ["See if the lights or the guest network are off.", "check_lights, check_guest_network"],
+    ["Turn off the guest network, then check its state.", "toggle_guest_network, check_guest_network"],
+    ["The guest network's on. Kill it.", "toggle_guest_network"],
+    ["How about a reboot?", "restart_router"],
+    ["May I trouble you to restart the router?", "restart_router"],
     ["Don't reset the router, just restart it.", "restart_router"],
   ])("%j", (request, calls) => {
     expect(callsFor(request, router)).toBe(calls);
@@ -86,6 +95,9 @@ describe("a router", () => {
     "We may need to reset the router.",
     "Let me know if you can find the box and restart it.",
     "Select Band in the menu.",
+    "A restart, however, can help.",
+    "The guest network is on. Disable it?",
+    "Great speed, anything else?",
     "Please reset your email password.",
     "The guest network is fine. Open Bluetooth and turn it off.",
   ])("does nothing on %j", (message) => {
@@ -104,6 +116,24 @@ describe("a router", () => {
   test("another try repeats the last test, and no change", () => {
     expect(callsFor("Give it another try.", router, "", ["speed_test", "restart_router"])).toBe("speed_test");
     expect(callsFor("Give it another try.", router, "", ["restart_router"])).toBe("");
+  });
+
+  test.each([
+    ["Did that do the trick?", ["speed_test", "check_lights", "restart_router"], "speed_test"],
+    ["Any better?", ["check_lights", "restart_router"], "check_lights"],
+    ["Does that work for you?", ["speed_test"], ""],
+  ])("%j after %j", (request, used, calls) => {
+    expect(callsFor(request, router, "", used)).toBe(calls);
+  });
+
+  test.each([
+    ["Is the guest network on?", "That's the culprit. Go ahead and turn it off.", "toggle_guest_network"],
+    ["Restart the router and check the lights.", "Check them once more.", "check_lights"],
+    ["Is the guest network on?", "Your voicemail is on. Turn it off.", ""],
+    ["Check the lights and the guest network.", "Look at it again.", ""],
+    ["Please restart the router.", "Thanks, that helped.", ""],
+  ])("after %j, %j", (previous, request, calls) => {
+    expect(callsFor(request, router, "", [], previous)).toBe(calls);
   });
 
   test("a very long message is read to its end", () => {

@@ -16,6 +16,8 @@ interface Means {
   domain: { tools?: readonly Hints[]; followRequest?: Domain["followRequest"] };
   /** The names of the tools that they called earlier in the conversation. */
   used?: readonly string[];
+  /** The agent's message before this one. */
+  previous?: string;
 }
 
 const profileWith = oncePer((hints: Hints) => oncePer((tool: ToolSpec) => profileOf(tool, hints)));
@@ -66,14 +68,19 @@ function isCalledFor({ turn, condition }: Step, tool: Profile, made: Made): bool
 }
 
 /** The customer's next call for a request, given those made for it so far. */
-export function nextCall(request: string, made: Made, { tools, domain, used = [] }: Means): Action | undefined {
+export function nextCall(
+  request: string,
+  made: Made,
+  { tools, domain, used = [], previous }: Means,
+): Action | undefined {
   const profiles = tools.map((tool) => {
     const hints = domain.tools?.find(({ name }) => name === tool.name);
     return hints ? profileWith(hints)(tool) : profileOf(tool);
   });
   const toolOf = (name: string) => profiles.find((tool) => tool.name === name);
-  const lastTest = used.map(toolOf).findLast((tool) => tool && !tool.writes && tool.acts.has("try"));
-  const steps = withoutRepeats(stepsIn(request, profiles, lastTest), toolOf);
+  const reads = used.map(toolOf).filter((tool) => tool && !tool.writes);
+  const lastTest = reads.findLast((tool) => tool?.acts.has("try")) ?? reads.at(-1);
+  const steps = withoutRepeats(stepsIn(request, profiles, lastTest, previous), toolOf);
   if (domain.followRequest) return domain.followRequest(request, made, steps);
   let done = 0;
   for (const step of steps) {
