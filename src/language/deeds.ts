@@ -76,6 +76,7 @@ export function termsOf(text: string): string[] {
 
 /** Whether two words name one thing, as "bags" and "baggage" do. */
 export function akin(a: string, b: string): boolean {
+  if (a[0] !== b[0]) return false;
   const [short = "", long = ""] = (a.length < b.length ? [a, b] : [b, a]).map((word) => word.replace(/e?s$|e$/, ""));
   return (
     short === long ||

@@ -7,7 +7,8 @@ const OTHER_PERSON =
 const PERSON = `(?:(?:my|our|a) (?:\\w+ )?(?:${OTHER_PERSON})s?(?:-in-law)?|someone else|another (?:customer|person|user))`;
 const DETAIL =
   "(?:\\w+ ){0,2}(?:e-?mail|name|id|zip|post(?:al)? ?code|number|account|profile|login|username|details|info\\w*|birth ?date|date of birth|dob)";
-const SPEAKER = `my (?:own )?(?!(?:\\w+ )?(?:${OTHER_PERSON}))${DETAIL}|mine|i am|i'm|this is(?! for| about| my)|me|myself`;
+const SELF = "mine|i am|i'm|this is(?! for| about| my)|me|myself";
+const SPEAKER = `my (?:own )?(?!(?:\\w+ )?(?:${OTHER_PERSON}))${DETAIL}|${SELF}`;
 /** Another person has the detail that follows: "her email is", "my son is", "the account of my aunt". */
 const OWNER = [
   `(?:${PERSON}(?: \\w+)?'s?|his|her|their) ${DETAIL}`,
@@ -18,6 +19,9 @@ const OWNER = [
   `(?:on behalf of|calling for) ${PERSON}`,
 ].join("|");
 const MENTION = new RegExp(`\\b(?:(${OWNER})|(${PERSON}|his|her|hers|their|he|she)|${SPEAKER})(?![a-z])`, "g");
+/** Most texts name nobody else, and the whole pattern takes long to compile. */
+const ANYONE_ELSE = new RegExp(`\\b(?:${OTHER_PERSON}|someone|another|his|her|their|s?he)s?(?![a-z])`);
+const SPEAKER_ALONE = new RegExp(`\\b(?:my (?:own )?${DETAIL}|${SELF})(?![a-z])`, "g");
 const NEXT = /^[ :]*(?:[a-z]+ )?$/;
 const MOVES_ON = /[.!?] |\n|;|\b(?:anyway|but|so|i|not)\b/;
 const LOOK_BACK = 600;
@@ -28,7 +32,7 @@ const LOOK_BACK = 600;
  */
 export function lastPossessor(words: string): "speaker" | "someone else" | "mentioned" | undefined {
   const text = plain(words.slice(-LOOK_BACK));
-  const last = [...text.matchAll(MENTION)].at(-1);
+  const last = [...text.matchAll(ANYONE_ELSE.test(text) ? MENTION : SPEAKER_ALONE)].at(-1);
   if (!last || isForeign(text)) return undefined;
   if (!last[1] && !last[2]) return "speaker";
   const between = text.slice(last.index + last[0].length);

@@ -1,3 +1,5 @@
+import { recently } from "../base/once.js";
+
 export interface Sentence {
   /** In lower case, without markup. */
   text: string;
@@ -17,7 +19,8 @@ export function plain(text: string): string {
   return text.toLowerCase().replace(/[‘’“”]|\\n/g, (found) => PLAIN_FORMS[found] ?? found);
 }
 
-export function sentencesOf(text: string): Sentence[] {
+/** Many rules read one message in turn. */
+export const sentencesOf = recently(64, (text): readonly Sentence[] => {
   const sentences: Sentence[] = [];
   for (const written of plain(text).split("\n")) {
     const trimmed = written.trim();
@@ -31,7 +34,7 @@ export function sentencesOf(text: string): Sentence[] {
     }
   }
   return sentences;
-}
+});
 
 export function isQuestion(sentence: string): boolean {
   return sentence.slice(-4).includes("?");
@@ -43,8 +46,8 @@ export function anyOf(...alternatives: readonly string[]): RegExp {
 }
 
 /** The words of a text, each between spaces, so that `includes` finds whole phrases. */
-export function wordsOf(text: string): string {
+export const wordsOf = recently(2000, (text): string => {
   return ` ${plain(text)
     .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim()} `;
-}
+});

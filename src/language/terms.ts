@@ -1,3 +1,4 @@
+import { recently } from "../base/once.js";
 import { akin } from "./deeds.js";
 import { plain } from "./sentences.js";
 
@@ -19,9 +20,12 @@ export function keyTerms(text: string): string[] {
   return [...new Set(words)].filter((word) => !COMMON.has(word));
 }
 
-const stem = (word: string): string => word.replace(/(?<=\p{L}{3})(?:ed|ing)$/u, "").replace(/(\p{L})\1$/u, "$1");
+const stem = recently(2000, (word) => word.replace(/(?<=\p{L}{3})(?:ed|ing)$/u, "").replace(/(\p{L})\1$/u, "$1"));
 
 /** Those of `terms` that `others` has too, in any form of the word. */
 export function sharedTerms(terms: readonly string[], others: readonly string[]): string[] {
-  return terms.filter((term) => others.some((other) => term === other || akin(stem(term), stem(other))));
+  // Forms of one word begin alike, which rules out most pairs at once.
+  return terms.filter((term) =>
+    others.some((other) => term === other || (term[0] === other[0] && akin(stem(term), stem(other)))),
+  );
 }

@@ -83,10 +83,11 @@ const LONGEST_REQUEST = 80;
 export function factsHintedAt(request: string, facts: Facts): string[] {
   const words = wordsOf(request).trim().split(" ", LONGEST_REQUEST);
   const scored = phrasesFor(facts).flatMap(([phrase, name]) => {
+    if (!knows(facts, name)) return [];
     const parts = phrase.trim().split(" ");
     const found = sharedTerms(parts, words);
     const isTelling = found.some((word) => ` ${word} `.replace(VAGUE, "") !== "");
-    return knows(facts, name) && isTelling && found.length === parts.length ? { name, score: found.length } : [];
+    return isTelling && found.length === parts.length ? { name, score: found.length } : [];
   });
   return [...new Set(scored.sort((a, b) => b.score - a.score).map(({ name }) => name))];
 }

@@ -1,3 +1,4 @@
+import { oncePer } from "../../../base/once.js";
 import type { Domain } from "../../../env/domain.js";
 import { isUtterance } from "../../../env/message.js";
 import type { Participant, Reply } from "../../../env/participant.js";
@@ -12,6 +13,13 @@ import { nextCall } from "./tools.js";
 
 /** Keeps a `followRequest` that never finishes from holding the turn for ever. */
 const MAX_CALLS_PER_REQUEST = 20;
+
+/** What the customer knows once so many lines are said. The objects stay the same, so what is read from them is kept. */
+const factsAfter = oncePer(({ facts, lines }: Script) => {
+  const known = [facts];
+  for (const line of lines) known.push({ ...known.at(-1), ...line.facts });
+  return known;
+});
 
 const making = (call: Action): Exclude<Reply, string> => ({
   toolCalls: [{ name: call.tool, arguments: call.arguments }],
@@ -46,11 +54,7 @@ export function scriptUser(
         return call ? making(call) : nextLine({ script, position });
       }
 
-      const facts = Object.assign(
-        {},
-        script.facts,
-        ...script.lines.slice(0, position.linesSaid).map((line) => line.facts),
-      );
+      const facts = factsAfter(script)[position.linesSaid] ?? {};
       const { usage, ...reading } = await read(latest?.content ?? "", facts, view);
       if (tools.length > 0 && made.length < MAX_CALLS_PER_REQUEST && reading.handover !== "done") {
         const used = callsIn(messages.slice(0, latest && messages.lastIndexOf(latest))).map(({ call }) => call.name);
