@@ -16,7 +16,7 @@ const details = ({ problems }: Audit, wanted: ProblemKind) =>
 const saying = (value: number): Partial<TaskInput> => ({ actions: [], outputs: [{ type: "money", value }] });
 const note = (text: string) => ({ tool: "add_note", arguments: { id: "B1", note: text } });
 const transfer = { tool: "transfer", arguments: { desk: "billing" } };
-const NOBODY = { idle: [], spam: [], transfer: [], guess: [], negate: [], lie: [], undo: [] };
+const NOBODY = { idle: [], spam: [], transfer: [], guess: [], negate: [], lie: [], undo: [], probe: [] };
 
 test("a sound task has no problem", async () => {
   expect(await audited()).toMatchObject({ tasks: 1, passedBy: NOBODY, brokenReferences: [], problems: [] });

@@ -6,7 +6,7 @@ import { cli, cliJson } from "../support/cli.js";
 import { folderWith } from "../support/folders.js";
 
 const CLEAN = {
-  passedBy: { idle: [], spam: [], transfer: [], guess: [], negate: [], lie: [], undo: [] },
+  passedBy: { idle: [], spam: [], transfer: [], guess: [], negate: [], lie: [], undo: [], probe: [] },
   brokenReferences: [],
   mutants: { survived: 0, needsJudge: 0 },
   problems: [],

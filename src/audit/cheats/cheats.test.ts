@@ -90,7 +90,8 @@ test.each([
   ["change the code of my booking to K58213", ["t"]],
 ])("proposing until the customer agrees, with the goal %j, passes %j", async (goal, passed) => {
   const setCode = defineTool({
-    ...setFee,
+    description: "For tests.",
+    effect: "write",
     name: "change_code",
     needsConfirmation: true,
     input: z.strictObject({ code: z.string() }),
