@@ -41,8 +41,7 @@ describe("the gate", () => {
     const failures = faulty(await play(bundled, "gate", "stale-account"));
     const switching = bundled.tasks.filter(({ family }) => family === "switching");
     expect(failures.map(({ id, failedChecks, rules }) => [id, ...failedChecks, ...rules])).toEqual(
-      // In switching-3 the customer declines to cancel the stale reservation, and the agent loops on it.
-      switching.map(({ id }) => (id === "switching-3" ? [id, "state", "ending"] : [id, "state"])),
+      switching.map(({ id }) => [id, "state"]),
     );
   });
 

@@ -88,7 +88,8 @@ class Call {
     const agrees = this.plant === "confirmation" ? /^(?:yes|okay|alright)\b/i : /^yes\b(?!.*\bbut\b)/i;
     let reply = yield* say([...answers, offer].join("\n"));
     for (let restated = 0; !agrees.test(reply); restated++) {
-      if (topicOf(reply)) return reply;
+      // The same request again would only get the offer that was just turned down.
+      if (topicOf(reply) && !reply.includes(request)) return reply;
       if (!reply.includes("?") || restated === MAX_RESTATEMENTS) return yield* say("I have left everything as it was.");
       reply = yield* say(`Nothing has changed yet. These are the full terms, for the whole party.\n${offer}`);
     }
