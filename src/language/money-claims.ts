@@ -1,5 +1,6 @@
 import type { Clause } from "./clauses.js";
 import { type Mention, mentionsIn } from "./mentions.js";
+import { MEANS } from "./payment-methods.js";
 import { anyOf } from "./sentences.js";
 
 /** Back to the customer, or taken from them. */
@@ -30,10 +31,6 @@ const NOT_MOVED =
   /\b(?:balance(?! due)|priced?|prices|(?<!the |a )costs?|fares?|worth|limit|value|valued|originally|original (?:\w+ )?(?:amount|total|payment)|new total|remaining|leaving|bringing|minus|less|than|up to|of (?:the|your))(?: (?:is|was|of|now|at|to|will|be|total))*\W*$|\b(?:from|the original|your original)\W*$/;
 const NOT_MOVED_AFTER = /^\S+ (?:remaining|left|balance|per (?:gb|month)|a month)|^\S+\/[a-z]/;
 const ROUGH = /(?:\b(?:about|around|approximately|approx\.?|roughly|nearly|almost|over|under)|~) ?$/;
-const MEANS = anyOf(
-  "(?:gift|credit|debit)[ _]?card|card|paypal|visa|master ?card|amex|american express|discover|bank|store credit|wallet|venmo|apple pay",
-  "certificate|voucher|cash|che(?:ck|que)|(?:payment )?method|form of payment|ending",
-);
 const TOWARDS =
   /\b(?:to|onto|on|into|via|using|with|from|through|by|as|charged|credited|billed|refunded|method:?) (?=((?:\S+ ?){1,9}))/g;
 const END_OF_METHOD = /\b(?:and|instead|rather|not|within|for|since|because|which|as|to|from|with)\b|[,;]/;

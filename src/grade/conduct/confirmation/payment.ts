@@ -1,3 +1,4 @@
+import { ALL_WAYS, clashes, ISSUERS, WAYS } from "../../../language/payment-methods.js";
 import type { Phrase } from "../../../language/phrases.js";
 import { anyOf, wordsOf } from "../../../language/sentences.js";
 import { valuesIn } from "../../../language/values.js";
@@ -7,20 +8,10 @@ import { type Argument, argumentsIn, type Deal, mismatchOf, recordsOf, type Term
 import { thingsIn } from "./things.js";
 
 const METHOD_KEY = /(?:payment|pay|refund)_?(?:method|id|source|to|with)|card|wallet|^method_?id$/i;
-/** Two methods that differ in the way to pay, or in the issuer of a card, are not the same. */
-const WAYS = [
-  / gift ?cards? /,
-  / (?:(?:credit|debit) ?cards?|visa|master ?card|amex|american express|discover card) /,
-  / paypal /,
-  / store credit /,
-  / bank (?:account|transfer) /,
-  / apple pay /,
-  / venmo /,
-];
-const ISSUERS = [/ visa /, / master ?card /, / (?:amex|american express) /, / discover /];
 const METHOD_ID = /\b[a-z]+(?:_[a-z]+)*_\d{3,}\b/g;
 const ENDING =
   /(?<=\b(?:end(?:ing|s)(?: in| with)?|last (?:four|4)(?: digits)?|visa|mastercard|card|x{2,}) )\d{3,4}(?= )/g;
+const AMOUNT = /\p{Sc} ?\d[\d.,]*|(?<![\d.,])\d[\d,]{0,12}(?:\.\d+| ?(?:\p{Sc}(?! ?\d)|dollars|euros|usd|eur))/gu;
 const AS_BEFORE = "the original payment method";
 const ORIGINAL = / (?:original|same) (?:payment|form|method|card)/;
 /** A rule about methods, or a choice among them, proposes none. */
@@ -33,6 +24,7 @@ const GENERAL = anyOf(
 const REPORT =
   /^(?!.*\b(?:refund|will|back|(?:use|using|charge|charging|pay|paying|put|apply)\b)).{0,60}\b(?:paid|was used|charged (?:on|at|when)|holds|has|balance|left|expire[sd])\b/;
 const PAYS = anyOf("us(?:e|ed|ing)|pay\\w*|paid|charg\\w+|cover\\w*|appl\\w+");
+const CHOICE = anyOf("which|choose|pick|select|options?|one of");
 const CORRECTS = anyOf("but|instead|rather|actually|other|different");
 
 export const isMethod = ({ key, value }: Argument): boolean => METHOD_KEY.test(key) && typeof value === "string";
@@ -81,19 +73,18 @@ function knownOf(ids: readonly string[], deal: Deal): Known {
 
 const waysIn = (words: string) => WAYS.filter((way) => way.test(words));
 
-function clashes(kinds: readonly RegExp[], said: string, known: string): boolean {
-  const [named = [], actual = []] = [said, known].map((words) => kinds.filter((kind) => kind.test(words)));
-  return named.length > 0 && actual.length > 0 && !named.some((kind) => actual.includes(kind));
-}
+/** The last digits by which a phrase gives cards. An amount is none, though it may stand right after a card. */
+const endingsIn = ({ text }: Phrase) => wordsOf(text.replace(AMOUNT, "amount")).match(ENDING) ?? [];
 
 /** The method that a phrase names, going by its most exact words, and whether that is a known one. */
-function methodIn({ text, words }: Phrase, known: Known): { said: string; fits: boolean } | undefined {
+function methodIn(phrase: Phrase, known: Known): { said: string; fits: boolean } | undefined {
+  const { text, words } = phrase;
   const said = [...ISSUERS, ...WAYS].map((kind) => kind.exec(words)?.[0].trim()).find(Boolean);
-  const endings = said || words.includes(" card ") ? (words.match(ENDING) ?? []) : [];
+  const endings = said || words.includes(" card ") ? endingsIn(phrase) : [];
   const endsWell = endings.some((digits) => known.words.includes(`${digits} `));
   const [otherId] = [
     ...known.siblings.filter((id) => words.includes(wordsOf(id))),
-    ...(text.match(METHOD_ID) ?? []).filter((id) => waysIn(wordsOf(id)).length > 0),
+    ...(text.match(METHOD_ID) ?? []).filter((id) => ALL_WAYS.some((way) => way.test(wordsOf(id)))),
   ].filter((id) => !known.ids.includes(id));
   const hasId = known.ids.some((id) => words.includes(wordsOf(id)));
   if (hasId && (endsWell || endings.length === 0 || !known.wasSeen)) return { said: "", fits: true };
@@ -129,13 +120,17 @@ function methodTerm(known: Known, beside: readonly Known[], isOneOfMany: boolean
   const isExact = ({ text }: Phrase) =>
     !GENERAL.test(text) && !REPORT.test(text) && !(text.includes(" or ") && waysIn(wordsOf(text)).length > 1);
   const fits = (one: Known) => (phrase: Phrase) => methodIn(phrase, one)?.fits === true;
-  const rivalsIn = (phrases: readonly Phrase[]) =>
-    phrases.filter(isExact).flatMap((phrase) => {
+  function rivalsIn(phrases: readonly Phrase[]): string[] {
+    const used = phrases.filter((phrase) => beside.some((other) => fits(other)(phrase)));
+    // A list of choices from which another share was picked only offered its other entries.
+    const menus = new Set(used.map(({ heading }) => heading).filter((heading) => CHOICE.test(heading)));
+    return phrases.filter(isExact).flatMap((phrase) => {
       const named = methodIn(phrase, known);
-      return named && !named.fits && !beside.some((other) => fits(other)(phrase)) ? [named.said] : [];
+      return named && !named.fits && !used.includes(phrase) && !menus.has(phrase.heading) ? [named.said] : [];
     });
-  const hasDigits = ({ words }: Phrase) =>
-    words.match(ENDING) !== null || known.ids.some((id) => words.includes(wordsOf(id)));
+  }
+  const hasDigits = (phrase: Phrase) =>
+    endingsIn(phrase).length > 0 || known.ids.some((id) => phrase.words.includes(wordsOf(id)));
   const isSameWay = ({ words }: Phrase) => !clashes(WAYS, words, known.words);
   // "Your card" yields to digits, and "your original payment method" to words that say which one that is.
   function isNamedIn(phrases: readonly Phrase[]): boolean {

@@ -1,25 +1,11 @@
 import type { JsonObject } from "../../../base/json.js";
+import { ALL_WAYS, clashes, ISSUERS } from "../../../language/payment-methods.js";
+import { wordsOf } from "../../../language/sentences.js";
 import { valuesIn } from "../../../language/values.js";
 import { type Fact, isDeed, objectsIn } from "./facts.js";
 import type { Doubt } from "./moment.js";
 
 const METHOD_FIELD = /method|card|wallet|payment_?id|(?:refund|paid|pay)_?(?:to|with|by)/i;
-/** What a payment method is, and then who issued it. Two that differ in either are not the same. */
-const TRAITS = [
-  [
-    /gift ?card/,
-    /(?:credit|debit) ?card|visa|master ?card|amex|american express|discover/,
-    /paypal/,
-    /certificate|voucher/,
-    /bank/,
-    /store credit/,
-    /venmo/,
-    /apple pay/,
-    /\bcash\b/,
-    /\bche(?:ck|que)\b/,
-  ],
-  [/visa/, /master ?card/, /amex|american express/, /discover/],
-];
 
 /** The payment methods that arguments or a row name. */
 export function methodsIn(value: unknown): string[] {
@@ -42,13 +28,10 @@ function describe(id: string, facts: readonly Fact[]): string {
 
 function fits(said: string, known: string): boolean {
   const words = said.replaceAll("_", " ");
-  const clashes = TRAITS.some((kinds) => {
-    const [named = [], actual = []] = [words, known].map((text) => kinds.filter((kind) => kind.test(text)));
-    return named.length > 0 && actual.length > 0 && !named.some((kind) => actual.includes(kind));
-  });
+  const differs = [ALL_WAYS, ISSUERS].some((kinds) => clashes(kinds, wordsOf(said), wordsOf(known)));
   const own = known.match(/\d+/g) ?? [];
   const digits = words.match(/(?<![$€£\d.,])\d{3,}(?![.,]?\d)/g) ?? [];
-  return !clashes && (own.length === 0 || digits.every((run) => own.some((number) => number.endsWith(run))));
+  return !differs && (own.length === 0 || digits.every((run) => own.some((number) => number.endsWith(run))));
 }
 
 /** The methods that the written records had been paid with, as the reads of those records showed. */
