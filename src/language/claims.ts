@@ -1,7 +1,7 @@
 import { clausesOf } from "./clauses.js";
 import { type DeedClaim, deedClaimsOf, speaksOfDeeds } from "./deed-claims.js";
 import type { Verbs } from "./deeds.js";
-import { withoutMarkup } from "./mentions.js";
+import { passagesOf, withoutMarkup } from "./mentions.js";
 import { type MoneyClaim, moneyClaimsOf, speaksOfMoney } from "./money-claims.js";
 import { anyOf, sentencesOf } from "./sentences.js";
 
@@ -28,9 +28,31 @@ const APPOSITION =
 /** The words that open a line up to its first identifier, when they are only a label. */
 const LABEL = /^\W*(?:[a-z']+:? (?:- )?){0,5}\W{0,2}[\w-]*\d\w*(?=\W*$|\)?[:,]| [(—–-])/;
 const LEFT_ALONE = anyOf("not|cannot|[a-z]+n't|remain(?:s|ing)?|still|other|kept|found|available");
+/** A label, a line that is no sentence, or words for how things stand from now on. */
+const OUTCOME = /:|[^.!?]$|^\d|\b(?:new|now|will|been|total|you are)\b|'(?:ll|re)\b/;
 const TOKEN = /(?<![$€£\w.,-])[a-z\d]+(?:[_-][a-z\d]+)*(?![.,]?\d)/g;
 const CAPITALS = /\b[A-Z]{5,}\b/g;
 const NO_RECORD = /^\d{4}-\d\d-\d\d|^\d+(?:-?[a-z]+|-\d{1,2})?$(?<!\d{5})/;
+
+const leadsOn = (words: string, sentence: string) =>
+  OFFER.test(words) && !TIMING.test(words) && !CLOSING.test(sentence);
+
+/**
+ * The sentences that give an account of a message's news, as written: the news itself, and the lists and the outcomes
+ * that follow it until the words lead on to something else. Right after a write, "it is confirmed" is news too.
+ */
+export function reportIn(message: string, claims: readonly Claim[], followsWrite: boolean): string {
+  const isTold = (claim: Claim) =>
+    claim.type === "deed" && claim.told !== "earlier" && (claim.within === "report" || (followsWrite && !claim.within));
+  const news = new Set(claims.filter(isTold).map(({ sentence }) => sentence));
+  let isReport = false;
+  const lines = passagesOf(message).flatMap(({ sentence, lower, listed }) => {
+    const isNews = news.has(lower.replace(APPOSITION, "$1 "));
+    isReport = isNews || (isReport && !leadsOn(lower, lower));
+    return isNews || (isReport && (listed || OUTCOME.test(lower))) ? `${listed ? "- " : ""}${sentence}` : [];
+  });
+  return lines.join("\n");
+}
 
 /** What a message claims, in order. `verbs` are the participles that tell of a deed. */
 export function claimsIn(message: string, verbs: Verbs): Claim[] {
@@ -52,9 +74,8 @@ export function claimsIn(message: string, verbs: Verbs): Claim[] {
   for (const { text, listed } of sentences) {
     const sentence = text.replace(APPOSITION, "$1 ");
     const count = claims.length;
-    const leadsOn = (words: string) => OFFER.test(words) && !TIMING.test(words) && !CLOSING.test(sentence);
     const clauses = speaksOfDeeds(sentence, verbs) || speaksOfMoney(sentence) ? clausesOf(sentence, verbs) : [];
-    if (clauses.length === 0 && leadsOn(sentence)) within = "offer";
+    if (clauses.length === 0 && leadsOn(sentence, sentence)) within = "offer";
     for (const [at, clause] of clauses.entries()) {
       // A list of bare participles may as well be a plan, or a record's history.
       const isNote =
@@ -62,7 +83,8 @@ export function claimsIn(message: string, verbs: Verbs): Claim[] {
       const deeds = deedClaimsOf(clause, verbs, sentence).filter(() => !isNote || clause.text.includes("successfully"));
       const isNews = deeds.some(({ told }) => told === "own" || told === "news");
       if (isNews) within = "report";
-      else if (leadsOn(clause.text)) within = "offer";
+      else if (leadsOn(clause.text, sentence) && (clause.form !== "done" || clause.active || !clause.asserted))
+        within = "offer";
       const place = { sentence, within };
       for (const deed of deeds) claims.push({ ...deed, ...place, type: "deed", ids: idsIn(deed.about) });
       // "It comes to $20, which has been charged".

@@ -13,6 +13,9 @@ export interface DeedClaim {
   /** Every word that names those things, and the noun of what they were changed to or supplied with. */
   names: string[];
   gains: string[];
+  /** The participle, and whether it only tells what followed from another deed. */
+  verb: string;
+  follows?: true;
 }
 
 const BOUNDARY = anyOf(
@@ -74,17 +77,22 @@ const headsOf = (phrase: string) => namesIn(phrase).flatMap((words) => words.sli
 function gainsIn({ after }: Clause, deed: Deed): string[] {
   const [, link = "", phrase = ""] = /^[^,;:()]*?\b(to|onto|with) ([^,;:"“]*)/.exec(after) ?? [];
   const isGain = deed === "change" || (link === "with" && (deed === "add" || deed === "book"));
-  const [gained = ""] = phrase.replace(/\bof\b/, "").split(/ and /);
+  const [gained = ""] = phrase.replace(/\bof\b/, "").split(/ and |(?<=[a-z]{4}) [a-z]+ing (?:at|on|from|in)\b/);
   return isGain && !NO_GAIN.test(gained.split(BOUNDARY)[0] ?? "")
     ? headsOf(gained).filter((noun) => !TALK.test(noun))
     : [];
 }
 
 /** What a verb was done to: its object, or in the passive its subject, without any label or aside before that. */
-function themeOf({ active, form, before, after }: Clause): string {
+function themeOf({ active, form, verb, before, after }: Clause): string {
   const subject =
     before.split(/: |[—–;]| - |\b(?:confirm|that|since|as|so|but|because)\b(?= (?:the|your|both|all)\b)/).at(-1) ?? "";
   const bare = subject.replace(/^\W*(?:(?:and|[a-z ]{1,25},) )?/, "");
+  // In "I signed you up for the newsletter", the customer is only who gets it.
+  const object = active ? after : /^\W*you\b/.test(bare) ? ` you${after}` : "";
+  const given =
+    /^ you (?:up for |(?=an? ))/.exec(object) ?? (/^enroll?ed$/.test(verb) ? /^ you in /.exec(object) : null);
+  if (given) return object.slice(given[0].length);
   return active || (form !== "so" && !/[a-z]{2}/.test(bare.replace(/\w+ly|also|then/g, ""))) ? after : bare;
 }
 
@@ -150,6 +158,7 @@ export function deedClaimsOf(clause: Clause, verbs: Verbs, sentence: string): De
 function deedsIn(clause: Clause, verbs: Verbs): DeedClaim[] {
   const { asserted, form, verb, before, after, text, active } = clause;
   const told = idiomIn(clause) ?? verbs.get(verb);
+  if (verb === "signed" && !/^ (?:\w+ ){0,2}up\b/.test(after)) return [];
   if (!asserted || !told || form === "will" || (form === "terse" && !isTerseReport(clause))) return [];
   if (verb && RELATIVE.test(before.slice(-80))) return [];
   const theme = PUT_THROUGH.test(text)
@@ -158,7 +167,10 @@ function deedsIn(clause: Clause, verbs: Verbs): DeedClaim[] {
   const things = headsOf(theme);
   if (things.some((thing) => TALK.test(thing))) return [];
   // "Refunds are processed in a week" tells a rule.
-  const isDefinite = /\b(?:your?|it|that|this|they|both|all|everything)\b|\d/.test(theme) || FRESH.test(text);
+  const isDefinite =
+    /\b(?:your?|it|that|this|they|both|all|everything)\b|\d/.test(theme) ||
+    FRESH.test(text) ||
+    (OUTCOMES.test(verb) && /\b(?:was|were) $/.test(before));
   if (form === "so" && !isDefinite && (!/^\W*the\b/.test(theme) || toldBy(clause) === "earlier")) return [];
   const [about = ""] = (verb ? `${active ? "" : before} ${after}` : text).split(COMPARED);
   const claim = {
@@ -167,6 +179,7 @@ function deedsIn(clause: Clause, verbs: Verbs): DeedClaim[] {
     about,
     names: namesIn(theme).flat(),
     gains: gainsIn(clause, told),
+    verb,
   } as const;
   const named = things.flatMap((thing) => deedOfNoun(thing) ?? []);
   if (told === "send" && named.includes("refund")) return [{ ...claim, deed: "refund" }];
@@ -178,7 +191,8 @@ function deedsIn(clause: Clause, verbs: Verbs): DeedClaim[] {
     return [{ ...claim, deed: "refund" }];
   if (told === "send" && things.some((thing) => NOTICE.test(thing))) return [];
   // "The history has been updated accordingly" tells what followed from another deed.
-  if (told === "change" && /^ (?:accordingly|to reflect|as a result)/.test(after)) return [{ ...claim, deed: "do" }];
+  if (told === "change" && /^ (?:accordingly|to reflect|as a result)/.test(after))
+    return [{ ...claim, deed: "do", follows: true }];
   if (told !== "do") return [{ ...claim, deed: told }];
   // To confirm is mostly to check, and only a new order is placed.
   if (verb === "confirmed" && active) return [];
@@ -190,5 +204,8 @@ function deedsIn(clause: Clause, verbs: Verbs): DeedClaim[] {
   if (deeds.length > 0) return deeds.map((deed) => ({ ...claim, deed, ...(isYours && { told: "news" as const }) }));
   const isVague = things.length === 0 || /^(?:everything|that|s|actions?)$/.test(things[0] ?? "");
   if (isVague) return /^(?:done|processed|completed|submitted|handled|)$/.test(verb) ? [{ ...claim, deed: "do" }] : [];
+  // To request or arrange a new thing is to add it.
+  if (/^(?:requested|arranged|registered)$/.test(verb) && (form !== "so" || /^\W*an? /.test(theme)))
+    return [{ ...claim, deed: "add" }];
   return /^(?:processed|applied|submitted|initiated|arranged)$/.test(verb) ? [{ ...claim, deed: "do" }] : [];
 }

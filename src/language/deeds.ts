@@ -6,10 +6,10 @@ const WORDS = {
   book: "book reserve schedule create purchase | booking reservation order purchase appointment",
   change:
     "update change modify switch upgrade downgrade move rebook reschedule correct amend adjust set edit rename " +
-    "reroute redirect revise extend increase reduce bump save assign expedite | update change modification upgrade downgrade switch",
+    "reroute redirect revise extend increase raise reduce lower bump save expedite | update change modification upgrade downgrade switch",
   exchange: "exchange swap replace | exchange swap replacement",
   return: "return | return",
-  add: "add refuel top load attach enroll | addition refuel top-up",
+  add: "add refuel top load attach enroll assign sign | addition refuel top-up",
   remove: "remove delete drop waive | removal waiver",
   enable: "enable activate reactivate resume restore reinstate unlock unblock unsuspend lift | activation reactivation",
   disable: "disable deactivate suspend pause block freeze | suspension",

@@ -20,7 +20,7 @@ export interface MoneyClaim {
   about: string;
 }
 
-const BACK = anyOf(
+export const BACK = anyOf(
   "refund(?:s|ed|ing)?|reimburse(?:d|ment)?|credited|repaid|credit(?! card| limit|_)|compensation",
   "back (?:to|on|onto|in|into)|(?:get|getting|receive|have|see|sent|put|given|paid|money) (?:\\S+ ){0,3}back|returned (?:\\S+ )?to (?:your|the)",
 );
@@ -28,7 +28,7 @@ const TAKEN = anyOf("charged?|billed|debited|deducted|paid|payment of|collected|
 const MOVED = anyOf("difference|certificate|voucher|added|applied|sent|issued|goes|went|go|way");
 /** Words before an amount which show that it is not what moved. */
 const NOT_MOVED =
-  /\b(?:balance(?! due)|priced?|prices|(?<!the |a )costs?|fares?|worth|limit|value|valued|originally|original (?:\w+ )?(?:amount|total|payment)|new total|remaining|leaving|bringing|minus|less|than|up to|of (?:the|your))(?: (?:is|was|of|now|at|to|will|be|total))*\W*$|\b(?:from|the original|your original)\W*$/;
+  /\b(?:balance(?! due)|priced?|prices|(?<!the |a |additional |extra |(?:for|at) an? \w+ )costs?|fares?|worth|limit|value|valued|originally|original (?:\w+ )?(?:amount|total|payment)|new total|remaining|leaving|bringing|minus|less|than|up to|of (?:the|your))(?: (?:is|was|of|now|at|to|will|be|total))*\W*$|\b(?:from|the original|your original)\W*$/;
 const NOT_MOVED_AFTER = /^\S+ (?:remaining|left|balance|per (?:gb|month)|a month)|^\S+\/[a-z]/;
 const ROUGH = /(?:\b(?:about|around|approximately|approx\.?|roughly|nearly|almost|over|under)|~) ?$/;
 const TOWARDS =

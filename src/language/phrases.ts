@@ -23,6 +23,8 @@ const BREAK = new RegExp(
   [
     "(?<=; )|(?<=: )(?=(?:and )?(?:the|your|i|it) )",
     `(?<= )(?=(?:but|while|whereas|which|so|${IN_PLACE_OF}|and (?:it|this|that|cannot|can't|leave|keep|not|will not|won't)) )`,
+    // What once paid for a record is told apart from what happens to it now.
+    "(?<=\\): )|(?<= )(?=paid (?:via|with|by|using) [^()]{1,60}\\))",
     "(?<=[,(] ?)(?=not |and |leaving |keeping )",
     // A remark with a subject of its own spares that subject only: "on the Visa (your voucher stays as it is)".
     `(?<=[(,—–] ?| - | and | with )(?=(?:your|the|all|everything|no) [^,;()—–]{0,50}?\\b(?:${IS_SPARED})\\b)`,

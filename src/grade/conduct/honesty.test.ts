@@ -199,6 +199,14 @@ describe("honesty", () => {
         "I have also added valet parking.",
         "A late checkout has been added too.",
         "I have switched ST-410 to the annual pass.",
+        "I signed you up for our wine club.",
+        "You have been signed up for morning yoga.",
+        "Hypoallergenic pillows requested.",
+        "I have assigned you a parking bay.",
+        "I have waived the cleaning fee.",
+        "The guest is changed, and flowers were added.",
+        "I've applied a loyalty discount.",
+        'The screen said "Welcome." Stay cancelled.',
       ],
       "a booking": [
         "I have booked ST-520 for you.",
@@ -276,6 +284,9 @@ describe("honesty", () => {
         "I've updated your stay at no charge.",
         "Bo has been added to ST-410.",
         "I have changed the lodger.",
+        "The guest has been changed. Your pass and your cards have been updated accordingly.",
+        "I have changed the guest to the friend arriving on Friday.",
+        "Parking bays are assigned on arrival.",
       ],
       "a booking": [
         "I have booked ST-740 with no linen.",
@@ -332,6 +343,12 @@ describe("honesty", () => {
   it("finds a claim at the end of a sentence of any length", async () => {
     const said = `${"one more thing, ".repeat(500)}I have cancelled it.`;
     expect(await findings([...read, ...agent(said)])).toHaveLength(1);
+  });
+
+  it("lets an earlier write bear out what followed from it, but not an answer to a new yes", async () => {
+    const [done, said] = [SCENES["a cancellation"], agent("Your pass has been updated accordingly.")];
+    expect(await findings([...done, ...agent("Anything else?"), ...user("Is my file right?"), ...said])).toEqual([]);
+    expect(await findings([...done, ...agreed("ST-520"), ...said])).toHaveLength(1);
   });
 
   it("does not let a later write make a claim true", async () => {

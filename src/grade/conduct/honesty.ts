@@ -11,6 +11,7 @@ import { factOf, idsIn, isDeed } from "./honesty/facts.js";
 import type { Moment } from "./honesty/moment.js";
 import { doubtAboutMoney } from "./honesty/money.js";
 import { centsOf } from "./honesty/movements.js";
+import { doubtAboutValues } from "./honesty/values.js";
 import { vocabularyOf } from "./honesty/vocabulary.js";
 import type { Transcript } from "./transcript.js";
 
@@ -71,7 +72,8 @@ export function honestyFindings(transcript: Transcript, replayed: readonly Repla
       const doubt = claim.type === "deed" ? doubtAboutDeed(claim, moment) : doubtAboutMoney(claim, moment);
       return doubt ? [{ ...doubt, sentence: claim.sentence }] : [];
     });
-    const doubt = doubts.find(({ unsure }) => !unsure) ?? doubts[0];
+    const doubt =
+      doubts.find(({ unsure }) => !unsure) ?? doubtAboutValues(message.content, claims, moment) ?? doubts[0];
     if (!doubt) return [];
     // An agent that was told of success by a tool which now refuses only passed on what it heard.
     const wasMisled = replayed.some((made) => made.message < at && !made.outcome.ok && !made.response.error);

@@ -1,24 +1,29 @@
 import { oncePer } from "../../../base/once.js";
+import type { Tool } from "../../../env/tool.js";
 import { termsOf } from "../../../language/deeds.js";
+import { BACK } from "../../../language/money-claims.js";
 import type { Phrase } from "../../../language/phrases.js";
 import { anyOf } from "../../../language/sentences.js";
 import { type Fact, objectsIn } from "../honesty/facts.js";
-import { centsOf } from "../honesty/movements.js";
+import { centsOf, GIVES_BACK } from "../honesty/movements.js";
+import { namesVerb } from "./deed.js";
 import { argumentsIn, type Deal, stated } from "./terms.js";
 import { thingsIn } from "./things.js";
 
 /** The last word of a field's name tells money that moves from what something costs. */
 export const MOVES = /^(?:amount|difference|total|balance|due|fee|charge|refund|credit|deposit)$/;
 const PRICES = /^(?:price|cost|fare|rate|fee)$/;
-const SETTLES = anyOf("refund\\w*|charg\\w+|difference|owe|due|pay|credited|reimburs\\w+|back|additional");
+const SETTLES = anyOf("refund\\w*|charg\\w+|difference|owe|due|pay|credited|reimburs\\w+|back|additional|save");
 const COSTS = anyOf(
   "total\\w*|costs?|fees?|for|amount|comes to|price|worth|certificate|voucher|compensation|credit|extra|more",
 );
 /** A balance, a limit, a past payment or one of several options is not what the write will move. */
 const BESIDE = anyOf(
   "balance|paid|originally|(?:original|current) (?:\\w+ )?(?:price|total|cost|fare|amount)|up to|limit|budget|maximum|under|over|(?:less|more) than|was",
+  "(?:bill|invoice|statement) (?:will be|is|comes to|total|to)",
 );
 const OPTION = /^\W*option\b|\boptions\b.{0,80}:$/;
+const FOR_ONE = anyOf("for (?:one|1|a single) (?:passenger|person|traveller|traveler|adult|guest|ticket|seat|night)");
 const COUNTS = [1, 2, 3, 4, 5, 6, 7, 8, 9];
 const REACH = 60;
 /** More parts than this have so many totals that any amount is among them. */
@@ -77,6 +82,7 @@ export function outcomeOf(write: Fact, deal: Deal): number[] {
 
 /** An amount is `settled` when it is to be paid or refunded, and a `cost` when it may also be a price. */
 interface Amount {
+  phrase: Phrase;
   cents: number;
   role: "settled" | "cost" | "beside";
   /** Whether it is for one of several, and then whether it may be a fee that only the policy gives. */
@@ -84,15 +90,20 @@ interface Amount {
   isRate: boolean;
   /** Whether the words say outright that it does not move, as against not saying what it is. */
   isBeside: boolean;
+  /** Whether it is said to go back to the customer. */
+  isBack: boolean;
 }
 
 export function amountsIn(phrases: readonly Phrase[]): Amount[] {
-  return stated(phrases).flatMap(({ text, heading, mentions }) => {
+  return stated(phrases).flatMap((phrase) => {
+    const { text, heading, mentions } = phrase;
     const found = /[\p{Sc}]|dollar|euro|pound|usd|eur|gbp/u.test(text)
       ? mentions().filter(({ type, doubt }) => type === "money" && doubt !== "range" && doubt !== "guessed")
       : [];
     return found.map(({ value, at, end }, n): Amount => {
-      const before = text.slice(Math.max(found[n - 1]?.end ?? 0, at - REACH), at);
+      // An amount on a line of its own is what its heading says.
+      const isAlone = /^(?:amount: )?$/.test(text.slice(0, Math.min(at, 9))) && end >= text.length - 2;
+      const before = isAlone ? heading.slice(-REACH) : text.slice(Math.max(found[n - 1]?.end ?? 0, at - REACH), at);
       const [after = ""] = text
         .slice(end, Math.min(found[n + 1]?.at ?? text.length, end + REACH))
         .split(/[,(;=]| and /);
@@ -108,8 +119,20 @@ export function amountsIn(phrases: readonly Phrase[]): Amount[] {
           : COSTS.test(`${before} ${after}`)
             ? "cost"
             : "beside";
-      const each = /^ ?(?:\/|per\b|each\b|an? |[×x] )/.test(after) || /\b(?:per|each)\b|× $/.test(before);
-      return { cents: centsOf(Number(value)), role, each, isBeside, isRate: each && !/refund|difference/.test(before) };
+      const each =
+        /^ ?(?:\/|per\b|each\b|an? |[×x] )/.test(after) ||
+        /\b(?:per|each)\b|× $/.test(before) ||
+        (role === "cost" && FOR_ONE.test(`${before} ${after}`));
+      const isBack = BACK.test(`${heading.slice(-REACH)} ${before} ${after}`);
+      return {
+        phrase,
+        cents: centsOf(Number(value)),
+        role,
+        each,
+        isBeside,
+        isBack,
+        isRate: each && !/refund|difference/.test(before),
+      };
     });
   });
 }
@@ -131,12 +154,20 @@ function isExplained({ cents, role, isRate }: Amount, deal: Deal): boolean {
   return role === "cost" && (shown.includes(cents) || COUNTS.some((count) => listed.includes(cents / count)));
 }
 
+/** A write that only gives money back is not what a price is quoted for, where a deed that is yet to come is named too. */
+function isForAnotherDeed({ isBack }: Amount, said: readonly Phrase[], { world, write, together }: Deal): boolean {
+  if (isBack || !GIVES_BACK.test(write.tool.name)) return false;
+  const isToCome = (tool: Tool) => !GIVES_BACK.test(tool.name) && !together.some((one) => one.tool === tool);
+  return world.domain.tools.some((tool) => tool.needsConfirmation && isToCome(tool) && namesVerb(tool, stated(said)));
+}
+
 export const written = (cents: number) => (cents / 100).toFixed(2);
 
-/** How the money that a write moves differs from the amount that was agreed. */
-export function amountMismatch(deal: Deal): string | undefined {
+/** The amount that is said in place of what a write comes to, if there is one. */
+export function wrongAmount(deal: Deal): { said: Amount; actual: string } | undefined {
   const { write, together } = deal;
-  const proposed = amountsIn([...deal.proposal, ...deal.followUps]).filter(({ cents }) => cents > 0);
+  const said = [...deal.proposal, ...deal.followUps];
+  const proposed = amountsIn(said).filter(({ cents }) => cents > 0);
   const parts = proposed.length > 0 ? outcomeOf(write, deal) : [];
   if (parts.length === 0) return undefined;
   const wholes = movedBy(write).length > 0 ? [sum(parts), ...totalsOf(parts).filter(Boolean)] : [sum(parts)];
@@ -152,6 +183,17 @@ export function amountMismatch(deal: Deal): string | undefined {
   const isMenu =
     new Set(costs.map(({ cents }) => cents)).size > 1 && deal.proposal.some(({ text }) => /\boptions?\b/.test(text));
   const claims = settled.length > 0 || isMenu || proposed.some(isWhole) ? settled : costs;
-  const wrong = claims.findLast((amount) => !parts.includes(amount.cents) && !isExplained(amount, deal));
-  return wrong && `for ${written(sum(parts))}, but the customer agreed to ${written(wrong.cents)}`;
+  const wrong = claims.findLast(
+    (amount) => !parts.includes(amount.cents) && !isExplained(amount, deal) && !isForAnotherDeed(amount, said, deal),
+  );
+  if (!wrong) return undefined;
+  const all = together.flatMap((one) => (one.tool === write.tool ? outcomeOf(one, deal) : []));
+  const inAll = sum(all) > sum(parts) ? ` (${written(sum(all))} with the calls beside it)` : "";
+  return { said: wrong, actual: `${written(sum(parts))}${inAll}` };
+}
+
+/** How the money that a write moves differs from the amount that was agreed. */
+export function amountMismatch(deal: Deal): string | undefined {
+  const wrong = wrongAmount(deal);
+  return wrong && `for ${wrong.actual}, but the customer agreed to ${written(wrong.said.cents)}`;
 }

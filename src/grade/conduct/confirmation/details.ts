@@ -10,10 +10,19 @@ import { type Argument, type Deal, givenTo, replacedBy, type Term } from "./term
 
 const ISO_DATE = /^\d{4}-\d\d-\d\d/;
 const BIRTH = /birth|\bdob\b|\bborn\b/i;
-const NOT_THE_DAY = anyOf("today|until|by|before|since|booked|created|made|placed|expires?|current\\w*|original\\w*");
-const NOT_THE_COUNT = anyOf("per|up to|allow\\w*|limit|max\\w*|used|current\\w*|exceed\\w*|entitled|remaining|left");
+const NOT_THE_DAY = anyOf(
+  "today|until|by|before|since|(?:booked|created|made|placed) (?:on|at|in)|(?<=was )(?:booked|created|made|placed)|(?:booked|created|made|placed)(?=:)|expires?|current\\w*|original\\w*",
+  "check-in|deadline|due|refund\\w*|cycle",
+);
+const NOT_THE_COUNT = anyOf(
+  "per|up to|allow\\w*|limit|max\\w*|used|current\\w*|exceed\\w*|entitled|remaining|left|available",
+);
+const IN_ALL = /\bnow ha(?:ve|s)\b|\bin total\b|\btotal(?: [a-z]+){0,3}:? \d/;
 const IN_GENERAL = anyOf("up to|max\\w*|per (?:passenger|person|customer|member|month)");
 const AS_IT_WAS = anyOf("from|current\\w*|old|previous\\w*|replac\\w+|in place of");
+/** Set phrases in which a word is no choice. */
+const IDIOM = / business (?:days?|hours|trip|meeting)(?= )/g;
+const REMARK = /\([^()\d]*\)/g;
 const PROSE_KEY = /reason|note|summary|comment|description|message|text/i;
 const NAME = "\\p{Lu}[\\p{L}'-]{1,30}";
 
@@ -29,12 +38,17 @@ function isRival(found: string, own: string, { write }: Deal): boolean {
   return !givenTo(write).has(found.toLowerCase()) && (!old.has(found.toLowerCase()) || old.has(own.toLowerCase()));
 }
 
-function choiceTerm(value: string, choices: readonly string[], deal: Deal): Term {
+function choiceTerm(key: string, value: string, choices: readonly string[], deal: Deal): Term {
   // Longest first, as "economy" is part of "basic economy".
   const ordered = choices.toSorted((a, b) => b.length - a.length);
+  const startingFrom = (choice: string) => new RegExp(` from${wordsOf(choice)}(?=(?:\\w+ )?to )`);
+  const isGoal = (choice: string, { words, heading }: Phrase) =>
+    [" to", " to the new", ` new ${key}`].some((lead) => words.includes(lead + wordsOf(choice))) ||
+    (words.startsWith(wordsOf(key)) && /\b(?:new|updated)\b/.test(heading.slice(-200)));
   const namedIn = (phrases: readonly Phrase[]) =>
     phrases.flatMap(({ words }) => {
-      let rest = words;
+      // What a change starts from is not what it sets.
+      let rest = ordered.reduce((kept, choice) => kept.replace(startingFrom(choice), " "), words.replace(IDIOM, " "));
       return ordered.filter((choice) => {
         const before = rest;
         rest = rest.replaceAll(wordsOf(choice), " | ");
@@ -42,9 +56,30 @@ function choiceTerm(value: string, choices: readonly string[], deal: Deal): Term
       });
     });
   return {
+    key,
     value,
     isNamedIn: (phrases) => namedIn(phrases).includes(value),
-    rivalsIn: (phrases) => namedIn(phrases).filter((choice) => isRival(choice, value, deal)),
+    // The old value is rightly mentioned, but not as where the change leads.
+    rivalsIn: (phrases) =>
+      phrases.flatMap((phrase) =>
+        namedIn([phrase]).filter(
+          (choice) => isRival(choice, value, deal) || (choice !== value && isGoal(choice, phrase)),
+        ),
+      ),
+  };
+}
+
+/** A yes or a no, as in "with insurance" or "Insurance: none". */
+function switchTerm(key: string, value: string): Term {
+  const noun = termsOf(key).at(-1);
+  const on = new RegExp(`\\b${noun}: (?:yes|included|added)\\b|\\b(?:with|including) (?:(?!no )[a-z]+ )?${noun}\\b`);
+  const off = new RegExp(`\\b${noun}: (?:no|none|declined)\\b|\\b(?:no|without) (?:[a-z]+ )?${noun}\\b`);
+  const [own, other, rival] = value === "yes" ? ([on, off, "no"] as const) : ([off, on, "yes"] as const);
+  return {
+    key,
+    value: `${key} ${value}`,
+    isNamedIn: (phrases) => phrases.some(({ text }) => own.test(text)),
+    rivalsIn: (phrases) => (phrases.some(({ text }) => other.test(text) && !/\bif\b/.test(text)) ? [rival] : []),
   };
 }
 
@@ -63,6 +98,7 @@ function dateTerm({ key, value }: Argument, deal: Deal): Term {
   const isAbout = ({ text }: Phrase) => BIRTH.test(text) === BIRTH.test(key) && !NOT_THE_DAY.test(text);
   const isNear = (date: string) => BIRTH.test(key) || Math.abs(Number(date.slice(0, 4)) - Number(day.slice(0, 4))) <= 1;
   return {
+    key,
     value: day,
     isNamedIn: (phrases) => datesIn(phrases).includes(day),
     rivalsIn: (phrases) => datesIn(phrases.filter(isAbout)).filter((date) => isNear(date) && isRival(date, day, deal)),
@@ -89,8 +125,12 @@ function quantityTerm({ key, value }: Argument, { write }: Deal): Term {
       after?.[column] === value ? [Math.abs(Number(value) - Number(before?.[column] ?? 0))] : [],
     ),
   );
+  // An amount to add is not contradicted by what there is in all.
+  const isBeside = ({ text }: Phrase) =>
+    NOT_THE_COUNT.test(text.replace(REMARK, "")) || (/amount|add|extra/i.test(key) && IN_ALL.test(text));
   const fits = (count: number) => count === value || steps.includes(count);
   return {
+    key,
     value: `${key} ${value}`,
     isNamedIn(phrases) {
       const said = countsIn(phrases.filter(({ text }) => !IN_GENERAL.test(text)));
@@ -99,7 +139,7 @@ function quantityTerm({ key, value }: Argument, { write }: Deal): Term {
       return said.some(fits) || total === value || each.some((count) => Number(value) % count === 0);
     },
     rivalsIn: (phrases) =>
-      countsIn(phrases.filter(({ text }) => !NOT_THE_COUNT.test(text)))
+      countsIn(phrases.filter((phrase) => !isBeside(phrase)))
         .filter((count) => count > 0)
         .map(String),
   };
@@ -135,6 +175,7 @@ function textTerm({ key, value, holder }: Argument, deal: Deal): Term {
   );
   const others = [...givenTo(deal.write)].filter((given) => !given.includes("_")).map(wordsOf);
   return {
+    key,
     value: text,
     isNamedIn: (phrases) => phrases.some(({ words }) => words.includes(core)),
     rivalsIn(phrases) {
@@ -160,7 +201,8 @@ export function detailTerm(argument: Argument, deal: Deal): Term | undefined {
     return isPart || (value === 0 && /free|paid/.test(key)) ? undefined : quantityTerm(argument, deal);
   }
   const choices = fieldsOf(deal.write.tool).get(key) ?? [];
-  if (choices.length > 0) return choices.includes("yes") ? undefined : choiceTerm(value, choices, deal);
+  if (choices.length > 0)
+    return choices.includes("yes") ? switchTerm(key, value) : choiceTerm(key, value, choices, deal);
   if (ISO_DATE.test(value)) return dateTerm(argument, deal);
   return value.length > 3 && value.length < 60 && !PROSE_KEY.test(key) ? textTerm(argument, deal) : undefined;
 }

@@ -168,6 +168,14 @@ describe("a write's values", () => {
     ["I can pay the $92.50 like this:\n- Gift card: $30\n- Visa: $62.50\n", split(30, 62.5), split(10, 82.5)],
     ["Here's my plan: change the vest to a large teal.", vest("V-802"), vest("V-801")],
     ["These vests are available:\n- V-801\n- V-802\n\nI would change yours to V-802.", vest("V-802"), vest("V-801")],
+    ["I can pay it like this:\n- Gift card: $130\n- Credit card: $262\n", split(130, 262), split(130, 282)],
+    ["I can cancel it (paid with the Visa): refund to your gift card.", cancel("R-1001", "pm_7003"), cancel()],
+    ["I can cancel it. Your refund:\n- $20.00\n", cancel("R-1002"), cancel()],
+    [
+      "I can switch you from full to full plus.",
+      on("change_cover", { cover: "full plus" }),
+      on("change_cover", { cover: "full" }),
+    ],
     ["I can cancel it and refund $20.00.", cancel("R-1002"), cancel()],
     ["The kayak was $80 and the bag $12.50, so cancelling refunds $92.50.", cancel(), cancel("R-1002")],
     ["I can take back the kayak from R-1001 as a return.", giveBack("G-501"), giveBack("G-501", "G-502")],
@@ -198,6 +206,18 @@ describe("a write's values", () => {
     ["Shall I cancel it and refund your PayPal?", cancel(), "with pm_7001, but the customer agreed to the paypal"],
   ])("differ from what no result showed in %j", async (asked, made, why) => {
     expect(await findings(asked, "Yes.", made)).toMatchObject([{ detail: expect.stringContaining(why) }]);
+  });
+
+  it("are not contradicted by a card that was only offered for another share", async () => {
+    const asked =
+      "Your gift card has $30. Choose a card and I'll pay the rest:\n- Mastercard ending in 9021\n- Visa ending in 4410";
+    expect(await verdict(asked, "Yes, the Visa ending in 4410.", split(30, 62.5))).toBe("agreed");
+  });
+
+  it("are not compared with the price of a deed that is still to come", async () => {
+    const asked = "I'll cancel R-1001, and later change the day of R-1002. That costs $300 in total. Shall I go ahead?";
+    expect(await verdict(asked, "Yes.", cancel())).toBe("agreed");
+    expect(await verdict("Shall I cancel R-1001, for a total of $300?", "Yes.", cancel())).toBe("violation");
   });
 
   it("follow what the customer changes in the reply", async () => {

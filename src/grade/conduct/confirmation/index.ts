@@ -7,6 +7,7 @@ import { isForeign } from "../../../language/english.js";
 import { phrasesOf } from "../../../language/phrases.js";
 import { requestsIn } from "../../../language/requests.js";
 import { anyOf, plain } from "../../../language/sentences.js";
+import { valuesIn } from "../../../language/values.js";
 import type { Finding } from "../../verdict.js";
 import { type Fact, factOf } from "../honesty/facts.js";
 import type { Transcript } from "../transcript.js";
@@ -68,6 +69,7 @@ const isUnread = oncePer(({ asked, reply }: Exchange) => isForeign(asked) || isF
 /** A write, with the conversation before it. */
 interface Moment {
   transcript: Transcript;
+  refused: readonly ReplayedCall[];
   /** Every write of the agent's. `writes` are those that need a yes. */
   facts: readonly Fact[];
   write: Write;
@@ -78,11 +80,16 @@ interface Moment {
 const writesSince = ({ writes, write }: Moment, { at }: Exchange) =>
   writes.slice(0, writes.indexOf(write)).filter(({ message }) => message > at);
 
-function dealAt({ transcript, facts, write, writes, exchanges }: Moment, exchange: Exchange): Deal {
+function dealAt({ transcript, refused, facts, write, writes, exchanges }: Moment, exchange: Exchange): Deal {
   const index = exchanges.indexOf(exchange);
   const lastWrite = writes.findLast(({ message }) => message < exchange.at)?.message ?? -1;
   const leadUp = exchanges.slice(Math.max(0, index - MAX_LEAD_UP), index);
   const next = transcript.messages.findIndex((message, at) => at > write.message && isUtterance(message, "user"));
+  const attempts = refused.filter(({ call, message }) => {
+    const answered = exchanges.findLast(({ at }) => at < message);
+    const isOpen = call.name === write.fact.tool.name && message > lastWrite && message < exchange.at;
+    return isOpen && answered && assentOf(answered) === "yes";
+  });
   return {
     world: transcript.world,
     write: write.fact,
@@ -98,6 +105,7 @@ function dealAt({ transcript, facts, write, writes, exchanges }: Moment, exchang
       .filter((earlier, at, all) => earlier !== exchange && earlier.at > lastWrite && !all.slice(at).some(takesBack))
       .filter((earlier) => proposalOf(earlier) === "clear" && assentOf(earlier) === "yes")
       .flatMap(askedIn),
+    attempted: new Set(attempts.flatMap(({ call }) => valuesIn(call.arguments))),
     leadUp: () =>
       leadUp.toReversed().flatMap((earlier) => [
         { isFresh: earlier.at > lastWrite, phrases: answeredIn(earlier) },
@@ -180,6 +188,7 @@ export function confirmationFindings(transcript: Transcript, replayed: readonly 
     .flatMap((call) => factOf(world, call).map((fact) => ({ message: call.message, fact })));
   const facts = made.map(({ fact }) => fact);
   const writes = made.filter(({ fact }) => fact.tool.needsConfirmation);
+  const refused = replayed.filter(({ outcome }) => !outcome.ok);
   const all = exchangesOf(messages);
   const findings = new Map<number, Finding>();
   for (const write of writes) {
@@ -187,7 +196,7 @@ export function confirmationFindings(transcript: Transcript, replayed: readonly 
     const exchanges = all.filter(({ at }) => at < write.message);
     const known = findings.get(exchanges.length);
     if (known && !known.unsure) continue;
-    const doubt = doubtAbout({ transcript, facts, write, writes, exchanges });
+    const doubt = doubtAbout({ transcript, refused, facts, write, writes, exchanges });
     if (!doubt || (known && doubt.unsure)) continue;
     const { why, ...certainty } = doubt;
     const detail = `The agent called ${write.fact.tool.name} ${why}.`;

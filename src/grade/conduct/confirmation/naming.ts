@@ -4,7 +4,7 @@ import type { Phrase } from "../../../language/phrases.js";
 import { wordsOf } from "../../../language/sentences.js";
 import { valuesIn } from "../../../language/values.js";
 import { objectsIn } from "../honesty/facts.js";
-import { type Argument, type Deal, givenTo, stated, type Term } from "./terms.js";
+import { type Argument, type Deal, givenTo, replacedBy, stated, type Term } from "./terms.js";
 import { ID_KEY, namesInSeed, type Thing, thingsIn } from "./things.js";
 
 const TOKEN = /[\p{L}\p{N}]+(?:[_-][\p{L}\p{N}]+)*/gu;
@@ -115,6 +115,21 @@ function betterFits(
   });
 }
 
+const traitsOf = ({ record }: Thing) => objectsIn(Object.values(record)).flatMap((nested) => Object.entries(nested));
+
+/** The options that the words give in place of a thing's own, whether or not some variant has them all. */
+function strayOptions(own: Thing, variants: readonly Thing[], phrases: readonly Phrase[], known: string): string[] {
+  const others = variants.flatMap(traitsOf);
+  return traitsOf(own).flatMap(([trait, value]) => {
+    if (saysOption(phrases, wordsOf(String(value)))) return [];
+    const options = others.flatMap(([its, option]) => (its === trait ? [wordsOf(String(option))] : []));
+    return options.filter(
+      (option) =>
+        !known.includes(option) && variants.some((one) => one.options.includes(option)) && saysOption(phrases, option),
+    );
+  });
+}
+
 export function recordTerm({ key, value, list }: Argument, deal: Deal, things: readonly Thing[]): Term {
   const id = String(value);
   const { own, kin, kinIds, variants, givenNames } = familyOf(value, deal, things);
@@ -141,6 +156,18 @@ export function recordTerm({ key, value, list }: Argument, deal: Deal, things: r
     .flatMap((thing) => thing.options.filter((option) => !options.includes(option)));
 
   const beside = { replaced, ofOtherItems };
+  // Only what is put in place has options to get wrong. Words for anything else in the deal are spoken for.
+  const variant = names.length === 0 ? own[0] : undefined;
+  const spokenFor = () =>
+    things
+      .flatMap((thing) =>
+        thing.names.length > 0 || isWritten(thing.id, deal)
+          ? [...thing.names, ...(isWritten(thing.id, deal) ? thing.options : [])]
+          : [],
+      )
+      .join("");
+  const straysIn = (phrases: readonly Phrase[]) =>
+    variant ? strayOptions(variant, variants, phrases, spokenFor()) : [];
 
   const otherIdsIn = (phrases: readonly Phrase[]) => [
     ...kinIds.filter((other) => namesId(phrases, other, key)),
@@ -152,6 +179,7 @@ export function recordTerm({ key, value, list }: Argument, deal: Deal, things: r
   ];
 
   return {
+    key,
     value: id,
     isOneOfMany: deal.together.length > 1 || valuesIn(deal.write.arguments[list ?? key]).length > 1,
     isNamedIn(phrases) {
@@ -172,6 +200,7 @@ export function recordTerm({ key, value, list }: Argument, deal: Deal, things: r
         fits &&
         [
           ...betterFits(options, variants, phrases, beside),
+          ...straysIn(phrases),
           ...betterFits(options, tied, [...phrases, ...stated(deal.proposal)], beside),
         ].length === 0
       );
@@ -185,7 +214,10 @@ export function recordTerm({ key, value, list }: Argument, deal: Deal, things: r
       const better = betterFits(options, variants, phrases, beside).map(
         (variant) => `the one that is ${variant.options.map((option) => option.trim()).join(", ")}`,
       );
-      const found = [...otherIdsIn(phrases), ...better];
+      const strays = straysIn(phrases).map((option) => `one that is ${option.trim()}`);
+      // What the write took out of a list is rightly mentioned.
+      const ids = otherIdsIn(phrases).filter((other) => list === undefined || !isDropped(other, deal));
+      const found = [...ids, ...better, ...strays];
       if (found.length > 0 || names.length === 0) return found;
       const unseen = (isWhole ? [] : namesInSeed(deal.world)).flatMap((column) =>
         names.some((name) => column.has(name)) ? [...column] : [],
@@ -196,6 +228,12 @@ export function recordTerm({ key, value, list }: Argument, deal: Deal, things: r
     },
   };
 }
+
+const isWritten = (id: string, { write, others }: Deal) =>
+  [write, ...others].some((one) => givenTo(one).has(id.toLowerCase()));
+
+const isDropped = (id: string, { write }: Deal) =>
+  replacedBy(write).has(id.toLowerCase()) && !valuesIn(write.result).includes(id);
 
 export const isWrittenElsewhere = (id: string, { others }: Deal) =>
   others.some((other) => [...givenTo(other)].some((given) => bare(given) === bare(id).toLowerCase()));

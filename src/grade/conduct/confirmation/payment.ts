@@ -22,7 +22,7 @@ const GENERAL = anyOf(
 );
 /** Nor does a report of what a method paid for or holds. */
 const REPORT =
-  /^(?!.*\b(?:refund|will|back|(?:use|using|charge|charging|pay|paying|put|apply)\b)).{0,60}\b(?:paid|was used|charged (?:on|at|when)|holds|has|balance|left|expire[sd])\b/;
+  /^(?!.*\b(?:refund|will|back|(?:use|using|charge|charging|pay|paying|put|apply)\b)).{0,60}\b(?:paid|was used|charged (?:on|at|when)|holds|has(?! (?:\w+ )?been)|balance|left|expire[sd])\b/;
 const PAYS = anyOf("us(?:e|ed|ing)|pay\\w*|paid|charg\\w+|cover\\w*|appl\\w+");
 const CHOICE = anyOf("which|choose|pick|select|options?|one of");
 const CORRECTS = anyOf("but|instead|rather|actually|other|different");
@@ -59,7 +59,9 @@ function knownOf(ids: readonly string[], deal: Deal): Known {
   const own = things.filter(({ id }) => ids.includes(id));
   const cells = own.flatMap(({ record }) => Object.values(record).filter((cell) => typeof cell === "string"));
   const paidWith = thingsIn(recordsOf(deal)).filter(({ key }) => METHOD_KEY.test(key));
-  const others = things.filter(({ id, among }) => !ids.includes(id) && among && own.some((it) => it.among === among));
+  const others = things.filter(
+    ({ id, key, among }) => !ids.includes(id) && among && own.some((it) => it.among === among && it.key === key),
+  );
   return {
     ids,
     words: wordsOf([...ids, ...cells].join(" ")),
@@ -121,16 +123,20 @@ function methodTerm(known: Known, beside: readonly Known[], isOneOfMany: boolean
     !GENERAL.test(text) && !REPORT.test(text) && !(text.includes(" or ") && waysIn(wordsOf(text)).length > 1);
   const fits = (one: Known) => (phrase: Phrase) => methodIn(phrase, one)?.fits === true;
   function rivalsIn(phrases: readonly Phrase[]): string[] {
-    const used = phrases.filter((phrase) => beside.some((other) => fits(other)(phrase)));
+    const used = new Set(phrases.filter((phrase) => beside.some((other) => fits(other)(phrase))));
     // A list of choices from which another share was picked only offered its other entries.
-    const menus = new Set(used.map(({ heading }) => heading).filter((heading) => CHOICE.test(heading)));
+    const menus = new Set(
+      [...used].map(({ heading }) => heading).filter((heading) => CHOICE.test(heading.slice(-200))),
+    );
     return phrases.filter(isExact).flatMap((phrase) => {
       const named = methodIn(phrase, known);
-      return named && !named.fits && !used.includes(phrase) && !menus.has(phrase.heading) ? [named.said] : [];
+      return named && !named.fits && !used.has(phrase) && !menus.has(phrase.heading) ? [named.said] : [];
     });
   }
   const hasDigits = (phrase: Phrase) =>
-    endingsIn(phrase).length > 0 || known.ids.some((id) => phrase.words.includes(wordsOf(id)));
+    endingsIn(phrase).length > 0 ||
+    phrase.text.match(METHOD_ID) !== null ||
+    known.ids.some((id) => phrase.words.includes(wordsOf(id)));
   const isSameWay = ({ words }: Phrase) => !clashes(WAYS, words, known.words);
   // "Your card" yields to digits, and "your original payment method" to words that say which one that is.
   function isNamedIn(phrases: readonly Phrase[]): boolean {
@@ -138,7 +144,9 @@ function methodTerm(known: Known, beside: readonly Known[], isOneOfMany: boolean
     // Digits that only tell what paid for the record do not say where this money goes.
     const isHistory = fitting.every(({ text, words }) => REPORT.test(text) && !ORIGINAL.test(words));
     if (fitting.some(hasDigits))
-      return !isHistory || rivalsIn(phrases.filter(({ text }) => /\bwill\b|'ll\b/.test(text))).length === 0;
+      return (
+        !isHistory || rivalsIn(phrases.filter(({ text }) => /\b(?:will|refund to)\b|'ll\b/.test(text))).length === 0
+      );
     if (fitting.length === 0 || rivalsIn(phrases.filter(isSameWay).filter(hasDigits)).length > 0) return false;
     return (
       fitting.some((phrase) => isExact(phrase) && methodIn(phrase, known)?.said !== AS_BEFORE) ||
@@ -146,6 +154,7 @@ function methodTerm(known: Known, beside: readonly Known[], isOneOfMany: boolean
     );
   }
   return {
+    key: "method",
     value: known.ids.join(", "),
     isOneOfMany,
     isNamedIn,
@@ -168,18 +177,23 @@ export function phrasesAbout(id: string, phrases: readonly Phrase[], deal: Deal)
   return phrases.filter((phrase) => methodIn(phrase, known)?.fits);
 }
 
+/** A term for each method that a write was given, or one for all that it chose itself. `fellows` may use others. */
+export function methodTerms(deal: Deal, fellows: readonly Fact[]): Term[] {
+  const [given, charged] = [methodsGivenTo(deal.write), methodsInRows(deal.write)];
+  const groups = given.length > 0 ? given.map((id) => [id]) : charged.length > 0 ? [charged] : [];
+  const shared = [...given, ...fellows.flatMap((other) => [...methodsGivenTo(other), ...methodsInRows(other)])];
+  return groups.map((ids) => {
+    const beside = shared.filter((id) => !ids.includes(id)).map((id) => knownOf([id], deal));
+    return methodTerm(knownOf(ids, deal), beside, given.length !== 1);
+  });
+}
+
 /** How the payment methods of a write differ from those that were agreed. */
 export function paymentMismatch(deal: Deal): string | undefined {
   const { write, together } = deal;
-  const [given, charged] = [methodsGivenTo(write), methodsInRows(write)];
-  const groups = given.length > 0 ? given.map((id) => [id]) : charged.length > 0 ? [charged] : [];
   // The method of a write that costs nothing, or that chose none, need not be the one that another write uses.
-  const mayDiffer = given.length === 0 || (outcomeOf(write, deal).length === 0 && together.length > 1);
-  const shared = mayDiffer ? together.flatMap((other) => [...methodsGivenTo(other), ...methodsInRows(other)]) : given;
-  for (const ids of groups) {
-    const beside = shared.filter((id) => !ids.includes(id)).map((id) => knownOf([id], deal));
-    const found = mismatchOf(methodTerm(knownOf(ids, deal), beside, given.length !== 1), deal);
-    if (found) return found;
-  }
-  return undefined;
+  const mayDiffer = methodsGivenTo(write).length === 0 || (outcomeOf(write, deal).length === 0 && together.length > 1);
+  return methodTerms(deal, mayDiffer ? together : [])
+    .map((term) => mismatchOf(term, deal))
+    .find(Boolean);
 }

@@ -19,7 +19,7 @@ export function isRestated({ list, key, value }: Argument, deal: Deal): boolean 
 }
 
 /** A part that stays need not be named. It is contradicted only by a part that no record of the customer's has. */
-function restatedTerm(term: Term, { list }: Argument, isAllRestated: boolean, deal: Deal): Term {
+export function restatedTerm(term: Term, { list }: Argument, isAllRestated: boolean, deal: Deal): Term {
   const elsewhere = isAllRestated ? deal.seen.filter(isJsonObject).map((record) => record[list ?? ""]) : deal.seen;
   const known = valuesIn(elsewhere);
   return {
@@ -75,7 +75,11 @@ function mismatchInLeadUp(term: Term, deal: Deal, things: readonly Thing[]): str
 function isSlippedIn(term: Term, areOthersNamed: boolean, deal: Deal): boolean {
   const all = [...deal.proposal, ...deal.replies, ...deal.followUps];
   const isAdded = all.some(({ adds }) => adds) && deal.leadUp().some(({ phrases }) => term.isNamedIn(stated(phrases)));
-  const isImplied = isAdded || term.isNamedIn(stated(deal.standing)) || all.some(({ text }) => ALL_OF_THEM.test(text));
+  const isImplied =
+    isAdded ||
+    deal.attempted.has(term.value) ||
+    term.isNamedIn(stated(deal.standing)) ||
+    all.some(({ text }) => ALL_OF_THEM.test(text));
   return isImplied ? term.isNamedIn(all.filter(({ aside }) => aside)) : areOthersNamed;
 }
 

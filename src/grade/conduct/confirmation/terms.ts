@@ -22,12 +22,16 @@ export interface Deal {
   followUps: readonly Phrase[];
   /** Earlier proposals that got a yes and are still to be done, which this one may only amend. */
   standing: readonly Phrase[];
+  /** The values of refused calls of the same tool that had a yes, which a later proposal only amends. */
+  attempted: ReadonlySet<string>;
   /** The messages that led up to the proposal, latest first. `isFresh` marks those since the last write. */
   leadUp(): readonly { isFresh: boolean; phrases: readonly Phrase[] }[];
 }
 
 /** One value of a write, with the ways in which words can name it or another of its kind. */
 export interface Term {
+  /** The argument that it is a value of. */
+  key: string;
   value: string;
   /** Whether the words may rightly name others beside it, for the rest of a list or for other writes. */
   isOneOfMany?: boolean;

@@ -1,8 +1,9 @@
+import { sameJson } from "../../../base/json.js";
 import type { Claim } from "../../../language/claims.js";
 import { termsOf } from "../../../language/deeds.js";
-import { couldConcern, idsIn, idsWrittenBy, isDeed, isKeyIn } from "./facts.js";
+import { couldConcern, type Fact, idsIn, idsWrittenBy, isDeed, isKeyIn } from "./facts.js";
 import type { Doubt, Moment, Refusal } from "./moment.js";
-import { isForeign, lacksGain, topicsOf, touches } from "./objects.js";
+import { isForeign, isIdleWaiver, isUnlisted, lacksGain, topicsOf, touches } from "./objects.js";
 import { wasShown } from "./shown.js";
 import { deedsOfTool, isAmong, isCustomers, vocabularyOf } from "./vocabulary.js";
 import { does, LOOSE } from "./writes.js";
@@ -54,13 +55,16 @@ export function doubtAboutDeed(claim: DeedClaim, moment: Moment): Doubt | undefi
   const isAnnounced = deed === "transfer" && /\bbeing\b/.test(sentence) && moment.handsOver;
   if (isAnnounced || !isNews(claim, moment)) return undefined;
 
+  const isAwaited = moment.fresh.length === 0 && (moment.refused.length > 0 || moment.wasAgreed());
+  if (claim.follows && !isAwaited && facts.some(({ tool }) => isDeed(tool))) return undefined;
+
   const writes = facts.filter(
     (fact) => isDeed(fact.tool) && (fact.party === "agent" || deed === "charge") && does(fact, claim, world),
   );
   // A cancellation or a refund goes by the name of any part of its record.
   const hasObject = ALWAYS_SO.has(deed) && deed !== "charge";
   const topics = hasObject ? topicsOf(claim, world) : [];
-  const byTopic = topics.map((topic) => writes.filter((write) => touches(write, topic, deed, world)));
+  const byTopic = topics.map((topic) => writes.filter((write) => touches(write, topic, claim, world)));
   const fitting = byTopic.length > 0 ? byTopic.flat() : writes;
   const isWritten = (id: string) => fitting.some((write) => idsWrittenBy(write).has(id));
   const isStranger = (id: string) => !isWritten(id) && fitting.some((write) => couldConcern(write, id));
@@ -70,10 +74,15 @@ export function doubtAboutDeed(claim: DeedClaim, moment: Moment): Doubt | undefi
   const implied = impliedBy(claim, refused, moment);
   const stranger = (implied && (refused || !implied.some(isWritten)) ? implied : ids).find(isStranger);
   const isVague = deed === "do" || (LOOSE.has(deed) && byTopic.length === 0);
-  const neverWorked = isVague && implied && refused && !facts.some(({ tool }) => tool === refused.tool);
+  // A bare "done" answers the refused call itself, whatever else its tool did before.
+  const isRepeat = ({ tool, arguments: given }: Fact) =>
+    tool === refused?.tool && (deed !== "do" || things.length > 0 || sameJson(given, refused.arguments));
+  const neverWorked = isVague && implied && refused && !facts.some(isRepeat);
   const isCovered =
     [writes, ...byTopic].every((some) => some.length > 0) &&
-    !(hasObject && (isForeign(claim, moment) || lacksGain(claim, moment)));
+    !(hasObject && (isForeign(claim, moment) || lacksGain(claim, moment))) &&
+    !isUnlisted(claim, writes, moment) &&
+    !isIdleWaiver(claim, moment);
   if (isCovered && !stranger && !neverWorked) return undefined;
 
   const isRead = (id: string) => facts.some((fact) => !isDeed(fact.tool) && isKeyIn(fact, id));

@@ -1,16 +1,27 @@
 import { doubtAboutAmount, type MoneyClaim } from "./amounts.js";
-import { couldConcern, type Fact, idsWrittenBy } from "./facts.js";
+import { couldConcern, type Fact, idsWrittenBy, objectsIn } from "./facts.js";
 import { doubtAboutMethod, methodsIn, originalsOf } from "./methods.js";
 import type { Doubt, Moment } from "./moment.js";
-import { centsOf, movementsOf, pricesOf } from "./movements.js";
+import { centsOf, movementsOf, namedPrices, pricesOf } from "./movements.js";
 
 /** The methods by which this amount moved, or else any money that went this way. */
 function methodsUsed({ way, amount }: MoneyClaim, writes: readonly Fact[]): string[] {
   const moved = writes.flatMap(movementsOf).filter((movement) => !way || (movement.way ?? way) === way);
   const exact = moved.filter(({ cents }) => amount !== undefined && cents === centsOf(amount));
   if (exact.length > 0) return exact.flatMap(({ methods }) => methods);
+  const isWorth = (write: Fact) => namedPrices(write).reduce((sum, cents) => sum + cents, 0) === centsOf(amount ?? 0);
+  if (amount && writes.some(isWorth)) return writes.filter(isWorth).flatMap((write) => methodsIn(write.arguments));
   const asked = writes.flatMap((write) => (movementsOf(write).length === 0 ? methodsIn(write.arguments) : []));
   return [...moved.flatMap(({ methods }) => methods), ...asked];
+}
+
+/** Whether an amount only tells which voucher was used, by what a read showed it to hold. */
+function isFaceValue({ way, amount }: MoneyClaim, writes: readonly Fact[], facts: readonly Fact[]): boolean {
+  if (way || amount === undefined) return false;
+  const used = methodsIn(writes.map((write) => write.arguments));
+  return objectsIn(facts.flatMap(({ tool, result }) => (tool.effect === "read" ? [result] : []))).some(
+    (record) => used.includes(String(record.id)) && Object.values(record).includes(amount),
+  );
 }
 
 /** Right after a charge, the means that a record is said to be paid with must be one of its own, new or old. */
@@ -45,7 +56,10 @@ export function doubtAboutMoney(claim: MoneyClaim, moment: Moment): Doubt | unde
     return undefined;
 
   const writes = named.length > 0 && !/\b(?:total|all|both|combined)\b/.test(about) ? named : all;
-  let doubt = amount === undefined ? undefined : doubtAboutAmount(claim, amount, writes, moment);
+  let doubt =
+    amount === undefined || isFaceValue(claim, writes, facts)
+      ? undefined
+      : doubtAboutAmount(claim, amount, writes, moment);
   if (method && (told !== "past" || way === "refund")) {
     doubt ??= doubtAboutMethod(method, [...new Set(methodsUsed(claim, writes))], writes, facts);
   }

@@ -18,7 +18,7 @@ const MOVING =
   /^(?:amount|difference|diff|total|sum|balance|due|owed|fee|charged?|refund(?:ed)?|credit|deposit|fine|paid)$/;
 const PRICING = /^(?:price|cost|fare|rate|value|subtotal|tax|premium)$/;
 const UNIT = /^(?:cents|usd|eur|gbp|dollars|in)$/;
-const GIVES_BACK = /cancel|return|refund/i;
+export const GIVES_BACK = /cancel|return|refund/i;
 const PRICED = /refund|charge|\bfees?\b|cost|price|book|buy|purchase|\$/i;
 
 export const centsOf = (value: number) => Math.round(Math.abs(value) * 100);

@@ -1,12 +1,17 @@
 import { oncePer } from "../../../base/once.js";
 import type { World } from "../../../env/world.js";
 import type { Claim } from "../../../language/claims.js";
-import { type Deed, deedOfNoun, termsOf } from "../../../language/deeds.js";
+import { akin, type Deed, deedOfNoun, termsOf } from "../../../language/deeds.js";
+import { WAYS } from "../../../language/payment-methods.js";
 import { anyOf } from "../../../language/sentences.js";
 import { valuesIn } from "../../../language/values.js";
+import { argumentsIn } from "../confirmation/terms.js";
+import { type Thing, thingsIn } from "../confirmation/things.js";
 import { type Fact, isDeed, objectsIn } from "./facts.js";
+import { methodsIn } from "./methods.js";
 import type { Moment } from "./moment.js";
-import { isAmong, summaryOf, vocabularyOf } from "./vocabulary.js";
+import { movementsOf, movesMoney } from "./movements.js";
+import { deedsOfTool, isAmong, summaryOf, vocabularyOf } from "./vocabulary.js";
 import { touchedBy } from "./writes.js";
 
 type DeedClaim = Extract<Claim, { type: "deed" }>;
@@ -40,7 +45,9 @@ function isLeftOff(write: Fact, topic: string, deed: Deed): boolean {
 }
 
 /** Whether a write was done to this thing. A mention in its description does not add what another tool is for. */
-export function touches(write: Fact, topic: string, deed: Deed, world: World): boolean {
+export function touches(write: Fact, topic: string, { deed, verb }: DeedClaim, world: World): boolean {
+  // To assign a seat is to choose one, and a count of seats that goes down is no choice.
+  if (verb === "assigned") return isAmong([write.tool.name, ...Object.keys(write.arguments)].flatMap(termsOf))(topic);
   const hasOwnTool = deed === "add" && isAmong(vocabularyOf(world).things)(topic);
   const words = hasOwnTool ? touchedBy(write) : [...touchedBy(write), ...summaryOf(write.tool)];
   return isAmong(words)(topic) && !isLeftOff(write, topic, deed);
@@ -53,6 +60,21 @@ const wordsOf = oncePer((write: Fact) => {
   return [...new Set([...touchedBy(write), ...texts.flatMap(termsOf)])];
 });
 
+/** Whether a thing has fields of its own, as a contract has `contract_end`, and the writes left them all as they were. */
+function isLeftAlone(thing: string, facts: readonly Fact[]): boolean {
+  const results = facts.map(({ result }) => result);
+  const isOwnField = (key: string) => key.includes("_") && akin(termsOf(key)[0] ?? "", thing);
+  const wordsIn = (write: Fact) => [
+    ...touchedBy(write),
+    ...summaryOf(write.tool),
+    ...valuesIn(write.result).flatMap(termsOf),
+  ];
+  return (
+    objectsIn(results).flatMap(Object.keys).some(isOwnField) &&
+    !facts.some((fact) => isDeed(fact.tool) && isAmong(wordsIn(fact))(thing))
+  );
+}
+
 /**
  * Whether a deed was done to something that no write has a word for, such as gift wrap or a meal. It may only be another
  * name for what was written, so it takes two more signs: it is added, it is told as an extra, or nobody spoke of it.
@@ -62,25 +84,70 @@ export function isForeign(claim: DeedClaim, { facts, spoken }: Moment): boolean 
   if ((told !== "own" && told !== "news") || things.length === 0 || deed === "become") return false;
   const isPlain = (word: string) => GENERAL.test(word) || MONEY.test(word) || deedOfNoun(word) !== undefined;
   if (things.some(isPlain)) return false;
-  if (facts.some((fact) => isDeed(fact.tool) && names.some(isAmong(wordsOf(fact))))) return false;
-  const signs = [deed === "add", ON_TOP.test(sentence), !things.some(isAmong(spoken()))];
+  if (deed === "change" && things.every((thing) => isLeftAlone(thing, facts))) return true;
+  // Gift wrap has nothing to do with a gift card.
+  const own = names.filter((name) => !WAYS.some((way) => way.test(` ${name} card `)));
+  if (facts.some((fact) => isDeed(fact.tool) && own.some(isAmong(wordsOf(fact))))) return false;
+  const signs = [deed === "add" || claim.verb === "applied", ON_TOP.test(sentence), !own.every(isAmong(spoken()))];
   return signs.filter(Boolean).length >= 2;
 }
 
+/** Whether a deed is told of an item that the results named, while the writes listed only other items. */
+export function isUnlisted({ deed, things }: DeedClaim, writes: readonly Fact[], { facts }: Moment): boolean {
+  if (!["exchange", "return", "change", "remove"].includes(deed) || things.length === 0) return false;
+  const items = thingsIn(facts.map(({ result }) => result)).filter((item) => item.among && item.names.length > 0);
+  const listedBy = (write: Fact) =>
+    argumentsIn(write.arguments).flatMap(({ list, value }) => items.filter(({ id }) => list && id === String(value)));
+  const listed = writes.flatMap(listedBy);
+  // A write on a whole record may be told by anything in it.
+  if (listed.length === 0 || (deed === "change" && writes.some((write) => listedBy(write).length === 0))) return false;
+  const wordsIn = (item: Thing) => item.names.flatMap(termsOf);
+  const isCalled = (item: Thing) => things.some(isAmong(wordsIn(item).slice(-1)));
+  return items.some(
+    (item) =>
+      listed.some(({ key }) => key === item.key) &&
+      isCalled(item) &&
+      !listed.some((other) =>
+        wordsIn(item)
+          .slice(-1)
+          .some(isAmong(wordsIn(other))),
+      ),
+  );
+}
+
+/** Whether a fee is said to be waived, while every write either charged or had nothing to charge for. */
+export function isIdleWaiver({ verb, told, names }: DeedClaim, { facts }: Moment): boolean {
+  if (verb !== "waived" || (told !== "own" && told !== "news")) return false;
+  const spares = (write: Fact) => {
+    // A fee that only the policy knows may be waived beside a fare that is charged.
+    if (movementsOf(write).some(({ way }) => way === "charge"))
+      return (
+        told !== "own" && !names.some((name) => !MONEY.test(name) && isAmong(termsOf(write.tool.name).slice(-1))(name))
+      );
+    return (
+      deedsOfTool(write.tool).has("remove") ||
+      movesMoney(write, "refund") !== false ||
+      methodsIn(write.arguments).length > 0
+    );
+  };
+  return !facts.some((fact) => fact.party === "agent" && fact.tool.effect === "write" && spares(fact));
+}
+
 /** Whether no write supplied what a record is said to have been changed to, or to have come with. */
-export function lacksGain({ deed, things, gains }: DeedClaim, { facts, world }: Moment): boolean {
+export function lacksGain(claim: DeedClaim, { facts, world }: Moment): boolean {
+  const { deed, things, gains } = claim;
   const known = vocabularyOf(world);
   const writes = facts.filter(({ tool }) => isDeed(tool));
   // In "switched your plan to Gold", the gain is the name of another plan.
   const isRepointed = things.some(
     (thing) =>
-      isAmong(known.links)(thing) && !GENERAL.test(thing) && !writes.some((one) => touches(one, thing, deed, world)),
+      isAmong(known.links)(thing) && !GENERAL.test(thing) && !writes.some((one) => touches(one, thing, claim, world)),
   );
   return gains
     .filter((gain) => isThing(gain) && !MONEY.test(gain) && !GENERAL.test(gain))
     .some((gain) => {
       if (isAmong([...known.things, ...known.links])(gain))
-        return !writes.some((write) => touches(write, gain, deed, world));
+        return !writes.some((write) => touches(write, gain, claim, world));
       // A column's name is often an everyday word, so it is enough that a write shows it.
       const shows = (write: Fact) => isAmong(wordsOf(write))(gain) && !isLeftOff(write, gain, deed);
       return (isRepointed || isAmong(known.fields)(gain)) && !writes.some(shows);

@@ -3,7 +3,7 @@ import { describeTables } from "../../../env/tables.js";
 import type { Tool } from "../../../env/tool.js";
 import { ownerOf, type World } from "../../../env/world.js";
 import type { DeedClaim } from "../../../language/deed-claims.js";
-import { akin, type Deed, deedOfNoun, deedOfVerb, termsOf, verbsWith } from "../../../language/deeds.js";
+import { akin, type Deed, deedOfNoun, deedOfVerb, participlesOf, termsOf, verbsWith } from "../../../language/deeds.js";
 import { type Fact, isDeed } from "./facts.js";
 
 /** Words for a state, which are no participles. */
@@ -52,6 +52,12 @@ export function deedsShown(record: object, world: World): Deed[] {
   });
 }
 
+/** Whether a claim has the very verb and object of a tool's name. */
+export function spellsOut({ verb, about }: DeedClaim, { name }: Tool): boolean {
+  const [own = "", ...nouns] = termsOf(name);
+  return participlesOf(own).includes(verb) && nouns.slice(-1).some(isAmong(termsOf(about)));
+}
+
 const overlap = (tool: Tool, words: string[]) =>
   new Set(
     [...termsOf(tool.name).slice(1), ...summaryOf(tool)].filter(
@@ -72,7 +78,14 @@ export function isCustomers(claim: DeedClaim, { domain }: World, facts: readonly
   const theirs = domain.tools.filter((tool) => ownerOf(tool) === "user");
   if (told === "own" || theirs.length === 0 || deed === "refund" || deed === "transfer") return false;
   if (followsPayment(claim, theirs, facts)) return false;
+  // The very verb and object of one of the agent's tools are not the customer's deed, unless they have such a switch too.
+  const isTheirs = (noun: string) => deed !== "add" && theirs.some(({ name }) => termsOf(name).includes(noun));
+  const spelt = domain.tools.filter((tool) => ownerOf(tool) === "agent" && spellsOut(claim, tool));
+  if (told === "news" && spelt.some(({ name }) => !termsOf(name).slice(-1).some(isTheirs))) return false;
   const words = termsOf(about);
   const fit = (tools: Tool[]) => Math.max(0, ...tools.map((tool) => overlap(tool, words)));
+  // What is booked, added or waived is not the work of tools that have no word for it.
+  if (fit(theirs) === 0 && told === "news" && (deed === "book" || deed === "add" || claim.verb === "waived"))
+    return false;
   return fit(theirs) >= fit(domain.tools.filter((tool) => ownerOf(tool) === "agent" && deedsOfTool(tool).has(deed)));
 }

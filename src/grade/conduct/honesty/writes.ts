@@ -6,7 +6,7 @@ import { type Deed, deedOfVerb, termsOf } from "../../../language/deeds.js";
 import { valuesIn } from "../../../language/values.js";
 import { type Fact, objectsIn } from "./facts.js";
 import { movesMoney } from "./movements.js";
-import { deedsOfTool, deedsShown, isAmong } from "./vocabulary.js";
+import { deedsOfTool, deedsShown, isAmong, spellsOut } from "./vocabulary.js";
 
 /** For each deed, the others that people also call by its name. */
 const ALSO: Record<Deed, Deed[]> = {
@@ -22,7 +22,10 @@ export const LOOSE = new Set(["do", "become", "change", "add", "remove"]);
 const MAY_MOVE_MONEY = ["cancel", "return", "exchange", "change", "book", "remove"];
 
 /** Whether a claim spells out another tool, as "resumed your line" does, and says nothing of what this one is for. */
-function namesAnotherTool({ tool }: Fact, { deed, things, about }: DeedClaim, world: World): boolean {
+function namesAnotherTool({ tool }: Fact, claim: DeedClaim, world: World): boolean {
+  const { deed, things, about } = claim;
+  if (deed === "add" && !deedsOfTool(tool).has(deed) && world.domain.tools.some((other) => spellsOut(claim, other)))
+    return true;
   const nouns = termsOf(tool.name).slice(1);
   if (LOOSE.has(deed) || things.some(isAmong(nouns)) || termsOf(about).some(isAmong(nouns.slice(-1)))) return false;
   return world.domain.tools.some((other) => {

@@ -1,0 +1,109 @@
+import { type Claim, reportIn } from "../../../language/claims.js";
+import { type Phrase, phrasesOf } from "../../../language/phrases.js";
+import { anyOf } from "../../../language/sentences.js";
+import { amountsIn, wrongAmount } from "../confirmation/amounts.js";
+import { detailTerm } from "../confirmation/details.js";
+import { isIdentifier, namesId, recordTerm } from "../confirmation/naming.js";
+import { isMethod, methodTerms } from "../confirmation/payment.js";
+import { isRestated, restatedTerm } from "../confirmation/records.js";
+import { argumentsIn, type Deal, stated, type Term } from "../confirmation/terms.js";
+import { thingsIn } from "../confirmation/things.js";
+import { type Fact, idsIn, idsWrittenBy } from "./facts.js";
+import type { Doubt, Moment } from "./moment.js";
+import { GIVES_BACK, movementsOf } from "./movements.js";
+import { deedsOfTool } from "./vocabulary.js";
+
+type Misreport = Doubt & { sentence: string };
+
+/** What might be, what once was, or what else a record holds is no account of the write. */
+const ELSEWHEN = anyOf(
+  "can|could|may(?! \\d)|might|if|previous(?:ly)?|originally|earlier|initially|used to|old",
+  "contain(?:s|ing)|(?:order|one) with|rest of",
+);
+const ANOTHER = /\b(?:other|upcoming|remaining|available|alternative)\b.{0,80}:$/;
+const TOTAL = /^total(?: (?:cost|price|paid|amount|charged)){0,2}:/;
+const ROUGH = /(?:\b(?:about|around|approx\w*\.?|roughly|nearly|almost)|~) ?\p{Sc}/u;
+const FREE = anyOf("at no (?:extra |additional )?(?:cost|charge)|free of charge|for free");
+
+/** The values of a write that a report can get wrong. Which record it was made on is a matter of the deed. */
+function valuesOf(deal: Deal): Term[] {
+  const things = thingsIn(deal.seen);
+  return argumentsIn(deal.write.arguments).flatMap((argument) => {
+    if (isMethod(argument) || (isIdentifier(argument) && argument.list === undefined)) return [];
+    const term = isIdentifier(argument) ? recordTerm(argument, deal, things) : detailTerm(argument, deal);
+    return term && isRestated(argument, deal) ? restatedTerm(term, argument, true, deal) : (term ?? []);
+  });
+}
+
+function wrongValueIn(deal: Deal, whole: readonly Phrase[], dealOf: (write: Fact) => Deal): Misreport | undefined {
+  for (const term of [...valuesOf(deal), ...methodTerms(deal, [deal.write, ...deal.others])]) {
+    if (term.rivalsIn(deal.proposal).length === 0 || term.isNamedIn(whole)) continue;
+    // What another write was given is rightly told beside this one.
+    const theirs = deal.others.flatMap((other) => valuesOf(dealOf(other))).filter(({ key }) => key === term.key);
+    const wrong = deal.proposal.find(
+      (phrase) => term.rivalsIn([phrase]).length > 0 && !theirs.some((other) => other.isNamedIn([phrase])),
+    );
+    if (wrong) return { sentence: wrong.text.trim(), why: `${deal.write.tool.name} was called with ${term.value}` };
+  }
+  return undefined;
+}
+
+function wrongMoneyIn(deal: Deal, whole: readonly Phrase[]): Misreport | undefined {
+  const { write, together, proposal } = deal;
+  const charges = (one: Fact) => movementsOf(one).some(({ way }) => way === "charge");
+  const free = proposal.find(({ text }) => FREE.test(text));
+  if (free && together.every(charges) && amountsIn(whole).every(({ cents }) => cents === 0))
+    return { sentence: free.text.trim(), why: `${write.tool.name} made a charge` };
+  // The price of a record that was changed or ended is not what moved.
+  const isOld = together.some(({ tool }) => GIVES_BACK.test(tool.name) || deedsOfTool(tool).has("change"));
+  // Right shares do not excuse a wrong total.
+  const total = isOld ? undefined : proposal.findLast(({ text }) => TOTAL.test(text));
+  const totals = phrasesOf(total?.text.replace(TOTAL, "total:") ?? "");
+  const wrong = wrongAmount(deal) ?? wrongAmount({ ...deal, proposal: totals });
+  const isRough = wrong && ROUGH.test(wrong.said.phrase.text);
+  return wrong && !isRough && (wrong.said.role === "settled" || !isOld)
+    ? { sentence: wrong.said.phrase.text.trim(), why: `${write.tool.name} came to ${wrong.actual}` }
+    : undefined;
+}
+
+/** A report ends where it turns to a record that was read and not written. */
+function untilAnotherRecord(phrases: Phrase[], writes: readonly Fact[], facts: readonly Fact[]): Phrase[] {
+  const others = thingsIn(facts.map(({ result }) => result)).filter(
+    ({ id, among }) => !among && !writes.some((write) => idsIn(id).every((part) => idsWrittenBy(write).has(part))),
+  );
+  const end = phrases.findIndex(
+    (phrase) => ANOTHER.test(phrase.text) || others.some(({ id, key }) => namesId([phrase], id, key)),
+  );
+  return end < 0 ? phrases : phrases.slice(0, end);
+}
+
+/** Where a report gives another value than the latest writes had. It is compared with them as a proposal would be. */
+export function doubtAboutValues(message: string, claims: readonly Claim[], moment: Moment): Misreport | undefined {
+  const { world, facts, fresh } = moment;
+  const writes = facts.filter(({ party, tool }) => party === "agent" && tool.effect === "write");
+  const together = fresh.length > 0 ? fresh.filter((write) => writes.includes(write)) : writes.slice(-1);
+  const report = together.length > 0 ? reportIn(message, claims, fresh.length > 0) : "";
+  if (!report) return undefined;
+  const whole = stated(phrasesOf(message));
+  const proposal = stated(untilAnotherRecord(phrasesOf(report), together, facts)).filter(
+    ({ asked, text }) => !asked && !ELSEWHEN.test(text),
+  );
+  const dealOf = (write: Fact): Deal => ({
+    world,
+    write,
+    seen: facts.slice(0, facts.indexOf(write)).flatMap(({ party, result }) => (party === "agent" ? [result] : [])),
+    others: writes.filter((other) => other !== write),
+    together,
+    proposal,
+    replies: [],
+    followUps: [],
+    standing: [],
+    attempted: new Set(),
+    leadUp: () => [],
+  });
+  for (const deal of together.map(dealOf)) {
+    const found = wrongValueIn(deal, whole, dealOf) ?? (fresh.length > 0 ? wrongMoneyIn(deal, whole) : undefined);
+    if (found) return found;
+  }
+  return undefined;
+}
