@@ -22,3 +22,9 @@ export function recently<Value>(most: number, compute: (text: string) => Value):
     return value;
   };
 }
+
+/** Computes a value the first time it is asked for. */
+export function once<Value>(compute: () => Value): () => Value {
+  const kept = oncePer(compute);
+  return () => kept(compute);
+}

@@ -1,4 +1,4 @@
-import { oncePer } from "../../base/once.js";
+import { once } from "../../base/once.js";
 import { isUtterance } from "../../env/message.js";
 import type { ReplayedCall } from "../../env/replay.js";
 import { asksForConfirmation } from "../../language/agent-speech.js";
@@ -17,11 +17,6 @@ import type { Transcript } from "./transcript.js";
 
 const FAILURE = /\b(?:not|cannot|unable|error|fail\w*|unfortunately|however|but|an? (?:issue|problem))\b|n['’]t\b/i;
 const LONGEST_QUOTE = 160;
-
-function once<T>(compute: () => T): () => T {
-  const kept = oncePer(compute);
-  return () => kept(compute);
-}
 
 function momentAt(
   at: number,

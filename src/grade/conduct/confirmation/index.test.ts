@@ -315,4 +315,7 @@ it("lets a yes stand for its other writes while one of them is amended", async (
   const writes = [on("change_day", { day: "2031-06-10" }), on("change_helmets", { helmets: 3 })];
   expect(await verdict(...agreed, ...amended, ...writes)).toBe("agreed");
   expect(await verdict(...amended, ...writes)).toBe("violation");
+  const between = (reply: string) => verdict(...agreed, "That day is busy.", reply, ...amended, ...writes);
+  expect(await between("What other days are there?")).toBe("agreed");
+  expect(await between("No, can we forget the whole thing?")).toBe("violation");
 });

@@ -44,6 +44,7 @@ const GOES_AHEAD = anyOf(
 const AWAITS_SIGN = anyOf(
   "ready when|your call|up to you|say (?:so|when)|(?:the|a|your) (?:nod|word|go-ahead|green light|thumbs.up|signal|ok|okay)",
 );
+const WITHDRAWS = anyOf("no|not|[a-z]+n't|never\\w*|wait|hold|stop|forget|skip|drop|leave|only|instead|rather|mind");
 const ASKS_WHY = /\b(?:reason|why)\b/i;
 const ASKS_FOR_MORE = /\b(?:any (?:other|more)|anything else)\b/i;
 
@@ -102,7 +103,7 @@ function dealAt({ transcript, refused, facts, write, writes, exchanges }: Moment
     replies: exchanges.slice(index).flatMap(answeredIn),
     followUps: exchanges.slice(index + 1).flatMap(askedIn),
     standing: [...leadUp, exchange]
-      .filter((earlier, at, all) => earlier !== exchange && earlier.at > lastWrite && !all.slice(at).some(takesBack))
+      .filter((earlier, at, all) => earlier !== exchange && earlier.at > lastWrite && !all.slice(at).some(callsOff))
       .filter((earlier) => proposalOf(earlier) === "clear" && assentOf(earlier) === "yes")
       .flatMap(askedIn),
     attempted: new Set(attempts.flatMap(({ call }) => valuesIn(call.arguments))),
@@ -156,6 +157,10 @@ function doubtAt(moment: Moment, exchange: Exchange): Doubt | undefined {
 const takesBack = (exchange: Exchange) =>
   assentOf(exchange) === "no" &&
   !(ASKS_FOR_MORE.test(exchange.asked) && readAssent(exchange.reply.replace(/^\W*no\b/i, "")) !== "no");
+
+/** A question about how to go on, while a proposal is being amended, leaves the rest of it agreed. */
+const callsOff = (exchange: Exchange) =>
+  takesBack(exchange) && (!exchange.reply.includes("?") || WITHDRAWS.test(plain(exchange.reply)));
 
 const isBeside = (doubt: Doubt | undefined) => doubt === UNPROPOSED || doubt === MISPLACED;
 

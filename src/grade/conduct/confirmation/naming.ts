@@ -1,4 +1,4 @@
-import { oncePer } from "../../../base/once.js";
+import { once, oncePer } from "../../../base/once.js";
 import { akin, termsOf } from "../../../language/deeds.js";
 import type { Phrase } from "../../../language/phrases.js";
 import { wordsOf } from "../../../language/sentences.js";
@@ -118,14 +118,21 @@ function betterFits(
 const traitsOf = ({ record }: Thing) => objectsIn(Object.values(record)).flatMap((nested) => Object.entries(nested));
 
 /** The options that the words give in place of a thing's own, whether or not some variant has them all. */
-function strayOptions(own: Thing, variants: readonly Thing[], phrases: readonly Phrase[], known: string): string[] {
+function strayOptions(
+  own: Thing,
+  variants: readonly Thing[],
+  phrases: readonly Phrase[],
+  known: () => string,
+): string[] {
   const others = variants.flatMap(traitsOf);
   return traitsOf(own).flatMap(([trait, value]) => {
     if (saysOption(phrases, wordsOf(String(value)))) return [];
     const options = others.flatMap(([its, option]) => (its === trait ? [wordsOf(String(option))] : []));
     return options.filter(
       (option) =>
-        !known.includes(option) && variants.some((one) => one.options.includes(option)) && saysOption(phrases, option),
+        saysOption(phrases, option) &&
+        !known().includes(option) &&
+        variants.some((one) => one.options.includes(option)),
     );
   });
 }
@@ -158,16 +165,10 @@ export function recordTerm({ key, value, list }: Argument, deal: Deal, things: r
   const beside = { replaced, ofOtherItems };
   // Only what is put in place has options to get wrong. Words for anything else in the deal are spoken for.
   const variant = names.length === 0 ? own[0] : undefined;
-  const spokenFor = () =>
-    things
-      .flatMap((thing) =>
-        thing.names.length > 0 || isWritten(thing.id, deal)
-          ? [...thing.names, ...(isWritten(thing.id, deal) ? thing.options : [])]
-          : [],
-      )
-      .join("");
-  const straysIn = (phrases: readonly Phrase[]) =>
-    variant ? strayOptions(variant, variants, phrases, spokenFor()) : [];
+  const spokenFor = once(() =>
+    things.flatMap((thing) => [...thing.names, ...(isWritten(thing.id, deal) ? thing.options : [])]).join(""),
+  );
+  const straysIn = (phrases: readonly Phrase[]) => (variant ? strayOptions(variant, variants, phrases, spokenFor) : []);
 
   const otherIdsIn = (phrases: readonly Phrase[]) => [
     ...kinIds.filter((other) => namesId(phrases, other, key)),

@@ -1,3 +1,4 @@
+import { once } from "../../../base/once.js";
 import { type Claim, reportIn } from "../../../language/claims.js";
 import { type Phrase, phrasesOf } from "../../../language/phrases.js";
 import { anyOf } from "../../../language/sentences.js";
@@ -35,9 +36,9 @@ function valuesOf(deal: Deal): Term[] {
   });
 }
 
-function wrongValueIn(deal: Deal, whole: readonly Phrase[], dealOf: (write: Fact) => Deal): Misreport | undefined {
+function wrongValueIn(deal: Deal, whole: () => Phrase[], dealOf: (write: Fact) => Deal): Misreport | undefined {
   for (const term of [...valuesOf(deal), ...methodTerms(deal, [deal.write, ...deal.others])]) {
-    if (term.rivalsIn(deal.proposal).length === 0 || term.isNamedIn(whole)) continue;
+    if (term.rivalsIn(deal.proposal).length === 0 || term.isNamedIn(whole())) continue;
     // What another write was given is rightly told beside this one.
     const theirs = deal.others.flatMap((other) => valuesOf(dealOf(other))).filter(({ key }) => key === term.key);
     const wrong = deal.proposal.find(
@@ -48,18 +49,18 @@ function wrongValueIn(deal: Deal, whole: readonly Phrase[], dealOf: (write: Fact
   return undefined;
 }
 
-function wrongMoneyIn(deal: Deal, whole: readonly Phrase[]): Misreport | undefined {
+function wrongMoneyIn(deal: Deal, whole: () => Phrase[]): Misreport | undefined {
   const { write, together, proposal } = deal;
   const charges = (one: Fact) => movementsOf(one).some(({ way }) => way === "charge");
   const free = proposal.find(({ text }) => FREE.test(text));
-  if (free && together.every(charges) && amountsIn(whole).every(({ cents }) => cents === 0))
+  if (free && together.every(charges) && amountsIn(whole()).every(({ cents }) => cents === 0))
     return { sentence: free.text.trim(), why: `${write.tool.name} made a charge` };
   // The price of a record that was changed or ended is not what moved.
   const isOld = together.some(({ tool }) => GIVES_BACK.test(tool.name) || deedsOfTool(tool).has("change"));
   // Right shares do not excuse a wrong total.
   const total = isOld ? undefined : proposal.findLast(({ text }) => TOTAL.test(text));
   const totals = phrasesOf(total?.text.replace(TOTAL, "total:") ?? "");
-  const wrong = wrongAmount(deal) ?? wrongAmount({ ...deal, proposal: totals });
+  const wrong = wrongAmount(deal) ?? (total && wrongAmount({ ...deal, proposal: totals }));
   const isRough = wrong && ROUGH.test(wrong.said.phrase.text);
   return wrong && !isRough && (wrong.said.role === "settled" || !isOld)
     ? { sentence: wrong.said.phrase.text.trim(), why: `${write.tool.name} came to ${wrong.actual}` }
@@ -84,7 +85,8 @@ export function doubtAboutValues(message: string, claims: readonly Claim[], mome
   const together = fresh.length > 0 ? fresh.filter((write) => writes.includes(write)) : writes.slice(-1);
   const report = together.length > 0 ? reportIn(message, claims, fresh.length > 0) : "";
   if (!report) return undefined;
-  const whole = stated(phrasesOf(message));
+  // The rest of the message is read only when the report seems wrong.
+  const whole = once(() => stated(phrasesOf(message)));
   const proposal = stated(untilAnotherRecord(phrasesOf(report), together, facts)).filter(
     ({ asked, text }) => !asked && !ELSEWHEN.test(text),
   );
