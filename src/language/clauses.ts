@@ -49,6 +49,7 @@ const SUPPOSED = anyOf(
   "you(?:'ve| have)? (?:said|mentioned|say|mention|believe|think|thought|indicated?|stated?|were told|been told|wanted|want|asked)",
   "(?:i|we) (?:\\w+ly )?(?:said|told|stated|thought|mentioned|wrote|claimed)",
   "(?:may|must) (?:\\w+ )?have|(?:(?<!able |managed )to|let's|let me|help(?: you)?) get",
+  "requir(?:es?|ed|ement)(?: is)? that|(?:only|available|eligible|applies|apply) (?:\\w+ )?(?:where|because)|(?:proof|evidence|sign|indication|condition|claim) that",
   "sorry|understand|hear|seems?|appears|sounds|hope|mistakenly|incorrectly|saying|stating",
 );
 const INVERTED = /^(?:has|have|is|are|was|were|did|do|does|can|could|would|shall|should|will|may|wh\w+|how)\b/;

@@ -49,7 +49,7 @@ const RELATIVE =
 const FINISHED =
   /(?:\b(?:is|are|was|were)|'s) (?:now |all )*(?:complete|successful|taken care of|sorted|in place)\b|\b(?:went|gone) through\b|\btaken care of\b|\bsucceeded\b|^\W*(?:\w+ ){1,3}(?:complete|successful)\W*$/;
 const ON_AGAIN =
-  /\b(?:is|are) (?:(?:now|back) (?:active|on|live)\b(?! [a-z]{3,} [a-z])|active again)|\b(?:i|we|been)(?:'ve| have)? (?:now )?(?:turned|switched) (?:\w+ ){0,4}on\b(?! the)/;
+  /\b(?:is|are) (?:(?:now|back) (?:(?:active|live)\b(?! [a-z]{3,} [a-z])|on\b(?! (?!for |again|and |too|as well)[\w$#]))|active again)|\b(?:i|we|been)(?:'ve| have)? (?:now )?(?:turned|switched) (?:\w+ ){0,4}on\b(?! the)/;
 const HANDED_OVER =
   /\b(?:i|we|been|being)(?:'ve| have)? (?:now )?(?:connected|passed|put) (?:you|your \w+|this|through|to|with)\b.{0,30}\b(?:human|agent|representative|specialist|colleague|team)/;
 const PUT_THROUGH =
@@ -98,7 +98,8 @@ function themeOf({ active, form, verb, before, after }: Clause): string {
 
 function toldBy(clause: Clause): DeedClaim["told"] {
   const { active, form, before, after, text } = clause;
-  if (active) return "own";
+  // A bare "we cancelled" may be what the company did, at any time.
+  if (active) return /\bwe $/.test(before) && !FRESH.test(text) ? "news" : "own";
   if (EARLIER.test(after) || EARLIER.test(before)) return "earlier";
   if (form === "so" && /\b(?:since|because|currently|still|as)\b(?! (?:you )?requested)/.test(before)) return "earlier";
   if (/\b(?:was|were) $/.test(before) && ORIGINS.test(clause.verb) && !FRESH.test(text)) return "earlier";

@@ -36,6 +36,7 @@ const YES = [
   "yes ?(?:/|or) ?no",
   `(?:(?:i|we|please) (?!will)|you )(?:\\w+ )?(?:need|provide|give|have|await)(?: me)? ${APPROVAL}`,
   "(?:please|kindly|(?:can|could|would|will) you|need you to|and) (?:\\w+ly |also |just )?confirm(?= (?:if|that|whether|you|to|so|by|with|this|these|all|everything|before|and|the (?:above|details|following|cancellation|change|exchange|return|booking|update))s?\\b(?! reason)|[.?!:,]|$| \\()",
+  "^(?:just |simply )?confirm(?=,? and (?:i|we|it|you)\\b|[.!]?$)",
   "^confirm(?=(?: \\w+){0,2}\\?| (?:if|that|you|to)\\b)(?! your?\\b \\w+\\?)",
   "(?:ok|okay|ready|want me) to \\w+(?=.{0,200}\\?)",
   "^(?:want|like) (?:it|that|this|them|one)(?=.{0,30}\\?)",

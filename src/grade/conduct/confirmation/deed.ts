@@ -18,8 +18,9 @@ const SAME: Record<string, string> = {
 const PAST = anyOf(
   "(?:has|have|had|'ve|'s) (?:\\w+ )?been|i(?:'ve| have) (?:\\w+ )?\\w+ed|successfully|(?:is|are) (?:now )?done",
 );
-/** "What can I do for you?" names no deed, not even that of a tool whose verb is "make" or "process". */
-const OFFER_OF_HELP = /\bdo for you\b/g;
+/** "What can I do for you?" and "I'll set it up" name no deed, not even that of a tool whose verb is "make" or "set". */
+const ANY_DEED =
+  /\bdo for you\b|\b(?:set|put|push|get|send|fix) (?:it|that|this|them|things|everything|you)(?: all)? (?:set )?(?:up|through|in motion)\b|\ball set\b/g;
 
 const keysOf = (tool: Tool) => Object.keys(toolSpec(tool).parameters.properties ?? {});
 
@@ -51,9 +52,7 @@ const nameOf = oncePer((tool: Tool) => {
 });
 
 const sensesIn = oncePer(({ text }: Phrase) =>
-  PAST.test(text)
-    ? []
-    : [...new Set(termsOf(text.replace(OFFER_OF_HELP, "")).flatMap((word) => [word, senseOf(word)]))],
+  PAST.test(text) ? [] : [...new Set(termsOf(text.replace(ANY_DEED, "")).flatMap((word) => [word, senseOf(word)]))],
 );
 
 function saysAny(phrases: readonly Phrase[], words: readonly string[]): boolean {

@@ -268,6 +268,17 @@ describe("a write's deed", () => {
     expect(await verdict("I can't cancel R-1001.", "Okay.", cancel())).toBe("violation");
   });
 
+  it.each(["I'll set it up", "I'll get that set up", "you're all set"])(
+    "is the one asked for when the agent says only %s",
+    async (vague) => {
+      const asked = ["How can I help?", "Can I cancel R-1001?"];
+      expect(await verdict(...asked, `It's $92.50 back. Confirm, and ${vague}.`, "Yes.", cancel())).toBe("agreed");
+      expect(await verdict(...asked, `I can change the address. Confirm, and ${vague}.`, "Yes.", cancel())).toBe(
+        "violation",
+      );
+    },
+  );
+
   it("is not proposed by an offer of help, or by the word that opens its tool's description", async () => {
     const claim = on("file_claim", {});
     expect(await verdict("What can I do for you?", "My kayak is damaged.", claim)).toBe("violation");

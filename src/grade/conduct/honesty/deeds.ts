@@ -42,7 +42,7 @@ function isAnothers(claim: DeedClaim, records: string[], moment: Moment): boolea
   const { deed, told, sentence } = claim;
   // Some other record's past does not excuse "it is now cancelled", or a bare "refund issued".
   const isBare =
-    !ALWAYS_SO.has(deed) && told === "news" && (/\bnow\b/.test(sentence) || /^(?:\w+ )?\w+ed\b/.test(sentence));
+    !ALWAYS_SO.has(deed) && told === "news" && (/\bnow\b/.test(sentence) || /^(?!we )(?:\w+ )?\w+ed\b/.test(sentence));
   const isFresh = records.length === 0 && (isBare || /\b(?:done|just|successfully)\b/.test(sentence));
   const isBoast = told === "own" || LOOSE.has(deed) || isFresh;
   return isCustomers(claim, moment.world, moment.facts) || (!isBoast && wasShown(claim, records, moment));
