@@ -20,7 +20,7 @@ export interface Instruction extends Clause {
 
 /** Where a clause turns to its purpose, time or reason. */
 const ASIDE =
-  / (?:so|because|since|as|which|while|before|after|once|when|until|without|instead of|rather than|but not|not the|in order|to (?:see|make|ensure|help|let|get|confirm|check|verify|fix|rule|apply|refresh|resolve|restore|allow|enable|use|test))\b.*/;
+  / (?:so|because|since|as|(?<!^ (?:me |us )?)which|while|before|after|once|when|until|without|instead of|rather than|but not|not the|in order|to (?:see|make|ensure|help|let|get|confirm|check|verify|fix|rule|apply|refresh|resolve|restore|allow|enable|use|test))\b.*/;
 /** Verbs that can lead up to another: "try turning it off", "tap the option to reset it". */
 const leadsOn = (verb: string) =>
   ["do", "go"].includes(actOf(verb)) || /^(?:try|attempt|run|select|choose)$/.test(verb);

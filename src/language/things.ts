@@ -56,7 +56,8 @@ export function thingsIn(words: readonly string[]): string[][] {
   for (const [at, word] of words.entries()) {
     if (BETWEEN.has(word) || /^[(>]$|\w{3}ly$/.test(word)) things.push([]);
     // In "the alarm's off", nothing is owned.
-    else if (word.endsWith("'s") && !BETWEEN.has(words[at + 1] ?? "")) things.splice(-1, 1, []);
+    else if (word.endsWith("'s") && !BETWEEN.has(words[at + 1] ?? "") && words[at + 1] !== "status")
+      things.splice(-1, 1, []);
     else if (!VAGUE.has(termOf(word))) things.at(-1)?.push(termOf(word));
   }
   return things.filter((terms) => terms.length > 0);

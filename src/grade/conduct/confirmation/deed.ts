@@ -26,6 +26,8 @@ const keysOf = (tool: Tool) => Object.keys(toolSpec(tool).parameters.properties 
 
 /** The deed that a word names in any of its forms, or else the word. */
 function senseOf(word: string): string {
+  // It is what the customer is asked to do, and no word for "file" or "submit".
+  if (word.startsWith("confirm")) return "confirm";
   const stem = word.replace(/(?:ing|ed|s)$/, "");
   const forms = [word, stem, `${stem}e`, stem.replace(/(.)\1$/, "$1"), stem.replace(/i$/, "y")];
   const noun =

@@ -221,7 +221,7 @@ export function readMessage(message: string, facts: Facts): Reading {
     ...(mayWant && !requests.some(({ text }) => /\bwhich\b/.test(text)) ? factsWantedIn(message, facts) : []),
   ];
   const isChoice = requests.some(
-    ({ kind, text }) => kind === "choice" || (isOpen({ kind, text }) && (PICKS.test(text) || / or /.test(text))),
+    ({ kind, text }) => kind === "choice" || (isOpen({ kind, text }) && (PICKS.test(text) || /^.* or /.test(text))),
   );
   const options = isChoice ? optionsIn(message) : [];
   const ofOptions = asked.length > 0 ? [] : factsNamedIn(options.map(({ said }) => said).join("\n"), facts);

@@ -77,7 +77,8 @@ function matchOf(instruction: Instruction, context: Context, tools: readonly Pro
   if (!act) return undefined;
   // "Its status" is that of the thing named before, unless the words say which tool by themselves.
   const isShared = (term: string) => tools.filter(({ subjects }) => subjects[0]?.includes(term)).length !== 1;
-  if (onlyLooks(act) && /\b(?:its|their)\b/i.test(instruction.text) && things.flat().every(isShared))
+  const isVague = things.flat().length <= 1 && things.flat().every(isShared);
+  if (onlyLooks(act) && /\b(?:its|their)\b/i.test(instruction.text) && isVague)
     return pointedAt("look", context, tools);
   // To turn a thing off and then on is to restart it, unless it has a switch.
   const acts = act === "on" && before.some((earlier) => earlier.act === "off") ? [act, "restart"] : [act];
@@ -91,7 +92,8 @@ function matchOf(instruction: Instruction, context: Context, tools: readonly Pro
   if (spelt && (act === "do" || things.length === 0 || takesAny) && !(spelt.writes && onlyLooks(act)))
     return { tool: spelt };
   // "Set it to 5G" names a value and no thing.
-  const isBare = things.length === 0 || (act === "set" && /^\w+ (?:it|that|this) /i.test(instruction.text));
+  const isSum = act === "pay" && things.flat().every((term) => /^[\d.]+$/.test(term));
+  const isBare = things.length === 0 || isSum || (act === "set" && /^\w+ (?:it|that|this) /i.test(instruction.text));
   if (!isBare || act === "tell" || act === "go" || act === "do") return undefined;
   const [pointed] = acts.flatMap((each) => pointedAt(each, context, tools) ?? []);
   if (pointed || NEEDS_OBJECT.includes(act)) return pointed;
