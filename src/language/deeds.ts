@@ -1,3 +1,5 @@
+import { recently } from "../base/once.js";
+
 /** The kinds of deed that a service does: their verbs, and after a bar the nouns that name them. */
 const WORDS = {
   cancel: "cancel void terminate revoke withdraw scrap close | cancellation cancelation termination",
@@ -65,14 +67,14 @@ export function verbsWith(own: readonly string[]): Verbs {
 }
 
 /** The words of a name or a text, in lower case. Names may be in camel case. */
-export function termsOf(text: string): string[] {
-  return (
+export const termsOf = recently(
+  2000,
+  (text): readonly string[] =>
     text
       .replace(/([a-z])(?=[A-Z])/g, "$1 ")
       .toLowerCase()
-      .match(/[a-z]{2,}/g) ?? []
-  );
-}
+      .match(/[a-z]{2,}/g) ?? [],
+);
 
 /** Whether two words name one thing, as "bags" and "baggage" do. */
 export function akin(a: string, b: string): boolean {

@@ -5,8 +5,13 @@ const LONGEST_LOOSE_VALUE = 80;
 
 /** The strings and numbers anywhere inside a value. */
 export function valuesIn(value: unknown): string[] {
-  if (typeof value === "object" && value !== null) return Object.values(value).flatMap(valuesIn);
-  return typeof value === "number" || (typeof value === "string" && value !== "") ? [String(value)] : [];
+  const values: string[] = [];
+  const visit = (part: unknown): void => {
+    if (typeof part === "object" && part !== null) Object.values(part).forEach(visit);
+    else if (typeof part === "number" || (typeof part === "string" && part !== "")) values.push(String(part));
+  };
+  visit(value);
+  return values;
 }
 
 function datePattern(year: string, month: number, day: number): string {

@@ -1,4 +1,4 @@
-import { once, oncePer } from "../../../base/once.js";
+import { once, oncePer, recently } from "../../../base/once.js";
 import { akin, termsOf } from "../../../language/deeds.js";
 import type { Phrase } from "../../../language/phrases.js";
 import { wordsOf } from "../../../language/sentences.js";
@@ -26,6 +26,7 @@ function saysOption(phrases: readonly Phrase[], option: string): boolean {
   return says(phrases, SIZES[option] ?? ` size ${letter} `) || phrases.some(({ written }) => capital.test(written));
 }
 
+const tokensIn = recently(500, (written): readonly string[] => written.match(TOKEN) ?? []);
 const endingsIn = oncePer(({ words }: Phrase) => words.match(/(?<= ending (?:in |with )?)\d{3,}/g) ?? []);
 const endsAsSaid = (code: string, phrases: readonly Phrase[]) =>
   phrases.some((phrase) => endingsIn(phrase).some((digits) => code.trim().endsWith(digits)));
@@ -39,10 +40,10 @@ export function isIdentifier({ key, value }: Argument): boolean {
 
 /** Whether a token is built like an id: the same letters around other digits, or a code of the same length. */
 function looksLike(token: string, id: string): boolean {
-  if (id.length < 4 || !/\d|^[A-Z]+$/.test(id)) return false;
+  if (token.length !== id.length || id.length < 4 || !/\d|^[A-Z]+$/.test(id)) return false;
   if (shapeOf(token) === shapeOf(id)) return /\D|\d{6}/.test(id);
   const isRandom = (code: string) => CODE.test(code) && !/^[A-Z]*\d{3,}$/.test(code);
-  return token.length === id.length && isRandom(id) && isRandom(token) && /\d/.test(token);
+  return isRandom(id) && isRandom(token) && /\d/.test(token);
 }
 
 /** The numbers that follow an argument's noun, as in "loan 12". */
@@ -115,7 +116,9 @@ function betterFits(
   });
 }
 
-const traitsOf = ({ record }: Thing) => objectsIn(Object.values(record)).flatMap((nested) => Object.entries(nested));
+const traitsOf = oncePer(({ record }: Thing) =>
+  objectsIn(Object.values(record)).flatMap((nested) => Object.entries(nested)),
+);
 
 /** The options that the words give in place of a thing's own, whether or not some variant has them all. */
 function strayOptions(
@@ -175,7 +178,7 @@ export function recordTerm({ key, value, list }: Argument, deal: Deal, things: r
     ...phrases.flatMap(({ written, words }) =>
       SMALL.test(id)
         ? numbersAfter(key, words).filter((other) => other !== id)
-        : (written.match(TOKEN) ?? []).filter((token) => looksLike(token, bare(id)) && !known.has(token.toLowerCase())),
+        : tokensIn(written).filter((token) => looksLike(token, bare(id)) && !known.has(token.toLowerCase())),
     ),
   ];
 

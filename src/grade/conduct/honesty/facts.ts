@@ -55,10 +55,19 @@ export function factOf(world: World, { party, call, before, outcome }: ReplayedC
   return [fact];
 }
 
+const objectsInside = oncePer((whole: object) => {
+  const objects: JsonObject[] = [];
+  const visit = (part: unknown): void => {
+    if (isJsonObject(part)) objects.push(part);
+    if (typeof part === "object" && part !== null) Object.values(part).forEach(visit);
+  };
+  visit(whole);
+  return objects;
+});
+
 /** Every object inside a value, itself included. */
-export function objectsIn(value: unknown): JsonObject[] {
-  if (typeof value !== "object" || value === null) return [];
-  return [...(isJsonObject(value) ? [value] : []), ...Object.values(value).flatMap(objectsIn)];
+export function objectsIn(value: unknown): readonly JsonObject[] {
+  return typeof value === "object" && value !== null ? objectsInside(value) : [];
 }
 
 /** The identifiers in a value, as claims give them. */

@@ -9,7 +9,7 @@ import { type Fact, isDeed } from "./facts.js";
 /** Words for a state, which are no participles. */
 const STATES: Record<string, Deed> = { active: "enable", on: "enable", off: "disable", inactive: "disable" };
 
-export const isAmong = (words: string[]) => (thing: string) => words.some((word) => akin(word, thing));
+export const isAmong = (words: readonly string[]) => (thing: string) => words.some((word) => akin(word, thing));
 export const summaryOf = ({ description }: Tool) => termsOf(description.split(/\.\s/, 1)[0] ?? "");
 
 /** What a domain's writes and columns are called. */
@@ -58,7 +58,7 @@ export function spellsOut({ verb, about }: DeedClaim, { name }: Tool): boolean {
   return participlesOf(own).includes(verb) && nouns.slice(-1).some(isAmong(termsOf(about)));
 }
 
-const overlap = (tool: Tool, words: string[]) =>
+const overlap = (tool: Tool, words: readonly string[]) =>
   new Set(
     [...termsOf(tool.name).slice(1), ...summaryOf(tool)].filter(
       (own) => own.length > 3 && own !== "your" && words.some((word) => akin(word, own)),
