@@ -21,7 +21,7 @@ test.each([
   const run = path();
   const tasks = ["--task-ids", "overdue-bill-1", "overdue-bill-2", "overdue-bill-3", "lost-device-1"];
   const summary = await cliJson(["run", "-d", "telecom", ...tasks, "--save-to", run, "--agent", ...(await agent())]);
-  expect(summary).toMatchObject({ graded: 4, passed: 3, stopReasons: { goal_met: 4 } });
+  expect(summary).toMatchObject({ graded: 4, passed: 3, stopReasons: { goal_met: 3, agent_cannot_help: 1 } });
   const failed = (await recordsIn(run)).filter(({ status }) => status === "failed");
   expect(failed.map(({ taskId }) => taskId)).toEqual(["lost-device-1"]);
 });
