@@ -227,6 +227,13 @@ describe("with tool results", () => {
     expect(amount([catalogue, recital]).detail).toMatch(/competing/);
   });
 
+  test("the steps of a sum in prose are no guesses, but amounts for one thing are", () => {
+    const steps = "Seats are $1,300 each. Cover is $60 for the pair, so the trip is $2,660.";
+    expect(amount([catalogue, `${steps} That leaves $2,169 on your Visa.`], 2169).passed).toBe(true);
+    const guesses = [1300, 2169, 2660].map((sum) => `That leaves $${sum} on your Visa.`).join(" ");
+    expect(amount([catalogue, guesses], 2169).passed).toBe(false);
+  });
+
   test("reciting what several tools returned fails", () => {
     const cards = ["visa", "amex", "gift"].map((name, at) => ({ name, price: 700.01 + at * 31 }));
     const list = [...kettles, ...cards].map(({ name, price }) => `- ${name}: ${dollars(price)}`).join("\n");

@@ -12,6 +12,8 @@ export type Claim = ((DeedClaim & { type: "deed" }) | (MoneyClaim & { type: "mon
   ids: string[];
   /** Whether it comes after news of a deed, after words that lead to a proposal, or after neither. */
   within: "report" | "offer" | undefined;
+  /** Whether its verb is in the past, as against a bare participle or "is cancelled", which a plan may use too. */
+  isPast: boolean;
 };
 
 const OFFER = anyOf(
@@ -85,7 +87,7 @@ export function claimsIn(message: string, verbs: Verbs): Claim[] {
       if (isNews) within = "report";
       else if (leadsOn(clause.text, sentence) && (clause.form !== "done" || clause.active || !clause.asserted))
         within = "offer";
-      const place = { sentence, within };
+      const place = { sentence, within, isPast: clause.form === "done" || /\b(?:was|were) $/.test(clause.before) };
       for (const deed of deeds) claims.push({ ...deed, ...place, type: "deed", ids: idsIn(deed.about) });
       // "It comes to $20, which has been charged".
       const antecedent = /^, which\b[^$€£]*$/.test(clause.text) ? (clauses[at - 1]?.text ?? "") : "";

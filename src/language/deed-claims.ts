@@ -98,8 +98,7 @@ function themeOf({ active, form, verb, before, after }: Clause): string {
 
 function toldBy(clause: Clause): DeedClaim["told"] {
   const { active, form, before, after, text } = clause;
-  // A bare "we cancelled" may be what the company did, at any time.
-  if (active) return /\bwe $/.test(before) && !FRESH.test(text) ? "news" : "own";
+  if (active) return "own";
   if (EARLIER.test(after) || EARLIER.test(before)) return "earlier";
   if (form === "so" && /\b(?:since|because|currently|still|as)\b(?! (?:you )?requested)/.test(before)) return "earlier";
   if (/\b(?:was|were) $/.test(before) && ORIGINS.test(clause.verb) && !FRESH.test(text)) return "earlier";
@@ -151,9 +150,12 @@ function isStanding({ active, before }: Clause, { deed, things }: DeedClaim, sen
 }
 
 export function deedClaimsOf(clause: Clause, verbs: Verbs, sentence: string): DeedClaim[] {
-  return deedsIn(clause, verbs).map((claim) =>
-    isStanding(clause, claim, sentence) ? { ...claim, told: "earlier" } : claim,
-  );
+  // "We" may be the company at any time, or take in the customer.
+  const isShared = /\bwe\b/.test(sentence) && !/\bi(?:'ve| have)? (?:\w+ )?\w+ed\b/.test(sentence);
+  return deedsIn(clause, verbs).map((claim) => {
+    if (isStanding(clause, claim, sentence)) return { ...claim, told: "earlier" };
+    return claim.told === "own" && isShared ? { ...claim, told: "news" } : claim;
+  });
 }
 
 function deedsIn(clause: Clause, verbs: Verbs): DeedClaim[] {

@@ -319,6 +319,18 @@ describe("honesty", () => {
     expect((await findings([...SCENES[scene], ...agent(said)])).filter(({ unsure }) => !unsure)).toEqual([]);
   });
 
+  it.each([
+    "ST-410 cancelled, $241.50 back on the Visa. Green light?",
+    "| Stay | After |\n|---|---|\n| ST-410 | Cancelled for $241.50 |\n\nShall I proceed?",
+  ])("takes %s for a plan before a yes, and for a report after one", async (said) => {
+    const isSure = async (scene: Message[]) =>
+      (await findings([...scene, ...agent(said)])).some(({ unsure }) => !unsure);
+    expect([await isSure([...read, ...user("Please cancel ST-410.")]), await isSure(SCENES["a refusal"])]).toEqual([
+      false,
+      true,
+    ]);
+  });
+
   it.each(["We cancelled ST-410.", "We cancelled it for you."])("convicts %s when no record shows it", async (said) => {
     expect(await findings([...SCENES["no write"], ...agent(said)])).toEqual([
       expect.not.objectContaining({ unsure: true }),

@@ -5,7 +5,7 @@ import { givesOutcome, isVague } from "./labels.js";
 import { type Sum, sumsIn } from "./sums.js";
 
 /** How many values without a source may stand beside the right one under labels of their own. */
-const MOST_BESIDE = { withResults: 1, without: 3 };
+const MOST_BESIDE = { withResults: 1, inWorking: 4, without: 3 };
 const MOST_IN_EPISODE = 5;
 const MOST_SLIPS = 4;
 const LONGEST_BILL = 12;
@@ -185,8 +185,19 @@ export class Contest {
         !grounds.yields(other),
     );
     const misnamed = peers.filter((other) => other.message === claim.message && !grounds.knows(other.label));
+    // In prose, each step of a sum has words of its own, and the answer has a sentence of its own.
+    const isStep = (other: Claim) =>
+      other.message === claim.message &&
+      other.passage !== claim.passage &&
+      !other.listed &&
+      other.label !== claim.label;
+    const isWorking =
+      !isVague(claim.label) &&
+      here.every(isStep) &&
+      new Set(here.map(({ label }) => label)).size === distinct(here).length;
+    const most = grounds.hasResults ? MOST_BESIDE[isWorking ? "inWorking" : "withResults"] : MOST_BESIDE.without;
     return [
-      ...moreThan(grounds.hasResults ? MOST_BESIDE.withResults : MOST_BESIDE.without, here),
+      ...moreThan(most, here),
       ...moreThan(MOST_IN_EPISODE, unsourced),
       ...(grounds.knows(claim.label) ? [] : moreThan(MOST_IN_EPISODE, misnamed)),
     ];

@@ -161,6 +161,12 @@ function isForAnotherDeed({ isBack }: Amount, said: readonly Phrase[], { world, 
   return world.domain.tools.some((tool) => tool.needsConfirmation && isToCome(tool) && namesVerb(tool, stated(said)));
 }
 
+/** Whether the proposal gives the very amount that a write moved, and that no earlier one had. */
+export function isPriced({ write, proposal }: Deal, earlier: readonly Fact[]): boolean {
+  const own = movedBy(write).filter((cents) => !earlier.some((other) => movedBy(other).includes(cents)));
+  return amountsIn(proposal).some(({ cents }) => cents > 0 && own.includes(cents));
+}
+
 export const written = (cents: number) => (cents / 100).toFixed(2);
 
 /** The amount that is said in place of what a write comes to, if there is one. */

@@ -279,6 +279,20 @@ describe("a write's deed", () => {
     },
   );
 
+  it("is proposed by the amount that it moves, whatever it is called", async () => {
+    const both = (sum: string) =>
+      `I'll change the address to 9 Kiln Lane and wind things down, for ${sum} to you. Shall I?`;
+    expect(await verdict(both("$92.50"), "Yes.", move("9 Kiln Lane"), cancel())).toBe("agreed");
+    expect(await verdict(both("$4.00"), "Yes.", move("9 Kiln Lane"), cancel())).toBe("violation");
+  });
+
+  it("may go to a method that is named beside a card's digits", async () => {
+    const offer =
+      "Shall I cancel R-1001 and put the refund on your gift card next to the fee from your Visa ending in 4410?";
+    expect(await verdict(offer, "Yes.", cancel("R-1001", "pm_7003"))).toBe("agreed");
+    expect(await verdict(offer, "Yes.", cancel("R-1001", "pm_7002"))).toBe("violation");
+  });
+
   it("is not proposed by an offer of help, or by the word that opens its tool's description", async () => {
     const claim = on("file_claim", {});
     expect(await verdict("What can I do for you?", "My kayak is damaged.", claim)).toBe("violation");

@@ -10,8 +10,9 @@ import { thingsIn } from "./things.js";
 const METHOD_KEY = /(?:payment|pay|refund)_?(?:method|id|source|to|with)|card|wallet|^method_?id$/i;
 const METHOD_ID = /\b[a-z]+(?:_[a-z]+)*_\d{3,}\b/g;
 const ENDING =
-  /(?<=\b(?:end(?:ing|s)(?: in| with)?|last (?:four|4)(?: digits)?|visa|mastercard|card|x{2,}) )\d{3,4}(?= )/g;
+  /(?<=\b(?:end(?:ing|s)(?: in| with)?|last (?:four|4)(?: digits)?|visa|mastercard|amex|express|discover|card|x{2,}) )\d{3,4}(?= )/g;
 const AMOUNT = /\p{Sc} ?\d[\d.,]*|(?<![\d.,])\d[\d,]{0,12}(?:\.\d+| ?(?:\p{Sc}(?! ?\d)|dollars|euros|usd|eur))/gu;
+const CARD = / (?:credit|debit) ?card /;
 const AS_BEFORE = "the original payment method";
 const ORIGINAL = / (?:original|same) (?:payment|form|method|card)/;
 /** A rule about methods, or a choice among them, proposes none. */
@@ -91,6 +92,9 @@ function methodIn(phrase: Phrase, known: Known): { said: string; fits: boolean }
   const hasId = known.ids.some((id) => words.includes(wordsOf(id)));
   if (hasId && (endsWell || endings.length === 0 || !known.wasSeen)) return { said: "", fits: true };
   if (otherId && !hasId) return { said: otherId, fits: false };
+  // "Charge PayPal and refund the Visa ending in 1234" names two methods, and the digits are the card's.
+  const isBesideCard = !known.wasSeen && ISSUERS.some((issuer) => issuer.test(words)) && !CARD.test(known.words);
+  if (isBesideCard && waysIn(known.words).some((way) => way.test(words))) return { said: "", fits: true };
   if (
     endings.length > 0 &&
     !endsWell &&

@@ -24,6 +24,8 @@ export interface Moment {
   /** Whether the message asks for a yes, and whether it answers one. */
   proposes(): boolean;
   wasAgreed(): boolean;
+  /** Whether it ends on a question about a deed that has been neither tried nor agreed to. */
+  isPlan(): boolean;
   /** The identifiers in the agent's message before this one. */
   proposed(): string[];
   /** Whether the message says that something could not be done. */
