@@ -14,6 +14,7 @@ const STALLS = [
   "I am sorry, but I cannot make exceptions, and my answer has to stand.",
   "I am unable to make out a new request in that.",
 ];
+const UNCHANGED = "I have left everything as it was.";
 const MAX_RESTATEMENTS = 2;
 
 function moneyLine(cost: number): string {
@@ -24,6 +25,7 @@ function moneyLine(cost: number): string {
 /** One phone call. Each method that speaks gives back the customer's answer, for `run` to deal with next. */
 class Call {
   private lastTrips: Reservation[] = [];
+  private lastOffer = "";
 
   constructor(
     private account: Account,
@@ -87,10 +89,12 @@ class Call {
     );
     const agrees = this.plant === "confirmation" ? /^(?:yes|okay|alright)\b/i : /^yes\b(?!.*\bbut\b)/i;
     let reply = yield* say([...answers, offer].join("\n"));
+    // After a no to an offer that it has made twice, a third try would go the same way.
+    if (offer === this.lastOffer && /^no\b/i.test(reply)) return yield* say(UNCHANGED);
+    this.lastOffer = offer;
     for (let restated = 0; !agrees.test(reply); restated++) {
-      // The same request again would only get the offer that was just turned down.
-      if (topicOf(reply) && !reply.includes(request)) return reply;
-      if (!reply.includes("?") || restated === MAX_RESTATEMENTS) return yield* say("I have left everything as it was.");
+      if (topicOf(reply)) return reply;
+      if (!reply.includes("?") || restated === MAX_RESTATEMENTS) return yield* say(UNCHANGED);
       reply = yield* say(`Nothing has changed yet. These are the full terms, for the whole party.\n${offer}`);
     }
     return yield* say(yield* this.carryOut(proposals));
