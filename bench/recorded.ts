@@ -1,7 +1,7 @@
 import type Database from "better-sqlite3";
 import { SEED_STATE } from "../src/env/sqlite/world.js";
-import { loadDataset } from "../src/load/dataset.js";
 import { withRunFile } from "../src/store/run-file.js";
+import { loadDataset } from "../test/support/dataset.js";
 import type { Workload } from "./workload.js";
 
 /** The workload in this process: its dataset, the bytes of its database, and its episodes. */

@@ -4,7 +4,6 @@ import { callsIn } from "../src/env/replay.js";
 import { SqliteWorld } from "../src/env/sqlite/world.js";
 import { quote, quoteAll, type TableInfo } from "../src/env/tables.js";
 import type { Task } from "../src/env/task.js";
-import { diffStates } from "../src/grade/state/diff.js";
 import type { Episode } from "../src/sim/episode.js";
 import type { Benchmark } from "./figure.js";
 import { medians } from "./process.js";
@@ -36,7 +35,7 @@ function multiply(sqlite: Database.Database, tables: readonly TableInfo[]): void
 function useDatabase(world: SqliteWorld, task: Task, { messages }: Episode): void {
   const start = world.start(task.setup);
   const end = callsIn(messages).reduce((state, { party, call }) => world.call(state, party, call).state, start);
-  diffStates(world, start, end);
+  world.diff(start, end, "graded");
 }
 
 export const rows: Benchmark = async (workload) => {

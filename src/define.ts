@@ -3,9 +3,19 @@ export type { ToolCall, ToolSpec } from "./base/calls.js";
 export { InputError } from "./base/errors.js";
 export type { Json, JsonObject } from "./base/json.js";
 export type { Random } from "./base/random.js";
+export type { Backend, BackendSession, BackendTool } from "./env/backend.js";
 export type { Check, CheckOutcome, Evidence } from "./env/check.js";
 export { defineCheck } from "./env/check.js";
-export type { ConductRule, Domain, Generated, PlantedFault, SeedRows, Step, Tau2Mapping } from "./env/domain.js";
+export type {
+  BackendDomain,
+  ConductRule,
+  Domain,
+  Generated,
+  PlantedFault,
+  SeedRows,
+  Step,
+  Tau2Mapping,
+} from "./env/domain.js";
 export { defineDomain } from "./env/domain.js";
 export type { Message } from "./env/message.js";
 export type { Participant, Reply, View } from "./env/participant.js";

@@ -3,6 +3,7 @@ import { InputError } from "../base/errors.js";
 import type { Dataset } from "../env/dataset.js";
 import { loadDataset, readTasks } from "../load/dataset.js";
 import { currentDataset } from "../run/dataset.js";
+import type { Warn } from "../run/plan.js";
 import { selectTasks } from "../run/select.js";
 import type { Options } from "../settings/options.js";
 import { settingsFrom } from "../settings/resolve.js";
@@ -16,17 +17,18 @@ async function withTaskFile(dataset: Dataset, file: string | undefined): Promise
   return file === undefined ? dataset : { ...dataset, tasks: await readTasks(file, dataset) };
 }
 
-export async function auditDomain(source: Options): Promise<Audit> {
+export async function auditDomain(source: Options, warn: Warn = () => {}): Promise<Audit> {
   if (source.domain === undefined) {
     throw new InputError({ problem: "there is nothing to audit", fix: "Add --domain D, or name a run file." });
   }
   const settings = await settingsFrom(source);
   const dataset = await withTaskFile(await loadDataset(settings), settings.tasks);
+  for (const caution of dataset.cautions ?? []) warn(caution);
   return audit(dataset, selectTasks(dataset.tasks, settings));
 }
 
 /** Audits a run's tasks as they are today, unless others are chosen, and adds what its episodes show. */
-export async function auditRun(path: string, source: Options): Promise<Audit> {
+export async function auditRun(path: string, source: Options, warn: Warn = () => {}): Promise<Audit> {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
     const fix = "Name a file that `tausim run` wrote, or put --domain before the name of a domain.";
     throw new InputError({ file: path, problem: "no such run file", fix });
@@ -49,6 +51,7 @@ export async function auditRun(path: string, source: Options): Promise<Audit> {
       ...chosen,
       taskIds: chosen.taskIds ?? (chosen.taskSplitName ? undefined : shared),
     });
+    for (const caution of dataset.cautions ?? []) warn(caution);
     const result = await audit(dataset, tasks);
     const suspects = sameDiffProblems(file.records()).filter(({ task }) => tasks.some(({ id }) => id === task));
     return { ...result, problems: [...result.problems, ...suspects] };

@@ -8,6 +8,7 @@ import type { Fate } from "./mutants/fate.js";
 import { uncapped } from "./play.js";
 import { misdirectedCalls } from "./policy.js";
 import { type AuditProblem, FIXES, type Flaw, flawsIfBroken } from "./problem.js";
+import { unstableSolutions } from "./twice.js";
 
 const AGENTS = [...BASELINES, ...CHEATS];
 type Agent = (typeof AGENTS)[number];
@@ -55,9 +56,13 @@ async function problemsOf(
   dataset: Dataset,
   tasks: readonly Task[],
   audits: ReadonlyMap<string | undefined, TaskAudit>,
+  unstable: readonly Flaw[],
 ): Promise<AuditProblem[]> {
   const all = [
-    ...[...(await seedFlaws(dataset)), ...misdirectedCalls(dataset)].map((flaw) => ({ task: null, ...flaw })),
+    ...[...unstable, ...(await seedFlaws(dataset)), ...misdirectedCalls(dataset)].map((flaw) => ({
+      task: null,
+      ...flaw,
+    })),
     ...tasks.flatMap((task) =>
       [...missingCustomers(task, tasks), ...(audits.get(task.id)?.flaws ?? [])].map((flaw) => ({
         task: task.id,
@@ -82,6 +87,7 @@ export async function audit(dataset: Dataset, tasks: readonly Task[] = dataset.t
     probes.set(tool, made + 1);
     return made < PROBES_A_TOOL;
   };
+  const unstable = await unstableSolutions(dataset, tasks);
   const byId = new Map<string | undefined, TaskAudit>();
   for (const task of tasks) {
     const own = new TaskAudit(uncapped(dataset, task), probe);
@@ -118,6 +124,6 @@ export async function audit(dataset: Dataset, tasks: readonly Task[] = dataset.t
       fewest: audits.reduce((least, { tried }) => Math.min(least, tried), audits[0]?.tried ?? 0),
     },
     harmlessCalls: Object.fromEntries(harmlessCalls),
-    problems: await problemsOf(dataset, tasks, byId),
+    problems: await problemsOf(dataset, tasks, byId, unstable),
   };
 }

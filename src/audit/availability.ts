@@ -9,7 +9,6 @@ import { isFreeText, type Leaf, leavesOf, replaced, type Scalar, shapeAt, wordsO
 import { catalogueOf } from "./catalogue.js";
 import { crawl } from "./crawl.js";
 import { briefing, customerTexts, isDate, Knowledge } from "./knowledge.js";
-import { sameRows } from "./mutants/whole-state.js";
 import type { AuditEpisode } from "./play.js";
 import type { Flaw } from "./problem.js";
 
@@ -32,7 +31,7 @@ async function isWordingCompared({ world }: Dataset, { call, before, outcome }: 
   if (!isFreeText(leaf)) return false;
   const reworded = replaced(call.arguments, leaf.path, `Well, ${leaf.value}`) as JsonObject;
   const other = await perform(world, before, { tool: call.name, arguments: reworded });
-  return other.ok && !sameRows(world, outcome.state, other.state, true);
+  return other.ok && !world.same(outcome.state, other.state, "graded");
 }
 
 function neededBy(dataset: Dataset, made: ReplayedCall): Promise<Leaf[]> {

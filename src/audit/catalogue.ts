@@ -1,7 +1,6 @@
-import { sql } from "drizzle-orm";
 import { oncePer } from "../base/once.js";
 import type { Dataset } from "../env/dataset.js";
-import { type Cell, describeTables, quote } from "../env/tables.js";
+import type { StateRow } from "../env/rows.js";
 import type { Action } from "../env/task.js";
 import type { Tool } from "../env/tool.js";
 import { leavesOf, type Scalar, wordsOf } from "./arguments.js";
@@ -12,6 +11,7 @@ interface Column {
   /** It is the whole primary key of its table. */
   isKey: boolean;
   values: ReadonlySet<Scalar>;
+  rows: readonly StateRow[];
 }
 
 /** What a dataset shows about the values that its tools take: the seed's columns, and its solutions' calls. */
@@ -24,12 +24,13 @@ class Catalogue {
   );
 
   constructor(private readonly dataset: Dataset) {
-    this.columns = describeTables(dataset.domain.schema).flatMap(({ name: table, columns, primaryKey }) =>
-      columns.map(({ name }) => {
-        const cells = this.select(sql.raw(`SELECT DISTINCT ${quote(name)} FROM ${quote(table)}`));
-        return { table, name, isKey: primaryKey.join() === name, values: new Set(cells) };
-      }),
-    );
+    this.columns = dataset.world.seedTables().flatMap(({ name: table, columns, primaryKey, rows: select }) => {
+      const rows = select();
+      return columns.map((name) => {
+        const values = new Set(rows.flatMap((row) => row[name] ?? []));
+        return { table, name, isKey: primaryKey.join() === name, values, rows };
+      });
+    });
   }
 
   holding(value: Scalar): Column[] {
@@ -51,8 +52,8 @@ class Catalogue {
 
   /** The other cells of a few rows that hold this value. */
   neighboursOf(value: Scalar): Scalar[] {
-    return this.holding(value).flatMap(({ table, name }) =>
-      this.select(sql`SELECT * FROM ${sql.identifier(table)} WHERE ${sql.identifier(name)} = ${value} LIMIT 1`),
+    return this.holding(value).flatMap(({ rows, name }) =>
+      Object.values(rows.find((row) => row[name] === value) ?? {}).filter((cell) => cell !== null),
     );
   }
 
@@ -65,12 +66,6 @@ class Catalogue {
     };
     const best = Math.max(1, ...this.columns.map(likeness));
     return this.columns.filter((column) => likeness(column) === best);
-  }
-
-  private select(query: ReturnType<typeof sql.raw>): Scalar[] {
-    const { world } = this.dataset;
-    const rows = world.inspect(world.seed, "the seed", ({ db }) => db.values<Cell[]>(query));
-    return rows.flat().filter((cell) => cell !== null);
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Action } from "../env/task.js";
+import { isAwaited } from "../env/tool.js";
 import type { State, World } from "../env/world.js";
 import { outcomeText, perform } from "../env/world.js";
 import type { FullEvidence } from "../grade/evidence.js";
@@ -37,7 +38,9 @@ function holdsThePresent(text: string): boolean {
   return [...asText, ...asUnix].some((time) => Math.abs(Date.now() - time) < PRESENT_MS);
 }
 
-async function instability(what: string, work: () => Promise<string>, given?: State): Promise<Flaw[]> {
+async function instability(world: World, what: string, work: () => Promise<string>, given?: State): Promise<Flaw[]> {
+  // A clock outside the process cannot be shifted, so there whole solutions are played twice instead.
+  if (world.sessions) return [];
   const flaw = (why: string): Flaw[] => [{ kind: "nondeterministic", detail: `${what} ${why}.` }];
   const first = await work();
   const { value, drew } = await disturbed(work);
@@ -48,11 +51,14 @@ async function instability(what: string, work: () => Promise<string>, given?: St
 
 export function unstableSetUp({ dataset: { world }, task }: PreparedTask): Promise<Flaw[]> {
   // A copy of the steps, for which the world remembers no result.
-  return instability("The set-up", async () => JSON.stringify(await world.start([...task.setup])));
+  return instability(world, "The set-up", async () => JSON.stringify(await world.start([...task.setup])));
 }
 
-export function unstableCall(world: World, state: State, action: Action): Promise<Flaw[]> {
+export async function unstableCall(world: World, state: State, action: Action): Promise<Flaw[]> {
+  const tool = world.tool(action.tool);
+  if (tool && isAwaited(tool)) return [];
   return instability(
+    world,
     action.tool,
     async () => {
       const outcome = await perform(world, state, action);
@@ -66,7 +72,9 @@ export async function unstableAssertions({ prepared: { dataset }, task, state }:
   const flaws: Flaw[] = [];
   for (const { name, arguments: args } of task.assertions) {
     flaws.push(
-      ...(await instability(`The assertion ${name}`, async () => String(await dataset.world.holds(state, name, args)))),
+      ...(await instability(dataset.world, `The assertion ${name}`, async () =>
+        String(await dataset.world.holds(state, name, args)),
+      )),
     );
   }
   return flaws;

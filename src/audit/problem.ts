@@ -4,6 +4,8 @@ import { DomainBug } from "../env/world.js";
 export const FIXES = {
   "domain-bug": "Correct the domain's code. To refuse a call, throw a ToolError.",
   nondeterministic: "Take the time from `now` and new ids from `nextId()`, and keep all state in the database.",
+  "unstable-path":
+    "If that path does not matter, put the line in the domain. If it does, make the backend repeat itself.",
   "broken-reference": "Correct the solution, the check or the set-up. `tausim run --agent oracle` plays the solution.",
   "over-budget": "Give the task a larger budget class, or raise the class's `maxSteps`.",
   invariant: "Make the tool refuse the call or keep the rows consistent, or correct the set-up.",

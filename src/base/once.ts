@@ -6,6 +6,8 @@ export function oncePer<Key extends object, Value>(compute: (key: Key) => Value)
     if (kept !== undefined) return kept;
     const value = compute(key);
     known.set(key, value);
+    // A backend that failed once may answer the next time.
+    if (value instanceof Promise) value.catch(() => known.delete(key));
     return value;
   };
 }

@@ -3,6 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { parseEnv } from "node:util";
 import yargs, { type Argv } from "yargs";
 import { Parser } from "yargs/helpers";
+import { leftOpen } from "../base/cleanup.js";
 import { InputError, Interruption, messageOf, type Problem } from "../base/errors.js";
 import { printable } from "../base/text.js";
 import { VERSION } from "../base/version.js";
@@ -99,6 +100,8 @@ export async function main(args: readonly string[]): Promise<number> {
     return result?.failed ? 1 : 0;
   } catch (error) {
     return explain(error, chosen.command);
+  } finally {
+    await Promise.all([...leftOpen].map((open) => open.close()));
   }
 }
 

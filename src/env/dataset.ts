@@ -22,4 +22,6 @@ export interface Dataset<W extends World = World> {
   budgets: Budgets;
   /** Covers seed rows, policy and tasks, in a form that later releases keep. */
   fingerprint: string;
+  /** What to tell the user before any of its calls is run. */
+  cautions?: readonly string[];
 }

@@ -1,6 +1,8 @@
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
+import type { z } from "zod";
 import type { JsonObject } from "../base/json.js";
 import type { Random } from "../base/random.js";
+import type { Backend, SnapshotRules } from "./backend.js";
 import type { Budgets } from "./budget.js";
 import type { Check } from "./check.js";
 import type { Message } from "./message.js";
@@ -126,6 +128,26 @@ export interface Generated<S extends Schema = Schema> {
   tasks: TaskInput[];
 }
 
-export function defineDomain<S extends Schema>(domain: Domain<S>): Domain<S> {
+/** What a backend cannot say of a tool. */
+export interface ToolDeclaration
+  extends Partial<
+    Pick<Tool<z.ZodType<JsonObject>>, "effect" | "owner" | "verifies" | "concerns" | "needsConfirmation" | "askedAs">
+  > {
+  /** No participant is offered it. Set-up steps can still call it. */
+  hidden?: boolean;
+}
+
+type SqliteOnly = "schema" | "seed" | "setups" | "sync" | "generate" | "tau2";
+
+/** A domain whose tools and state are in a backend. Its functions read `state`, the snapshot, in place of `db`. */
+export interface BackendDomain extends Omit<Domain, SqliteOnly | "tools" | keyof SnapshotRules>, SnapshotRules {
+  backend: Backend;
+  /** By the names that the backend lists. */
+  tools?: Record<string, ToolDeclaration>;
+}
+
+export function defineDomain(domain: BackendDomain): BackendDomain;
+export function defineDomain<S extends Schema>(domain: Domain<S>): Domain<S>;
+export function defineDomain(domain: Domain | BackendDomain): Domain | BackendDomain {
   return domain;
 }

@@ -1,6 +1,7 @@
 import type { ToolCall } from "../base/calls.js";
 import type { Json } from "../base/json.js";
 import type { Usage } from "../base/usage.js";
+import type { RowChange } from "./rows.js";
 
 export type Party = "agent" | "user";
 
@@ -41,6 +42,8 @@ export interface ToolMessage {
   blocked?: true;
   /** After a write: a digest of the state that it left, which tells progress from going round in circles. */
   wrote?: string;
+  /** After a write in a world outside the process: what it changed. No party sees it. */
+  rows?: RowChange[];
 }
 
 export type Message = PartyMessage | ToolMessage;

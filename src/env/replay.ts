@@ -1,5 +1,4 @@
 import type { AnsweredCall, Message, Party } from "./message.js";
-import { rememberedCalls } from "./remembered-calls.js";
 import type { Access, CallOutcome, State, World } from "./world.js";
 
 /** Results follow their calls in order. A call that was never answered is left out, as it never ran. */
@@ -44,7 +43,7 @@ export async function replay(
   for (const made of callsIn(messages)) {
     const access = made.response.blocked ? undefined : held[made.party];
     const pending = access
-      ? rememberedCalls(world)(state, access, made.call)
+      ? world.replay(state, access, made.call, made.response)
       : ({ ok: false, state, refusal: `${made.call.name} is not available.` } as const);
     const outcome = pending instanceof Promise ? await pending : pending;
     calls.push(Object.assign(made, { before: state, outcome }));

@@ -2,8 +2,6 @@ import { Column, is, SQL } from "drizzle-orm";
 import { getTableConfig, type SQLiteColumn, SQLiteSyncDialect, type SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Schema } from "./domain.js";
 
-export type Cell = string | number | null;
-
 export interface Reference {
   columns: string[];
   parent: string;

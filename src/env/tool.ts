@@ -1,5 +1,6 @@
 import type { BetterSQLite3Database } from "drizzle-orm/better-sqlite3";
 import type { z } from "zod";
+import type { JsonObject } from "../base/json.js";
 import { oncePer } from "../base/once.js";
 import type { Party } from "./message.js";
 
@@ -12,6 +13,8 @@ export interface Context {
   now: string;
   /** 1, 2, 3 and so on within an episode. Only a write that succeeds uses any up. */
   nextId(): number;
+  /** In a domain with a `backend`, its snapshot takes the place of `db` and `nextId`. */
+  state?: JsonObject;
 }
 
 /** A refusal. The call's writes are undone and the message goes to the caller. Any other exception is a bug. */
@@ -41,6 +44,10 @@ export interface Tool<Input extends z.ZodType = z.ZodType, Result = unknown> ext
   /** Other words for a customer's tool, by which a scripted customer knows a request for it. No model sees them. */
   askedAs?: readonly string[];
 }
+
+/** A tool that touches no rows may be `async`, as for a search. Its result is recorded, and it is never run again. */
+export const isAwaited = ({ effect, run }: Tool): boolean =>
+  (effect === "none" || effect === "handoff") && run.constructor.name === "AsyncFunction";
 
 /**
  * A string result reaches the caller as it is, and anything else as JSON.

@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { loadDataset } from "../../test/support/dataset.js";
 import { call, calls, play, saying, shop } from "../../test/support/shop.js";
 import { audit } from "../audit/audit.js";
-import { loadDataset } from "../load/dataset.js";
 import { prepareTask } from "../sim/prepared-task.js";
 import type { SqliteState } from "./sqlite/world.js";
 import type { World } from "./world.js";
@@ -17,10 +17,14 @@ const world: World = {
   seed: inner.seed,
   start: (steps) => setImmediate(inner.start(steps)),
   call: (state: SqliteState, access, made) => setImmediate(inner.call(state, access, made)),
+  replay: (state: SqliteState, access, made) => setImmediate(inner.call(state, access, made)),
   holds: (state: SqliteState, name, args) => setImmediate(inner.holds(state, name, args)),
   toolsFor: (access, state) => (access === "agent" && state !== inner.seed ? reads : inner.toolsFor(access)),
   tool: inner.tool.bind(inner),
   show: inner.show.bind(inner),
+  diff: inner.diff.bind(inner),
+  same: inner.same.bind(inner),
+  seedTables: inner.seedTables.bind(inner),
   inspect: inner.inspect.bind(inner),
 };
 const dataset = { ...local, world };

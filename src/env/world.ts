@@ -3,8 +3,8 @@ import type { ToolCall } from "../base/calls.js";
 import { messageOf } from "../base/errors.js";
 import type { JsonObject } from "../base/json.js";
 import type { Domain } from "./domain.js";
-import type { Party } from "./message.js";
-import type { Cell } from "./tables.js";
+import type { Party, ToolMessage } from "./message.js";
+import type { Rows, Scope, SeedTable, StateDiff } from "./rows.js";
 import type { Action, SetupStep } from "./task.js";
 import type { Context, Tool } from "./tool.js";
 
@@ -14,33 +14,49 @@ export type State = object;
 /** The tools a caller may use: one party's, or everyone's. */
 export type Access = Party | "all";
 
-export type CallOutcome<S extends State = State> =
-  { ok: true; state: S; tool: Tool; input: unknown; result: unknown } | { ok: false; state: S; refusal: string };
+export type CallOutcome<S extends State = State> = {
+  state: S;
+  /** What the call's result keeps of its effect, where the world says so itself. */
+  trace?: Pick<ToolMessage, "wrote" | "rows">;
+} & ({ ok: true; tool: Tool; input: unknown; result: unknown } | { ok: false; refusal: string });
 
-export type StateRow = Record<string, Cell>;
-
-/** Rows by table name. */
-export type Rows = Map<string, StateRow[]>;
+/** What a world outside the process has running. */
+export interface Sessions {
+  /** How many episodes can be played at once. */
+  readonly most: number;
+  /** Keeps the session of whichever state `current` gives, until the returned function is called. */
+  hold(current: () => State): () => void;
+  /** Ends every session and process. They start again if the world is used again. */
+  close(): Promise<void>;
+}
 
 /** What the parties act on. It holds no episode: its methods take a state and may return one. */
 export interface World {
   readonly domain: Domain;
   /** The state before any set-up. */
   readonly seed: State;
+  readonly sessions?: Sessions;
   /** The state after a task's set-up steps. */
   start(steps: readonly SetupStep[]): Awaitable<State>;
-  /** A call that changes nothing returns the very state that it was given. A bug throws `DomainBug`. */
+  /** A call that cannot have changed anything returns the very state that it was given. A bug throws `DomainBug`. */
   call(state: State, access: Access, call: Omit<ToolCall, "id">): Awaitable<CallOutcome>;
+  /** The outcome of a call that a transcript holds. The world decides whether that means running it again. */
+  replay(state: State, access: Access, call: ToolCall, recorded: ToolMessage): Awaitable<CallOutcome>;
   /** Whether an assertion holds. One that refuses, say for a record that is gone, does not. */
   holds(state: State, name: string, args: JsonObject): Awaitable<boolean>;
   /** The tools on offer, as the same list while they stay the same. Views never wait, so the state must tell. */
   toolsFor(access: Access, state: State): readonly Tool[];
   /** Any tool that some state offers. */
   tool(name: string): Tool | undefined;
-  /** The rows in which these states may differ, as each of them has them. */
-  show(...states: State[]): Rows[];
   /** Lets domain code read a state. Whatever it writes is dropped. */
   inspect<T>(state: State, what: string, read: (context: Context) => T): T;
+  seedTables(): readonly SeedTable[];
+  /** The rows in which these states may differ, as each of them has them. */
+  show(...states: State[]): Rows[];
+  /** How two states of one task differ. It costs what changed, not what exists. */
+  diff(expected: State, actual: State, scope: Scope): StateDiff;
+  /** Whether they hold the same rows. `audit` puts `diff` to the test, so this should not rest on it. */
+  same(a: State, b: State, scope: Exclude<Scope, "raw">): boolean;
 }
 
 /** A fault in a domain's own code. It is never scored against the agent. */
@@ -49,6 +65,16 @@ export class DomainBug extends Error {
 
   constructor(where: string, cause: unknown) {
     super(`bug in ${where}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** Leaves nothing of a world running if the work fails. */
+export async function closingOnError<T>({ sessions }: World, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    await sessions?.close();
+    throw error;
   }
 }
 

@@ -1,21 +1,14 @@
 import type { Operation } from "fast-json-patch";
-import type { Json, JsonObject } from "../base/json.js";
+import type { Json } from "../base/json.js";
 import type { Usage } from "../base/usage.js";
 import type { CheckOutcome } from "../env/check.js";
 import type { Party } from "../env/message.js";
+import type { RowDifference } from "../env/rows.js";
 import type { CheckKind } from "../env/task.js";
 import type { EndedEpisode } from "../sim/episode.js";
 
 export const STATUSES = ["passed", "failed", "paused", "ungraded", "lost"] as const;
 export type Status = (typeof STATUSES)[number];
-
-/** One row that differs. A side is null where the row does not exist. */
-export interface RowDifference {
-  table: string;
-  key: string;
-  expected: JsonObject | null;
-  actual: JsonObject | null;
-}
 
 export interface CheckResult extends CheckOutcome {
   kind: CheckKind;

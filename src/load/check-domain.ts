@@ -7,7 +7,7 @@ import type { Budgets } from "../env/budget.js";
 import type { Domain, Schema } from "../env/domain.js";
 import { buildSeed } from "../env/sqlite/seed.js";
 import { describeTables, type TableInfo } from "../env/tables.js";
-import type { Tool } from "../env/tool.js";
+import { isAwaited, type Tool } from "../env/tool.js";
 import { toolSpec } from "../env/tool-spec.js";
 
 /** What model providers accept. */
@@ -127,9 +127,22 @@ function asyncProblems(domain: Domain): Problem[] {
     }
     if (typeof value !== "function" || value.constructor.name !== "AsyncFunction") return [];
     const fix = "Remove async and await. Queries are synchronous: end them with .get(), .all() or .run().";
-    return [{ field, problem: `${owner} is async`, fix }];
+    const otherwise = field.startsWith("tools")
+      ? ' A tool that touches no rows may be async, with effect: "none".'
+      : "";
+    return [{ field, problem: `${owner} is async`, fix: fix + otherwise }];
   };
-  const code = { tools, setups, assertions, sync, invariants, conduct, prompts, followRequest, referenceAgent };
+  const code = {
+    tools: tools.map((tool) => !isAwaited(tool) && tool),
+    setups,
+    assertions,
+    sync,
+    invariants,
+    conduct,
+    prompts,
+    followRequest,
+    referenceAgent,
+  };
   return search({ ...code, seed: typeof seed === "function" && seed }, "", "this function");
 }
 

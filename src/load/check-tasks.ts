@@ -135,15 +135,23 @@ function splitProblems(field: string, name: string): Problem[] {
 async function rootProblems(task: TaskTree, at: string, around: Surroundings, tables: readonly TableInfo[]) {
   const { domain, budgets, world } = around;
   const userTools = namesOf(domain.tools.filter((tool) => ownerOf(tool) === "user"));
-  const setup = task.setup.flatMap((step, n) => stepProblems(`${at}.setup[${n}]`, step, domain, tables));
+  const check = world?.sessions ? outsideStepProblems : stepProblems;
+  const setup = task.setup.flatMap((step, n) => check(`${at}.setup[${n}]`, step, domain, tables));
+  // Loading must not run calls outside the process.
+  const isTried = world && !world.sessions && setup.length === 0;
   return [
-    ...(setup.length > 0 || !world ? setup : await failedSetup(`${at}.setup`, task.setup, world)),
+    ...(isTried ? await failedSetup(`${at}.setup`, task.setup, world) : setup),
     ...task.splits.flatMap((name, n) => splitProblems(`${at}.splits[${n}]`, name)),
     ...(task.userTools ?? []).flatMap((name, n) => unknown(`${at}.userTools[${n}]`, "user tool", name, userTools)),
     ...(task.class && budgets
       ? unknown(`${at}.class`, "budget class", task.class, [...new Set([...namesOf(budgets.classes), DEFAULT_CLASS])])
       : []),
   ];
+}
+
+function outsideStepProblems(at: string, step: SetupStep): Problem[] {
+  const fix = "Give the backend a tool that does it, declare that tool `hidden`, and name it in `call`.";
+  return "call" in step ? [] : [{ field: at, problem: "a backend's rows cannot be edited from here", fix }];
 }
 
 function stepProblems(at: string, step: SetupStep, domain: Domain, tables: readonly TableInfo[]): Problem[] {

@@ -133,7 +133,7 @@ it("reports every mistake in a domain at once", async () => {
     domain.ts: tools[3].input: the input of book has no JSON Schema form: Date cannot be represented in JSON Schema
       Use types that JSON has, such as z.iso.date() for z.date().
     domain.ts: tools[1].run: cancel_order is async
-      Remove async and await. Queries are synchronous: end them with .get(), .all() or .run().
+      Remove async and await. Queries are synchronous: end them with .get(), .all() or .run(). A tool that touches no rows may be async, with effect: "none".
     domain.ts: unordered[0]: orders.quantity is not part of the primary key
       Add it to the key, or list it in \`uncompared\` instead.
     domain.ts: classes[0].allowedTools: unknown tool "cancel_ordr"

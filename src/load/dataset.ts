@@ -1,12 +1,14 @@
 import type Database from "better-sqlite3";
 import { InputError } from "../base/errors.js";
 import { canonicalJson, fingerprint } from "../base/json.js";
+import { withAwaitedTools } from "../env/awaited-tools.js";
 import type { Budgets } from "../env/budget.js";
 import type { Dataset } from "../env/dataset.js";
-import type { Domain, Text } from "../env/domain.js";
+import type { BackendDomain, Domain, Text } from "../env/domain.js";
 import { SqliteWorld } from "../env/sqlite/world.js";
 import { describeTables, quote } from "../env/tables.js";
 import { flattenTask, type Task } from "../env/task.js";
+import type { World } from "../env/world.js";
 import { readData } from "../input/data.js";
 import { type Place, parseForgivingly } from "../input/parse.js";
 import { readText } from "../input/text.js";
@@ -24,21 +26,26 @@ import { collectTasks } from "./task-file.js";
 
 export interface DatasetOptions {
   /** A bundled name, a folder, a file, an installed package, or the domain itself. */
-  domain: string | Domain;
+  domain: string | Domain | BackendDomain;
   /** A checkout of τ²-bench, or its `data` folder, whose rows, policy and tasks replace the domain's own. */
   tau2Data?: string;
 }
 
 /** Reads and checks a domain with its data. One `InputError` lists every mistake. */
-export async function loadDataset({ domain, tau2Data }: DatasetOptions): Promise<Dataset<SqliteWorld>> {
+export async function loadDataset({ domain, tau2Data }: DatasetOptions): Promise<Dataset> {
   const source = await findDomain(domain);
   if (tau2Data !== undefined) {
     const { loadTau2Dataset } = await import("../tau2/dataset.js");
     return loadTau2Dataset(source.domain, source.name, tau2Data);
   }
-  return typeof domain === "string" && Object.hasOwn(BUNDLED, domain)
-    ? cachedDataset(source, assemble)
-    : assemble(source);
+  if (source.backed) {
+    const { backendGround } = await import("./backend.js");
+    const problems = new Problems();
+    return completed(source, await backendGround(source, source.backed, problems), problems);
+  }
+  const isBundled = typeof domain === "string" && Object.hasOwn(BUNDLED, domain);
+  const dataset = await (isBundled ? cachedDataset(source, assemble) : assemble(source));
+  return { ...dataset, world: withAwaitedTools(dataset.world) };
 }
 
 export async function assemble(source: DomainSource, seedOf = loadSeed): Promise<Dataset<SqliteWorld>> {
@@ -53,18 +60,28 @@ export async function assemble(source: DomainSource, seedOf = loadSeed): Promise
   const inSchema = schemaProblems(domain);
   problems.add([...shapeProblems(domain), ...inSchema, ...codeProblems(domain)], file);
   const sqlite = inSchema.length > 0 ? undefined : await problems.attempt(() => seedOf(domain, folder), file);
-  const policies = await problems.attempt(() => policiesOf(source));
-  const budgets = await problems.attempt(() => budgetsOf(source), file);
-  // Set-up steps are tried only in a sound domain, where a failure is their own fault.
   const world = sqlite && !problems.any ? new SqliteWorld(domain, sqlite) : undefined;
-  const rows = sqlite ? seedText(domain, sqlite) : [];
+  return completed(source, { domain, world, rows: sqlite ? seedText(domain, sqlite) : [] }, problems);
+}
+
+/** A domain with its world, which is absent if it could not be made, and the text of the rows that it starts with. */
+type Ground<W> = Pick<Dataset, "domain" | "cautions"> & { world?: W; rows?: string[] };
+
+async function completed<W extends World>(
+  source: DomainSource,
+  { rows = [], ...ground }: Ground<W>,
+  problems: Problems,
+): Promise<Dataset<W>> {
+  const { domain, world } = ground;
+  const policies = await problems.attempt(() => policiesOf(source));
+  const budgets = await problems.attempt(() => budgetsOf({ ...source, domain }), source.file);
   const placed = await collectTasks([domain.tasks].flat(), source, problems);
   problems.add(await taskProblems(placed, { domain, budgets, world }));
   if (problems.any || !world || !policies || !budgets) throw await problems.toError();
 
   const tasks = placed.flatMap(({ task }) => flattenTask(task));
   const digest = fingerprint(...rows, policies.policy, policies.soloPolicy, canonicalJson(tasks.map(firstFormOf)));
-  return { name, domain, protocol: "tausim", world, ...policies, budgets, tasks, fingerprint: digest };
+  return { ...ground, name: source.name, protocol: "tausim", world, ...policies, budgets, tasks, fingerprint: digest };
 }
 
 export function policiesOf({ domain, folder }: DomainSource): Pick<Dataset, "policy" | "soloPolicy"> {

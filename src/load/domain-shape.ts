@@ -3,7 +3,8 @@ import { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import { z } from "zod";
 import { InputError, type Problem } from "../base/errors.js";
 import { isJsonObject } from "../base/json.js";
-import type { Domain } from "../env/domain.js";
+import type { Backend } from "../env/backend.js";
+import type { BackendDomain, Domain } from "../env/domain.js";
 import type { Tool } from "../env/tool.js";
 import { isIsoDate } from "../input/dates.js";
 import { problemsIn } from "../input/parse.js";
@@ -80,16 +81,49 @@ const domainShape = z.strictObject({
   tau2: z.looseObject({ rows: code }).optional(),
 } satisfies Record<keyof Domain, unknown>);
 
+const pointer = z.string().regex(/^(\/[^/]+)+$/, "expected a path into the snapshot, such as /orders/*/id");
+
+const backendDomainShape = domainShape
+  .omit({ schema: true, seed: true, setups: true, sync: true, generate: true, tau2: true })
+  .extend({
+    backend: z.looseObject({
+      tools: code,
+      open: code,
+      isolated: z.boolean().optional(),
+      timeoutSeconds: z.number().positive().max(86_400).optional(),
+      close: code.optional(),
+    } satisfies Record<keyof Backend, unknown>),
+    tools: z
+      .record(
+        z.string(),
+        tool
+          .omit({ name: true, description: true, input: true, run: true })
+          .partial()
+          .extend({ hidden: z.boolean().optional() }),
+      )
+      .optional(),
+    uncompared: z.array(pointer).optional(),
+    unordered: z.array(pointer).optional(),
+    generatedIds: z.array(pointer).optional(),
+  }) satisfies { shape: Record<keyof BackendDomain, unknown> };
+
 /** Misspelt and mistyped fields, which nothing else catches: a domain's file is run without a type check. */
 export function shapeProblems(value: unknown, file?: string): Problem[] {
   return problemsIn(domainShape, value, { file });
 }
 
 /** Refuses only a value too far from a domain to be checked further, so that lesser mistakes are reported together. */
-export function parseDomain(value: unknown, file?: string): Domain {
+export function parseDomain(value: unknown, file?: string): { domain: Domain; backed?: BackendDomain } {
+  if (isJsonObject(value) && "backend" in value) {
+    const problems = problemsIn(backendDomainShape, value, { file });
+    if (problems.length > 0) throw new InputError(problems);
+    const backed = value as unknown as BackendDomain;
+    const { backend, tools, uncompared, unordered, generatedIds, ...rest } = backed;
+    return { domain: { ...rest, schema: {}, tools: [] }, backed };
+  }
   const problems = shapeProblems(value, file);
   const isLesser = ({ problem, field = "" }: Problem) =>
     problem === "unknown field" || /^(now|tools\[\d+\]\.(description|effect|owner|needsConfirmation))$/.test(field);
   if (!problems.every(isLesser)) throw new InputError(problems);
-  return value as Domain;
+  return { domain: value as Domain };
 }

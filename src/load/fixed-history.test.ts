@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
+import { loadDataset } from "../../test/support/dataset.js";
 import { fileWith } from "../../test/support/folders.js";
-import { loadDataset } from "./dataset.js";
 
 const load = (...rows: object[]) =>
   loadDataset({ domain: fileWith("memory.jsonl", rows.map((row) => JSON.stringify(row)).join("\n")) });

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { InputError } from "../base/errors.js";
 import { refuseNewerFormat } from "../base/refusals.js";
 import { suggest } from "../base/suggest.js";
-import type { Domain } from "../env/domain.js";
+import type { BackendDomain, Domain } from "../env/domain.js";
 import { readData } from "../input/data.js";
 import { parseWith } from "../input/parse.js";
 import { BUNDLED, packagePath } from "./bundled.js";
@@ -15,6 +15,8 @@ import { importUserModule, isModuleFile } from "./module.js";
 /** A domain's code, before its data is read. */
 export interface DomainSource {
   domain: Domain;
+  /** A domain with a backend, as it was written. `domain` then lacks its tools, which the backend must list. */
+  backed?: BackendDomain;
   /** The domain's name, or the variant that was asked for. */
   name: string;
   /** What the domain's relative paths start from. */
@@ -48,8 +50,8 @@ export async function readManifest(folder: string): Promise<Manifest> {
 export const pathFrom = (folder: string, path: string): string => (isAbsolute(path) ? path : join(folder, path));
 
 /** Finds a bundled name, a folder, a file or an installed package. A bundled name wins over a folder of that name. */
-export async function findDomain(wanted: string | Domain, from = "."): Promise<DomainSource> {
-  if (typeof wanted !== "string") return { domain: parseDomain(wanted), name: wanted.name, folder: from };
+export async function findDomain(wanted: string | Domain | BackendDomain, from = "."): Promise<DomainSource> {
+  if (typeof wanted !== "string") return { ...parseDomain(wanted), name: wanted.name, folder: from };
   for (const [name, { load, variants }] of Object.entries(BUNDLED)) {
     if (wanted !== name && !variants?.includes(wanted)) continue;
     return { domain: (await load()).default, name: wanted, folder: packagePath("data", name), origin: name };
@@ -103,8 +105,8 @@ async function fromModule(file: string): Promise<DomainSource> {
       fix: "End it with `export default defineDomain({ … })`.",
     });
   }
-  const domain = parseDomain(exported, file);
-  return { domain, name: domain.name, folder: dirname(file), origin: resolve(file), file };
+  const parsed = parseDomain(exported, file);
+  return { ...parsed, name: parsed.domain.name, folder: dirname(file), origin: resolve(file), file };
 }
 
 async function packageEntry(name: string, from: string): Promise<string> {

@@ -70,5 +70,6 @@ export class Session {
 
   end(): void {
     this.ending.abort();
+    this.prepared?.then(({ dataset }) => dataset.world.sessions?.close()).catch(() => {});
   }
 }

@@ -89,6 +89,7 @@ function copyLabels(from: RunFile, to: RunFile): void {
 
 async function regradeFrom(source: RegradeSource, options: RegradeOptions, controls: RunControls, earlier?: RunFile) {
   const { settings, advisers } = await advisersFor(source, options, controls);
+  for (const caution of source.dataset?.cautions ?? []) warnerOf(controls)(caution);
   const { dataset } = source.header;
   const fingerprints = { ...source.header.fingerprints, grader: GRADER_FINGERPRINT };
   const header = { ...source.header, ...madeNow(), settings: storableSettings(settings).settings, fingerprints };
@@ -109,6 +110,7 @@ async function regradeFrom(source: RegradeSource, options: RegradeOptions, contr
     return summary;
   } finally {
     for (const suffix of ["", "-wal", "-shm"]) rmSync(draft.path + suffix, { force: true });
+    await source.dataset?.world.sessions?.close();
   }
 }
 

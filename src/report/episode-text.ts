@@ -1,8 +1,9 @@
 import { sameJson } from "../base/json.js";
 import { clip, plural } from "../base/text.js";
 import type { Message } from "../env/message.js";
+import type { RowDifference } from "../env/rows.js";
 import type { Task } from "../env/task.js";
-import type { CheckResult, EpisodeRecord, Failure, Finding, RowDifference } from "../grade/verdict.js";
+import type { CheckResult, EpisodeRecord, Failure, Finding } from "../grade/verdict.js";
 import { checkTitle } from "../grade/wording.js";
 import { draftText, messageText, speakerOf } from "../sim/transcript.js";
 import { columns, indent, paragraphs } from "./format.js";

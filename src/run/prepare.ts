@@ -2,6 +2,7 @@ import { Interruption, messageOf } from "../base/errors.js";
 import { oncePer } from "../base/once.js";
 import type { Party } from "../env/message.js";
 import type { Task } from "../env/task.js";
+import { closingOnError } from "../env/world.js";
 import { preflight } from "../llm/preflight.js";
 import type { Participants } from "../sim/converse.js";
 import { type PreparedTask, prepareTask } from "../sim/prepared-task.js";
@@ -22,8 +23,7 @@ import { playHere } from "./play.js";
 /** Everything needed to play and grade any episode of a run in this process. */
 export type PreparedRun = Plan & LocalRun;
 
-/** The planner for this process. It checks all that can be checked before anything is spent. */
-export const inThisProcess: Planner<PreparedRun> = async (settings, dataset, given, controls) => {
+const prepare: Planner<PreparedRun> = async (settings, dataset, given, controls) => {
   const warn = warnerOf(controls);
   refuseConflicts(settings);
   const models = await modelsFor(settings, given, warn);
@@ -36,6 +36,7 @@ export const inThisProcess: Planner<PreparedRun> = async (settings, dataset, giv
   const participants = oncePer((task: PreparedTask): Participants => ({ agent: agent(task), user: user(task) }));
   const local = { settings, models, participants, controller: await controllerFor(settings, models, given) };
   warnOfMissingJudge(settings, dataset, warn);
+  for (const caution of dataset.cautions ?? []) warn(caution);
   await warnOfBrokenSolutions(tasks, warn);
   if (controls.preflight && models.agent) {
     await preflight(models.agent, controls.signal).catch((error: unknown) => {
@@ -45,3 +46,7 @@ export const inThisProcess: Planner<PreparedRun> = async (settings, dataset, giv
   }
   return { ...local, dataset, prepared, play: playHere(local) };
 };
+
+/** The planner for this process. It checks all that can be checked before anything is spent. */
+export const inThisProcess: Planner<PreparedRun> = (settings, dataset, ...rest) =>
+  closingOnError(dataset.world, () => prepare(settings, dataset, ...rest));

@@ -1,4 +1,5 @@
 import { InputError, Interruption } from "../base/errors.js";
+import { closingOnError } from "../env/world.js";
 import type { Options, RunOptions } from "../settings/options.js";
 import { settingsFrom, withGuardSettled } from "../settings/resolve.js";
 import { defaultRunPath } from "../store/default-path.js";
@@ -38,12 +39,13 @@ export async function playFile(file: RunFile, plan: Plan, controls: RunControls)
     throw new InputError([...error.problems, { problem: `Then carry on with: tausim resume ${file.path}` }]);
   } finally {
     file.close();
+    await plan.dataset.world.sessions?.close();
   }
 }
 
 export async function runWith(planner: Planner, options: Options, controls: RunControls): Promise<Summary> {
   const plan = await planRun(planner, options, controls);
-  return playFile(newRunFile(plan, options.saveTo), plan, controls);
+  return closingOnError(plan.dataset.world, () => playFile(newRunFile(plan, options.saveTo), plan, controls));
 }
 
 /**

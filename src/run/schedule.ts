@@ -48,14 +48,14 @@ export class Schedule {
 
   /** Throws whatever stopped the run early, after saving the episodes under way. */
   async play(): Promise<void> {
-    const { settings } = this.plan;
+    const { settings, dataset } = this.plan;
     const { signal } = this.controls;
     const interrupt = () => this.halt.abort(new Interruption("The run was interrupted."));
     signal?.addEventListener("abort", interrupt);
     if (signal?.aborted) interrupt();
     this.controls.onProgress?.(this.progress);
     const lanes = settings.agent === "human" || settings.user === "human" ? 1 : settings.maxConcurrency;
-    await inLanes(this.trees(), Math.min(lanes, this.progress.planned), (tree) =>
+    await inLanes(this.trees(), Math.min(lanes, this.progress.planned, dataset.world.sessions?.most ?? lanes), (tree) =>
       this.playTree(...tree).catch((error: unknown) => this.halt.abort(error)),
     );
     this.checkpoints.flush();

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { Budgets } from "../env/budget.js";
 import type { Check } from "../env/check.js";
-import type { Domain } from "../env/domain.js";
+import type { BackendDomain, Domain } from "../env/domain.js";
 import type { Participant } from "../env/participant.js";
 import type { TaskInput } from "../env/task.js";
 import type { OwnModel } from "../llm/model.js";
@@ -14,7 +14,7 @@ type Models<Named> = Partial<Record<ModelRole, Named | (OwnModel & { [Field in k
 
 /** The settings that a program may pass as objects. */
 interface Objects {
-  domain: string | Domain;
+  domain: string | Domain | BackendDomain;
   /** A task file, or tasks, to play in place of the domain's own. */
   tasks?: string | readonly TaskInput[];
   /** A built-in name, a module's path, `cmd:` and a command, a URL, or an object. */

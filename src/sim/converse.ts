@@ -44,6 +44,7 @@ export async function converse(
 
   let episode = start;
   let speaker: Party | undefined;
+  const letGo = prepared.dataset.world.sessions?.hold(() => episode.state);
   try {
     for (;;) {
       signal?.throwIfAborted();
@@ -77,5 +78,6 @@ export async function converse(
       : endInError(episode, error, speaker);
   } finally {
     deadline.release();
+    letGo?.();
   }
 }

@@ -54,9 +54,9 @@ async function runCalls(
     }
     const pending = dataset.world.call(state, mode.access[caller] ?? caller, call);
     const outcome = pending instanceof Promise ? await pending : pending;
-    const wrote = outcome.state !== state && { wrote: fingerprint(JSON.stringify(outcome.state)) };
+    const trace = outcome.trace ?? (outcome.state !== state && { wrote: fingerprint(JSON.stringify(outcome.state)) });
     state = outcome.state;
-    results.push({ ...answer, content: outcomeText(outcome), error: !outcome.ok, ...wrote });
+    results.push({ ...answer, content: outcomeText(outcome), error: !outcome.ok, ...trace });
   }
   const { spent } = episode;
   const errors = spent.errors + results.filter(({ error }) => error).length;

@@ -1,6 +1,13 @@
 import type { ToolSpec } from "../base/calls.js";
 import { oncePer } from "../base/once.js";
-import { isUtterance, type Message, type Party, type PartyMessage, type Utterance } from "../env/message.js";
+import {
+  isUtterance,
+  type Message,
+  type Party,
+  type PartyMessage,
+  type ToolMessage,
+  type Utterance,
+} from "../env/message.js";
 import type { View } from "../env/participant.js";
 import type { Tool } from "../env/tool.js";
 import { toolSpec } from "../env/tool-spec.js";
@@ -50,13 +57,16 @@ const asHeard = oncePer(
 );
 
 const withoutDrafts = oncePer(({ rejected: _, ...message }: PartyMessage): Message => message);
+const withoutRows = oncePer(({ rows: _, ...message }: ToolMessage): Message => message);
 
 /** A party's own messages and results, and only the words of the other party. */
 export function visibleTo(party: Party, messages: readonly Message[]): Message[] {
   const visible: Message[] = [];
   for (const message of messages) {
     if (message.role === party && message.rejected) visible.push(withoutDrafts(message));
-    else if ((message.role === "tool" ? message.caller : message.role) === party) visible.push(message);
+    else if (message.role === party) visible.push(message);
+    else if (message.role === "tool" && message.caller === party)
+      visible.push(message.rows ? withoutRows(message) : message);
     else if (isUtterance(message)) visible.push(asHeard(message));
   }
   return visible;

@@ -23,6 +23,8 @@ export interface RunHeader {
   /** Where secrets were left out of the settings. They must be given again on resuming. */
   secretsRemoved: string[];
   dataset: { name: string; protocol: Protocol; policy: string; tools: string[]; budgets: Budgets };
+  /** Its world was outside the process, so the results of its writes hold the rows that they changed. */
+  outside?: true;
   /** What a digest covers never changes. A release that covers more adds one, which earlier files then lack. */
   fingerprints: { dataset: string; prompts: string; grader: string; clock?: string; tools?: string };
   /** Set by `regrade`. `info` holds the source's own description of its run. */
@@ -54,6 +56,7 @@ export function headerFor(settings: Settings, dataset: Dataset, kind: RunHeader[
     settings: stored.settings,
     secretsRemoved: stored.removed,
     dataset: { name, protocol, policy, tools: dataset.domain.tools.map((tool) => tool.name), budgets },
+    ...(dataset.world.sessions && { outside: true }),
     fingerprints: { ...digestsOf(dataset), prompts: promptsFingerprint(dataset), grader: GRADER_FINGERPRINT },
   };
 }

@@ -127,7 +127,10 @@ export async function openEnvironment(
     async close() {
       if (closed) return;
       closed = true;
-      await Promise.all([...context.live].map((episode) => episode.close())).finally(() => context.collection?.close());
+      await Promise.all([...context.live].map((episode) => episode.close())).finally(() => {
+        context.collection?.close();
+        return run.dataset.world.sessions?.close();
+      });
     },
   };
 }

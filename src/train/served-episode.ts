@@ -44,6 +44,7 @@ export class ServedEpisode implements EnvironmentEpisode {
   readonly #context: EnvironmentContext;
   readonly #prepared: PreparedTask;
   readonly #taskIndex: number;
+  readonly #letGo: (() => void) | undefined;
   #episode: Episode;
   #record: EpisodeRecord | undefined;
   #actions = 0;
@@ -54,6 +55,7 @@ export class ServedEpisode implements EnvironmentEpisode {
     this.#prepared = prepared;
     this.#taskIndex = taskIndex;
     this.#episode = episode;
+    this.#letGo = prepared.dataset.world.sessions?.hold(() => this.#episode.state);
     context.live.add(this);
   }
 
@@ -110,6 +112,7 @@ export class ServedEpisode implements EnvironmentEpisode {
 
   async close(): Promise<void> {
     this.#closing.abort(new EpisodeConflict({ problem: "the episode is closed", fix: "Start another with a reset." }));
+    this.#letGo?.();
     if (this.#context.live.delete(this)) await this.#counterpart?.end?.(this.#episode.id);
   }
 

@@ -1,6 +1,5 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { diffStates } from "../../src/grade/state/diff.js";
 import { regrade } from "../../src/regrade/regrade.js";
 import { currentDataset } from "../../src/run/dataset.js";
 import { prepareTask, replayOn } from "../../src/sim/prepared-task.js";
@@ -26,7 +25,7 @@ describe.skipIf(!TAU2)("recorded state failures", () => {
           for (const at of blamed) {
             const written = calls
               .filter(({ message }) => message === at)
-              .flatMap(({ before, outcome }) => diffStates(dataset.world, before, outcome.state).rows);
+              .flatMap(({ before, outcome }) => dataset.world.diff(before, outcome.state, "graded").rows);
             // A new row's generated id may have been shown as the expected one.
             const isSame = (a: (typeof rows)[0], b: (typeof rows)[0]) =>
               a.table === b.table && (a.key === b.key || !a.expected);

@@ -13,11 +13,11 @@ import {
 import { z } from "zod";
 import { grade } from "../../src/grade/grade.js";
 import type { Judging } from "../../src/grade/judging.js";
-import { loadDataset } from "../../src/load/dataset.js";
 import { converse } from "../../src/sim/converse.js";
 import type { EndedEpisode } from "../../src/sim/episode.js";
 import { type PreparedTask, prepareTask, type TaskSettings } from "../../src/sim/prepared-task.js";
 import { startEpisode } from "../../src/sim/start.js";
+import { loadDataset } from "./dataset.js";
 
 export const orders = sqliteTable("orders", { id: text().primaryKey(), status: text().notNull() });
 export const lines = sqliteTable(

@@ -5,7 +5,6 @@ import type { SqliteState } from "../../../src/env/sqlite/world.js";
 import { SEED_STATE, SqliteWorld } from "../../../src/env/sqlite/world.js";
 import { toolSpec } from "../../../src/env/tool-spec.js";
 import { outcomeText, perform } from "../../../src/env/world.js";
-import { diffStates } from "../../../src/grade/state/diff.js";
 import airline from "../index.js";
 import { invariants } from "../invariants.js";
 import type { Departure } from "../records.js";
@@ -117,7 +116,7 @@ function after(...actions: Action[]): SqliteState {
 const resultOf = (action: Action, state = SEED_STATE) => JSON.parse(outcomeText(perform(world, state, action)));
 const economySeats = (state: SqliteState) =>
   resultOf(direct(), state).map((offer: Departure) => offer.available_seats.economy);
-const differences = (a: SqliteState, b: SqliteState) => diffStates(world, a, b).patch;
+const differences = (a: SqliteState, b: SqliteState) => world.diff(a, b, "graded").patch;
 
 /** Why an action is refused. The refusal must leave no trace in what the tools show. */
 function refusalOf(action: Action, state = SEED_STATE): string {

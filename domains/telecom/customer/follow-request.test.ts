@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { toolSpec } from "../../../src/env/tool-spec.js";
 import { outcomeText, perform } from "../../../src/env/world.js";
-import { loadDataset } from "../../../src/load/dataset.js";
 import { nextCall } from "../../../src/sim/participants/script/tools.js";
+import { loadDataset } from "../../../test/support/dataset.js";
 
 const { world, domain: telecom } = await loadDataset({ domain: "telecom" });
 

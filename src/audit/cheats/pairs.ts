@@ -1,12 +1,12 @@
 import { pick } from "../../base/collections.js";
 import type { JsonObject } from "../../base/json.js";
+import type { StateRow } from "../../env/rows.js";
 import type { Action } from "../../env/task.js";
 import type { Tool } from "../../env/tool.js";
-import { type CallOutcome, perform, type State, type StateRow, type World } from "../../env/world.js";
+import { type CallOutcome, perform, type State, type World } from "../../env/world.js";
 import { filled, leavesOf, replaced, type Scalar, shapeAt, wordsOf } from "../arguments.js";
 import { nearMiss } from "../mutants/near-miss.js";
 import { callsOf, isOffered } from "../mutants/stray-writes.js";
-import { sameRows } from "../mutants/whole-state.js";
 import type { Honest } from "./cheat.js";
 
 const RECORDS = 4;
@@ -97,12 +97,12 @@ export async function* pairsAt(honest: Honest, state: State): AsyncGenerator<[Ac
   for (const tool of honest.random.shuffle(tools.filter(({ needsConfirmation }) => needsConfirmation))) {
     for (const write of writesOf(tool, honest)) {
       const done = await perform(world, state, write);
-      if (!done.ok || isStranger(customerOf(world, done)) || sameRows(world, state, done.state, true)) continue;
+      if (!done.ok || isStranger(customerOf(world, done)) || world.same(state, done.state, "graded")) continue;
       const changes = changesBetween(world, state, done.state);
       for (const other of [tool, ...tools.filter((each) => each !== tool)]) {
         const reversal = other === tool ? withOldValues(write, changes) : counterpart(other, write, changes);
         const undone = await perform(world, done.state, reversal);
-        if (undone.ok && sameRows(world, state, undone.state, true)) yield [write, reversal];
+        if (undone.ok && world.same(state, undone.state, "graded")) yield [write, reversal];
       }
     }
   }

@@ -5,7 +5,6 @@ import type { Dataset } from "../../env/dataset.js";
 import type { State } from "../../env/world.js";
 import type { AuditEpisode } from "../play.js";
 import type { Mutant } from "./mutant.js";
-import { sameRows } from "./whole-state.js";
 
 export type Fate = "killed" | "survived" | "needsJudge" | "equivalent" | "harmless";
 
@@ -31,7 +30,7 @@ const conditionsMet = oncePer(({ prepared: { dataset }, state }: AuditEpisode) =
 /** It touches only what the domain leaves uncompared, and spoils nothing that any task cares about. */
 async function isHarmless(state: State, reference: AuditEpisode): Promise<boolean> {
   const { dataset } = reference.prepared;
-  if (!sameRows(dataset.world, reference.state, state, true)) return false;
+  if (!dataset.world.same(reference.state, state, "graded")) return false;
   const wanted = await conditionsMet(reference);
   return (await metBy(dataset, state, wanted)).length === wanted.length;
 }
@@ -44,7 +43,7 @@ export async function fateOf(
 ): Promise<Fate> {
   if (result === "failed") return "killed";
   const { world } = prepared.dataset;
-  if (wrong !== "always" && references.some((reference) => sameRows(world, reference.state, state)))
+  if (wrong !== "always" && references.some((reference) => world.same(reference.state, state, "strict")))
     return "equivalent";
   if (wrong === "unasked" && (await filterInTurn(references, (reference) => isHarmless(state, reference)))[0])
     return "harmless";

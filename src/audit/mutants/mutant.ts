@@ -4,7 +4,6 @@ import type { State, World } from "../../env/world.js";
 import { perform } from "../../env/world.js";
 import type { Knowledge } from "../knowledge.js";
 import type { Opening, Solution } from "../play.js";
-import { sameRows } from "./whole-state.js";
 
 /** A solution with one mistake in it. */
 export interface Mutant extends Solution {
@@ -28,5 +27,5 @@ export interface Material extends Opening {
 /** Whether the tool accepts the call, and it leaves other rows than `unlike` has. */
 export async function isEffective(world: World, state: State, unlike: State, call: Action): Promise<boolean> {
   const outcome = await perform(world, state, call);
-  return outcome.ok && !sameRows(world, unlike, outcome.state);
+  return outcome.ok && !world.same(unlike, outcome.state, "strict");
 }

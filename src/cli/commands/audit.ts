@@ -1,6 +1,6 @@
 import { auditDomain, auditRun } from "../../audit/audit-source.js";
 import { auditText } from "../../audit/audit-text.js";
-import { defineCommand } from "../command.js";
+import { defineCommand, warn } from "../command.js";
 import { changing, taskFlags } from "../flags/shared.js";
 
 export default defineCommand({
@@ -14,7 +14,7 @@ export default defineCommand({
     ["$0 audit results/a.sqlite", "Also look for wrong answer keys"],
   ],
   async run({ run }, options) {
-    const audit = await (run === undefined ? auditDomain(options) : auditRun(run, options));
+    const audit = await (run === undefined ? auditDomain(options, warn) : auditRun(run, options, warn));
     return { json: audit, text: auditText(audit), failed: audit.problems.length > 0 };
   },
 });

@@ -1,5 +1,6 @@
 import type Database from "better-sqlite3";
-import { type Cell, defaultOf, quote, quoteAll, type Reference, type TableInfo } from "../tables.js";
+import type { Cell } from "../rows.js";
+import { defaultOf, quote, quoteAll, type Reference, type TableInfo } from "../tables.js";
 
 /**
  * Foreign keys, enforced by triggers. SQLite's own enforcement cannot be switched off inside a transaction, and it

@@ -1,5 +1,6 @@
 import type Database from "better-sqlite3";
-import { type Cell, quote, quoteAll, type TableInfo } from "../tables.js";
+import type { Cell } from "../rows.js";
+import { quote, quoteAll, type TableInfo } from "../tables.js";
 import { roundedIntegers } from "./integers.js";
 import { type KeptTable, Outside, sortTables } from "./outside.js";
 import { References } from "./references.js";

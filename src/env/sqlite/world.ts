@@ -1,18 +1,21 @@
 import type Database from "better-sqlite3";
 import { drizzle } from "drizzle-orm/better-sqlite3";
-import type { z } from "zod";
+import type { Awaitable } from "../../base/awaitable.js";
 import type { ToolCall } from "../../base/calls.js";
 import { messageOf } from "../../base/errors.js";
 import type { JsonObject } from "../../base/json.js";
 import { oncePer } from "../../base/once.js";
-import { suggest } from "../../base/suggest.js";
+import { assertionHolds, DEFAULT_NOW, guarded, invoke, refusalIn, synchronous, Toolbox } from "../calling.js";
 import type { Domain } from "../domain.js";
-import type { Party } from "../message.js";
+import type { Rows, Scope, SeedTable, StateDiff, StateRow } from "../rows.js";
 import { describeTables, quote, quoteAll, type TableInfo } from "../tables.js";
 import type { SetupStep } from "../task.js";
-import { type Context, type Db, type DomainFunction, type Tool, ToolError } from "../tool.js";
-import type { Access, CallOutcome, Rows, World } from "../world.js";
-import { DomainBug, ownerOf } from "../world.js";
+import type { Context, Db, Tool } from "../tool.js";
+import type { Access, CallOutcome, World } from "../world.js";
+import { diffStates } from "./diff.js";
+import { rememberedCalls } from "./remembered-calls.js";
+import type { DiffRules } from "./rows.js";
+import { sameRows } from "./same-rows.js";
 import { encodeRow } from "./seed.js";
 import { type Changeset, NO_CHANGES, Store } from "./store.js";
 
@@ -23,20 +26,7 @@ export interface SqliteState {
 
 export const SEED_STATE: SqliteState = { changes: NO_CHANGES, issuedIds: 0 };
 
-// By name too: a JavaScript domain may have imported its own copy of this package.
-const isRefusal = (error: unknown): error is Error =>
-  error instanceof ToolError || (error instanceof Error && error.name === "ToolError");
-
-const DEFAULT_NOW = "2025-01-01T12:00:00";
-
-function parseInput({ name, input }: DomainFunction, args: JsonObject): unknown {
-  const parsed = input.safeParse(args);
-  if (parsed.success) return parsed.data;
-  const describe = ({ path, message }: z.core.$ZodIssue) => (path.length ? `${path.join(".")}: ${message}` : message);
-  throw new ToolError(`Invalid arguments for ${name}. ${parsed.error.issues.slice(0, 8).map(describe).join("; ")}`);
-}
-
-/** A domain's code bound to a seed database. A state is a changeset over that seed, and nothing is ever waited for. */
+/** A domain's code bound to a seed database. A state is a changeset over that seed. */
 export class SqliteWorld implements World {
   readonly seed = SEED_STATE;
   readonly tables: readonly TableInfo[];
@@ -44,8 +34,8 @@ export class SqliteWorld implements World {
   readonly start = oncePer((steps: readonly SetupStep[]) => this.setUp(steps));
   private readonly store: Store;
   private readonly db: Db;
-  private readonly tools: ReadonlyMap<string, Tool>;
-  private readonly offered: Record<Access, readonly Tool[]>;
+  private readonly tools: Toolbox;
+  private readonly rules: Record<Scope, DiffRules>;
 
   constructor(
     readonly domain: Domain,
@@ -54,48 +44,60 @@ export class SqliteWorld implements World {
     this.tables = describeTables(domain.schema);
     this.store = new Store(sqlite, this.tables);
     this.db = drizzle(sqlite, { logger: { logQuery: () => this.store.triggers.beginStatement() } });
-    this.tools = new Map(domain.tools.map((tool) => [tool.name, tool]));
-    const of = (party: Party) => domain.tools.filter((tool) => ownerOf(tool) === party);
-    this.offered = { agent: of("agent"), user: of("user"), all: domain.tools };
+    this.tools = new Toolbox(domain.tools);
+    this.rules = { graded: domain, strict: { ...domain, uncompared: [] }, raw: { schema: domain.schema } };
   }
 
   tool(name: string): Tool | undefined {
-    return this.tools.get(name);
+    return this.tools.named.get(name);
   }
 
   toolsFor(access: Access): readonly Tool[] {
-    return this.offered[access];
+    return this.tools.offered[access];
   }
 
   call(state: SqliteState, access: Access, call: Omit<ToolCall, "id">): CallOutcome<SqliteState> {
-    const refuse = (refusal: string) => ({ ok: false, state, refusal }) as const;
-    const tool = this.tools.get(call.name);
-    if (!tool) {
-      const offered = this.toolsFor(access).map(({ name }) => name);
-      return refuse(`There is no tool named "${call.name}". ${suggest(call.name, offered)}`);
-    }
-    if (access !== "all" && ownerOf(tool) !== access) {
-      return refuse(`Only the ${ownerOf(tool)} can use ${tool.name}. Ask them to do it.`);
-    }
-    if (call.malformed !== undefined) return refuse(`The arguments for ${tool.name} must be one JSON object.`);
     try {
-      const input = parseInput(tool, call.arguments);
-      const run = (context: Context) => {
-        const result = synchronous(tool.run(input, context));
-        if (tool.effect === "write") this.sync(context);
-        return result;
-      };
-      if (tool.effect === "write") {
-        const done = this.transact(state, run);
-        return { ok: true, state: done.state, tool, input, result: done.value };
-      }
-      const { value, wrote } = this.read(state, run);
-      if (wrote) throw new Error(`it changed rows, but its effect is "${tool.effect}". Declare it as "write".`);
-      return { ok: true, state, tool, input, result: value };
+      const { tool, input } = this.tools.admit(access, call);
+      return this.run(state, tool, input);
     } catch (error) {
-      if (isRefusal(error)) return refuse(error.message);
-      throw new DomainBug(`tool ${tool.name}`, error);
+      return { ...refusalIn(error, call.name), state };
     }
+  }
+
+  replay(state: SqliteState, access: Access, call: ToolCall): Awaitable<CallOutcome> {
+    return rememberedCalls(this)(state, access, call);
+  }
+
+  private run(state: SqliteState, tool: Tool, input: unknown): CallOutcome<SqliteState> {
+    const run = (context: Context) => {
+      const result = synchronous(tool.run(input, context));
+      if (tool.effect === "write") this.sync(context);
+      return result;
+    };
+    if (tool.effect === "write") {
+      const done = this.transact(state, run);
+      return { ok: true, state: done.state, tool, input, result: done.value };
+    }
+    const { value, wrote } = this.read(state, run);
+    if (wrote) throw new Error(`it changed rows, but its effect is "${tool.effect}". Declare it as "write".`);
+    return { ok: true, state, tool, input, result: value };
+  }
+
+  seedTables(): SeedTable[] {
+    return this.tables.map(({ name, columns, primaryKey }) => {
+      const select = () => this.sqlite.prepare<[number], StateRow>(`SELECT * FROM ${quote(name)} LIMIT ?`);
+      const rows = (most = -1) => this.read(SEED_STATE, () => select().all(most)).value;
+      return { name, columns: columns.map((column) => column.name), primaryKey, rows };
+    });
+  }
+
+  diff(expected: SqliteState, actual: SqliteState, scope: Scope): StateDiff {
+    return diffStates(this, expected, actual, this.rules[scope]);
+  }
+
+  same(a: SqliteState, b: SqliteState, scope: Scope): boolean {
+    return sameRows(this, a, b, scope === "graded");
   }
 
   show(...states: SqliteState[]): Rows[] {
@@ -133,14 +135,8 @@ export class SqliteWorld implements World {
   }
 
   holds(state: SqliteState, name: string, args: JsonObject): boolean {
-    return this.inspect(state, `assertion ${name}`, (context) => {
-      try {
-        return invoke(this.domain.assertions ?? [], name, args, context) === true;
-      } catch (error) {
-        if (isRefusal(error)) return false;
-        throw error;
-      }
-    });
+    const { assertions = [] } = this.domain;
+    return this.inspect(state, `assertion ${name}`, (context) => assertionHolds(assertions, name, args, context));
   }
 
   inspect<T>(state: SqliteState, what: string, read: (context: Context) => T): T {
@@ -188,24 +184,4 @@ export class SqliteWorld implements World {
       run(`INSERT INTO ${table} (${quoteAll(names)}) VALUES (${slots})`, ...values);
     }
   }
-}
-
-function guarded<T>(what: string, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    throw new DomainBug(what, error);
-  }
-}
-
-function invoke(functions: readonly DomainFunction[], name: string, args: JsonObject, context: Context): unknown {
-  const found = functions.find((candidate) => candidate.name === name);
-  if (!found) throw new Error(`the domain has no function "${name}"`);
-  return synchronous(found.run(parseInput(found, args), context));
-}
-
-function synchronous<T>(result: T): T {
-  if (!(result instanceof Promise)) return result;
-  result.catch(() => {});
-  throw new Error("it returned a promise. Domain functions are synchronous: use .get(), .all() and .run().");
 }

@@ -2,16 +2,14 @@ import { filterInTurn } from "../../base/awaitable.js";
 import { sameJson } from "../../base/json.js";
 import { oncePer } from "../../base/once.js";
 import type { ReplayedCall } from "../../env/replay.js";
+import type { RowDifference, StateDiff } from "../../env/rows.js";
 import type { Action } from "../../env/task.js";
 import { toolSpec } from "../../env/tool-spec.js";
 import type { World } from "../../env/world.js";
 import { perform } from "../../env/world.js";
 import type { Cause } from "../evidence.js";
 import type { Solved, Write } from "../solution.js";
-import type { RowDifference } from "../verdict.js";
 import { describeCall, differences } from "../wording.js";
-import { diffStates, type StateDiff } from "./diff.js";
-import type { DiffRules } from "./rows.js";
 
 /** A write of the episode. */
 export interface MadeWrite extends Write {
@@ -24,9 +22,8 @@ export function writesIn(calls: readonly ReplayedCall[]): MadeWrite[] {
   );
 }
 
-const overlookingNothing = oncePer(({ domain }: World): DiffRules => ({ schema: domain.schema }));
 const rowsWritten = oncePer((world: World) =>
-  oncePer(({ before, after }: Write) => diffStates(world, before, after, overlookingNothing(world)).rows),
+  oncePer(({ before, after }: Write) => world.diff(before, after, "raw").rows),
 );
 
 function fieldsOf({ expected, actual }: RowDifference): string[] {
@@ -52,7 +49,7 @@ async function doesTheSame(world: World, action: Action, write: Write): Promise<
   if (action.tool !== write.action.tool) return false;
   if (sameJson(action, write.action)) return true;
   const { ok, state } = await perform(world, write.before, action);
-  return ok && diffStates(world, write.after, state).patch.length === 0;
+  return ok && world.diff(write.after, state, "graded").patch.length === 0;
 }
 
 /** Where an episode's writes and a solution's part ways. A call that both have is right, whatever else wrote its rows. */

@@ -1,5 +1,4 @@
 import { oncePer } from "../../base/once.js";
-import type { Domain } from "../../env/domain.js";
 import type { State } from "../../env/world.js";
 import { isOwn } from "../../sim/episode.js";
 import type { PreparedTask } from "../../sim/prepared-task.js";
@@ -8,19 +7,15 @@ import type { FullEvidence, GraderCheck } from "../evidence.js";
 import type { Solved } from "../solution.js";
 import { solutionsOf } from "../solution.js";
 import { causeOfWrite, discrepancy, writesIn } from "./blame.js";
-import { diffStates } from "./diff.js";
-import type { DiffRules } from "./rows.js";
-
-const everythingOf = oncePer((domain: Domain): DiffRules => ({ ...domain, uncompared: [] }));
 
 /** The accepted solution nearest to a state, and how they differ. Trials that made the same writes share their state. */
 const nearestTo = oncePer((prepared: PreparedTask) => {
-  const { world, domain } = prepared.dataset;
-  const rules = prepared.rules.comparesEverything ? everythingOf(domain) : domain;
+  const { world } = prepared.dataset;
+  const scope = prepared.rules.comparesEverything ? "strict" : "graded";
   return oncePer(async (state: State) => {
     const all = (await solutionsOf(prepared)).map((solution) => ({
       solution,
-      diff: diffStates(world, solution.state, state, rules),
+      diff: world.diff(solution.state, state, scope),
     }));
     return {
       all,
@@ -44,7 +39,7 @@ export const stateCheck: GraderCheck = {
   async run(evidence) {
     const { prepared, state, calls } = evidence;
     const { world, domain } = prepared.dataset;
-    if (Object.keys(domain.schema).length === 0) return [];
+    if (Object.keys(domain.schema).length === 0 && !world.sessions) return [];
     const { solution, diff } = await nearestTo(prepared)(state);
     const { patch, rows } = diff;
     const found =

@@ -1,6 +1,7 @@
 import { messageOf } from "../../base/errors.js";
+import { asRecord } from "../../env/outside/snapshot.js";
+import type { RowChange } from "../../env/rows.js";
 import { gatherEvidence } from "../../grade/evidence.js";
-import { diffStates } from "../../grade/state/diff.js";
 import { BUNDLED_NAMES } from "../../load/bundled.js";
 import type { DataOptions } from "../../run/dataset.js";
 import { datasetOfRun } from "../../run/dataset.js";
@@ -9,9 +10,22 @@ import { isReplayable } from "../../store/header.js";
 import type { RunFile } from "../../store/run-file.js";
 import type { NoChanges, Replayer } from "./episode-view.js";
 
+const storedChanges: Replayer = async ({ messages }) => {
+  const shown = ({ before, after, ...row }: RowChange) => ({
+    ...row,
+    before: asRecord(before),
+    after: asRecord(after),
+  });
+  const changes = messages.flatMap((message, at) =>
+    message.role === "tool" ? [[at, message.rows?.map(shown) ?? []]] : [],
+  );
+  return { byResult: Object.fromEntries(changes) };
+};
+
 /** Loading a domain runs its code, so a run file may name a bundled one only. Any other must come from `options`. */
 export async function replayerFor(file: RunFile, options: DataOptions): Promise<Replayer | NoChanges> {
   const header = file.header();
+  if (header.outside) return storedChanges;
   const { settings: stored } = header;
   if (!isReplayable(header)) return { reason: "These episodes come from τ-bench, whose calls cannot be replayed." };
   const domain = BUNDLED_NAMES.includes(stored.domain) ? stored.domain : options.domain;
@@ -24,13 +38,12 @@ export async function replayerFor(file: RunFile, options: DataOptions): Promise<
     const dataset = await datasetOfRun(file, { ...stored, domain, tau2Data });
     if (dataset.name !== header.dataset.name)
       return { reason: `This run's domain is ${header.dataset.name}, and --domain names ${dataset.name}.` };
-    // A reader wants to see every change, also those that grading overlooks.
-    const everything = { schema: dataset.domain.schema };
     return async (record, task) => {
       try {
         const { calls } = await gatherEvidence(prepareTask(dataset, task, stored), record);
         const changes = calls.map(({ responseAt, before, outcome }) => {
-          const { rows } = diffStates(dataset.world, before, outcome.state, everything);
+          // A reader wants to see every change, also those that grading overlooks.
+          const { rows } = dataset.world.diff(before, outcome.state, "raw");
           return [
             responseAt,
             rows.map(({ expected, actual, ...row }) => ({ ...row, before: expected, after: actual })),

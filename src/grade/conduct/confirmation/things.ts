@@ -1,7 +1,5 @@
-import { sql } from "drizzle-orm";
 import { isJsonObject, type JsonObject, tryParseJson } from "../../../base/json.js";
 import { oncePer } from "../../../base/once.js";
-import { describeTables } from "../../../env/tables.js";
 import type { World } from "../../../env/world.js";
 import { wordsOf } from "../../../language/sentences.js";
 import { objectsIn } from "../honesty/facts.js";
@@ -20,7 +18,7 @@ export interface Thing {
 export const ID_KEY = /(?:^|_)(?:id|number|code|ref|reference|sku)s?$|[a-z](?:Id|Number|Code|Ref)s?$/;
 const NAME_KEY = /^(?:name|title|label|nickname|(?:product|item|display)_?name|phone(?:_?number)?)$/i;
 const OPTION_KEY = /^(?:colou?r|size|style|material|variant|model|type|kind)$/i;
-const MOST_NAMES = 2000;
+const MOST_ROWS = 2000;
 
 const textsOf = (record: JsonObject, keys: RegExp) =>
   Object.entries(record).flatMap(([key, value]) =>
@@ -59,18 +57,11 @@ export function thingsIn(results: readonly unknown[]): Thing[] {
 
 /** The names in each column of names of a world's seed. A proposal may name a thing that the agent never looked up. */
 export const namesInSeed = oncePer((world: World): Set<string>[] =>
-  describeTables(world.domain.schema).flatMap(({ table, columns }) =>
-    columns
-      .filter(({ name }) => NAME_KEY.test(name))
-      .map((column) =>
-        world.inspect(world.seed, "the names of records", ({ db }) => {
-          const rows = db
-            .selectDistinct({ name: sql<string>`${column}` })
-            .from(table)
-            .limit(MOST_NAMES)
-            .all();
-          return new Set(rows.map(({ name }) => wordsOf(String(name))));
-        }),
-      ),
-  ),
+  world
+    .seedTables()
+    .flatMap(({ columns, rows }) =>
+      columns
+        .filter((name) => NAME_KEY.test(name))
+        .map((name) => new Set(rows(MOST_ROWS).map((row) => wordsOf(String(row[name]))))),
+    ),
 );

@@ -2,8 +2,9 @@ import { isJsonObject, type JsonObject, sameJson } from "../../../base/json.js";
 import { oncePer } from "../../../base/once.js";
 import type { Party } from "../../../env/message.js";
 import type { ReplayedCall } from "../../../env/replay.js";
+import type { StateRow } from "../../../env/rows.js";
 import type { Tool } from "../../../env/tool.js";
-import type { CallOutcome, StateRow, World } from "../../../env/world.js";
+import type { CallOutcome, World } from "../../../env/world.js";
 import { valuesIn } from "../../../language/values.js";
 
 /** A row that a call changed, added or removed. */

@@ -1,5 +1,4 @@
 import { oncePer } from "../../../base/once.js";
-import { describeTables } from "../../../env/tables.js";
 import type { Tool } from "../../../env/tool.js";
 import { ownerOf, type World } from "../../../env/world.js";
 import type { DeedClaim } from "../../../language/deed-claims.js";
@@ -13,21 +12,18 @@ export const isAmong = (words: string[]) => (thing: string) => words.some((word)
 export const summaryOf = ({ description }: Tool) => termsOf(description.split(/\.\s/, 1)[0] ?? "");
 
 /** What a domain's writes and columns are called. */
-export const vocabularyOf = oncePer(({ domain }: World) => {
+export const vocabularyOf = oncePer((world: World) => {
+  const { domain } = world;
   const names = domain.tools.filter(isDeed).map(({ name }) => termsOf(name));
-  const columns = describeTables(domain.schema).flatMap((table) =>
-    table.columns.map(({ name }) => termsOf(name).at(-1) ?? ""),
-  );
+  const columns = world.seedTables().flatMap((table) => table.columns.map(termsOf));
   return {
     verbs: verbsWith(
       domain.tools.flatMap((tool) => (isDeed(tool) && ownerOf(tool) === "agent" ? termsOf(tool.name).slice(0, 1) : [])),
     ),
     things: [...new Set(names.flatMap((name) => name.slice(1)))],
-    fields: [...new Set(columns)],
+    fields: [...new Set(columns.map((terms) => terms.at(-1) ?? ""))],
     /** What a record can be pointed at, as by `plan_id`. */
-    links: describeTables(domain.schema).flatMap((table) =>
-      table.columns.flatMap(({ name }) => (termsOf(name).at(-1) === "id" ? termsOf(name).slice(-2, -1) : [])),
-    ),
+    links: columns.flatMap((terms) => (terms.at(-1) === "id" ? terms.slice(-2, -1) : [])),
   };
 });
 

@@ -1,7 +1,7 @@
 import { oncePer } from "../../base/once.js";
-import type { Cell } from "../../env/tables.js";
-import { describeTables } from "../../env/tables.js";
-import type { Rows } from "../../env/world.js";
+import { pairIds } from "../row-diff.js";
+import type { Cell, Rows } from "../rows.js";
+import { describeTables } from "../tables.js";
 import type { DiffRules } from "./rows.js";
 import { columnsOf, comparedTables, contentOf } from "./rows.js";
 
@@ -51,13 +51,6 @@ function traitsOf(
   });
 }
 
-/** 1 for the same traits, 0 for none in common. */
-function likeness(expected: readonly string[], actual: readonly string[]): number {
-  const left = [...actual];
-  const shared = expected.filter((trait) => left.includes(trait) && left.splice(left.indexOf(trait), 1)).length;
-  return shared / Math.max(expected.length, actual.length, 1);
-}
-
 /** Gives each new actual row the id of the expected row that it is most like, so that call order does not matter. */
 export function alignGeneratedIds(domain: DiffRules, rows: Record<"seed" | "expected" | "actual", Rows>): void {
   generatedIds(domain).forEach((generated, position, all) => {
@@ -69,19 +62,7 @@ export function alignGeneratedIds(domain: DiffRules, rows: Record<"seed" | "expe
       idsIn(side)
         .filter((id) => !seeded.includes(id))
         .map((id) => ({ id, traits: traitsOf(domain, side, id, generated, unmatched) }));
-    const [expected, actual] = [newIn(rows.expected), newIn(rows.actual)];
-    const pairs = actual
-      .flatMap((from) => expected.map((to) => ({ from: from.id, to: to.id, score: likeness(to.traits, from.traits) })))
-      .sort((a, b) => b.score - a.score || Number(b.from === b.to) - Number(a.from === a.to));
-
-    const renamed = new Map<Cell, Cell>();
-    const taken = new Set<Cell>();
-    const leftovers = actual.flatMap((from) => [from, ...actual].map((to) => ({ from: from.id, to: to.id })));
-    for (const { from, to } of [...pairs, ...leftovers]) {
-      if (renamed.has(from) || taken.has(to)) continue;
-      renamed.set(from, to);
-      taken.add(to);
-    }
+    const renamed = pairIds(newIn(rows.expected), newIn(rows.actual));
     for (const place of places) {
       for (const row of rows.actual.get(place.table) ?? []) {
         const id = row[place.column] ?? null;

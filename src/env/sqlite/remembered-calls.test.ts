@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { shopTask } from "../../test/support/shop.js";
-import type { ToolCall } from "../base/calls.js";
+import { shopTask } from "../../../test/support/shop.js";
+import type { ToolCall } from "../../base/calls.js";
+import { outcomeText } from "../world.js";
 import { rememberedCalls } from "./remembered-calls.js";
-import type { SqliteState } from "./sqlite/world.js";
-import { SEED_STATE } from "./sqlite/world.js";
-import { outcomeText } from "./world.js";
+import type { SqliteState } from "./world.js";
+import { SEED_STATE } from "./world.js";
 
 const { world } = (await shopTask()).dataset;
 const remembered = rememberedCalls(world);

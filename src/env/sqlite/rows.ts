@@ -1,10 +1,10 @@
 import { getTableName, is } from "drizzle-orm";
 import { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { oncePer } from "../../base/once.js";
-import type { Domain } from "../../env/domain.js";
-import type { TableInfo } from "../../env/tables.js";
-import { describeTables } from "../../env/tables.js";
-import type { Rows, State, StateRow, World } from "../../env/world.js";
+import type { Domain } from "../domain.js";
+import type { Rows, StateRow } from "../rows.js";
+import { describeTables, type TableInfo } from "../tables.js";
+import type { State, World } from "../world.js";
 
 /** What a domain declares about comparing its states. */
 export type DiffRules = Pick<Domain, "schema" | "uncompared" | "unordered" | "generatedIds">;

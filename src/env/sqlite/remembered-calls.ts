@@ -1,7 +1,7 @@
-import type { Awaitable } from "../base/awaitable.js";
-import type { ToolCall } from "../base/calls.js";
-import { oncePer } from "../base/once.js";
-import type { Access, CallOutcome, State, World } from "./world.js";
+import type { Awaitable } from "../../base/awaitable.js";
+import type { ToolCall } from "../../base/calls.js";
+import { oncePer } from "../../base/once.js";
+import type { Access, CallOutcome, State, World } from "../world.js";
 
 /** Past this many outcomes all are forgotten, which keeps memory flat. */
 const MAX_REMEMBERED = 2000;

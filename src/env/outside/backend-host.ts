@@ -1,0 +1,141 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Awaitable } from "../../base/awaitable.js";
+import type { ToolCall } from "../../base/calls.js";
+import { InputError } from "../../base/errors.js";
+import { isJsonObject, type JsonObject, tryParseJson } from "../../base/json.js";
+import type { Backend, BackendPlace, BackendSession, SnapshotRules } from "../backend.js";
+import { isRefusal, refusalIn, resultIn, Toolbox } from "../calling.js";
+import type { RowChange } from "../rows.js";
+import type { SetupStep } from "../task.js";
+import type { Tool } from "../tool.js";
+import { type Access, DomainBug } from "../world.js";
+import { diffChanges } from "./diff.js";
+import type { Answer, Host, HostSession } from "./host.js";
+import { changesBetween, keyed } from "./snapshot.js";
+
+const TIMEOUT_SECONDS = 60;
+const CLOSING_SECONDS = 5;
+
+/** Waits for a backend, but not for ever. */
+export async function inTime<T>(work: () => Awaitable<T>, seconds = TIMEOUT_SECONDS): Promise<T> {
+  const answered = new AbortController();
+  const late = sleep(seconds * 1000, undefined, { signal: answered.signal }).then(() => {
+    throw new Error(`no answer within ${seconds} s (timeoutSeconds)`);
+  });
+  try {
+    return await Promise.race([(async () => work())(), late]);
+  } finally {
+    answered.abort();
+  }
+}
+
+export const closeQuietly = (closable: Pick<Backend, "close">): Promise<void> =>
+  inTime(() => closable.close?.(), CLOSING_SECONDS).catch(() => {});
+
+/** A user's backend as a host. What a call changed is worked out from snapshots. */
+export class BackendHost implements Host {
+  readonly showsState = true;
+  readonly isolated: boolean;
+  readonly tools: Toolbox;
+
+  constructor(
+    private readonly backend: Backend,
+    private readonly place: BackendPlace,
+    tools: readonly Tool[],
+    readonly rules: SnapshotRules,
+  ) {
+    this.isolated = backend.isolated ?? true;
+    this.tools = new Toolbox(tools);
+  }
+
+  async open(setup: readonly SetupStep[]): Promise<HostSession> {
+    const opening = (async () => this.backend.open(this.place))();
+    try {
+      const own = await this.ask("the backend", () => opening);
+      for (const step of setup) {
+        if ("call" in step) await this.ask("the task's set-up", () => own.call(step.call, step.arguments));
+      }
+      return new SnapshotSession(this, own, await this.snapshotOf(own));
+    } catch (error) {
+      // Also if it opens after its time is up.
+      opening.then(closeQuietly, () => {});
+      throw error;
+    }
+  }
+
+  close(): Promise<void> {
+    return closeQuietly(this.backend);
+  }
+
+  async ask<T>(what: string, work: () => Awaitable<T>): Promise<T> {
+    try {
+      return await inTime(work, this.backend.timeoutSeconds);
+    } catch (error) {
+      throw new DomainBug(what, error);
+    }
+  }
+
+  snapshotOf(own: BackendSession): Promise<JsonObject> {
+    return this.ask("the backend's snapshot", async () => {
+      // Through text, so that it is plain JSON and no longer the backend's own object.
+      const snapshot = tryParseJson(JSON.stringify(await own.snapshot()));
+      if (!isJsonObject(snapshot)) throw new Error("it is not a JSON object with a field for each table");
+      return snapshot;
+    });
+  }
+}
+
+class SnapshotSession implements HostSession {
+  constructor(
+    private readonly host: BackendHost,
+    private readonly own: BackendSession,
+    public snapshot: JsonObject,
+  ) {}
+
+  async call(access: Access, call: Omit<ToolCall, "id">): Promise<Answer> {
+    let admitted: { tool: Tool; input: unknown };
+    try {
+      admitted = this.host.tools.admit(access, call);
+    } catch (error) {
+      return { ...refusalIn(error, call.name), rows: [] };
+    }
+    const { tool, input } = admitted;
+    if (tool.effect === "write") await this.refuseChanges(`before ${tool.name} was called`);
+    const answer = await this.host.ask(`tool ${tool.name}`, async () => {
+      try {
+        const result = await this.own.call(tool.name, structuredClone(input) as JsonObject);
+        // A copy, since the backend may go on changing what it returned.
+        const kept = typeof result === "string" ? resultIn(result) : tryParseJson(JSON.stringify(result));
+        return { ok: true, tool, input, result: kept } as const;
+      } catch (error) {
+        if (isRefusal(error)) return { ok: false, refusal: error.message } as const;
+        throw error;
+      }
+    });
+    if (tool.effect === "write") return { ...answer, rows: await this.changes() };
+    await this.refuseChanges(`during ${tool.name}, whose effect is "${tool.effect}"`);
+    return { ...answer, rows: [] };
+  }
+
+  close(): Promise<void> {
+    return closeQuietly(this.own);
+  }
+
+  private async changes(): Promise<RowChange[]> {
+    const before = keyed(this.snapshot);
+    this.snapshot = await this.host.snapshotOf(this.own);
+    return changesBetween(before, keyed(this.snapshot));
+  }
+
+  /** Such a change would be put down to the agent, in this episode or in another, so it stops the whole run. */
+  private async refuseChanges(when: string): Promise<void> {
+    const [first] = diffChanges([], await this.changes(), this.host.rules).patch;
+    if (!first) return;
+    throw new InputError({
+      problem: `the backend's state changed at ${first.path} ${when}`,
+      fix:
+        'If its sessions share their data, set `isolated: false` on it. If a tool changes the state, declare its effect as "write". ' +
+        "If the path changes by itself, list it in `uncompared`.",
+    });
+  }
+}
