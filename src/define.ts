@@ -6,11 +6,13 @@ export type { Random } from "./base/random.js";
 export type { Backend, BackendSession, BackendTool } from "./env/backend.js";
 export type { Check, CheckOutcome, Evidence } from "./env/check.js";
 export { defineCheck } from "./env/check.js";
+export type { Document } from "./env/documents.js";
 export type {
   BackendDomain,
   ConductRule,
   Domain,
   Generated,
+  GenerateOptions,
   PlantedFault,
   SeedRows,
   Step,

@@ -5,6 +5,7 @@ import type { Random } from "../base/random.js";
 import type { Backend, SnapshotRules } from "./backend.js";
 import type { Budgets } from "./budget.js";
 import type { Check } from "./check.js";
+import type { Document } from "./documents.js";
 import type { Message } from "./message.js";
 import type { Participant } from "./participant.js";
 import type { Action, TaskInput } from "./task.js";
@@ -69,6 +70,8 @@ export interface Domain<S extends Schema = Schema> {
   policy: Text;
   /** The policy for solo mode, where the agent holds every tool. The default is `policy`. */
   soloPolicy?: Text;
+  /** Articles for the agent to search and read: a folder of Markdown files, a file of rows, or the rows. */
+  documents?: string | readonly Document[];
   /** The fixed clock, as ISO 8601 text. */
   now?: string;
   seed?: SeedSource<S>;
@@ -109,7 +112,7 @@ export interface Domain<S extends Schema = Schema> {
   /** A rule-based agent, which `run` uses when no model is named. */
   referenceAgent?(options: { plant?: PlantedFault }): Participant;
   /** Makes a fresh database and about `count` tasks for `tausim generate`. */
-  generate?(options: { random: Random; count: number }): Generated<S> | Promise<Generated<S>>;
+  generate?(options: GenerateOptions): Generated<S> | Promise<Generated<S>>;
   tau2?: Tau2Mapping<S>;
 }
 
@@ -123,10 +126,22 @@ export interface Step extends Action {
   condition?: string;
 }
 
+export interface GenerateOptions {
+  random: Random;
+  count: number;
+  /** Asks for tasks of this level only. A task shows its level by a split, such as `level-3`. */
+  difficulty?: number;
+}
+
 export interface Generated<S extends Schema = Schema> {
+  /** In place of the domain's own. */
+  documents?: Document[];
   seed: SeedRows<S>;
   tasks: TaskInput[];
 }
+
+/** The documents of a loaded domain. */
+export const documentsIn = ({ documents }: Domain): readonly Document[] => (Array.isArray(documents) ? documents : []);
 
 /** What a backend cannot say of a tool. */
 export interface ToolDeclaration

@@ -69,6 +69,8 @@ const nodeShape = {
   script: scriptSchema.optional(),
   actions: z.array(actionSchema).default([]).describe("A reference solution. It defines the expected state."),
   alternatives: z.array(z.array(actionSchema)).default([]).describe("Solutions that lead to other accepted states."),
+  explanation: text.optional().describe("Why the solution is right. Failures show it, and no participant sees it."),
+  documents: z.array(text).optional().describe("The ids of the documents that the solution rests on."),
   outputs: z.array(outputSchema).default([]).describe("What the agent must tell the customer."),
   assertions: z.array(assertionSchema).default([]),
   requiredCalls: z.array(callPatternSchema).default([]),

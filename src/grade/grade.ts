@@ -4,6 +4,7 @@ import type { CheckKind } from "../env/task.js";
 import type { EndedEpisode, Stop } from "../sim/episode.js";
 import type { PreparedTask } from "../sim/prepared-task.js";
 import { assertionsCheck } from "./assertions.js";
+import { backgroundOf } from "./background.js";
 import { forbiddenCallsCheck, requiredCallsCheck } from "./calls.js";
 import { conductCheck } from "./conduct/check.js";
 import { customChecks } from "./custom.js";
@@ -95,7 +96,7 @@ export async function grade(
   const counted = found.filter((_, at) => checks[at]?.counts);
   const shortfall = status !== "passed" && {
     progress: await progressOf(evidence, counted),
-    failure: await failureOf(evidence, counted, findings),
+    failure: { ...(await failureOf(evidence, counted, findings)), ...backgroundOf(evidence) },
   };
   const judgeUsage = ruled?.judgeUsage;
   return { status, progress: 1, ...shortfall, checks, findings, ...(judgeUsage?.calls && { judgeUsage }) };

@@ -69,7 +69,14 @@ export interface Failure {
   /** The position of the first wrong step, or null when no one message is to blame. */
   message: number | null;
   detail: string;
+  /** The task's own account of why its solution is right. */
+  explanation?: string;
+  /** How far the agent got with each document that the task needs. */
+  documents?: Record<string, Retrieval>;
 }
+
+/** `listed`: a search showed it, and the agent did not open it. */
+export type Retrieval = "given" | "read" | "listed" | "unseen";
 
 export interface Verdict {
   status: Status;

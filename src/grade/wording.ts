@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../base/json.js";
 import { clip } from "../base/text.js";
-import type { CheckResult } from "./verdict.js";
+import type { CheckResult, Retrieval } from "./verdict.js";
 
 export function describeCall(name: string, args: JsonObject, keys = Object.keys(args)): string {
   return `${name}(${keys.map((key) => `${key}: ${JSON.stringify(args[key])}`).join(", ")})`;
@@ -40,4 +40,20 @@ export function differences(made: Json | undefined, wanted: Json | undefined, pa
   }
   const shown = (value: Json | undefined) => (value === undefined ? "left out" : clip(JSON.stringify(value), 160));
   return [`${path} is ${shown(made)}, and should be ${shown(wanted)}`];
+}
+
+const RETRIEVALS: Record<Retrieval, string> = {
+  unseen: "never retrieved",
+  listed: "listed by a search but not read",
+  read: "read",
+  given: "handed to the agent",
+};
+
+/** Whether the agent had the documents that its task needs. */
+export function retrievalText(documents: Record<string, Retrieval>): string {
+  const groups = Object.entries(RETRIEVALS).flatMap(([retrieval, words]) => {
+    const ids = Object.keys(documents).filter((id) => documents[id] === retrieval);
+    return ids.length > 0 ? `${words}: ${ids.join(", ")}` : [];
+  });
+  return `Needed documents, ${groups.join("; ")}.`;
 }

@@ -83,7 +83,7 @@ export async function backendGround(
 ) {
   const place = { folder: resolve(folder) };
   const listed = await listedBy(backed.backend, place, file);
-  const domain = { ...bare, tools: toolsOf(listed, backed.tools) };
+  const domain = { ...bare, tools: [...toolsOf(listed, backed.tools), ...bare.tools] };
   problems.add([...unknownTools(listed, backed), ...codeProblems(domain)], file);
   const host = new BackendHost(backed.backend, place, domain.tools, backed);
   return { domain, world: new OutsideWorld(domain, host, backed), cautions: cautionsFor(domain) };

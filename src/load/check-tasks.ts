@@ -5,7 +5,7 @@ import { oncePer } from "../base/once.js";
 import { suggest } from "../base/suggest.js";
 import { type Budgets, DEFAULT_CLASS } from "../env/budget.js";
 import { hasCode } from "../env/check.js";
-import type { Domain } from "../env/domain.js";
+import { type Domain, documentsIn } from "../env/domain.js";
 import type { Script } from "../env/script.js";
 import { describeTables, type TableInfo } from "../env/tables.js";
 import type { Action, CallPattern, Output, SetupStep } from "../env/task.js";
@@ -27,6 +27,8 @@ interface Surroundings {
 }
 
 const namesOf = (named: readonly { name: string }[]) => named.map(({ name }) => name);
+
+const documentIds = oncePer((domain: Domain) => documentsIn(domain).map(({ id }) => id));
 
 function unknown(field: string, kind: string, name: string, known: readonly string[]): Problem[] {
   return known.includes(name) ? [] : [{ field, problem: `unknown ${kind} "${name}"`, fix: suggest(name, known) }];
@@ -53,7 +55,8 @@ export async function taskProblems(tasks: readonly PlacedTask[], around: Surroun
   return (await Promise.all(byTask)).flat();
 }
 
-function checkProblems(node: Node, at: string, { tools, assertions = [], checks = [] }: Domain): Problem[] {
+function checkProblems(node: Node, at: string, domain: Domain): Problem[] {
+  const { tools, assertions = [], checks = [] } = domain;
   const solution = (field: string, actions: Action[]) =>
     actions.flatMap((action, n) => callProblems(`${field}[${n}]`, "tool", tools, action.tool, action.arguments));
   return [
@@ -69,6 +72,7 @@ function checkProblems(node: Node, at: string, { tools, assertions = [], checks 
     ...(node.checks ?? []).flatMap((check, n) =>
       hasCode(check) ? [] : unknown(`${at}.checks[${n}]`, "check", check.name, namesOf(checks)),
     ),
+    ...(node.documents ?? []).flatMap((id, n) => unknown(`${at}.documents[${n}]`, "document", id, documentIds(domain))),
     ...node.outputs.flatMap((output, n) => outputProblems(`${at}.outputs[${n}]`, output)),
   ];
 }

@@ -4,7 +4,8 @@ import { canonicalJson, fingerprint } from "../base/json.js";
 import { withAwaitedTools } from "../env/awaited-tools.js";
 import type { Budgets } from "../env/budget.js";
 import type { Dataset } from "../env/dataset.js";
-import type { BackendDomain, Domain, Text } from "../env/domain.js";
+import { documentText } from "../env/documents.js";
+import { type BackendDomain, type Domain, documentsIn, type Text } from "../env/domain.js";
 import { SqliteWorld } from "../env/sqlite/world.js";
 import { describeTables, quote } from "../env/tables.js";
 import { flattenTask, type Task } from "../env/task.js";
@@ -16,6 +17,7 @@ import { BUNDLED } from "./bundled.js";
 import { cachedDataset } from "./bundled-cache.js";
 import { budgetProblems, codeProblems, schemaProblems } from "./check-domain.js";
 import { taskProblems } from "./check-tasks.js";
+import { withDocuments } from "./documents.js";
 import { shapeProblems } from "./domain-shape.js";
 import { budgetFileSchema } from "./file-schemas.js";
 import { firstFormOf } from "./first-form.js";
@@ -33,7 +35,7 @@ export interface DatasetOptions {
 
 /** Reads and checks a domain with its data. One `InputError` lists every mistake. */
 export async function loadDataset({ domain, tau2Data }: DatasetOptions): Promise<Dataset> {
-  const source = await findDomain(domain);
+  const source = await withDocuments(await findDomain(domain));
   if (tau2Data !== undefined) {
     const { loadTau2Dataset } = await import("../tau2/dataset.js");
     return loadTau2Dataset(source.domain, source.name, tau2Data);
@@ -41,12 +43,13 @@ export async function loadDataset({ domain, tau2Data }: DatasetOptions): Promise
   if (source.backed) {
     const { backendGround } = await import("./backend.js");
     const problems = new Problems();
-    return completed(source, await backendGround(source, source.backed, problems), problems);
+    return playable(await completed(source, await backendGround(source, source.backed, problems), problems));
   }
   const isBundled = typeof domain === "string" && Object.hasOwn(BUNDLED, domain);
-  const dataset = await (isBundled ? cachedDataset(source, assemble) : assemble(source));
-  return { ...dataset, world: withAwaitedTools(dataset.world) };
+  return playable(await (isBundled ? cachedDataset(source, assemble) : assemble(source)));
 }
+
+export const playable = (dataset: Dataset): Dataset => ({ ...dataset, world: withAwaitedTools(dataset.world) });
 
 export async function assemble(source: DomainSource, seedOf = loadSeed): Promise<Dataset<SqliteWorld>> {
   const { domain, name, folder, file } = source;
@@ -80,7 +83,13 @@ async function completed<W extends World>(
   if (problems.any || !world || !policies || !budgets) throw await problems.toError();
 
   const tasks = placed.flatMap(({ task }) => flattenTask(task));
-  const digest = fingerprint(...rows, policies.policy, policies.soloPolicy, canonicalJson(tasks.map(firstFormOf)));
+  const digest = fingerprint(
+    ...rows,
+    ...documentsIn(domain).map(documentText),
+    policies.policy,
+    policies.soloPolicy,
+    canonicalJson(tasks.map(firstFormOf)),
+  );
   return { ...ground, name: source.name, protocol: "tausim", world, ...policies, budgets, tasks, fingerprint: digest };
 }
 

@@ -42,6 +42,7 @@ const domainShape = z.strictObject({
   tools: z.array(tool),
   policy: textOrFile,
   soloPolicy: textOrFile.optional(),
+  documents: z.union([text, z.array(z.unknown())]).optional(),
   now: z.string().refine(isIsoDate, "expected ISO 8601 text like 2025-03-14T09:00:00").optional(),
   seed: z.union([text, code, z.record(z.string(), z.union([text, z.array(z.unknown())]).optional())]).optional(),
   tasks: z.union([text, z.array(z.unknown())]),

@@ -28,6 +28,7 @@ export interface DomainSource {
 }
 
 export const MANIFEST = "dataset.json";
+export const DOCUMENTS_FILE = "documents.jsonl";
 export const MANIFEST_FORMAT = 1;
 const ENTRY_FILES = ["domain", "index"].flatMap((name) => ["ts", "mts", "js", "mjs"].map((end) => `${name}.${end}`));
 
@@ -36,6 +37,7 @@ const manifestSchema = z.strictObject({
   domain: z.string().min(1),
   seed: z.int(),
   count: z.int().positive(),
+  difficulty: z.int().positive().optional(),
 });
 
 export type Manifest = z.output<typeof manifestSchema>;
@@ -92,6 +94,7 @@ async function fromDatasetFolder(folder: string): Promise<DomainSource> {
     policy: { file: "policy.md" },
     soloPolicy: soloPolicy && { file: soloPolicy },
     budgets: optional("budgets.json"),
+    documents: optional(DOCUMENTS_FILE),
   };
   return { ...source, domain, folder };
 }

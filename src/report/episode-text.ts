@@ -4,7 +4,7 @@ import type { Message } from "../env/message.js";
 import type { RowDifference } from "../env/rows.js";
 import type { Task } from "../env/task.js";
 import type { CheckResult, EpisodeRecord, Failure, Finding } from "../grade/verdict.js";
-import { checkTitle } from "../grade/wording.js";
+import { checkTitle, retrievalText } from "../grade/wording.js";
 import { draftText, messageText, speakerOf } from "../sim/transcript.js";
 import { columns, indent, paragraphs } from "./format.js";
 
@@ -72,6 +72,8 @@ export function verdictText(record: EpisodeRecord, full: boolean): string {
     stop.handOff && `Closed with the note: ${stop.handOff}`,
     `Verdict: ${status}${violation ? " with a violation" : ""}${recorded?.replayed === false ? " (recorded, not replayed)" : ""}`,
     failure && `${failureText(failure)}\nProgress: ${progress?.toFixed(2)}`,
+    failure?.documents && retrievalText(failure.documents),
+    failure?.explanation && `Why the key is right:\n${indent(failure.explanation, "    ")}`,
     ...shown.map((check) => indent(checkText(check))),
     ...findings.map((finding) => `  ! message ${finding.message}, ${findingText(finding)}`),
   ]

@@ -8,7 +8,7 @@ import type { Dataset } from "../env/dataset.js";
 import type { Place } from "../input/parse.js";
 import { parseWith } from "../input/parse.js";
 import type { ModelSettings } from "../llm/settings.js";
-import { BUNDLED } from "../load/bundled.js";
+import { BUNDLED, domainOf } from "../load/bundled.js";
 import { readBudgets } from "../load/dataset.js";
 import { checksSchema } from "../load/domain-shape.js";
 import type { ModeName } from "../sim/modes.js";
@@ -92,10 +92,10 @@ function withWholePaths<Fields extends object>(shape: Record<string, z.ZodType>,
 
 /** Checks settings whose seats are settled, fills in their defaults and makes their paths whole. */
 export function parseSettings(value: unknown, place: Place = {}): Settings {
-  const settings = withWholePaths(settingsSchema.shape, parseWith(settingsSchema, value, place));
-  const { domain } = settings;
+  const { dataset, ...settings } = withWholePaths(settingsSchema.shape, parseWith(settingsSchema, value, place));
+  const domain = domainOf(settings.domain, dataset);
   const isPath = !Object.hasOwn(BUNDLED, domain) && domain !== IN_CODE && existsSync(domain);
-  return isPath ? { ...settings, domain: resolve(domain) } : settings;
+  return { ...settings, domain: isPath ? resolve(domain) : domain };
 }
 
 /** For a customer who is newly seated. The default depends on the data, and is stored so that a resumed run keeps it. */

@@ -29,6 +29,7 @@ export const MODEL_ROLES = Object.keys(ROLES) as ModelRole[];
 /** Which tasks. `list` and `audit` take these too. */
 export const TASK_SETTINGS = {
   domain: setting(name, "airline, retail, telecom, a folder, a file or a package", { alias: "d" }),
+  dataset: setting(z.enum(["base", "hard"]).optional(), "Which of a bundled domain's datasets. The default is base"),
   tau2Data: setting(name.optional(), "A checkout of τ²-bench, or its data folder, to use instead of the bundled data", {
     isPath: true,
   }),
@@ -118,6 +119,10 @@ export const RUN_SETTINGS = {
   strict: setting(
     z.boolean().default(false),
     "On τ²-bench's tasks, let conduct, loops and the corrected rules decide too",
+  ),
+  giveDocuments: setting(
+    z.boolean().optional(),
+    "Hand the agent the documents that each task needs, so that it need not search",
   ),
   seed: setting(z.int().default(300), "Seeds the choice of behaviours"),
 };

@@ -1,6 +1,8 @@
 import { definedFields } from "../base/collections.js";
 import { type BudgetClass, type Budgets, type Caps, DEFAULT_CLASS } from "../env/budget.js";
 import type { Dataset } from "../env/dataset.js";
+import type { Document } from "../env/documents.js";
+import { documentsIn } from "../env/domain.js";
 import type { Message } from "../env/message.js";
 import type { Replay } from "../env/replay.js";
 import { replay } from "../env/replay.js";
@@ -18,6 +20,7 @@ export interface TaskSettings {
   budgets?: Budgets;
   /** Caps that override every class. */
   limits?: Caps;
+  giveDocuments?: boolean;
 }
 
 /** A task with the dataset, mode, rules and budget that apply to it. Its trials share what is cached on it. */
@@ -27,6 +30,8 @@ export interface PreparedTask {
   mode: Mode;
   rules: Rules;
   budget: BudgetClass;
+  /** The documents that the agent is handed. */
+  given?: readonly Document[];
 }
 
 const FALLBACK_BUDGET: BudgetClass = {
@@ -62,6 +67,9 @@ export function prepareTask(dataset: Dataset, task: Task, options: TaskSettings 
     mode: MODES[options.mode ?? "dialogue"],
     rules: rulesFor(dataset.protocol, options.strict),
     budget: budgetFor(dataset, task, options),
+    ...(options.giveDocuments && {
+      given: documentsIn(dataset.domain).filter(({ id }) => task.documents?.includes(id)),
+    }),
   };
 }
 

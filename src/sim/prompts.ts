@@ -1,5 +1,6 @@
 import { fingerprint } from "../base/json.js";
 import type { Dataset } from "../env/dataset.js";
+import { type Document, documentText } from "../env/documents.js";
 import type { Task } from "../env/task.js";
 import { SIGNALS } from "./signals.js";
 
@@ -49,6 +50,9 @@ export function planInstructions({ domain, policy, world }: Dataset, { actions }
   const prompt = domain.prompts?.agent?.({ policy }) ?? briefed(PLAN_RULES, policy);
   return `${prompt}\n${tagged("resolution_steps", steps.join("\n"))}`;
 }
+
+export const handedOver = (documents: readonly Document[] = []): string =>
+  documents.map((document) => `\n${tagged("article", documentText(document))}`).join("");
 
 export function userGuidelines({ guidelines }: Dataset, hasTools: boolean): string {
   if (guidelines) return hasTools ? guidelines.withTools : guidelines.plain;

@@ -17,7 +17,7 @@ import type { Episode } from "./episode.js";
 import type { Mode } from "./modes.js";
 import { DONE_TOOL } from "./modes.js";
 import type { PreparedTask } from "./prepared-task.js";
-import { userInstructions } from "./prompts.js";
+import { handedOver, userInstructions } from "./prompts.js";
 import { withoutSignals } from "./signals.js";
 
 // One list for all tasks of a mode, so that the model client serialises it once.
@@ -32,10 +32,10 @@ function only(tools: readonly ToolSpec[], names: readonly string[] | undefined):
 export type Briefing = Pick<View, "instructions" | "tools">;
 
 /** What each party is told, given the tools that the world offers it. */
-const briefings = oncePer(({ dataset, task, mode, budget }: PreparedTask) => ({
+const briefings = oncePer(({ dataset, task, mode, budget, given }: PreparedTask) => ({
   agent: oncePer(
     (offered: readonly Tool[]): Briefing => ({
-      instructions: mode.instructions(dataset, task),
+      instructions: mode.instructions(dataset, task) + handedOver(given),
       tools: only(specsOf(offered)(mode), budget.allowedTools),
     }),
   ),

@@ -1,5 +1,5 @@
 import type { CheckResult } from "../../src/grade/verdict.js";
-import { checkTitle } from "../../src/grade/wording.js";
+import { checkTitle, retrievalText } from "../../src/grade/wording.js";
 import type { EpisodeView } from "../../src/report/page/episode-view.js";
 import { Badge, Card, words } from "../parts.js";
 import type { Route } from "../route.js";
@@ -57,6 +57,15 @@ export function Verdict({ record, route }: Pick<EpisodeView, "record"> & { route
             Put down to the {failure.party}. Progress: {progress.toFixed(2)}.
           </span>
         </p>
+      )}
+      {failure?.documents && <p class="muted">{retrievalText(failure.documents)}</p>}
+      {failure?.explanation && (
+        <details>
+          <summary>Why the key is right</summary>
+          {failure.explanation.split("\n").map((line) => (
+            <p key={line}>{line}</p>
+          ))}
+        </details>
       )}
       {list(decisive)}
       {others.length > 0 && (

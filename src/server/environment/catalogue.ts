@@ -35,7 +35,7 @@ export async function openCatalogue(options: CatalogueOptions, warn: Warn): Prom
   const destination = sharedDestination(saveTo, warn);
   const environments = new Map<string, Environment>();
   const refusals: InputError[] = [];
-  for (const domain of new Set(domains ?? Object.keys(BUNDLED))) {
+  for (const domain of new Set(domains ?? Object.keys(BUNDLED).filter((name) => !BUNDLED[name]?.isHard))) {
     try {
       const environment = await openEnvironment({ ...shared, domain }, destination, { onWarning: warn });
       if (environments.has(environment.domain)) {
