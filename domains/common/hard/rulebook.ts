@@ -1,0 +1,106 @@
+import type { Document, Random } from "../../../src/define.js";
+import { articlesOf, overviewOf, scopeText } from "./articles.js";
+import { addDays, daysBetween } from "./days.js";
+import { type Calendar, drawProvisions, KINDS, type Provision } from "./provisions.js";
+import type { Case, Dimension, Rule } from "./rule.js";
+
+/** A domain's one table of rules. It yields both the help centre and the solver's answers. */
+export interface Charter extends Calendar {
+  rules: readonly Rule[];
+  /** Articles with no drawn value, by their titles. */
+  articles: Readonly<Record<string, string>>;
+  /** Businesses beside ours that the help centre also serves, whose articles never apply. */
+  elsewhere: readonly string[];
+}
+
+/** A rulebook as one solution consults it. It notes what the solution rests on. */
+export interface Reading {
+  look<Value, By extends Record<string, Dimension>>(rule: Rule<Value, By>, facts: Case<By>): Value;
+  /** Notes that the solution rests on one of the charter's articles, and gives its id. */
+  cite(title: string): string;
+  readonly documents: ReadonlySet<string>;
+  /** A sentence for each value that was looked up. */
+  readonly grounds: ReadonlySet<string>;
+}
+
+const strength = ({ kind, from }: Provision) => `${KINDS.indexOf(kind)} ${from}`;
+
+/** A charter with its values drawn. */
+export class Rulebook {
+  readonly documents: Document[];
+  private readonly entries = new Map<Rule, { id: string; provisions: Provision[] }>();
+  private readonly fixed = new Map<string, string>();
+
+  constructor(
+    private readonly charter: Charter,
+    random: Random,
+  ) {
+    // Shuffled, so that an id says nothing of an article's subject or age.
+    const numbers = random.shuffle(Array.from({ length: 900 }, (_, at) => at + 100));
+    const newId = () => `HC-${numbers.pop()}`;
+    const ruled = charter.rules.flatMap((rule) => {
+      const entry = { id: newId(), provisions: drawProvisions(rule, { ...charter, random, newId }) };
+      this.entries.set(rule, entry);
+      return [overviewOf(rule, entry.id), ...entry.provisions.flatMap((provision) => articlesOf(rule, provision))];
+    });
+    const others = Object.entries(charter.articles).map(([title, text]) => ({ id: newId(), title, text }));
+    for (const { id, title } of others) this.fixed.set(title, id);
+    this.documents = [...ruled, ...others].sort((a, b) => (a.id < b.id ? -1 : 1));
+  }
+
+  /** Part of a case that some exception or notice covers, or once covered, for a task to be built around. */
+  twist<By extends Record<string, Dimension>>(
+    rule: Rule<unknown, By>,
+    random: Random,
+  ): Partial<Case<By>> & { date: string } {
+    const { today, days } = this.charter;
+    const {
+      scope,
+      from,
+      until = today,
+    } = random.pick(this.entry(rule).provisions.filter(({ kind }) => kind !== "schedule"));
+    const back = random.int(Math.max(0, daysBetween(until, today)), Math.min(days, daysBetween(from, today)));
+    return { ...(scope as Partial<Case<By>>), date: addDays(today, -back) };
+  }
+
+  reading(): Reading {
+    const [documents, grounds] = [new Set<string>(), new Set<string>()];
+    return {
+      documents,
+      grounds,
+      cite: (title) => {
+        const id = this.fixed.get(title);
+        if (!id) throw new Error(`The charter has no article "${title}".`);
+        documents.add(id);
+        return id;
+      },
+      look: <Value>(rule: Rule<Value>, facts: Record<string, string> & { date: string }) => {
+        const { id, provisions } = this.entry(rule);
+        const date = facts.date.slice(0, 10);
+        const fitting = provisions
+          .filter(({ elsewhere, from, until = date }) => !elsewhere && from <= date && date <= until)
+          .filter(({ scope }) => Object.entries(scope).every(([name, value]) => facts[name] === value))
+          .sort((a, b) => (strength(a) < strength(b) ? 1 : -1));
+        const at = fitting.findIndex(({ withdrawal }) => !withdrawal || date < withdrawal.from);
+        const [first = ""] = Object.keys(rule.by);
+        const value = fitting[at]?.values[facts[first] ?? ""] as Value | undefined;
+        if (value === undefined) throw new Error(`No article sets the ${rule.name} for ${JSON.stringify(facts)}.`);
+        const cited = [
+          fitting[at]?.id ?? "",
+          ...fitting.slice(0, at).flatMap(({ withdrawal }) => withdrawal?.id ?? []),
+        ];
+        for (const needed of [id, ...cited]) documents.add(needed);
+        grounds.add(
+          `By ${cited.join(" and ")}, on ${date} where ${scopeText(rule, facts)}, the ${rule.name} is: ${rule.quantity.say(value)}.`,
+        );
+        return value;
+      },
+    };
+  }
+
+  private entry(rule: Rule) {
+    const entry = this.entries.get(rule);
+    if (!entry) throw new Error(`The charter has no rule "${rule.name}".`);
+    return entry;
+  }
+}
