@@ -15,6 +15,7 @@ describe.each(Object.keys(BUNDLED))("the bundled %s dataset", (name) => {
     const frozen = [
       "dataset.json",
       "tasks.json",
+      ...(BUNDLED[name]?.isHard ? ["documents.jsonl"] : []),
       ...readdirSync(join(source.folder, "seed")).map((file) => `seed/${file}`),
     ];
     const stale = [...new Set([...frozen, ...Object.keys(files)])].filter(
