@@ -173,5 +173,5 @@ export function compose<Account>(kit: Kit<Account>, { random, count, difficulty 
   const composed = Array.from({ length: count }, (_, at) =>
     composer.compose(at + 1, difficulty ?? LEVELS[at % LEVELS.length] ?? 1, at % 5 < 2 ? "test" : "train"),
   );
-  return { documents: composer.book.documents, composed };
+  return { book: composer.book, documents: composer.book.documents, composed };
 }

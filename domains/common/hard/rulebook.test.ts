@@ -56,3 +56,12 @@ test("the articles say what the solver does, in cases of every kind", () => {
   }
   expect([...kinds].sort()).toEqual(["exception", "notice", "schedule", "withdrawn"]);
 });
+
+test("a peek gives the value and the articles of a look, and no sentence", () => {
+  const book = new Rulebook(charter, seededRandom(1));
+  const [looked, peeked] = [book.reading(), book.reading()];
+  const facts = { tier: "gold", kind: "atlas", date: charter.today } as const;
+  expect(peeked.peek(fee, facts)).toBe(looked.look(fee, facts));
+  expect(peeked.documents).toEqual(looked.documents);
+  expect([looked.grounds.size, peeked.grounds.size]).toEqual([1, 0]);
+});

@@ -16,6 +16,8 @@ export interface Charter extends Calendar {
 /** A rulebook as one solution consults it. It notes what the solution rests on. */
 export interface Reading {
   look<Value, By extends Record<string, Dimension>>(rule: Rule<Value, By>, facts: Case<By>): Value;
+  /** As `look`, but it adds no sentence. It is for the dozens of rows or options that turn out not to matter. */
+  peek: Reading["look"];
   /** Notes that the solution rests on one of the charter's articles, and gives its id. */
   cite(title: string): string;
   readonly documents: ReadonlySet<string>;
@@ -65,16 +67,9 @@ export class Rulebook {
 
   reading(): Reading {
     const [documents, grounds] = [new Set<string>(), new Set<string>()];
-    return {
-      documents,
-      grounds,
-      cite: (title) => {
-        const id = this.fixed.get(title);
-        if (!id) throw new Error(`The charter has no article "${title}".`);
-        documents.add(id);
-        return id;
-      },
-      look: <Value>(rule: Rule<Value>, facts: Record<string, string> & { date: string }) => {
+    const consult =
+      (isTold: boolean) =>
+      <Value>(rule: Rule<Value>, facts: Record<string, string> & { date: string }) => {
         const { id, provisions } = this.entry(rule);
         const date = facts.date.slice(0, 10);
         const fitting = provisions
@@ -90,11 +85,23 @@ export class Rulebook {
           ...fitting.slice(0, at).flatMap(({ withdrawal }) => withdrawal?.id ?? []),
         ];
         for (const needed of [id, ...cited]) documents.add(needed);
-        grounds.add(
-          `By ${cited.join(" and ")}, on ${date} where ${scopeText(rule, facts)}, the ${rule.name} is: ${rule.quantity.say(value)}.`,
-        );
+        if (isTold)
+          grounds.add(
+            `By ${cited.join(" and ")}, on ${date} where ${scopeText(rule, facts)}, the ${rule.name} is: ${rule.quantity.say(value)}.`,
+          );
         return value;
+      };
+    return {
+      documents,
+      grounds,
+      cite: (title) => {
+        const id = this.fixed.get(title);
+        if (!id) throw new Error(`The charter has no article "${title}".`);
+        documents.add(id);
+        return id;
       },
+      look: consult(true),
+      peek: consult(false),
     };
   }
 
