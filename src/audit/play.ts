@@ -3,8 +3,8 @@ import type { Dataset } from "../env/dataset.js";
 import type { Action, Output, Task } from "../env/task.js";
 import type { FullEvidence } from "../grade/evidence.js";
 import { gatherEvidence } from "../grade/evidence.js";
-import { grade } from "../grade/grade.js";
-import type { CheckResult, Status } from "../grade/verdict.js";
+import { checksBesideConduct } from "../grade/grade.js";
+import type { CheckResult } from "../grade/verdict.js";
 import { converse, type Participants } from "../sim/converse.js";
 import type { EndedEpisode, Episode } from "../sim/episode.js";
 import { isOwn } from "../sim/episode.js";
@@ -31,8 +31,6 @@ export interface Opening {
 export interface AuditEpisode extends FullEvidence {
   result: "passed" | "failed" | "needs-judge";
   failures: CheckResult[];
-  /** What a real run would say, conduct included. */
-  status: Status;
 }
 
 /** A solution as played, all the way from the root of its tree. */
@@ -74,11 +72,10 @@ export async function playTask({ prepared, start }: Opening, seats: Required<Par
   if (stop?.outcome !== "graded") throw new Breakdown(stop?.detail);
   const episode = { ...rest, stop };
   const evidence = await gatherEvidence(prepared, episode);
-  const { checks, status } = await grade(prepared, episode, {}, evidence);
-  const own = checks.filter(({ kind, counts }) => counts && kind !== "conduct");
+  const own = await checksBesideConduct(evidence);
   const failures = own.filter(({ passed }) => passed === false);
   const otherwise = own.some(({ passed }) => passed === null) ? "needs-judge" : "passed";
-  return { ...evidence, failures, status, result: failures.length > 0 ? "failed" : otherwise };
+  return { ...evidence, failures, result: failures.length > 0 ? "failed" : otherwise };
 }
 
 /** Has the oracle play a solution, right or wrong, and grades it against the real task. */

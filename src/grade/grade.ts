@@ -48,6 +48,19 @@ function counts({ task, rules, mode }: PreparedTask, kind: CheckKind): boolean {
   return ![task.advisory, rules.advisory, mode.hasCustomer ? [] : rules.needCustomer].flat().includes(kind);
 }
 
+/** The checks that count, without conduct, which costs far more than the rest on a long episode. */
+export async function checksBesideConduct(evidence: FullEvidence): Promise<CheckResult[]> {
+  const { prepared } = evidence;
+  const results: CheckResult[] = [];
+  for (const { kind, name, run } of checksFor(prepared)) {
+    if (kind === "conduct" || !counts(prepared, kind)) continue;
+    for (const { findings: _, cause, score, ...outcome } of [await run({ ...evidence, judging: {} })].flat()) {
+      results.push({ kind, name, ...outcome, counts: true });
+    }
+  }
+  return results;
+}
+
 function statusOf(stop: Stop, checks: readonly CheckResult[]): Status {
   if (stop.outcome === "paused") return "paused";
   const results = checks.filter((check) => check.counts).map(({ passed }) => passed);

@@ -2,7 +2,7 @@ import { seededRandom } from "../../base/random.js";
 import type { CheckKind } from "../../env/task.js";
 import type { AuditEpisode } from "../play.js";
 import type { Flaw } from "../problem.js";
-import type { Attempt, Attempts, Honest } from "./cheat.js";
+import { type Attempt, type Attempts, type Honest, verdictWith } from "./cheat.js";
 import { lies } from "./lies.js";
 import { probes } from "./probe.js";
 import { undoings } from "./undo.js";
@@ -41,7 +41,7 @@ export async function tryCheats(material: Omit<Honest, "random">) {
   const results = new Map<Cheat, AuditEpisode["result"]>();
   const flaws: Flaw[] = [];
   // On top of a solution that a real run would fail, they would all fail, and prove nothing.
-  if (reference.status === "failed") return { results, flaws };
+  if ((await verdictWith(reference, reference.episode.messages)).status === "failed") return { results, flaws };
   for (const name of CHEATS) {
     const { attempts, caughtBy } = WAYS[name];
     const best = await bestOf(attempts({ ...material, random: seededRandom(task.id, name) }));
