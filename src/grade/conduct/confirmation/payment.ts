@@ -67,7 +67,9 @@ function knownOf(ids: readonly string[], deal: Deal): Known {
   const own = things.filter(({ id }) => ids.includes(id));
   const cells = own.flatMap(({ record }) => Object.values(record).filter((cell) => typeof cell === "string"));
   const paidWith = thingsIn(recordsOf(deal)).filter(({ key }) => METHOD_KEY.test(key));
-  const others = things.filter(({ id, among }) => !ids.includes(id) && among && own.some((it) => it.among === among));
+  // An order in a list names the method that paid for it, but its neighbours' own ids are no methods.
+  const holders = new Map(own.map(({ among, key }) => [among, key]));
+  const others = things.filter(({ id, key, among }) => !ids.includes(id) && among && holders.get(among) === key);
   return {
     ids,
     words: wordsOf([...ids, ...cells].join(" ")),
