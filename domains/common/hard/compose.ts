@@ -88,7 +88,7 @@ class Composer<Account> {
   }
 
   private partsFor(level: number, split: Split): Part<Account>[] {
-    const eligible = this.kit.parts.filter(({ from }) => from <= level);
+    const eligible = this.kit.parts.filter(({ from, upTo = level }) => from <= level && level <= upTo);
     for (let tries = 0; tries < TRIES; tries++) {
       const parts = this.random.shuffle(eligible).slice(0, level + 1);
       if ((this.owners.get(combinationOf(parts)) ?? split) === split) return parts;

@@ -52,6 +52,8 @@ export interface Part<Account> {
   name: string;
   /** The lowest level that has it. */
   from: number;
+  /** The highest level that has it, for a part that would make the levels above too easy. */
+  upTo?: number;
   /** Adds the rows that the request needs to the account, or picks among those that are there. */
   draw(account: Account, scene: Scene): Request<Account>;
 }
