@@ -3,7 +3,7 @@ import { calculate } from "../common/calculate.js";
 import { transferToHumanAgents } from "../common/transfer.js";
 import { generate } from "./generator/index.js";
 import { invariants } from "./invariants.js";
-import { userRecord } from "./records.js";
+import { profileRecord } from "./records.js";
 import { referenceAgent } from "./reference/index.js";
 import { schema } from "./schema.js";
 import { tau2 } from "./tau2.js";
@@ -22,7 +22,7 @@ export default defineDomain({
   conduct: {
     verification: (customer, { db }) => ({
       tool: findUserIdByEmail.name,
-      arguments: { email: userRecord(db, customer).email },
+      arguments: { email: profileRecord(db, customer).email },
     }),
   },
   referenceAgent,

@@ -19,19 +19,22 @@ function methodRecord({ source, id, brand, lastFour, balance }: typeof paymentMe
   return source === "gift_card" ? { source, id, balance } : { source, id };
 }
 
-export function userRecord(db: Db, id: string) {
+export function profileRecord(db: Db, id: string) {
   const user = query.userById(db).get({ id });
   if (!user) throw new ToolError(`There is no user with the id "${id}".`);
   const methods = query.methodsOfUser(db).all({ id });
-  const orders = query.ordersOfUser(db).all({ id });
   return {
     user_id: id,
     name: { first_name: user.firstName, last_name: user.lastName },
     address: addressOf(user),
     email: user.email,
     payment_methods: Object.fromEntries(methods.map((method) => [method.id, methodRecord(method)])),
-    orders: orders.map((order) => order.id),
   };
+}
+
+export function userRecord(db: Db, id: string) {
+  const orders = query.ordersOfUser(db).all({ id });
+  return { ...profileRecord(db, id), orders: orders.map((order) => order.id) };
 }
 
 export function orderRow(db: Db, id: string) {

@@ -15,6 +15,7 @@ interface BundledDomain {
 export const BUNDLED: Readonly<Record<string, BundledDomain>> = {
   airline: { load: () => import("../../domains/airline/index.js") },
   retail: { load: () => import("../../domains/retail/index.js") },
+  "retail-hard": { load: () => import("../../domains/retail/hard/index.js"), isHard: true },
   telecom: { load: () => import("../../domains/telecom/index.js"), variants: ["telecom-workflow"] },
 };
 

@@ -2,8 +2,8 @@ import { and, eq, isNotNull, sql } from "drizzle-orm";
 import { type Db, prepared } from "../../../src/define.js";
 import { orderLines, orders, paymentMethods, requestItems, transactions, users } from "../schema.js";
 
-const slot = (name: string) => sql`${sql.placeholder(name)}`;
-const slots = <Name extends string>(...names: Name[]) =>
+export const slot = (name: string) => sql`${sql.placeholder(name)}`;
+export const slots = <Name extends string>(...names: Name[]) =>
   Object.fromEntries(names.map((name) => [name, slot(name)])) as Record<Name, ReturnType<typeof slot>>;
 
 const address = slots("address1", "address2", "city", "country", "state", "zip");
@@ -51,7 +51,7 @@ const appendTransaction = prepared((db) =>
     .prepare(),
 );
 
-const debitGiftCard = prepared((db) =>
+export const debitGiftCard = prepared((db) =>
   db
     .update(paymentMethods)
     .set({ balance: sql`round(${paymentMethods.balance} - ${slot("amount")}, 2)` })

@@ -1,0 +1,175 @@
+import { describe, expect, test } from "vitest";
+import { theLeast } from "../../../common/hard/part.js";
+import type { Reading } from "../../../common/hard/rulebook.js";
+import type { Account, Coupon, Line, Order } from "./account.js";
+import { checkouts } from "./checkout.js";
+import { lateness } from "./parts/audits.js";
+import { protectionFor } from "./parts/claims.js";
+import { lossOn } from "./parts/unshipped.js";
+import { rightPoints, rightPrice, rightShipping } from "./pricing.js";
+import { sendBack } from "./returning.js";
+
+/** Values by rule, and by tier where it matters. */
+const VALUES: Record<string, number | Record<string, number>> = {
+  "member discount": { Harbor: 5, Summit: 10 },
+  "earning rate": 3,
+  "waiver minimum": 150,
+  "base postage": 8,
+  "bulky surcharge": 6.5,
+  "transit time": 4,
+  "grace period": 1,
+  "delay rate": { Harbor: 1, Summit: 2.5 },
+  "restocking fee": 15,
+  "label fee": 7.25,
+  "yearly allowance": 2,
+  "basket threshold": 120,
+  "cancellation fee": 3,
+  "protection period": 10,
+  "protection ceiling": 20,
+};
+const reading = {
+  look({ name }: { name: string }, { tier }: { tier: string }) {
+    const value = VALUES[name]!;
+    return typeof value === "number" ? value : value[tier];
+  },
+} as unknown as Reading;
+
+const line = (itemId: string, price: number, more: Partial<Line> = {}): Line => ({
+  itemId,
+  name: itemId,
+  category: "kitchen",
+  bulky: false,
+  listPrice: price,
+  onSale: false,
+  price,
+  ...more,
+});
+const order = (more: Partial<Order> = {}) =>
+  ({
+    id: "#1",
+    status: "delivered",
+    placedOn: "2025-06-09",
+    deliveredOn: "2025-06-13",
+    address: { zone: "East" },
+    method: { type: "credit card" },
+    lines: [line("pan", 10_090), line("pot", 5990, { bulky: true })],
+    discount: 1000,
+    shipping: 650,
+    credits: [],
+    returns: [],
+    ...more,
+  }) as Order;
+const accountOf = (...orders: Order[]) =>
+  ({
+    tiers: [
+      { since: "2024-01-01", tier: "Harbor" },
+      { since: "2025-06-10", tier: "Summit" },
+    ],
+    balance: 0,
+    orders,
+  }) as unknown as Account;
+const account = accountOf();
+
+describe("an order's figures", () => {
+  test("take the tier of the day, round half a cent of discount up, and give none on a sale", () => {
+    expect(rightPrice(account, order(), line("pan", 10_090), reading)).toBe(9585);
+    expect(rightPrice(account, order({ placedOn: "2025-06-10" }), line("pan", 10_090), reading)).toBe(9081);
+    expect(rightPrice(account, order(), line("pan", 10_090, { onSale: true }), reading)).toBe(10_090);
+  });
+
+  test("waive the postage at the minimum, after the discount, and never the surcharge", () => {
+    expect(rightShipping(account, order({ discount: 1080 }), reading)).toBe(650);
+    expect(rightShipping(account, order({ discount: 1081 }), reading)).toBe(1450);
+  });
+
+  test("drop each item's cents before earning points, and earn none by gift card", () => {
+    expect(rightPoints(account, order(), reading)).toBe(477);
+    expect(rightPoints(account, order({ method: { id: "", type: "gift card" } }), reading)).toBe(0);
+  });
+
+  test.each([
+    ["2025-06-14", 0],
+    ["2025-06-17", 750],
+    ["2025-07-10", 3216],
+  ])("owe for a delivery on %s at the rate of that day, up to the cap", (deliveredOn, owed) => {
+    expect(lateness(account, order({ deliveredOn }), reading).gap).toBe(owed);
+  });
+
+  test("lose the shipping too once packed", () => {
+    const losses = (["pending", "packed", "shipped"] as const).map((status) =>
+      lossOn(account, order({ status }), reading),
+    );
+    expect(losses).toEqual([482, 1132, undefined]);
+  });
+
+  test("protect a price up to the period's last day, from the net price, up to the ceiling", () => {
+    const dented = order({ credits: [{ date: "2025-06-14", reason: "damage", itemId: "pan", amount: 500 }] });
+    const owed = (firstDay: string, percentOff: number) =>
+      protectionFor(account, dented, dented.lines[0], [{ firstDay, lastDay: "2025-06-25", percentOff }], reading)
+        .amount;
+    expect([owed("2025-06-19", 10), owed("2025-06-19", 30), owed("2025-06-20", 30)]).toEqual([509, 2000, 0]);
+  });
+});
+
+test("returns share this year's last free label by age, and lose a discount once", () => {
+  const used = ["2024-12-30", "2025-02-01"].map((date) => ({ date, freeLabel: true }));
+  const later = order({ credits: [{ date: "2025-06-14", reason: "damage", itemId: "pan", amount: 1000 }] });
+  const earlier = order({ id: "#2", placedOn: "2025-06-01", discount: 0, returns: used });
+  const both = accountOf(later, earlier);
+  const send = (...going: [Order, number, boolean][]) =>
+    sendBack(
+      both,
+      going.map(([from, at, isOpened]) => ({ order: from, line: from.lines[at]!, isOpened })),
+      reading,
+    ).actions.map(({ arguments: given }) => given);
+  // 90.90 less 13.64 for restocking, 7.25 for the label and the discount of 10.00.
+  expect(send([later, 0, true], [earlier, 1, false])).toMatchObject([
+    { order_id: "#2", refund_amount: 59.9, free_label: true },
+    { order_id: "#1", refund_amount: 60.01, free_label: false },
+  ]);
+  expect(send([later, 1, false])).toMatchObject([{ refund_amount: 52.65, free_label: false }]);
+});
+
+describe("the cheapest checkout", () => {
+  const coupon = (code: string, off: number, more: Partial<Coupon> = {}): Coupon => ({
+    code,
+    off,
+    category: null,
+    minimum: 0,
+    stackable: true,
+    expiresOn: "2025-07-15",
+    used: false,
+    ...more,
+  });
+  const pans = [10_000, 10_400].map((price) => ({ itemId: `pan ${price}`, category: "kitchen" as const, price }));
+  const route = { carrier: "Dunlin" as const, days: 3, postage: 900, waiverMinimum: 7000 };
+  const terms = { threshold: 10_000, discount: 1000, couponLimit: 2, routes: [route] };
+
+  test.each<[string, Coupon[], string[], number]>([
+    ["buys dearer to reach a minimum", [coupon("A", 15, { minimum: 104 })], ["A"], 7900],
+    [
+      "leaves a coupon that would cost the free postage",
+      [coupon("A", 18), coupon("B", 7, { minimum: 1 })],
+      ["A"],
+      7200,
+    ],
+    ["prefers the basket discount to a small percentage", [coupon("A", 9, { category: "kitchen" })], [], 9000],
+    [
+      "takes one percentage for a category",
+      [12, 14].map((off) => coupon(`P${off}`, off, { category: "kitchen" })),
+      ["P14"],
+      8600,
+    ],
+    [
+      "uses an unstackable coupon alone",
+      [coupon("A", 9, { stackable: false }), coupon("B", 4), coupon("C", 3)],
+      ["A"],
+      8100,
+    ],
+    ["keeps to the limit", [coupon("A", 5), coupon("B", 4), coupon("C", 3)], ["A", "B"], 8100],
+    ["passes over the spent", [coupon("A", 9, { used: true }), coupon("B", 9, { expiresOn: "2025-07-14" })], [], 9000],
+  ])("%s", (_, coupons, codes, total) => {
+    const best = theLeast(checkouts([pans], coupons, terms), (checkout) => checkout.total);
+    expect([best.coupons.map(({ code }) => code), best.total]).toEqual([codes, total]);
+  });
+});
