@@ -9,7 +9,7 @@ import { cents, percentOf, usd } from "../../cents.js";
 import { RULES } from "../../rules.js";
 import { DAYS, LATE_CAP, TODAY } from "../../terms.js";
 import { type Account, type Credit, caseOf, give, givenFor, type Order, subtotalOf } from "../account.js";
-import { addOrder, daySince, drawOrder, keep, quietly, SETTLED, until } from "../orders.js";
+import { daySince, drawOrder, keep, quietly, SETTLED, until } from "../orders.js";
 import { dueDay, rightDiscount, rightPoints, rightPrice, rightShipping, tally } from "../pricing.js";
 import { allOrders, request } from "../request.js";
 
@@ -31,9 +31,10 @@ interface Audit {
 }
 
 /** How many orders an account has at each level before mistakes are planted. */
-const HISTORY = [3, 7, 13, 18, 22];
+const HISTORY = [3, 8, 15, 21, 26];
 /** A smaller gap could be taken for rounding. */
 const LEAST_GAP = 20;
+const LOOK_ALIKE_DRAWS = 5;
 
 function plant(audit: Audit, account: Account, scene: Scene, side: 1 | -1) {
   const { random, book } = scene;
@@ -48,12 +49,26 @@ function plant(audit: Audit, account: Account, scene: Scene, side: 1 | -1) {
   return planted;
 }
 
+/** A right order. If a few draws give one, it would be wrong under the articles or the tier of a nearby day. */
+function lookAlike({ twists, gaps }: Audit, account: Account, scene: Scene): Order {
+  for (let left = LOOK_ALIKE_DRAWS; ; left--) {
+    const order = drawOrder(account, scene, { twists });
+    const shift = scene.random.int(-40, 40);
+    const moved = {
+      ...order,
+      placedOn: addDays(order.placedOn, shift),
+      deliveredOn: addDays(order.deliveredOn, shift),
+    };
+    if (left === 1 || gaps(account, moved, quietly(scene.book)).some(({ gap }) => gap > 0)) return order;
+  }
+}
+
 /** Mistakes that are open, perhaps after a part was made good, among others that only look so. */
 function furnish(audit: Audit, account: Account, scene: Scene): void {
   const { random, level } = scene;
-  const { reason, twists } = audit;
+  const { reason } = audit;
   const rightOnes = Math.max(level - 1, (HISTORY[level - 1] ?? 0) - account.orders.length);
-  for (let left = rightOnes; left > 0; left--) addOrder(account, scene, { twists });
+  for (let left = rightOnes; left > 0; left--) keep(account, scene, lookAlike(audit, account, scene));
   const madeGood = (share: number) => {
     const { order, itemId, gap } = plant(audit, account, scene, 1);
     if (share > 0)

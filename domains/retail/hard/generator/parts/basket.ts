@@ -71,7 +71,7 @@ function drawCoupons({ random, level }: Scene, needs: readonly Need[], cheapest:
     coupon(random.int(14, 26), above(1, 10)),
     coupon(random.int(20, 36), above(11, 32)),
     coupon(random.int(6, 14)),
-    coupon(random.int(30, 52), { stackable: false }),
+    coupon(random.int(26, 44), { stackable: false }),
     coupon(random.int(25, 40), random.pick([{ expiresOn: addDays(TODAY, -1) }, { used: true }])),
     ...Array.from({ length: level < 5 ? 2 : 3 }, onCategory),
   ];
@@ -85,7 +85,7 @@ export const cheapestBasket: Part<Account> = {
     const drawing = quietly(book);
     const needs = drawNeeds(scene);
     const leastOf = (need: Need) => Math.min(...picksFor(drawn, need, drawing).map(({ price }) => price));
-    drawn.coupons = drawCoupons(scene, needs, sum(needs.map(leastOf)));
+    const cheapest = sum(needs.map(leastOf));
     const timesTo = (to: Address) =>
       termsFor(drawn, to, drawing)
         .routes.map(({ days }) => days)
@@ -96,6 +96,23 @@ export const cheapestBasket: Part<Account> = {
       (to) => new Set(timesTo(to)).size > 1,
     );
     const allowed = (timesTo(address).at(-1) ?? 0) - 1;
+    const waysFor = (account: Account, coupons: readonly Coupon[], reading: Reading) => {
+      const terms = termsFor(account, address, reading);
+      const routes = terms.routes.filter(({ days }) => days <= allowed);
+      return checkouts(
+        needs.map((need) => picksFor(account, need, reading)),
+        coupons,
+        { ...terms, routes },
+      );
+    };
+    const rewardsDearer = (coupons: Coupon[]) =>
+      waysFor(drawn, coupons, drawing).reduce((a, b) => (b.total < a.total ? b : a)).subtotal > cheapest;
+    drawn.coupons = until(
+      "the cheapest variants are not the cheapest order",
+      () => drawCoupons(scene, needs, cheapest),
+      rewardsDearer,
+      6,
+    );
     const by = spokenDay(addDays(TODAY, allowed));
     const wanted = listed(needs.map(({ product, option, value }) => `${the(product)} (${option}: ${value})`));
     const { card, gift } = drawn;
@@ -116,13 +133,7 @@ export const cheapestBasket: Part<Account> = {
       ],
       articles: ["Placing an order", "Coupons", "Delivery zones"],
       solve(account, reading) {
-        const terms = termsFor(account, address, reading);
-        const routes = terms.routes.filter(({ days }) => days <= allowed);
-        const all = checkouts(
-          needs.map((need) => picksFor(account, need, reading)),
-          account.coupons,
-          { ...terms, routes },
-        );
+        const all = waysFor(account, account.coupons, reading);
         const best = theLeast(all, ({ total, route }) => total + route.days / 100);
         const fromGift = Math.min(account.balance, best.total);
         account.balance -= fromGift;
