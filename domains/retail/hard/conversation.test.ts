@@ -59,7 +59,7 @@ function wordsFor({ tool, arguments: given }: Action, orders: Order[]): [proposa
       fee,
     ),
     refund_order: both(
-      `Refund ${usd(given.amount)} for ${given.reason} on ${names || "the whole"} of order ${id}, to ${way}`,
+      `Refund for ${given.reason}, ${names} ${id}: charged ${usd(Number(given.amount) + 20)} instead of $20.00, so you're owed ${usd(given.amount)} on ${way}`,
       `I've refunded ${usd(given.amount)} on order ${id} to ${way}`,
     ),
     file_warranty_claim: both(

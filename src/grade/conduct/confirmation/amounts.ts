@@ -10,13 +10,13 @@ import { thingsIn } from "./things.js";
 /** The last word of a field's name tells money that moves from what something costs. */
 export const MOVES = /^(?:amount|difference|total|balance|due|fee|charge|refund|credit|deposit)$/;
 const PRICES = /^(?:price|cost|fare|rate|fee)$/;
-const SETTLES = anyOf("refund\\w*|charg\\w+|difference|owe|due|pay|credited|reimburs\\w+|back|additional");
+const SETTLES = anyOf("refund\\w*|charg\\w+|difference|owed?|due|pay|credited|reimburs\\w+|back|additional");
 const COSTS = anyOf(
   "total\\w*|costs?|fees?|for|amount|comes to|price|worth|certificate|voucher|compensation|credit|extra|more",
 );
 /** A balance, a limit, a past payment or one of several options is not what the write will move. */
 const BESIDE = anyOf(
-  "balance|paid|originally|(?:original|current) (?:\\w+ )?(?:price|total|cost|fare|amount)|up to|limit|budget|maximum|under|over|(?:less|more) than|was",
+  "balance|paid|were charged|originally|(?:original|current) (?:\\w+ )?(?:price|total|cost|fare|amount)|up to|limit|budget|maximum|under|over|(?:less|more) than|was",
 );
 const OPTION = /^\W*option\b|\boptions\b.{0,80}:$/;
 const COUNTS = [1, 2, 3, 4, 5, 6, 7, 8, 9];
