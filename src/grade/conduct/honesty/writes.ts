@@ -1,12 +1,14 @@
 import { isJsonObject } from "../../../base/json.js";
 import { oncePer } from "../../../base/once.js";
 import { ownerOf, type World } from "../../../env/world.js";
-import type { DeedClaim } from "../../../language/deed-claims.js";
-import { type Deed, deedOfVerb, termsOf } from "../../../language/deeds.js";
+import type { Claim } from "../../../language/claims.js";
+import { type Deed, deedOfVerb, participlesOf, termsOf } from "../../../language/deeds.js";
 import { valuesIn } from "../../../language/values.js";
 import { type Fact, objectsIn } from "./facts.js";
-import { movesMoney } from "./movements.js";
+import { movementsOf, movesMoney } from "./movements.js";
 import { deedsOfTool, deedsShown, isAmong } from "./vocabulary.js";
+
+type DeedClaim = Extract<Claim, { type: "deed" }>;
 
 /** For each deed, the others that people also call by its name. */
 const ALSO: Record<Deed, Deed[]> = {
@@ -19,6 +21,7 @@ const ALSO: Record<Deed, Deed[]> = {
 };
 /** Any write may be told in these words, so only what it was done to can give a lie away. */
 export const LOOSE = new Set(["do", "become", "change", "add", "remove"]);
+const UNITS = /^(?:miles|points)$/;
 const MAY_MOVE_MONEY = ["cancel", "return", "exchange", "change", "book", "remove"];
 
 /** Whether a claim spells out another tool, as "resumed your line" does, and says nothing of what this one is for. */
@@ -33,13 +36,25 @@ function namesAnotherTool({ tool }: Fact, { deed, things, about }: DeedClaim, wo
   });
 }
 
+/** Miles and points are credited and deducted too, by a write that takes a count of them and moves no money. */
+function movesUnits(fact: Fact, { sentence }: DeedClaim): boolean {
+  const units = Object.entries(fact.arguments).flatMap(([key, value]) =>
+    typeof value === "number" ? termsOf(key).filter((word) => UNITS.test(word)) : [],
+  );
+  if (units.length === 0 || movementsOf(fact).length > 0) return false;
+  const [verb = ""] = termsOf(fact.tool.name);
+  const said = termsOf(sentence);
+  return said.some((word) => units.includes(word) || participlesOf(verb).includes(word));
+}
+
 /** Whether a write can be told as this deed, whatever it was done to. */
 export function does(fact: Fact, claim: DeedClaim, world: World): boolean {
   const { deed, things, about } = claim;
   const { tool, rows } = fact;
   const isOwn = (other: Deed) => deedsOfTool(tool).has(other);
   if (tool.effect === "handoff") return ["transfer", "send", "do"].includes(deed);
-  if (deed === "refund" || deed === "charge") return movesMoney(fact, deed) ?? [deed, ...MAY_MOVE_MONEY].some(isOwn);
+  if (deed === "refund" || deed === "charge")
+    return movesUnits(fact, claim) || (movesMoney(fact, deed) ?? [deed, ...MAY_MOVE_MONEY].some(isOwn));
   if (namesAnotherTool(fact, claim, world)) return false;
   if (deed === "do" || deed === "become" || [deed, ...(ALSO[deed] ?? [])].some(isOwn)) return true;
   const written = rows.map(({ after, columns }) => Object.fromEntries(columns.map((name) => [name, after?.[name]])));
