@@ -88,9 +88,11 @@ class Composer<Account> {
   }
 
   private partsFor(level: number, split: Split): Part<Account>[] {
-    const eligible = this.kit.parts.filter(({ from, upTo = level }) => from <= level && level <= upTo);
+    const tickets = this.kit.parts
+      .filter(({ from, upTo = level }) => from <= level && level <= upTo)
+      .flatMap((part) => Array.from({ length: part.weight ?? 1 }, () => part));
     for (let tries = 0; tries < TRIES; tries++) {
-      const parts = this.random.shuffle(eligible).slice(0, level + 1);
+      const parts = [...new Set(this.random.shuffle(tickets))].slice(0, level + 1);
       if ((this.owners.get(combinationOf(parts)) ?? split) === split) return parts;
     }
     throw new Unsuitable(`a combination of parts is left for ${split}`);

@@ -54,6 +54,8 @@ export interface Part<Account> {
   from: number;
   /** The highest level that has it, for a part that would make the levels above too easy. */
   upTo?: number;
+  /** How many tickets it has in the draw of parts. The default is 1. */
+  weight?: number;
   /** Adds the rows that the request needs to the account, or picks among those that are there. */
   draw(account: Account, scene: Scene): Request<Account>;
 }
