@@ -2,7 +2,7 @@ import { type SQL, sql } from "drizzle-orm";
 import type { Context } from "../../src/define.js";
 import { departures, legs, passengers, paymentMethods, payments, reservations } from "./schema.js";
 
-const noRowOf =
+export const noRowOf =
   (offenders: SQL) =>
   ({ db }: Context): boolean =>
     db.get(sql`SELECT 1 FROM ${offenders} LIMIT 1`) === undefined;

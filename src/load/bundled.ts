@@ -14,6 +14,7 @@ interface BundledDomain {
 /** The one place that knows domains by name. */
 export const BUNDLED: Readonly<Record<string, BundledDomain>> = {
   airline: { load: () => import("../../domains/airline/index.js") },
+  "airline-hard": { load: () => import("../../domains/airline/hard/index.js"), isHard: true },
   retail: { load: () => import("../../domains/retail/index.js") },
   "retail-hard": { load: () => import("../../domains/retail/hard/index.js"), isHard: true },
   telecom: { load: () => import("../../domains/telecom/index.js"), variants: ["telecom-workflow"] },
