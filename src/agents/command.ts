@@ -1,19 +1,14 @@
 import { EventEmitter, once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, Interruption, messageOf } from "../base/errors.js";
 import type { Scrubber } from "../llm/scrub.js";
 import { type CommandLine, cannotStart } from "./command-line.js";
-import { type ProcessGroup, startGroup } from "./process-group.js";
+import { orAfterGrace, type ProcessGroup, startGroup } from "./process-group.js";
 import { MAX_REPLY_BYTES, OVERSIZED } from "./supervise.js";
 import { type Channel, excerpt } from "./wire.js";
 
-/** How long a process may take to exit once its input has closed, or to deliver its output once it has exited. */
-const GRACE_MS = 1000;
 const STDERR_KEPT = 8000;
 /** How a shell, `env` and other launchers exit when they cannot run what they were given. */
 const NOT_RUNNABLE: readonly unknown[] = [126, 127];
-
-const orAfterGrace = (event: Promise<unknown>) => Promise.race([event, sleep(GRACE_MS, undefined, { ref: false })]);
 
 /** The process that plays one episode: a line in, a line out. */
 class AgentProcess {

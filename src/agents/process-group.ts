@@ -1,6 +1,13 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { CommandLine } from "./command-line.js";
+
+/** How long a process may take to exit once its input has closed, or to deliver its output once it has exited. */
+const GRACE_MS = 1000;
+
+export const orAfterGrace = (event: Promise<unknown>) =>
+  Promise.race([event, sleep(GRACE_MS, undefined, { ref: false })]);
 
 export interface ProcessGroup {
   leader: ChildProcessWithoutNullStreams;

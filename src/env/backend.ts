@@ -15,13 +15,14 @@ export interface BackendTool {
 
 /** One episode's own copy of the data. Its methods are called one at a time. */
 export interface BackendSession {
-  /** Runs a tool or a set-up step. A `ToolError` is a refusal, and any other exception loses the episode. */
+  /** Runs a tool. A `ToolError` is a refusal, and any other exception loses the episode. */
   call(name: string, args: JsonObject): Awaitable<unknown>;
   /** The whole state as one JSON object, with a field for each table. */
   snapshot(): Awaitable<object>;
   close?(): Awaitable<void>;
 }
 
+/** The same object for all the calls of one run. */
 export interface BackendPlace {
   /** The absolute path of the domain's folder. */
   folder: string;
@@ -37,7 +38,7 @@ export interface Backend {
   /** How long any one answer may take. The default is 60. */
   timeoutSeconds?: number;
   /** Lets go of whatever outlives a session, such as a process. It may be used again afterwards. */
-  close?(): Awaitable<void>;
+  close?(place: BackendPlace): Awaitable<void>;
 }
 
 /** JSON Pointers into a snapshot, where `*` stands for any key or position. */

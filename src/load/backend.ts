@@ -5,7 +5,8 @@ import type { JsonObject } from "../base/json.js";
 import { suggest } from "../base/suggest.js";
 import type { Backend, BackendPlace, BackendTool } from "../env/backend.js";
 import type { BackendDomain, Domain } from "../env/domain.js";
-import { BackendHost, closeQuietly, inTime } from "../env/outside/backend-host.js";
+import { inTime } from "../env/in-time.js";
+import { BackendHost, closeQuietly } from "../env/outside/backend-host.js";
 import { OutsideWorld } from "../env/outside/world.js";
 import type { Tool } from "../env/tool.js";
 import { inputFrom } from "../env/tool-spec.js";
@@ -29,11 +30,11 @@ async function listedBy(backend: Backend, place: BackendPlace, file?: string): P
     parseWith(listSchema, tools, { file, field: "backend.tools()" });
     return tools;
   } catch (error) {
-    if (error instanceof InputError) throw error;
+    if (error instanceof InputError) throw new InputError(error.problems.map((problem) => ({ file, ...problem })));
     const problem = `cannot list its tools: ${messageOf(error)}`;
     throw new InputError({ file, field: "backend", problem, fix: "Check that it starts and answers by itself." });
   } finally {
-    await closeQuietly(backend);
+    await closeQuietly(() => backend.close?.(place));
   }
 }
 
@@ -41,22 +42,31 @@ function inputOf({ input }: BackendTool): z.ZodType {
   if ("_zod" in input) return input as z.ZodType;
   const schema = input as JsonObject;
   try {
-    return inputFrom(schema, z.fromJSONSchema(schema));
+    // A format only describes. zod would refuse, say, a time with no zone, which the backend may well take.
+    const binding = JSON.stringify(schema, (key, part) =>
+      key === "format" && typeof part === "string" ? undefined : part,
+    );
+    return inputFrom(schema, z.fromJSONSchema(JSON.parse(binding)));
   } catch {
     // zod lacks some of JSON Schema. The backend is then left to refuse what does not fit.
     return inputFrom(schema);
   }
 }
 
-function toolsOf(listed: readonly BackendTool[], declared: BackendDomain["tools"] = {}): Tool[] {
-  return listed.flatMap((tool) => {
+function toolsOf(
+  listed: readonly BackendTool[],
+  declared: BackendDomain["tools"] = {},
+): Pick<Domain, "tools" | "setups"> {
+  const all = listed.map((tool): Tool => {
     const { name, description, effect = "write" } = tool;
-    const { hidden, ...more } = declared[name] ?? {};
+    const { hidden: _, ...more } = declared[name] ?? {};
     const run = () => {
       throw new Error("only its backend can run it");
     };
-    return hidden ? [] : { name, description, effect, input: inputOf(tool), run, ...more };
+    return { name, description, effect, input: inputOf(tool), run, ...more };
   });
+  const isHidden = ({ name }: Tool) => declared[name]?.hidden;
+  return { tools: all.filter((tool) => !isHidden(tool)), setups: all.filter(isHidden) };
 }
 
 function unknownTools(listed: readonly BackendTool[], { tools = {} }: BackendDomain): Problem[] {
@@ -83,7 +93,7 @@ export async function backendGround(
 ) {
   const place = { folder: resolve(folder) };
   const listed = await listedBy(backed.backend, place, file);
-  const domain = { ...bare, tools: toolsOf(listed, backed.tools) };
+  const domain = { ...bare, ...toolsOf(listed, backed.tools) };
   problems.add([...unknownTools(listed, backed), ...codeProblems(domain)], file);
   const host = new BackendHost(backed.backend, place, domain.tools, backed);
   return { domain, world: new OutsideWorld(domain, host, backed), cautions: cautionsFor(domain) };

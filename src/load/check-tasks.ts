@@ -149,9 +149,11 @@ async function rootProblems(task: TaskTree, at: string, around: Surroundings, ta
   ];
 }
 
-function outsideStepProblems(at: string, step: SetupStep): Problem[] {
+function outsideStepProblems(at: string, step: SetupStep, domain: Domain): Problem[] {
   const fix = "Give the backend a tool that does it, declare that tool `hidden`, and name it in `call`.";
-  return "call" in step ? [] : [{ field: at, problem: "a backend's rows cannot be edited from here", fix }];
+  return "call" in step
+    ? stepProblems(at, step, domain, [])
+    : [{ field: at, problem: "a backend's rows cannot be edited from here", fix }];
 }
 
 function stepProblems(at: string, step: SetupStep, domain: Domain, tables: readonly TableInfo[]): Problem[] {

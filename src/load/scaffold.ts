@@ -3,9 +3,12 @@ import { join } from "node:path";
 import { packagePath } from "./bundled.js";
 import { writeNewFolder } from "./folder.js";
 
-/** Copies the example domain into a new or empty folder, and gives the names of its files. */
-export function scaffoldDomain(dir: string): string[] {
-  const template = packagePath("templates", "domain");
+/** The folder under `templates/` of each kind of domain. */
+export const TEMPLATES = { sqlite: "domain", mcp: "mcp" };
+
+/** Copies an example domain into a new or empty folder, and gives the names of its files. */
+export function scaffoldDomain(dir: string, kind: keyof typeof TEMPLATES = "sqlite"): string[] {
+  const template = packagePath("templates", TEMPLATES[kind]);
   const names = readdirSync(template, { recursive: true, encoding: "utf8" });
   const files = Object.fromEntries(
     names

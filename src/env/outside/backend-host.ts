@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Awaitable } from "../../base/awaitable.js";
 import type { ToolCall } from "../../base/calls.js";
 import { InputError } from "../../base/errors.js";
 import { isJsonObject, type JsonObject, tryParseJson } from "../../base/json.js";
 import type { Backend, BackendPlace, BackendSession, SnapshotRules } from "../backend.js";
 import { isRefusal, refusalIn, resultIn, Toolbox } from "../calling.js";
+import { inTime } from "../in-time.js";
 import type { RowChange } from "../rows.js";
 import type { SetupStep } from "../task.js";
 import type { Tool } from "../tool.js";
@@ -13,24 +13,10 @@ import { diffChanges } from "./diff.js";
 import type { Answer, Host, HostSession } from "./host.js";
 import { changesBetween, keyed } from "./snapshot.js";
 
-const TIMEOUT_SECONDS = 60;
 const CLOSING_SECONDS = 5;
 
-/** Waits for a backend, but not for ever. */
-export async function inTime<T>(work: () => Awaitable<T>, seconds = TIMEOUT_SECONDS): Promise<T> {
-  const answered = new AbortController();
-  const late = sleep(seconds * 1000, undefined, { signal: answered.signal }).then(() => {
-    throw new Error(`no answer within ${seconds} s (timeoutSeconds)`);
-  });
-  try {
-    return await Promise.race([(async () => work())(), late]);
-  } finally {
-    answered.abort();
-  }
-}
-
-export const closeQuietly = (closable: Pick<Backend, "close">): Promise<void> =>
-  inTime(() => closable.close?.(), CLOSING_SECONDS).catch(() => {});
+export const closeQuietly = (close: () => Awaitable<void>): Promise<void> =>
+  inTime(close, CLOSING_SECONDS).catch(() => {});
 
 /** A user's backend as a host. What a call changed is worked out from snapshots. */
 export class BackendHost implements Host {
@@ -58,13 +44,16 @@ export class BackendHost implements Host {
       return new SnapshotSession(this, own, await this.snapshotOf(own));
     } catch (error) {
       // Also if it opens after its time is up.
-      opening.then(closeQuietly, () => {});
+      opening.then(
+        (own) => closeQuietly(() => own.close?.()),
+        () => {},
+      );
       throw error;
     }
   }
 
   close(): Promise<void> {
-    return closeQuietly(this.backend);
+    return closeQuietly(() => this.backend.close?.(this.place));
   }
 
   async ask<T>(what: string, work: () => Awaitable<T>): Promise<T> {
@@ -118,7 +107,7 @@ class SnapshotSession implements HostSession {
   }
 
   close(): Promise<void> {
-    return closeQuietly(this.own);
+    return closeQuietly(() => this.own.close?.());
   }
 
   private async changes(): Promise<RowChange[]> {
