@@ -9,6 +9,7 @@ export default defineConfig({
     alias: [
       { find: /^tausim$/, replacement: source("index.ts") },
       { find: /^tausim\/vitest$/, replacement: source("vitest.ts") },
+      { find: /^tausim\/domains\/(\w+)$/, replacement: source("../domains/$1/public.ts") },
     ],
   },
   test: {

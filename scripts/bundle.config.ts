@@ -1,9 +1,10 @@
 // Bundles the package into dist/src. Node spends more on finding and linking a module than on most modules' code.
-import { appendFileSync, chmodSync, readFileSync } from "node:fs";
+import { appendFileSync, chmodSync, readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { defineConfig, type Plugin, type Rolldown } from "vite";
 
 const OUT = "dist/src";
+const DOMAINS = readdirSync("data").map((name) => [`domains/${name}`, resolve(`domains/${name}/public.ts`)]);
 const ENTRIES = {
   "cli/bin": resolve("src/cli/bin.ts"),
   index: resolve("src/index.ts"),
@@ -64,7 +65,7 @@ export default defineConfig({
     outDir: OUT,
     license: { fileName: "LICENSES.md" },
     rolldownOptions: {
-      input: ENTRIES,
+      input: { ...ENTRIES, ...Object.fromEntries(DOMAINS) },
       output: {
         chunkFileNames: "chunks/[name].js",
         comments: { legal: true, annotation: false, jsdoc: false },

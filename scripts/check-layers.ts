@@ -21,6 +21,7 @@ const LAYERS = [
   ["cli"],
 ];
 const DOMAIN_PACKAGES = /^(zod|drizzle-orm(\/sqlite-core)?)$/;
+const FINDS_THE_DATA = "domains/common/with-data.ts";
 /** The list of bundled domains, and the part of the public entry point that they use. */
 const EXCEPTIONS = /^(src\/load\/bundled\.ts > domains\/|domains\/.* > src\/define\.ts$)/;
 
@@ -30,6 +31,7 @@ const rankOf = (folder: string): number => LAYERS.findIndex((layer) => layer.inc
 
 function isAllowed(file: string, specifier: string): boolean {
   const [root, folder = "", ...rest] = file.split("/");
+  if (file === FINDS_THE_DATA && specifier.startsWith("node:")) return true;
   if (!specifier.startsWith(".")) return root === "src" ? specifier !== "tausim" : DOMAIN_PACKAGES.test(specifier);
   const target = targetOf(file, specifier);
   const [targetRoot, targetFolder = ""] = target.split("/");

@@ -29,7 +29,8 @@ function link(target: string, path: string): void {
 function copyWithoutScripts(): string {
   const copy = join(prefix, "source");
   const { scripts: _scripts, ...manifest } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
-  for (const name of manifest.files) cpSync(packagePath(name), join(copy, name), { recursive: true });
+  const folders: string[] = manifest.files.map((pattern: string) => pattern.split("/*")[0]);
+  for (const name of folders) cpSync(packagePath(name), join(copy, name), { recursive: true });
   writeFileSync(join(copy, "package.json"), JSON.stringify(manifest));
   return copy;
 }
@@ -211,6 +212,16 @@ function projectWith(files: Record<string, string>): string {
   return cwd;
 }
 
+/** A project whose TypeScript has compiled with no error. */
+function compiled(files: Record<string, string>): string {
+  const compilerOptions = { strict: true, module: "nodenext", target: "es2023", types: ["node"] };
+  const cwd = projectWith({ ...files, "tsconfig.json": JSON.stringify({ compilerOptions }) });
+  // drizzle's declarations have errors of their own, but skipLibCheck would hide those of ours too.
+  const errors = shell(packagePath("node_modules", ".bin", "tsc"), cwd).stdout.match(/^\S.*/gm) ?? [];
+  expect(errors.filter((error) => !error.includes("node_modules/drizzle-orm/"))).toEqual([]);
+  return cwd;
+}
+
 /** JavaScript and TypeScript alike. */
 const LAMPS = `
 import { eq, sql } from "drizzle-orm";
@@ -300,19 +311,45 @@ it("plays and types a domain that a program made with its own zod and drizzle", 
     // @ts-expect-error The input's type reaches the tool.
     defineTool({ name: "a", description: "", effect: "none", input: z.object({ n: z.number() }), run: ({ n }) => n.length });
   `;
-  const compilerOptions = { strict: true, module: "nodenext", target: "es2023", types: ["node"] };
-  const cwd = projectWith({
-    "domain.ts": LAMPS,
-    "agent.ts": LAMPS_AGENT,
-    "program.ts": program,
-    "tsconfig.json": JSON.stringify({ compilerOptions }),
-  });
-  // drizzle's declarations have errors of their own, but skipLibCheck would hide those of ours too.
-  const errors = shell(packagePath("node_modules", ".bin", "tsc"), cwd).stdout.match(/^\S.*/gm) ?? [];
-  expect(errors.filter((error) => !error.includes("node_modules/drizzle-orm/"))).toEqual([]);
+  const cwd = compiled({ "domain.ts": LAMPS, "agent.ts": LAMPS_AGENT, "program.ts": program });
   const played = shell("node program.js", cwd);
   expectLampsPlayed(played);
   expect(played.stderr).toMatch(/arguments\.bye.*\n.*Did you mean "by"/);
+});
+
+/** The example of docs/domains.md. */
+function extendedRetail(): Record<string, string> {
+  const section = readFileSync(packagePath("docs", "domains.md"), "utf8").split("## Extending a bundled domain")[1];
+  return { "shop.ts": /^```ts\n([\s\S]+?)^```$/m.exec(section ?? "")?.[1] ?? "" };
+}
+
+it.each([
+  ["with", projectWith],
+  ["without", folderWith],
+])("extends a bundled domain %s node_modules", (_, make) => {
+  const cwd = make(extendedRetail());
+  const play = (flags: string) => resultOf(`tausim run --domain shop.ts ${flags}`, cwd);
+  expect(play("--task-split-name gate --num-tasks 3")).toMatchObject({ domain: "shop", planned: 3, passed: 3 });
+  expect(play("--task-ids newsletter --agent oracle")).toMatchObject({ planned: 1, passed: 1 });
+  expect(play("--task-ids newsletter --agent idle")).toMatchObject({ planned: 1, failedChecks: { state: 1 } });
+});
+
+it("plays and types a bundled domain that a program extended with its own zod and drizzle", () => {
+  const program = `
+    import { run } from "tausim";
+    import { reservations } from "tausim/domains/airline";
+    import { phone } from "tausim/domains/telecom";
+    import domain from "./shop.js";
+
+    console.log(JSON.stringify(await run({ domain, agent: "oracle", taskIds: ["newsletter"] })));
+    // @ts-expect-error The tables have their types.
+    [reservations.colour];
+    // @ts-expect-error
+    [phone.colour];
+  `;
+  const cwd = compiled({ ...extendedRetail(), "program.ts": program });
+  const { stdout, stderr } = shell("node program.js", cwd);
+  expect(JSON.parse(stdout || "{}"), stderr).toMatchObject({ planned: 1, passed: 1 });
 });
 
 it("gives users' modules the whole of zod and drizzle", async () => {

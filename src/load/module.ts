@@ -1,4 +1,5 @@
 import { InputError, messageOf, thrownAt } from "../base/errors.js";
+import { BUNDLED } from "./bundled.js";
 
 /** The module gets the published entry point, found by name as it would be from any project that installs it. */
 const PACKAGE: string = "tausim";
@@ -12,6 +13,11 @@ export async function importUserModule(file: string): Promise<Record<string, unk
     "drizzle-orm/sqlite-core": await import("drizzle-orm/sqlite-core"),
     zod: await import("zod"),
   };
+  // A bundled domain loads only for a module that imports it. jiti awaits what it finds here.
+  for (const name of Object.keys(BUNDLED)) {
+    const path = `${PACKAGE}/domains/${name}`;
+    Object.defineProperty(virtualModules, path, { get: () => import(path) });
+  }
   try {
     return await createJiti(import.meta.url, { virtualModules, interopDefault: false }).import(file);
   } catch (error) {
