@@ -1,6 +1,7 @@
+import type { JsonObject } from "../base/json.js";
 import type { Budgets } from "./budget.js";
 import type { Domain } from "./domain.js";
-import type { Task } from "./task.js";
+import type { SetupStep, Task } from "./task.js";
 import type { World } from "./world.js";
 
 /** Whose data it is, which decides the rules that apply. */
@@ -17,6 +18,8 @@ export interface Dataset<W extends World = World> {
   soloPolicy: string;
   /** Simulator guidelines that come with the data and replace the built-in ones. */
   guidelines?: { plain: string; withTools: string };
+  /** On τ²-bench's data: the row edits that have the effect of merging this into its stores. */
+  editsFor?(data: { agent: JsonObject; user: JsonObject }): Promise<SetupStep[]>;
   /** Every task of every split, parents before their branches. */
   tasks: readonly Task[];
   budgets: Budgets;

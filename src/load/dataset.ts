@@ -22,7 +22,7 @@ import { firstFormOf } from "./first-form.js";
 import { Problems } from "./problems.js";
 import { loadSeed } from "./seed/seed.js";
 import { type DomainSource, findDomain, pathFrom } from "./source.js";
-import { collectTasks } from "./task-file.js";
+import { collectTasks, tasksInTau2Form } from "./task-file.js";
 
 export interface DatasetOptions {
   /** A bundled name, a folder, a file, an installed package, or the domain itself. */
@@ -117,6 +117,8 @@ async function parseBudgets(value: unknown, place: Place, domain?: Domain): Prom
 
 /** Further tasks, from a file or a list, checked against a loaded dataset. */
 export async function readTasks(source: Domain["tasks"], dataset: Dataset): Promise<Task[]> {
+  const converted = await tasksInTau2Form(source, dataset);
+  if (converted) return converted;
   const problems = new Problems();
   const placed = await collectTasks([source].flat(), { folder: "." }, problems);
   problems.add(await taskProblems(placed, dataset));

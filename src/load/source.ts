@@ -8,7 +8,7 @@ import { suggest } from "../base/suggest.js";
 import type { BackendDomain, Domain } from "../env/domain.js";
 import { readData } from "../input/data.js";
 import { parseWith } from "../input/parse.js";
-import { BUNDLED, packagePath } from "./bundled.js";
+import { BUNDLED, BUNDLED_NAMES, packagePath } from "./bundled.js";
 import { parseDomain } from "./domain-shape.js";
 import { importUserModule, isModuleFile } from "./module.js";
 
@@ -109,13 +109,26 @@ async function fromModule(file: string): Promise<DomainSource> {
   return { ...parsed, name: parsed.domain.name, folder: dirname(file), origin: resolve(file), file };
 }
 
-async function packageEntry(name: string, from: string): Promise<string> {
+const looksLikePath = (name: string): boolean => /[/\\.]/.test(name);
+
+async function installedEntry(name: string, from: string): Promise<string | undefined> {
   const { createJiti } = await import("jiti");
   const entry = name && createJiti(resolve(from, "_")).esmResolve(name, { try: true });
-  if (entry?.startsWith("file:")) return fileURLToPath(entry);
+  return entry?.startsWith("file:") ? fileURLToPath(entry) : undefined;
+}
+
+/** Whether a name is meant for `findDomain`, and is not just what some other program calls a domain. Nothing is loaded. */
+export async function namesCode(name: string): Promise<boolean> {
+  if (BUNDLED_NAMES.includes(name) || looksLikePath(name) || existsSync(name)) return true;
+  return (await installedEntry(name, ".")) !== undefined;
+}
+
+async function packageEntry(name: string, from: string): Promise<string> {
+  const entry = await installedEntry(name, from);
+  if (entry) return entry;
   throw new InputError({
     problem: `there is no bundled domain, folder, file or installed package named "${name}"`,
-    fix: /[/\\.]/.test(name)
+    fix: looksLikePath(name)
       ? "Check the path. If the domain has moved, name it with --domain."
       : suggest(name, Object.keys(BUNDLED)),
   });

@@ -1,9 +1,11 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { isJsonObject } from "../base/json.js";
-import { taskSchema } from "../env/task.js";
+import type { Dataset } from "../env/dataset.js";
+import { type Task, taskSchema } from "../env/task.js";
 import { readData } from "../input/data.js";
 import { parseForgivingly, parseWith } from "../input/parse.js";
+import { readText } from "../input/text.js";
 import { wrappedTasksSchema } from "./file-schemas.js";
 import { importUserModule, isModuleFile } from "./module.js";
 import type { Problems } from "./problems.js";
@@ -25,6 +27,13 @@ async function entriesIn(file: string): Promise<unknown[]> {
   const value = module ? (module.default ?? module.tasks) : await readData(file);
   if (Array.isArray(value)) return value;
   return isJsonObject(value) && "id" in value ? [value] : parseWith(listSchema, value, { file }).tasks;
+}
+
+/** The tasks of a file in τ²-bench's form, which every such task gives away by a field that ours do not have. */
+export async function tasksInTau2Form(source: unknown, dataset: Dataset): Promise<Task[] | undefined> {
+  if (typeof source !== "string" || isModuleFile(source) || !readText(source).includes("user_scenario"))
+    return undefined;
+  return (await import("../tau2/task-file.js")).readTau2Tasks(source, dataset);
 }
 
 /** Parses tasks and task files. Mistakes go to `problems`, and a task too broken to check further is left out. */

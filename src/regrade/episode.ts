@@ -3,6 +3,7 @@ import { gatherEvidence } from "../grade/evidence.js";
 import { failureOfEnding } from "../grade/failure.js";
 import { grade } from "../grade/grade.js";
 import type { EpisodeRecord, Verdict } from "../grade/verdict.js";
+import { objectIn } from "../llm/lenient.js";
 import type { Model } from "../llm/model.js";
 import { withVerdict } from "../run/play.js";
 import type { EndedEpisode, Stop } from "../sim/episode.js";
@@ -10,6 +11,7 @@ import type { PreparedTask } from "../sim/prepared-task.js";
 import { consult, overridden, type StopController } from "../sim/stop/controller.js";
 import { namingLoop, naturalEnding, withoutForcedLoop } from "../sim/stop/endings.js";
 import { endInError } from "../sim/stop/failures.js";
+import { recordedChecks } from "../tau2/results/recorded-checks.js";
 import type { EarlierEpisode } from "./source.js";
 
 /** Who may be asked about an episode. With nobody, grading makes no request. */
@@ -39,10 +41,18 @@ async function relabelled(episode: EndedEpisode, { controller, signal }: Adviser
   return { ...episode, spent, stop: { ...stop, outcome: "graded" } };
 }
 
-function recordedVerdict({ episode, recorded: { passed } }: EarlierEpisode): Verdict {
+function recordedVerdict({ episode, recorded: { passed }, rewardInfo, checks: kept }: EarlierEpisode): Verdict {
   const status = episode.stop.outcome === "lost" ? "lost" : passed === null ? "ungraded" : passed ? "passed" : "failed";
+  const checks = kept ?? recordedChecks(rewardInfo);
   const failure = status === "passed" ? undefined : failureOfEnding(episode.stop);
-  return { status, progress: Number(status === "passed"), failure, checks: [], findings: [] };
+  if (failure?.kind === "unknown" && checks.length > 0) failure.detail = "The recording has its checks, but no cause.";
+  return {
+    status,
+    progress: Number(status === "passed"),
+    failure,
+    checks,
+    findings: [],
+  };
 }
 
 async function replayAndGrade(
@@ -84,6 +94,9 @@ export async function regradeEpisode(
     ? await replayAndGrade(prepared, labelled, earlier, advisers)
     : { episode: labelled, verdict: recordedVerdict(earlier), mismatches: 0 };
   const judgeUsage = verdict.judgeUsage ? addUsage(verdict.judgeUsage, earlier.judgeUsage) : earlier.judgeUsage;
-  const recorded = { ...earlier.recorded, replayed: prepared !== undefined, errorFlagMismatches: mismatches };
+  const { rewardInfo: reward_info, recorded: before } = earlier;
+  // A verdict that stands is exported as it came.
+  const standing = !prepared && reward_info && { source: { ...objectIn(before.source), reward_info } };
+  const recorded = { ...before, ...standing, replayed: prepared !== undefined, errorFlagMismatches: mismatches };
   return { ...withVerdict(episode, { ...verdict, judgeUsage }), startedAt: earlier.startedAt, recorded };
 }

@@ -164,10 +164,8 @@ describe("regrading results", () => {
     expect((await regraded(summary.run)).summary).toMatchObject(expected);
   });
 
-  it("asks for what it lacks, and loads no code that a file names", async () => {
+  it("asks for the data that it lacks", async () => {
     await expect(imported(results(trials({})), { tau2Data: undefined })).rejects.toThrow(/Add --tau2-data/);
-    const named = results(trials({}), undefined, { environment_info: { domain_name: LIBRARY, policy: "" } });
-    await expect(imported(named, { domain: undefined })).rejects.toThrow(/is not a bundled domain.*\n.*--domain/);
   });
 
   it("never overwrites", async () => {

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import { InputError } from "../base/errors.js";
 import { fingerprint } from "../base/json.js";
+import { plural } from "../base/text.js";
 import type { Dataset } from "../env/dataset.js";
 import type { Task } from "../env/task.js";
 import { answersIn } from "../grade/judging.js";
 import { type EpisodeRecord, episodeIn } from "../grade/verdict.js";
-import { BUNDLED_NAMES } from "../load/bundled.js";
 import { loadDataset, readTasks } from "../load/dataset.js";
 import { findDomain } from "../load/source.js";
 import { currentDataset, type DataOptions, isDataOf, withCode } from "../run/dataset.js";
@@ -19,7 +19,9 @@ import type { RunFile } from "../store/run-file.js";
 import { isGraded } from "../summary/summary.js";
 import { loadTau2Dataset, withFreshTasks } from "../tau2/dataset.js";
 import { importResults } from "../tau2/results/import.js";
-import type { ImportedEpisode, ImportedResults, RecordedSeat } from "../tau2/results/imported.js";
+import { type ImportedEpisode, type ImportedResults, isPass, type RecordedSeat } from "../tau2/results/imported.js";
+import { readableTasks } from "../tau2/tasks.js";
+import { hasCodeFor, whyNotReplayed } from "./not-replayed.js";
 
 export interface RegradeOptions
   extends DataOptions,
@@ -48,22 +50,40 @@ export interface RegradeSource {
 const changedData = ({ name }: Dataset): string =>
   `The data of ${name} is not the same as when these episodes were played, which can change their verdicts.`;
 
-/** A results file is data from anywhere, so it may name a bundled domain but never code to load. */
-function domainOf({ file, domain }: ImportedResults, options: RegradeOptions): string {
-  if (options.domain !== undefined || BUNDLED_NAMES.includes(domain)) return options.domain ?? domain;
-  throw new InputError({
-    file,
-    field: "info.environment_info.domain_name",
-    problem: `"${domain}" is not a bundled domain (${BUNDLED_NAMES.join(", ")})`,
-    fix: "Name its code with --domain PATH.",
-  });
+/** A bare list takes its tasks from τ²-bench's data, when that is given. */
+async function resultsAt(path: string, options: RegradeOptions, warn: Warn): Promise<ImportedResults> {
+  const results = importResults(path, options.domain);
+  const { domain, onTasks } = results;
+  const { tau2Data } = options;
+  if (!onTasks || tau2Data === undefined || !(await hasCodeFor(results, options))) return results;
+  const completed = onTasks((await loadDataset({ domain, tau2Data })).tasks);
+  warn("A bare list has no tasks, so it is graded against today's, which may differ from those that were played.");
+  return completed;
+}
+
+function* warningOfFractions(episodes: Iterable<ImportedEpisode>, warn: Warn): Iterable<ImportedEpisode> {
+  const fractions: number[] = [];
+  for (const each of episodes) {
+    if (each.reward && !isPass(each.reward)) fractions.push(each.reward);
+    yield each;
+  }
+  if (fractions.length === 0) return;
+  warn(
+    `The file gives ${plural(fractions.length, "episode")} a reward that is neither 0 nor 1, such as ${fractions[0]}. ` +
+      "Only a recorded 1 counts as a pass, so the pass rate is not the file's average reward.",
+  );
 }
 
 async function datasetOfResults(results: ImportedResults, options: RegradeOptions, warn: Warn) {
   const { file, source, note } = results;
   const { tau2Data, freshTasks = false } = options;
-  if ("tasks" in source && !source.replayable) return { tasks: source.tasks, name: results.domain };
-  const name = domainOf(results, options);
+  const why = await whyNotReplayed(results, options);
+  if (why) warn(why);
+  if (why || ("tasks" in source && !source.replayable)) {
+    const tasks = "tasks" in source ? source.tasks : readableTasks(source.tau2Tasks, source.texts);
+    return { tasks, name: results.domain };
+  }
+  const name = options.domain ?? results.domain;
   if ("tasks" in source) {
     const dataset = await loadDataset({ domain: name });
     if (dataset.fingerprint !== note?.fingerprints.dataset) warn(changedData(dataset));
@@ -77,13 +97,14 @@ async function datasetOfResults(results: ImportedResults, options: RegradeOption
   const dataset = await loadTau2Dataset(found.domain, found.name, tau2Data, {
     file,
     tasks: source.tau2Tasks,
+    texts: source.texts,
     fresh: freshTasks,
   });
   return { dataset, name, tau2Data, tasks: dataset.tasks };
 }
 
 export async function sourceFromResults(path: string, options: RegradeOptions, warn: Warn): Promise<RegradeSource> {
-  const results = importResults(path);
+  const results = await resultsAt(path, options, warn);
   const { file, agent, user, mode, note, policy, count, episodes } = results;
   const { dataset, name, tau2Data, tasks } = await datasetOfResults(results, options, warn);
   const seat = ({ implementation, model }: RecordedSeat) => (model ? "llm" : implementation || "unknown");
@@ -107,7 +128,7 @@ export async function sourceFromResults(path: string, options: RegradeOptions, w
     secretsRemoved: [],
     dataset: {
       name: dataset?.name ?? name,
-      protocol: dataset?.protocol ?? "tau2",
+      protocol: dataset?.protocol ?? note?.protocol ?? "tau2",
       policy: policy || (dataset?.[MODES[mode].policy] ?? ""),
       tools: dataset?.domain.tools.map((tool) => tool.name) ?? [],
       budgets: dataset?.budgets ?? { classes: [] },
@@ -122,7 +143,7 @@ export async function sourceFromResults(path: string, options: RegradeOptions, w
       info: { agent: agent.implementation, user: user.implementation },
     },
   };
-  return { header, tasks, dataset, count, episodes };
+  return { header, tasks, dataset, count, episodes: warningOfFractions(episodes, warn) };
 }
 
 function* earlierEpisodes(file: RunFile): Iterable<EarlierEpisode> {

@@ -64,7 +64,11 @@ export async function fork(
     const task = file.task(source.taskId);
     if (!task || !isReplayable(header)) {
       const problem = "its calls cannot be run here, so there is no state to carry on from";
-      throw new InputError({ file: run, problem, fix: "Fork a run of tausim or of τ²-bench." });
+      throw new InputError({
+        file: run,
+        problem,
+        fix: "Fork a run of tausim, or results whose calls `regrade` replayed.",
+      });
     }
     const settings = await forkSettings(header, task.id, changes);
     warnOfMissingSecrets(header, settings, controls);

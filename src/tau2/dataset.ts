@@ -1,19 +1,17 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
 import { InputError } from "../base/errors.js";
-import { fingerprint, isJsonObject, type JsonObject } from "../base/json.js";
-import { jsonObject } from "../env/action.js";
+import { fingerprint, type JsonObject } from "../base/json.js";
 import { type Budgets, DEFAULT_CLASS } from "../env/budget.js";
 import type { Dataset } from "../env/dataset.js";
 import type { Domain } from "../env/domain.js";
 import { SqliteWorld } from "../env/sqlite/world.js";
 import type { Task } from "../env/task.js";
 import { readData } from "../input/data.js";
-import { parseWith } from "../input/parse.js";
 import { readText } from "../input/text.js";
 import { locateTau2Data } from "./data-folder.js";
 import { openStores } from "./stores.js";
+import { tasksIn } from "./task-file.js";
+import { originalOf } from "./task-text.js";
 import { convertTasks, type TaskContext } from "./tasks.js";
 
 const BUDGETS: Budgets = {
@@ -22,30 +20,16 @@ const BUDGETS: Budgets = {
   ],
 };
 
-const taskFileSchema = z.object({ tasks: z.array(jsonObject) });
-const splitsSchema = z.record(z.string(), z.array(z.string()));
-
 async function publishedTasks(folder: string, context: Omit<TaskContext, "splitsOf">) {
   const file = join(folder, "tasks.json");
-  const content = await readData(file);
-  const { tasks } = parseWith(taskFileSchema, isJsonObject(content) ? content : { tasks: content }, { file });
-  const splitFile = join(folder, "split_tasks.json");
-  const splits = existsSync(splitFile)
-    ? parseWith(splitsSchema, await readData(splitFile), { file: splitFile })
-    : undefined;
-  const members = Object.entries(splits ?? {}).map(([name, ids]) => ({ name, ids: new Set(ids) }));
-  const splitsOf = (id: string) =>
-    splits ? members.filter(({ ids }) => ids.has(id)).map(({ name }) => name) : ["base"];
-  return {
-    tasks: await convertTasks(tasks, file, { ...context, splitsOf }),
-    digest: fingerprint(readText(file), JSON.stringify(splits ?? {})),
-  };
+  return tasksIn(file, await readData(file), context);
 }
 
 /** The tasks that a results file was run with. */
 export interface EmbeddedTasks {
   file: string;
   tasks: readonly JsonObject[];
+  texts?: readonly (string | undefined)[];
   /** Where the data folder has a task of the same id, use that one. */
   fresh: boolean;
 }
@@ -56,9 +40,14 @@ export function withFreshTasks(tasks: readonly Task[], current: readonly Task[])
 }
 
 async function embeddedTasks(embedded: EmbeddedTasks, folder: string, context: Omit<TaskContext, "splitsOf">) {
-  const own = await convertTasks(embedded.tasks, embedded.file, { ...context, splitsOf: () => ["base"] });
+  const own = await convertTasks(
+    embedded.tasks,
+    embedded.file,
+    { ...context, splitsOf: () => ["base"] },
+    embedded.texts,
+  );
   const tasks = embedded.fresh ? withFreshTasks(own, (await publishedTasks(folder, context)).tasks) : own;
-  return { tasks, digest: fingerprint(JSON.stringify(tasks.map((task) => task.metadata))) };
+  return { tasks, digest: fingerprint(JSON.stringify(tasks.map((task) => ({ tau2: originalOf(task) })))) };
 }
 
 /** A domain on τ²-bench's data. `dir` is a checkout or its `data/`; `name` is the domain's or one of its variants. */
@@ -96,6 +85,7 @@ export async function loadTau2Dataset(
     policy,
     soloPolicy,
     guidelines,
+    editsFor: stores.editsFor,
     tasks,
     budgets: BUDGETS,
     fingerprint: fingerprint(stores.digest, policy, soloPolicy, digest),

@@ -2,12 +2,15 @@ import { z } from "zod";
 import { InputError, type Problem } from "../base/errors.js";
 import type { JsonObject } from "../base/json.js";
 import { suggest } from "../base/suggest.js";
+import type { Dataset } from "../env/dataset.js";
 import type { Domain } from "../env/domain.js";
-import type { CheckKind, SetupStep, Task } from "../env/task.js";
+import { type CheckKind, type Task, taskSchema } from "../env/task.js";
 import type { Place } from "../input/parse.js";
 import { parseWith } from "../input/parse.js";
 import { readTau2Messages } from "./messages.js";
+import { ownDatabaseField } from "./own-database.js";
 import { type RewardType, type Tau2Task, tau2TaskSchema } from "./task-schema.js";
+import { metadataFor } from "./task-text.js";
 
 /** The kind of check that stands for each of τ²-bench's reward components. */
 export const KIND_OF = {
@@ -22,8 +25,7 @@ export const KIND_OF = {
 export interface TaskContext {
   domain: Domain;
   splitsOf(id: string): string[];
-  /** The row edits that have the effect of merging this data into the stores. */
-  editsFor(data: { agent: JsonObject; user: JsonObject }): Promise<SetupStep[]>;
+  editsFor: NonNullable<Dataset["editsFor"]>;
 }
 
 const indent = (text: string): string => text.replace(/^(?=.*\S)/gm, "\t");
@@ -41,6 +43,11 @@ function scenarioText({ persona, instructions }: Tau2Task["user_scenario"]): str
           ...section("Task instructions", instructions.task_instructions),
         ].join("\n");
   return [...section("Persona", persona), ...section("Instructions", body)].join("\n");
+}
+
+function situation({ description: parts, user_scenario, ticket }: Tau2Task) {
+  const description = [parts?.purpose, parts?.relevant_policies, parts?.notes].filter(Boolean).join("\n");
+  return { ...(description && { description }), scenario: scenarioText(user_scenario), ...(ticket && { ticket }) };
 }
 
 function expectations({ evaluation_criteria: criteria }: Tau2Task) {
@@ -69,17 +76,13 @@ function expectations({ evaluation_criteria: criteria }: Tau2Task) {
   } satisfies Partial<Task>;
 }
 
-async function toTask(task: Tau2Task, original: JsonObject, place: Place, context: TaskContext): Promise<Task> {
+async function toTask(task: Tau2Task, metadata: JsonObject, place: Place, context: TaskContext): Promise<Task> {
   const { initialization_data: data, initialization_actions: steps, message_history } = task.initial_state ?? {};
   const isUserTool = (name: string) => context.domain.tools.some((tool) => tool.name === name && tool.owner === "user");
-  const { purpose, relevant_policies, notes } = task.description ?? {};
-  const description = [purpose, relevant_policies, notes].filter(Boolean).join("\n");
   return {
     id: task.id,
-    ...(description && { description }),
     splits: context.splitsOf(task.id),
-    scenario: scenarioText(task.user_scenario),
-    ...(task.ticket && { ticket: task.ticket }),
+    ...situation(task),
     setup: [
       ...(data ? await context.editsFor({ agent: data.agent_data ?? {}, user: data.user_data ?? {} }) : []),
       ...(steps ?? []).map(({ func_name, arguments: args }) => ({ call: func_name, arguments: args })),
@@ -94,7 +97,7 @@ async function toTask(task: Tau2Task, original: JsonObject, place: Place, contex
     forbiddenCalls: [],
     requiredRates: {},
     singleReply: false,
-    metadata: { tau2: original },
+    metadata,
   };
 }
 
@@ -116,14 +119,27 @@ function unknownFunctions(tasks: readonly Tau2Task[], file: string, domain: Doma
   ]);
 }
 
+function ownDatabases(originals: readonly JsonObject[], file: string): Problem[] {
+  const problem = "this names a database of the task's own, which is not read here";
+  const fix =
+    "Put its rows in initial_state.initialization_data, or make it the domain's database, and remove the field.";
+  return originals.flatMap((task, at) => {
+    const field = ownDatabaseField(task);
+    return field ? [{ file, field: `tasks[${at}].${field}`, problem, fix }] : [];
+  });
+}
+
 const taskList = z.object({ tasks: z.array(tau2TaskSchema) });
 
-/** Checks τ²-bench's tasks, as found in `file`, and turns them into ours. */
+/** Checks τ²-bench's tasks, as found in `file`, and turns them into ours. `texts` come from `taskTexts`. */
 export async function convertTasks(
   originals: readonly JsonObject[],
   file: string,
   context: TaskContext,
+  texts: readonly (string | undefined)[] = [],
 ): Promise<Task[]> {
+  const elsewhere = ownDatabases(originals, file);
+  if (elsewhere.length > 0) throw new InputError(elsewhere);
   const { tasks } = parseWith(taskList, { tasks: originals }, { file });
   const problems = unknownFunctions(tasks, file, context.domain);
   const seen = new Set<string>();
@@ -135,6 +151,27 @@ export async function convertTasks(
   }
   if (problems.length > 0) throw new InputError(problems);
   return Promise.all(
-    tasks.map((task, at) => toTask(task, originals[at] ?? {}, { file, field: `tasks[${at}]` }, context)),
+    tasks.map((task, at) =>
+      toTask(task, metadataFor(originals[at] ?? {}, texts[at]), { file, field: `tasks[${at}]` }, context),
+    ),
   );
+}
+
+/** Tasks to be read and exported, but never played, so they need no domain. A part in a fork's own form is not shown. */
+export function readableTasks(originals: readonly JsonObject[], texts: readonly (string | undefined)[]): Task[] {
+  const { description, user_scenario, ticket, evaluation_criteria } = tau2TaskSchema.shape;
+  const lenient = z.object({
+    id: z.string(),
+    description: description.catch(null),
+    user_scenario: user_scenario.catch({ instructions: "" }),
+    ticket: ticket.catch(null),
+    evaluation_criteria: evaluation_criteria.catch(null),
+  });
+  const tasks = originals.map((original, at): Task => {
+    const task = lenient.parse(original);
+    const metadata = metadataFor(original, texts[at]);
+    return { ...taskSchema.parse({ id: task.id }), ...situation(task), ...expectations(task), metadata };
+  });
+  // A merged file may list a task twice.
+  return [...new Map(tasks.map((task) => [task.id, task])).values()];
 }

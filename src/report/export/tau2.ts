@@ -11,6 +11,7 @@ import { isReplayable } from "../../store/header.js";
 import type { RunFile } from "../../store/run-file.js";
 import { writeResults } from "../../tau2/results/export.js";
 import type { RecordedSeat, ResultsHeader } from "../../tau2/results/imported.js";
+import { originalOf, withTexts } from "../../tau2/task-text.js";
 import type { ExportOptions } from "./options.js";
 
 /** What stands in a required field for a limit that was not set. */
@@ -58,10 +59,12 @@ export async function* tau2Export(file: RunFile, options: ExportOptions): AsyncI
   const header = file.header();
   const { settings, fingerprints, kind, imported } = header;
   const { mode, strict, agent, user, seed } = settings;
-  const tasks = file.tasks();
   const dataset = await datasetIfFound(file, options);
+  // Run files of the first release lack the text of τ²-bench's tasks, which the data folder still has.
+  const tasks = withTexts(file.tasks(), dataset && !imported && !settings.tasks ? dataset.tasks : []);
   const playedByModel = kind === "planned" && user === "llm";
   const mostTrials = file.one<number>("SELECT coalesce(max(trial), 0) + 1 FROM episodes") ?? 1;
+  const cameFromTau2 = header.dataset.protocol === "tau2" && tasks.every(originalOf);
   const run = {
     mode,
     seed,
@@ -84,7 +87,7 @@ export async function* tau2Export(file: RunFile, options: ExportOptions): AsyncI
       strict,
       seats: { agent, user },
       fingerprints,
-      protocol: isReplayable(header) ? header.dataset.protocol : null,
+      protocol: isReplayable(header) || cameFromTau2 ? header.dataset.protocol : null,
     },
   };
   yield* writeResults(run, file.records());

@@ -27,7 +27,8 @@ export async function replayerFor(file: RunFile, options: DataOptions): Promise<
   const header = file.header();
   if (header.outside) return storedChanges;
   const { settings: stored } = header;
-  if (!isReplayable(header)) return { reason: "These episodes come from τ-bench, whose calls cannot be replayed." };
+  if (!isReplayable(header))
+    return { reason: "These episodes were imported with their recorded verdicts, and their calls cannot be replayed." };
   const domain = BUNDLED_NAMES.includes(stored.domain) ? stored.domain : options.domain;
   if (domain === undefined) {
     const reason = "The domain is not bundled, and loading it would run its code. If you trust it, add --domain PATH.";

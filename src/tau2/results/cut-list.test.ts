@@ -22,6 +22,10 @@ test("cuts out only the list at the top", () => {
   expect(items.map(String)).toEqual(["[2,3]", '"4,]"']);
 });
 
+test("without a key, cuts the list that the JSON is", () => {
+  expect(cutList(Buffer.from('["list",[1],{"a":[2]}]')).items.map(String)).toEqual(['"list"', "[1]", '{"a":[2]}']);
+});
+
 test("the parts hold what the whole holds", () => {
   fc.assert(
     fc.property(document, (text) => {

@@ -2,11 +2,8 @@ import { isJsonObject, type Json, type JsonObject } from "../../base/json.js";
 import type { CallPattern, Task } from "../../env/task.js";
 import type { World } from "../../env/world.js";
 import { writeTau2Message } from "../messages.js";
+import { originalOf } from "../task-text.js";
 import { KIND_OF } from "../tasks.js";
-
-function originalOf({ metadata }: Task): JsonObject | undefined {
-  return isJsonObject(metadata?.tau2) ? metadata.tau2 : undefined;
-}
 
 function originalCriteria(task: Task, list: "actions" | "env_assertions"): Json[] | undefined {
   const criteria = originalOf(task)?.evaluation_criteria;
@@ -40,10 +37,8 @@ export function assertionsFor(task: Task): Json[] {
   );
 }
 
-/** A task of τ²-bench as it came. One of ours in as far as that format can say it, and whole under `tausim`. */
+/** One of our tasks in as far as that format can say it, and whole under `tausim`. */
 export function writeTau2Task(task: Task, world: World | undefined): JsonObject {
-  const original = originalOf(task);
-  if (original) return original;
   const basis = Object.entries(KIND_OF).filter(([, kind]) => kind !== "required_call" && !task.advisory.includes(kind));
   const calls = task.setup.filter((step) => "call" in step);
   return {

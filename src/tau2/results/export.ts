@@ -1,9 +1,11 @@
-import { isJsonObject, type Json, type JsonObject } from "../../base/json.js";
+import { isJsonObject, type JsonObject } from "../../base/json.js";
 import type { CheckKind, Task } from "../../env/task.js";
 import type { World } from "../../env/world.js";
 import type { CheckResult, EpisodeRecord } from "../../grade/verdict.js";
 import { writeTau2Message } from "../messages.js";
+import { originalText } from "../task-text.js";
 import { KIND_OF } from "../tasks.js";
+import { exportedDomainName } from "./domain-name.js";
 import { terminationOf } from "./endings.js";
 import { actionsFor, assertionsFor, writeTau2Task } from "./export-task.js";
 import type { RecordedSeat, ResultsHeader } from "./imported.js";
@@ -93,7 +95,7 @@ function simulationOf(record: EpisodeRecord, task: Task, run: ExportedRun): Json
     seed: null,
     mode: "half_duplex",
     ...source,
-    reward_info: rewardInfo(record, task, run.world),
+    reward_info: source.reward_info ?? rewardInfo(record, task, run.world),
     messages: record.messages.map(writeTau2Message),
     info: { tausim: note },
   };
@@ -105,10 +107,10 @@ const seatInfo = ({ implementation, model, args }: RecordedSeat): JsonObject => 
   llm_args: args ?? null,
 });
 
-function* listOf<T>(items: Iterable<T>, write: (item: T) => Json): Iterable<string> {
+function* listOf<T>(items: Iterable<T>, write: (item: T) => string): Iterable<string> {
   let separator = "\n";
   for (const item of items) {
-    yield separator + JSON.stringify(write(item));
+    yield separator + write(item);
     separator = ",\n";
   }
 }
@@ -116,6 +118,7 @@ function* listOf<T>(items: Iterable<T>, write: (item: T) => Json): Iterable<stri
 /** A results file in τ²-bench's single layout, piece by piece. What is ours alone goes under keys named `tausim`. */
 export function* writeResults(run: ExportedRun, records: Iterable<EpisodeRecord>): Iterable<string> {
   const tasks = new Map(run.tasks.map((task) => [task.id, task]));
+  const protocol = run.note?.protocol;
   const info = {
     git_commit: `tausim ${run.version}`,
     num_trials: run.trials,
@@ -123,17 +126,24 @@ export function* writeResults(run: ExportedRun, records: Iterable<EpisodeRecord>
     max_errors: run.limits.maxErrors,
     user_info: { ...seatInfo(run.user), global_simulation_guidelines: run.guidelines },
     agent_info: seatInfo(run.agent),
-    environment_info: { domain_name: run.domain, policy: run.policy, tool_defs: null },
+    environment_info: {
+      domain_name: exportedDomainName(run.domain, protocol, run.tasks),
+      policy: run.policy,
+      tool_defs: null,
+    },
     seed: run.seed ?? null,
     tausim: run.note,
   };
   yield `{"timestamp":${JSON.stringify(zoneless(run.createdAt))},\n"info":${JSON.stringify(info)},\n"tasks":[`;
-  yield* listOf(run.tasks, (task) => writeTau2Task(task, run.world));
+  yield* listOf(
+    run.tasks,
+    (task) => (protocol === "tau2" && originalText(task)) || JSON.stringify(writeTau2Task(task, run.world)),
+  );
   yield '\n],\n"simulations":[';
   yield* listOf(records, (record) => {
     const task = tasks.get(record.taskId);
     if (!task) throw new Error(`Episode ${record.id} has no task.`);
-    return simulationOf(record, task, run);
+    return JSON.stringify(simulationOf(record, task, run));
   });
   yield '\n],\n"simulation_index":null}\n';
 }

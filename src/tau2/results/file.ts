@@ -7,6 +7,7 @@ import type { Place } from "../../input/parse.js";
 import { parseWith } from "../../input/parse.js";
 import { formatOf, LARGEST_MAX_BYTES, readJsonBytes } from "../../input/text.js";
 import { isFolder } from "../data-folder.js";
+import { taskTexts } from "../task-text.js";
 import { cutList } from "./cut-list.js";
 
 /** A simulation that has not been parsed yet, and where it is. */
@@ -15,9 +16,20 @@ export interface FoundSimulation {
   place: Place & { file: string };
 }
 
-export type ResultsFile =
-  | { kind: "tau1"; file: string; entries: Json[] }
-  | { kind: "tau2"; file: string; content: JsonObject; simulations: FoundSimulation[] };
+/** Simulations with neither `info` nor `tasks` around them. */
+export interface BareList {
+  kind: "list";
+  file: string;
+  simulations: FoundSimulation[];
+}
+
+export interface Tau2File extends Omit<BareList, "kind"> {
+  kind: "tau2";
+  content: JsonObject;
+  taskTexts: (string | undefined)[];
+}
+
+export type ResultsFile = { kind: "tau1"; file: string; entries: Json[] } | BareList | Tau2File;
 
 const WHAT_TO_GIVE = "Give a results file of τ²-bench or τ-bench, or a run file.";
 
@@ -33,10 +45,10 @@ function damaged(file: string): InputError {
 }
 
 /** `inline` holds the simulations, which are most of a file. Parsing them all at once takes five times its size. */
-function readJson(file: string): { content: Json; inline: Buffer[] } {
+function readJson(file: string): { content: Json; rest: Buffer; inline: Buffer[] } {
   const { rest, items } = cutList(readJsonBytes(file, { maxBytes: LARGEST_MAX_BYTES }), "simulations");
   const content = parseJson(rest);
-  if (content !== undefined) return { content, inline: items };
+  if (content !== undefined) return { content, rest, inline: items };
   const text = rest.toString();
   if (!/^\s*[[{]/.test(text)) throw new InputError({ file, problem: "not a JSON file", fix: WHAT_TO_GIVE });
   const [firstLine = ""] = text.trimStart().split("\n", 1);
@@ -74,6 +86,7 @@ function simulationFiles(folder: string, file: string, index: Json | undefined):
 
 const mainFileIn = (folder: string) => readdirSync(folder).find((name) => /^results\.json(\.gz)?$/.test(name));
 const isTau1 = ([first]: readonly Json[]) => isJsonObject(first) && "traj" in first;
+const isBareList = ([first]: readonly Json[]) => isJsonObject(first) && "task_id" in first;
 const isTau2 = (content: Json): content is JsonObject =>
   isJsonObject(content) && "info" in content && "tasks" in content;
 
@@ -91,13 +104,19 @@ export function openResults(path: string): ResultsFile {
     throw new InputError({ file: path, problem: "this folder has no results.json", fix: WHAT_TO_GIVE });
   }
   const file = named ? join(path, named) : path;
-  const { content, inline } = readJson(file);
+  const { content, rest, inline } = readJson(file);
   if (Array.isArray(content)) {
     if (isTau1(content)) return { kind: "tau1", file, entries: content };
-    const found = content.length === 0 ? "an empty list" : 'a list whose entries have no "traj"';
+    if (isBareList(content)) {
+      const simulations = content.map((raw, at) => ({ read: () => raw, place: { file, field: `[${at}]` } }));
+      return { kind: "list", file, simulations };
+    }
+    const found = content.length === 0 ? "an empty list" : 'a list whose entries have no "task_id"';
     throw new InputError({ file, problem: `not a results file: it is ${found}`, fix: WHAT_TO_GIVE });
   }
   if (!isTau2(content)) {
+    const isOnlyList = inline.length > 0 && isJsonObject(content) && !("info" in content || "tasks" in content);
+    if (isOnlyList) return { kind: "list", file, simulations: inlineSimulations(inline, file) };
     const problem = 'not a results file: it does not have both "info" and "tasks"';
     throw new InputError({ file, problem, fix: WHAT_TO_GIVE });
   }
@@ -108,5 +127,5 @@ export function openResults(path: string): ResultsFile {
   const simulations = inline.length
     ? inlineSimulations(inline, file)
     : simulationFiles(join(dirname(file), "simulations"), file, content.simulation_index);
-  return { kind: "tau2", file, content, simulations };
+  return { kind: "tau2", file, content, taskTexts: taskTexts(rest), simulations };
 }

@@ -68,6 +68,7 @@ export function importTau1(file: string, raws: readonly Json[]): ImportedResults
       episode: { ...name(taskId, entry.trial), taskId, messages, inherited: 0, state: SEED_STATE, spent, stop },
       startedAt: "",
       recorded: { passed: isPass(entry.reward) },
+      reward: entry.reward,
       rulings: {},
     };
   });

@@ -5,12 +5,15 @@ import { SEED_STATE } from "../../env/sqlite/world.js";
 import type { KnownAnswer } from "../../grade/judging.js";
 import { withinDepth } from "../../input/nesting.js";
 import { parseWith } from "../../input/parse.js";
+import { objectIn } from "../../llm/lenient.js";
 import { redactSecrets } from "../../llm/settings.js";
 import type { ModeName } from "../../sim/modes.js";
 import { MODES } from "../../sim/modes.js";
 import { readTau2Messages } from "../messages.js";
+import { completeList } from "./bare-list.js";
+import { importedDomainName } from "./domain-name.js";
 import { stopFor } from "./endings.js";
-import { type FoundSimulation, openResults } from "./file.js";
+import { type FoundSimulation, openResults, type Tau2File } from "./file.js";
 import { importTau1 } from "./import-tau1.js";
 import {
   episodeNamer,
@@ -92,9 +95,8 @@ function simulationReader(tasks: readonly TaskOutline[], mode: ModeName): (found
     const spent = spentIn(messages.slice(inherited), duration, { agent: agent_cost ?? null, user: user_cost ?? null });
     // A solo agent's first message is not a step.
     if (!MODES[mode].hasCustomer && inherited === 0 && spent.steps > 0) spent.steps--;
-    const kept = Object.entries(isJsonObject(raw) ? raw : {}).filter(
-      ([key, value]) => value !== null && KEPT_FIELDS.includes(key),
-    );
+    const fields = objectIn(raw);
+    const kept = Object.entries(fields).filter(([key, value]) => value !== null && KEPT_FIELDS.includes(key));
     return {
       episode: { ...name(taskId, trial ?? 0, id), taskId, messages, inherited, state: SEED_STATE, spent, stop },
       startedAt: simulation.start_time,
@@ -102,23 +104,27 @@ function simulationReader(tasks: readonly TaskOutline[], mode: ModeName): (found
         passed: reward_info ? isPass(reward_info.reward) : null,
         source: withinDepth(Object.fromEntries(kept), place.file),
       },
+      reward: reward_info?.reward,
+      rewardInfo: isJsonObject(fields.reward_info) ? withinDepth(fields.reward_info, place.file) : undefined,
       rulings: { answers: answersIn(simulation, task), confirmed: info?.tausim?.confirmed },
       label: info?.tausim?.label,
     };
   };
 }
 
-function sourceOf({ tausim }: Info, tasks: JsonObject[], file: string): ImportedResults["source"] {
-  if (!tausim || tausim.protocol === "tau2") return { tau2Tasks: tasks };
+function sourceOf(
+  { tausim }: Info,
+  tasks: JsonObject[],
+  texts: (string | undefined)[],
+  file: string,
+): ImportedResults["source"] {
+  if (!tausim || tausim.protocol === "tau2") return { tau2Tasks: tasks, texts };
   const own = parseWith(ownTasksSchema, tasks, { file, field: "tasks" }).map((task) => task.tausim);
   return { tasks: own, replayable: tausim.protocol !== null };
 }
 
-/** Opens results of τ²-bench, in either layout, or of the original τ-bench. Nothing is graded yet. */
-export function importResults(path: string): ImportedResults {
-  const opened = openResults(path);
+function importTau2(opened: Tau2File): ImportedResults {
   const { file } = opened;
-  if (opened.kind === "tau1") return importTau1(file, opened.entries);
   const { info, tasks } = withinDepth(parseWith(headerSchema, opened.content, { file }), file);
   const mode = modeOf(info);
   const outlines = parseWith(taskOutlinesSchema, tasks, { file, field: "tasks" });
@@ -129,7 +135,7 @@ export function importResults(path: string): ImportedResults {
   }
   return {
     file,
-    domain: info.environment_info.domain_name,
+    domain: importedDomainName(info.environment_info.domain_name),
     mode,
     note: info.tausim,
     agent: seatOf(info.agent_info),
@@ -138,7 +144,7 @@ export function importResults(path: string): ImportedResults {
     seed: info.seed ?? undefined,
     limits: { maxSteps: info.max_steps, maxErrors: info.max_errors },
     policy: info.environment_info.policy,
-    source: sourceOf(info, tasks, file),
+    source: sourceOf(info, tasks, opened.taskTexts, file),
     count: simulations.length,
     episodes: {
       *[Symbol.iterator]() {
@@ -146,5 +152,21 @@ export function importResults(path: string): ImportedResults {
         for (const simulation of simulations) yield toEpisode(simulation);
       },
     },
+  };
+}
+
+/**
+ * Opens results of τ²-bench, in either layout, or of the original τ-bench. Nothing is graded yet. `domain` is for a
+ * bare list of simulations, which names none.
+ */
+export function importResults(path: string, domain?: string): ImportedResults {
+  const opened = openResults(path);
+  if (opened.kind === "tau1") return importTau1(opened.file, opened.entries);
+  if (opened.kind === "tau2") return importTau2(opened);
+  const list = completeList(opened, domain);
+  return {
+    ...importTau2(list.blank),
+    source: { tasks: list.blanks, replayable: false },
+    onTasks: (tasks) => importTau2(list.on(tasks)),
   };
 }

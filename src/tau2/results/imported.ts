@@ -14,6 +14,9 @@ export interface ImportedEpisode {
   episode: EndedEpisode;
   startedAt: string;
   recorded: Pick<Recorded, "passed" | "source">;
+  reward?: number;
+  /** The file's `reward_info`, which a replay replaces. */
+  rewardInfo?: JsonObject;
   /** What the file's judge said. */
   rulings: Pick<Judging, "answers" | "confirmed">;
   /** Our own exports say how the ending was labelled. */
@@ -43,7 +46,9 @@ export interface ResultsHeader {
 export interface ImportedResults extends ResultsHeader {
   file: string;
   /** The tasks as τ²-bench writes them, or ours. */
-  source: { tau2Tasks: JsonObject[] } | { tasks: Task[]; replayable: boolean };
+  source: { tau2Tasks: JsonObject[]; texts: (string | undefined)[] } | { tasks: Task[]; replayable: boolean };
+  /** A bare list has only the ids of its tasks. This gives the results that it makes with τ²-bench's. */
+  onTasks?(tasks: readonly Task[]): ImportedResults;
   count: number;
   /** Each may be read and checked only when it is reached, so that they are never all in memory at once. */
   episodes: Iterable<ImportedEpisode>;

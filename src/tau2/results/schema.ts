@@ -49,7 +49,7 @@ export const ownTasksSchema = z.array(
 /** Just what importing needs of a task. Converting it checks the rest. */
 export const taskOutlinesSchema = z.array(
   z.object({
-    id: z.string(),
+    id: z.string().min(1),
     initial_state: z.object({ message_history: z.array(z.unknown()).nullish() }).nullish(),
     evaluation_criteria: z.object({ nl_assertions: z.array(z.string()).nullish() }).nullish(),
   }),
