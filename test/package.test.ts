@@ -136,6 +136,13 @@ it("scaffolds a domain that runs at once and passes its own test", () => {
   });
 });
 
+it("scaffolds a domain on an MCP server, which passes its own test of a run and an audit", () => {
+  const cwd = folderWith();
+  expect(resultOf("tausim init 'my library' --template mcp", cwd).files).toContain("server.mjs");
+  const test = shell("npm test", join(cwd, "my library"));
+  expect([test.status, test.stdout]).toEqual([0, expect.stringContaining("pass 2")]);
+});
+
 it("generates a dataset that runs", () => {
   const cwd = folderWith();
   const { folder, tasks } = resultOf("tausim generate --domain retail --seed 7 --count 30", cwd);

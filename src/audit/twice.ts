@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dataset } from "../env/dataset.js";
-import { unstablePaths } from "../env/outside/unstable.js";
-import { changesOf, OutsideWorld } from "../env/outside/world.js";
-import type { RowChange } from "../env/rows.js";
+import type { UnstablePath } from "../env/outside/unstable.js";
+import { OutsideWorld } from "../env/outside/world.js";
 import type { Task } from "../env/task.js";
-import { solutionsOf } from "../grade/solution.js";
+import { solutionFault } from "../grade/solution.js";
+import { unstablePathsOf } from "../grade/unstable.js";
 import { prepareTask } from "../sim/prepared-task.js";
-import { type Flaw, flawsIfBroken } from "./problem.js";
+import type { Flaw } from "./problem.js";
 
 /** So that a time in whole seconds differs between the two plays. */
 const PAUSE_MS = 1100;
@@ -15,22 +15,12 @@ const PAUSE_MS = 1100;
 export async function unstableSolutions(dataset: Dataset, tasks: readonly Task[]): Promise<Flaw[]> {
   const { world } = dataset;
   if (!(world instanceof OutsideWorld)) return [];
-  const playAll = async () => {
-    const changes = new Map<Task, RowChange[]>();
-    for (const task of tasks) {
-      // A solution that breaks is reported with its task.
-      await flawsIfBroken("domain-bug", async () => {
-        const [solution] = await solutionsOf(prepareTask(dataset, task));
-        changes.set(task, changesOf(solution?.state as typeof world.seed));
-      });
-    }
-    return changes;
-  };
-  const first = await playAll();
+  const prepared = tasks.map((task) => prepareTask(dataset, task));
+  // This is the first play. A solution that breaks is reported with its task.
+  for (const task of prepared) await solutionFault(task);
   await sleep(PAUSE_MS);
-  const found = [...(await playAll())].flatMap(([task, again]) =>
-    unstablePaths(first.get(task) ?? again, again, world.rules),
-  );
+  const found: UnstablePath[] = [];
+  for (const task of prepared) found.push(...(await unstablePathsOf(task)));
   return [...new Set(found.map(({ rule }) => rule))].map((rule) => {
     const paths = [...new Set(found.filter((one) => one.rule === rule).map(({ path }) => path))];
     const line = `${rule}: [${[...(world.rules[rule] ?? []), ...paths].map((path) => JSON.stringify(path)).join(", ")}],`;

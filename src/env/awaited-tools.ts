@@ -1,4 +1,5 @@
 import { contextWithoutDatabase, recordedOutcome, refusalIn, Toolbox } from "./calling.js";
+import { inTime } from "./in-time.js";
 import { isAwaited } from "./tool.js";
 import type { World } from "./world.js";
 
@@ -14,7 +15,7 @@ export function withAwaitedTools(inner: World): World {
       if (!tools.named.has(call.name)) return inner.call(state, access, call);
       try {
         const { tool, input } = tools.admit(access, call);
-        return { ok: true, state, tool, input, result: await tool.run(input, context) };
+        return { ok: true, state, tool, input, result: await inTime(() => tool.run(input, context)) };
       } catch (error) {
         return { ...refusalIn(error, call.name), state };
       }

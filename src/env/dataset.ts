@@ -27,4 +27,6 @@ export interface Dataset<W extends World = World> {
   fingerprint: string;
   /** What to tell the user before any of its calls is run. */
   cautions?: readonly string[];
+  /** Set for a user's backend, which may make up ids and read the clock. */
+  mayVary?: boolean;
 }

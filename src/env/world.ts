@@ -68,13 +68,17 @@ export class DomainBug extends Error {
   }
 }
 
-/** Leaves nothing of a world running if the work fails. */
-export async function closingOnError<T>({ sessions }: World, work: () => Promise<T>): Promise<T> {
+/** Leaves nothing of a world running if the work fails. An abort closes it at once, which ends a call that hangs. */
+export async function closingOnError<T>({ sessions }: World, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  const close = () => void sessions?.close();
+  signal?.addEventListener("abort", close);
   try {
     return await work();
   } catch (error) {
     await sessions?.close();
     throw error;
+  } finally {
+    signal?.removeEventListener("abort", close);
   }
 }
 

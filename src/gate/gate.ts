@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { InputError } from "../base/errors.js";
+import { closingOnError } from "../env/world.js";
 import { writeOutput } from "../report/export/output.js";
 import type { RunControls } from "../run/plan.js";
 import { warnerOf } from "../run/plan.js";
@@ -49,8 +50,11 @@ export async function gate(options: GateOptions, controls: RunControls = {}): Pr
   await refuseUnfairAgent(asked);
   const plan = await prepareRun(asScenarios(asked), controls);
   const { name: domain } = plan.dataset;
-  let baseline = path === undefined ? [] : await readBaseline(path, domain, { mayBeNew: updateBaseline });
-  const summary = await playFile(newRunFile(plan, saveTo), plan, controls);
+  let baseline: KnownFailure[] = [];
+  const summary = await closingOnError(plan.dataset.world, async () => {
+    if (path !== undefined) baseline = await readBaseline(path, domain, { mayBeNew: updateBaseline });
+    return playFile(newRunFile(plan, saveTo), plan, controls);
+  });
 
   return withRunFile(summary.run, "read", async (file) => {
     let scenarios = rulingsOf(file, baseline);

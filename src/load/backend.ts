@@ -76,13 +76,14 @@ function unknownTools(listed: readonly BackendTool[], { tools = {} }: BackendDom
     .map((name) => ({ field: `tools.${name}`, problem: "the backend lists no such tool", fix: suggest(name, names) }));
 }
 
-function cautionsFor({ name, tools, conduct }: Domain): string[] {
+function cautionsFor({ name, tools, conduct }: Domain, isolated: boolean): string[] {
   const executes = `Solutions, audits and regrading really run their calls on the backend of ${name}. Never point it at production.`;
   const declares = tools.some((tool) => tool.concerns || tool.needsConfirmation) || conduct?.rules?.length;
   const blind =
     `No tool of ${name} declares \`concerns\` or \`needsConfirmation\`, so the identity, privacy and confirmation ` +
     "checks have nothing to go on. Declare them under `tools` in the domain.";
-  return declares ? [executes] : [executes, blind];
+  const inTurn = `Episodes take turns on the backend of ${name}. If each of its sessions has its own data, set \`isolated: true\`.`;
+  return [executes, ...(declares ? [] : [blind]), ...(isolated ? [] : [inTurn])];
 }
 
 /** Asks a backend for its tools. It opens no session, so loading a domain runs none of them. */
@@ -96,5 +97,10 @@ export async function backendGround(
   const domain = { ...bare, ...toolsOf(listed, backed.tools) };
   problems.add([...unknownTools(listed, backed), ...codeProblems(domain)], file);
   const host = new BackendHost(backed.backend, place, domain.tools, backed);
-  return { domain, world: new OutsideWorld(domain, host, backed), cautions: cautionsFor(domain) };
+  return {
+    domain,
+    world: new OutsideWorld(domain, host, backed),
+    cautions: cautionsFor(domain, host.isolated),
+    mayVary: true,
+  };
 }

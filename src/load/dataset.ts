@@ -65,7 +65,7 @@ export async function assemble(source: DomainSource, seedOf = loadSeed): Promise
 }
 
 /** A domain with its world, which is absent if it could not be made, and the text of the rows that it starts with. */
-type Ground<W> = Pick<Dataset, "domain" | "cautions"> & { world?: W; rows?: string[] };
+type Ground<W> = Pick<Dataset, "domain" | "cautions" | "mayVary"> & { world?: W; rows?: string[] };
 
 async function completed<W extends World>(
   source: DomainSource,

@@ -1,4 +1,3 @@
-import { filterInTurn } from "../base/awaitable.js";
 import { InputError, type Problem } from "../base/errors.js";
 import { suggest } from "../base/suggest.js";
 import { plural, someOf } from "../base/text.js";
@@ -105,14 +104,31 @@ export function warnOfMissingJudge({ models }: Settings, { tasks }: Dataset, war
 }
 
 /** Otherwise an agent would be graded against a wrong state in silence. */
-export async function warnOfBrokenSolutions(tasks: readonly PreparedTask[], warn: Warn): Promise<void> {
-  const broken = await filterInTurn(tasks, solutionFault);
-  const [first] = broken;
-  if (!first) return;
+export async function warnOfBrokenSolutions(tasks: readonly PreparedTask[], warn: Warn, signal?: AbortSignal) {
+  const faults = new Map<string, string>();
+  for (const prepared of tasks) {
+    const fault = !signal?.aborted && (await solutionFault(prepared));
+    if (fault) faults.set(prepared.task.id, fault);
+  }
+  const [first] = faults;
+  if (!first || signal?.aborted) return;
   warn(
-    `The solution fails in ${plural(broken.length, "task")} (${someOf(broken.map(({ task }) => task.id))}), so a right agent ` +
-      `may fail too. Such failures are put down to the task, and \`tausim audit\` lists the faults. In ${first.task.id}, ${await solutionFault(first)}`,
+    `The solution fails in ${plural(faults.size, "task")} (${someOf([...faults.keys()])}), so a right agent ` +
+      `may fail too. Such failures are put down to the task, and \`tausim audit\` lists the faults. In ${first.join(", ")}`,
   );
+}
+
+/** Otherwise every agent would fail on a backend's random ids in silence. */
+export async function warnOfUnstableSolutions(tasks: readonly PreparedTask[], warn: Warn, signal?: AbortSignal) {
+  const { unstablePathsOf } = await import("../grade/unstable.js");
+  for (const prepared of tasks) {
+    const paths = signal?.aborted ? [] : (await unstablePathsOf(prepared)).map(({ path }) => path);
+    if (paths.length === 0) continue;
+    return warn(
+      `Two plays of the solution of ${prepared.task.id} differ at ${someOf([...new Set(paths)])}, so a right agent ` +
+        "will fail too. `tausim audit` prints the lines that make grading ignore such paths.",
+    );
+  }
 }
 
 /** Refuses a cap that could never be reached, and a check that could never be run. */

@@ -12,6 +12,7 @@ import {
   refuseUnplayable,
   warnOfBrokenSolutions,
   warnOfMissingJudge,
+  warnOfUnstableSolutions,
   warnOfUnusedBudgets,
 } from "./conflicts.js";
 import { controllerFor, modelsFor } from "./models.js";
@@ -37,7 +38,8 @@ const prepare: Planner<PreparedRun> = async (settings, dataset, given, controls)
   const local = { settings, models, participants, controller: await controllerFor(settings, models, given) };
   warnOfMissingJudge(settings, dataset, warn);
   for (const caution of dataset.cautions ?? []) warn(caution);
-  await warnOfBrokenSolutions(tasks, warn);
+  await warnOfBrokenSolutions(tasks, warn, controls.signal);
+  if (dataset.mayVary) await warnOfUnstableSolutions(tasks, warn, controls.signal);
   if (controls.preflight && models.agent) {
     await preflight(models.agent, controls.signal).catch((error: unknown) => {
       rethrowFatal(error);
@@ -48,5 +50,5 @@ const prepare: Planner<PreparedRun> = async (settings, dataset, given, controls)
 };
 
 /** The planner for this process. It checks all that can be checked before anything is spent. */
-export const inThisProcess: Planner<PreparedRun> = (settings, dataset, ...rest) =>
-  closingOnError(dataset.world, () => prepare(settings, dataset, ...rest));
+export const inThisProcess: Planner<PreparedRun> = (settings, dataset, given, controls) =>
+  closingOnError(dataset.world, () => prepare(settings, dataset, given, controls), controls.signal);

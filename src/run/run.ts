@@ -31,7 +31,7 @@ export function newRunFile({ settings, dataset }: Plan, saveTo?: string): RunFil
 /** Plays what the file lacks, and closes it. */
 export async function playFile(file: RunFile, plan: Plan, controls: RunControls): Promise<Summary> {
   try {
-    await new Schedule(file, plan, controls).play();
+    await closingOnError(plan.dataset.world, () => new Schedule(file, plan, controls).play(), controls.signal);
     return summarize(file);
   } catch (error) {
     if (error instanceof Interruption) return { ...summarize(file), interrupted: error.message };

@@ -99,6 +99,8 @@ export class Schedule {
       return undefined;
     }
     const opening = await openEpisode(this.plan.settings, prepared, trial, parent);
+    // An interruption closes the world, and an opening that it broke is not a lost episode.
+    if (opening.stop) this.halt.signal.throwIfAborted();
     let counted = earlier ? totalCost(earlier) : 0;
     const charge = (episode: Pick<Outline, "spent" | "judgeUsage">) => {
       this.cost += totalCost(episode) - counted;

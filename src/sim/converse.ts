@@ -1,5 +1,6 @@
 import type { Party } from "../env/message.js";
 import type { Participant } from "../env/participant.js";
+import { DomainBug } from "../env/world.js";
 import { callCapReached } from "./caps.js";
 import { Deadline } from "./deadline.js";
 import type { Episode, Stop } from "./episode.js";
@@ -52,7 +53,8 @@ export async function converse(
       if (calls) {
         const stop = callCapReached(prepared.budget, episode, calls);
         if (stop) return { ...episode, stop: namingLoop(prepared, episode, stop) };
-        episode = timed(await deadline.race(step(prepared, episode)));
+        // A world keeps its own time, so that one that hangs loses the episode and does not use up the agent's.
+        episode = timed(await deadline.race(step(prepared, episode), { pastTime: true }));
       } else {
         const proposed = proposeStop(prepared, episode);
         const asks = controller && isOpenToController(prepared, episode);
@@ -73,7 +75,7 @@ export async function converse(
   } catch (error) {
     signal?.throwIfAborted();
     episode = timed(episode);
-    return deadline.expired
+    return deadline.expired && !(error instanceof DomainBug)
       ? { ...episode, stop: withinBudget(prepared, episode, undefined) }
       : endInError(episode, error, speaker);
   } finally {

@@ -9,6 +9,7 @@ export class Deadline {
   private readonly startedAt = performance.now();
   private readonly timer: NodeJS.Timeout | undefined;
   private abandon: ((reason: unknown) => void) | undefined;
+  private waitsPastTime = false;
 
   constructor(
     secondsLeft: number | undefined,
@@ -29,8 +30,9 @@ export class Deadline {
   }
 
   /** Waits for `work`, but not past an abort: a participant may ignore the signal. */
-  race<T>(work: T | Promise<T>): T | Promise<T> {
+  race<T>(work: T | Promise<T>, { pastTime = false } = {}): T | Promise<T> {
     if (!(work instanceof Promise)) return work;
+    this.waitsPastTime = pastTime;
     return new Promise((resolve, reject) => {
       this.abandon = reject;
       work.then(resolve, reject);
@@ -44,6 +46,6 @@ export class Deadline {
 
   private readonly abort = (): void => {
     this.controller.abort();
-    this.abandon?.(this.signal.reason);
+    if (!this.waitsPastTime || this.interrupt?.aborted) this.abandon?.(this.signal.reason);
   };
 }

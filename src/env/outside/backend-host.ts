@@ -2,6 +2,7 @@ import type { Awaitable } from "../../base/awaitable.js";
 import type { ToolCall } from "../../base/calls.js";
 import { InputError } from "../../base/errors.js";
 import { isJsonObject, type JsonObject, tryParseJson } from "../../base/json.js";
+import { keptIn } from "../../base/once.js";
 import type { Backend, BackendPlace, BackendSession, SnapshotRules } from "../backend.js";
 import { isRefusal, refusalIn, resultIn, Toolbox } from "../calling.js";
 import { inTime } from "../in-time.js";
@@ -10,7 +11,9 @@ import type { SetupStep } from "../task.js";
 import type { Tool } from "../tool.js";
 import { type Access, DomainBug } from "../world.js";
 import { diffChanges } from "./diff.js";
+import { renamed } from "./generated-ids.js";
 import type { Answer, Host, HostSession } from "./host.js";
+import { aliasesTo, idsMadeBy, type MadeId, namedIds, steadyNames } from "./setup-ids.js";
 import { changesBetween, keyed } from "./snapshot.js";
 
 const CLOSING_SECONDS = 5;
@@ -23,6 +26,7 @@ export class BackendHost implements Host {
   readonly showsState = true;
   readonly isolated: boolean;
   readonly tools: Toolbox;
+  private readonly names = new Map<string, Promise<(string | undefined)[]>>();
 
   constructor(
     private readonly backend: Backend,
@@ -35,21 +39,9 @@ export class BackendHost implements Host {
   }
 
   async open(setup: readonly SetupStep[]): Promise<HostSession> {
-    const opening = (async () => this.backend.open(this.place))();
-    try {
-      const own = await this.ask("the backend", () => opening);
-      for (const step of setup) {
-        if ("call" in step) await this.ask("the task's set-up", () => own.call(step.call, step.arguments));
-      }
-      return new SnapshotSession(this, own, await this.snapshotOf(own));
-    } catch (error) {
-      // Also if it opens after its time is up.
-      opening.then(
-        (own) => closeQuietly(() => own.close?.()),
-        () => {},
-      );
-      throw error;
-    }
+    const names = this.rules.generatedIds?.length && setup.length > 0 ? await this.namesFor(setup) : [];
+    const { session, made } = await this.setUp(setup, names.length > 0);
+    return Object.assign(session, { aliases: aliasesTo(names, made) });
   }
 
   close(): Promise<void> {
@@ -71,6 +63,41 @@ export class BackendHost implements Host {
       if (!isJsonObject(snapshot)) throw new Error("it is not a JSON object with a field for each table");
       return snapshot;
     });
+  }
+
+  private namesFor(setup: readonly SetupStep[]): Promise<(string | undefined)[]> {
+    const play = async () => {
+      const { session, made } = await this.setUp(setup, true);
+      await session.close();
+      return made;
+    };
+    return keptIn(this.names, JSON.stringify(setup), async () => steadyNames(await play(), await play()));
+  }
+
+  /** Finding the ids that the steps make takes a snapshot for each. */
+  private async setUp(setup: readonly SetupStep[], findsIds: boolean) {
+    const opening = (async () => this.backend.open(this.place))();
+    try {
+      const own = await this.ask("the backend", () => opening);
+      const session = new SnapshotSession(this, own, {});
+      const made: MadeId[] = [];
+      if (findsIds) await session.changes();
+      for (const step of setup) {
+        if (!("call" in step)) continue;
+        const args = renamed(step.arguments, namedIds(made));
+        await this.ask("the task's set-up", () => own.call(step.call, args));
+        if (findsIds) made.push(...idsMadeBy(await session.changes(), this.rules));
+      }
+      if (!findsIds) session.snapshot = await this.snapshotOf(own);
+      return { session, made };
+    } catch (error) {
+      // Also if it opens after its time is up.
+      opening.then(
+        (own) => closeQuietly(() => own.close?.()),
+        () => {},
+      );
+      throw error;
+    }
   }
 }
 
@@ -110,7 +137,8 @@ class SnapshotSession implements HostSession {
     return closeQuietly(() => this.own.close?.());
   }
 
-  private async changes(): Promise<RowChange[]> {
+  /** What has changed since the last snapshot. */
+  async changes(): Promise<RowChange[]> {
     const before = keyed(this.snapshot);
     this.snapshot = await this.host.snapshotOf(this.own);
     return changesBetween(before, keyed(this.snapshot));

@@ -9,7 +9,7 @@ import { asRecord, type Keyed, placesIn, rowAt, touchedBy } from "./snapshot.js"
 type Changes = readonly RowChange[];
 
 /** The rows that either side touched, without what is not compared. */
-function sidesOf(expectedChanges: Changes, actualChanges: Changes, { uncompared = [] }: SnapshotRules) {
+export function sidesOf(expectedChanges: Changes, actualChanges: Changes, { uncompared = [] }: SnapshotRules) {
   const sides = touchedBy([expectedChanges, actualChanges]);
   for (const { parent, key } of uncompared.flatMap((path) => placesAt(sides, ["*", ...partsOf(path)]))) {
     delete parent[key];

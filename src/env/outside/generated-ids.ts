@@ -82,7 +82,7 @@ function leavesOf(value: Json, field = ""): string[] {
 }
 
 /** The new ids of one side, with the values of their own records and of the rows that refer to them. */
-function newIds(first: Keyed, side: Keyed, paths: readonly string[]): (NewId<string> & { noun: string })[] {
+export function newIds(first: Keyed, side: Keyed, paths: readonly string[]): (NewId<string> & { noun: string })[] {
   const fresh = paths.flatMap((path) => {
     const old = new Set(idsAt(first, path).map(({ id }) => id));
     return idsAt(side, path).filter(({ id }) => !old.has(id));

@@ -4,6 +4,7 @@ import type { RowChange, SeedTable } from "../rows.js";
 import type { SetupStep } from "../task.js";
 import type { Tool } from "../tool.js";
 import type { Access } from "../world.js";
+import type { Alias } from "./generated-ids.js";
 
 /** What came of a call. Even a refused one may have changed rows. */
 export type Answer = { rows: RowChange[] } & (
@@ -16,6 +17,8 @@ export interface HostSession {
   call(access: Access, call: Omit<ToolCall, "id">): Promise<Answer>;
   /** The state after the last call, if the host brings it into this process. */
   readonly snapshot?: JsonObject;
+  /** What episodes call the ids that its set-up made up. */
+  readonly aliases?: readonly Alias[];
   /** For assertions that are the host's own. */
   holds?(name: string, args: JsonObject): Promise<boolean>;
   /** Never throws. */

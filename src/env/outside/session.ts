@@ -23,12 +23,14 @@ export interface OutsideState {
 /** A host's session, which speaks of generated ids as the episode knows them, even when a replay made others. */
 export class Session {
   /** From the host's ids to the episode's. */
-  private readonly aliases: Alias[] = [];
+  private readonly aliases: Alias[];
 
   private constructor(
     readonly hosted: HostSession,
     private readonly rules: SnapshotRules,
-  ) {}
+  ) {
+    this.aliases = [...(hosted.aliases ?? [])];
+  }
 
   static async at({ setup, calls }: OutsideState, host: Host, rules: SnapshotRules): Promise<Session> {
     const session = new Session(await host.open(setup), rules);

@@ -165,6 +165,55 @@ describe("sessions", () => {
   });
 });
 
+test("a backend that hangs past the episode's own time loses the episode, and does not pause it", async () => {
+  const { prepared, seen, backend } = await prepare(CLOSE);
+  Object.assign(seen, { failing: () => new Promise(() => {}) });
+  backend.timeoutSeconds = 0.2;
+  const hurried = { ...prepared, budget: { ...prepared.budget, maxSeconds: 0.1 } };
+  expect((await play(hurried, doing(call("close_ticket", { id: "T1" })))).status).toBe("lost");
+});
+
+test.each([
+  ["random ids", undefined, "new-ticket-2"],
+  ["a counter that no reset puts back", counting(), "900000002"],
+  [
+    "ids that repeat",
+    {
+      newId: (
+        (ids) => () =>
+          ids.reverse()[0]!
+      )(["second", "first"]),
+    },
+    "second",
+  ],
+])(
+  "with %s, a set-up's later steps, the solution and the agent know its records by one name",
+  async (_, options, id) => {
+    const setup = [
+      ...["Toner", "Paper"].map((subject) => ({ call: "open_ticket", arguments: { subject } })),
+      { call: "close_ticket", arguments: { id: "new-ticket-1" } },
+    ];
+    const { prepared } = await prepare({ setup, actions: [action("close_ticket", { id })] }, options);
+    const played = await play(prepared, doing(call("close_ticket", { id })));
+    expect(JSON.parse(played.messages[3]!.content!)).toMatchObject({ id, subject: "Paper", status: "closed" });
+    expect([played.status, (await play(prepared, doing())).status]).toEqual(["passed", "failed"]);
+  },
+);
+
+test("a hidden tool is for set-up alone, and a set-up step is checked at load", async () => {
+  const hiding = (name: string) =>
+    prepare({ setup: [{ call: name, arguments: { id: "T2" } }] }, undefined, {
+      tools: { close_ticket: { hidden: true } },
+    });
+  const agent = doing(call("get_ticket", { id: "T2" }), call("close_ticket", { id: "T1" }));
+  const { messages } = await play((await hiding("close_ticket")).prepared, agent);
+  expect([messages[3]!.content, messages[5]!.content]).toEqual([
+    expect.stringContaining('"closed"'),
+    expect.stringContaining("There is no tool"),
+  ]);
+  await expect(hiding("close_tiket")).rejects.toThrow(/setup\[0\]\.call.*Did you mean "close_ticket"/s);
+});
+
 test("audit names the paths that differ between two plays, and its lines make them agree", async () => {
   const actions = [action("open_ticket", { subject: "Toner" }), action("add_note", { ticket_id: "T1", text: "Hi" })];
   const unstable = async (rules: Partial<BackendDomain>) => {

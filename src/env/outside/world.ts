@@ -1,7 +1,7 @@
 import type { Awaitable } from "../../base/awaitable.js";
 import type { ToolCall } from "../../base/calls.js";
 import { fingerprint, type JsonObject } from "../../base/json.js";
-import { oncePer } from "../../base/once.js";
+import { keptIn, oncePer } from "../../base/once.js";
 import type { SnapshotRules } from "../backend.js";
 import { assertionHolds, contextWithoutDatabase, guarded, recordedOutcome, Toolbox } from "../calling.js";
 import type { Domain } from "../domain.js";
@@ -102,15 +102,8 @@ export class OutsideWorld implements World {
   }
 
   private firstSnapshot(state: OutsideState): Promise<JsonObject | undefined> {
-    const key = JSON.stringify(state.setup);
-    const known = this.firstSnapshots.get(key);
-    if (known) return known;
-    const taken = this.sessions
-      .use(state, async ({ snapshot }) => ({ state, snapshot }))
-      .then(({ snapshot }) => snapshot);
-    this.firstSnapshots.set(key, taken);
-    taken.catch(() => this.firstSnapshots.delete(key));
-    return taken;
+    const take = () => this.sessions.use(state, async ({ snapshot }) => ({ state, snapshot }));
+    return keptIn(this.firstSnapshots, JSON.stringify(state.setup), async () => (await take()).snapshot);
   }
 
   private run(before: OutsideState, access: Access, call: Omit<ToolCall, "id">, earlier?: RowChange[]) {
