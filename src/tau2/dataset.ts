@@ -6,7 +6,7 @@ import type { Dataset } from "../env/dataset.js";
 import type { Domain } from "../env/domain.js";
 import { SqliteWorld } from "../env/sqlite/world.js";
 import type { Task } from "../env/task.js";
-import { readData } from "../input/data.js";
+import { parseJson } from "../input/json.js";
 import { readText } from "../input/text.js";
 import { locateTau2Data } from "./data-folder.js";
 import { openStores } from "./stores.js";
@@ -22,7 +22,8 @@ const BUDGETS: Budgets = {
 
 async function publishedTasks(folder: string, context: Omit<TaskContext, "splitsOf">) {
   const file = join(folder, "tasks.json");
-  return tasksIn(file, await readData(file), context);
+  const text = readText(file);
+  return tasksIn(file, await parseJson(file, text), context, text);
 }
 
 /** The tasks that a results file was run with. */

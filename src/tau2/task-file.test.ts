@@ -56,6 +56,18 @@ describe("--tasks in τ²-bench's form", () => {
     expect((await read(join(folder, "mine.json"))).map(({ splits }) => splits)).toEqual([[], ["test"]]);
   });
 
+  it("names a mistyped argument of a set-up step and of an assertion", async () => {
+    const call = (func_name: string, args: Json) => [{ env_type: "user", func_name, arguments: args }];
+    const task = tau2Task(
+      "a",
+      { env_assertions: call("assert_internet_speed", { expected_speed: "200" }) },
+      { initial_state: { initialization_actions: call("set_user_info", { name: "Ada" }) } },
+    );
+    await expect(readTasks(taskFile([task]), await loadDataset({ domain: "telecom" }))).rejects.toThrow(
+      /initialization_actions\[0\]\.arguments\.phone_number: missing.*env_assertions\[0\]\.arguments\.expected_speed/s,
+    );
+  });
+
   it("is not mistaken for one of ours that has the word in it", async () => {
     const ours = taskFile([{ id: "a", metadata: { user_scenario: "kept" }, scenario: "Chat." }]);
     expect(await read(ours)).toMatchObject([{ scenario: "Chat." }]);

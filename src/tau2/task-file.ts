@@ -2,14 +2,15 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
 import { InputError, messageOf, type Problem } from "../base/errors.js";
-import { fingerprint, isJsonObject, type Json } from "../base/json.js";
+import { fingerprint, isJsonObject, type Json, type JsonObject, tryParseJson } from "../base/json.js";
 import { suggest } from "../base/suggest.js";
 import { jsonObject } from "../env/action.js";
 import type { Dataset } from "../env/dataset.js";
 import type { Task } from "../env/task.js";
+import type { DomainFunction } from "../env/tool.js";
 import { DomainBug, perform, type World } from "../env/world.js";
 import { readData } from "../input/data.js";
-import { parseWith } from "../input/parse.js";
+import { parseWith, problemsIn } from "../input/parse.js";
 import { readText } from "../input/text.js";
 import { taskTexts } from "./task-text.js";
 import { convertTasks, type TaskContext } from "./tasks.js";
@@ -24,7 +25,7 @@ async function splitsBeside(file: string): Promise<Record<string, string[]> | un
 }
 
 /** The tasks of a file in τ²-bench's form: a list, `{ tasks }` or one task. */
-export async function tasksIn(file: string, content: Json, context: Omit<TaskContext, "splitsOf">) {
+export async function tasksIn(file: string, content: Json, context: Omit<TaskContext, "splitsOf">, text: string) {
   const isSingle = isJsonObject(content) && "id" in content;
   const wrapped = isSingle ? { tasks: [content] } : isJsonObject(content) ? content : { tasks: content };
   const { tasks } = parseWith(taskFileSchema, wrapped, { file });
@@ -32,7 +33,6 @@ export async function tasksIn(file: string, content: Json, context: Omit<TaskCon
   const members = Object.entries(splits ?? {}).map(([name, ids]) => ({ name, ids: new Set(ids) }));
   const splitsOf = (id: string) =>
     splits ? members.filter(({ ids }) => ids.has(id)).map(({ name }) => name) : ["base"];
-  const text = readText(file);
   const json = Buffer.from(isSingle ? `[${text}]` : text);
   return {
     tasks: await convertTasks(tasks, file, { ...context, splitsOf }, taskTexts(json)),
@@ -49,6 +49,30 @@ function unknownTools(tasks: readonly Task[], file: string, { world, domain }: D
       return world.tool(tool) ? [] : [{ file, field, problem: `unknown tool "${tool}"`, fix: suggest(tool, known) }];
     }),
   );
+}
+
+/** An assertion with a mistyped argument never holds, and the agent would be blamed. */
+function wrongArguments(tasks: readonly Task[], file: string, { domain }: Dataset): Problem[] {
+  const check = (known: readonly DomainFunction[], name: string, args: JsonObject, field: string) => {
+    const input = known.find((each) => each.name === name)?.input;
+    return input ? problemsIn(input, args, { file, field: `${field}.arguments` }) : [];
+  };
+  const setups = [...(domain.setups ?? []), ...domain.tools];
+  return tasks.flatMap(({ setup, assertions }, at) => [
+    ...setup
+      .filter((step) => "call" in step)
+      .flatMap((step, n) =>
+        check(setups, step.call, step.arguments, `tasks[${at}].initial_state.initialization_actions[${n}]`),
+      ),
+    ...assertions.flatMap((each, n) =>
+      check(
+        domain.assertions ?? [],
+        each.name,
+        each.arguments,
+        `tasks[${at}].evaluation_criteria.env_assertions[${n}]`,
+      ),
+    ),
+  ]);
 }
 
 async function firstFailure({ setup, actions }: Task, world: World): Promise<string | undefined> {
@@ -80,6 +104,13 @@ async function refuseOtherDatabase(tasks: readonly Task[], file: string, { name,
   }
 }
 
+/** Without the comments and trailing commas that people type, so that each task's text can be exported. */
+async function asPlainJson(text: string): Promise<string> {
+  if (tryParseJson(text) !== undefined) return text;
+  const { stripComments } = await import("jsonc-parser");
+  return stripComments(text).replace(/("(?:[^"\\]|\\.)*")|,(?=\s*[\]}])/g, "$1");
+}
+
 /** A user's task file for a loaded dataset, or undefined if it is not in τ²-bench's form. */
 export async function readTau2Tasks(file: string, dataset: Dataset): Promise<Task[] | undefined> {
   const content = await readData(file);
@@ -94,8 +125,8 @@ export async function readTau2Tasks(file: string, dataset: Dataset): Promise<Tas
     throw new InputError({ file, problem, fix: "Add --tau2-data DIR, or use initialization_actions." });
   };
   const { domain, protocol, editsFor = noStores } = dataset;
-  const { tasks } = await tasksIn(file, content, { domain, editsFor });
-  const problems = unknownTools(tasks, file, dataset);
+  const { tasks } = await tasksIn(file, content, { domain, editsFor }, await asPlainJson(readText(file)));
+  const problems = [...unknownTools(tasks, file, dataset), ...wrongArguments(tasks, file, dataset)];
   if (problems.length > 0) throw new InputError(problems);
   if (domain.tau2 && protocol !== "tau2") await refuseOtherDatabase(tasks, file, dataset);
   return tasks;

@@ -27,7 +27,7 @@ export function originalOf({ metadata }: Task): JsonObject | undefined {
 /** A task of τ²-bench as JSON on one line, with its numbers as they were written. */
 export function originalText(task: Task): string | undefined {
   const [original, text] = [originalOf(task), task.metadata?.tau2Text];
-  // The text may hold comments, and anyone can write metadata.
+  // The text may hold Python's NaN or be cut from YAML, and anyone can write metadata.
   const isFaithful = typeof text === "string" && sameJson(tryParseJson(text), original);
   return isFaithful ? text.replace(/[\r\n]\s*/g, "").trim() : original && JSON.stringify(original);
 }

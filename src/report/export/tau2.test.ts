@@ -81,9 +81,16 @@ describe("the numbers in τ²-bench's tasks", () => {
     expect(await exported(file)).toContain(NUMBERS);
   });
 
-  it("bring no comment into the export", async () => {
-    const tasks = fileWith("a.json", written(TASKS).replace('"amounts"', '// Mine\n"amounts"'));
-    const text = await exported(await played({ tau2Data: libraryCheckout(), tasks }));
-    expect(JSON.parse(text).tasks).toMatchObject([{ amounts: expect.arrayContaining([1.5, 1000]) }, { id: "plain" }]);
+  it("survive comments and trailing commas", async () => {
+    const typed = written(TASKS).replace('"amounts"', '// Mine, "too\n"amounts"').replace(NUMBERS, "$&,");
+    const text = await exported(await played({ tau2Data: libraryCheckout(), tasks: fileWith("a.json", typed) }));
+    expect(text).toContain(NUMBERS);
+    expect(JSON.parse(text).tasks).toEqual(JSON.parse(written(TASKS)));
+  });
+
+  it("bring no NaN into the export", async () => {
+    const file = resultsFile(written(results([simulation("a")], TASKS)).replace('"amounts"', '"cost": NaN, "amounts"'));
+    const imported = await regrade(file, { saveTo: path() }, { onWarning() {} });
+    expect(JSON.parse(await exported(imported.run)).tasks[0].cost).toBeNull();
   });
 });
