@@ -1,5 +1,5 @@
 import { type Action, defineTool, ToolError } from "tausim";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { call, calls, play, saying, shop } from "../../test/support/shop.js";
 import { audit } from "../audit/audit.js";
@@ -14,6 +14,7 @@ const search = defineTool({
   input: z.strictObject({ query: z.string() }),
   async run({ query }, context) {
     if (query === "") throw new ToolError("Give a query.");
+    if (query === "never") return new Promise(() => {});
     return query === "rows" ? context.db : { hit: ++searches, chance: Math.random() };
   },
 });
@@ -38,6 +39,14 @@ test("its refusal reaches the agent, and its use of the database loses the episo
     status: "lost",
     stop: { detail: expect.stringContaining("cannot use the database") },
   });
+});
+
+test("one that never answers loses the episode after a minute", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const played = searching("never");
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(await played).toMatchObject({ status: "lost", stop: { detail: expect.stringContaining("within 60 s") } });
 });
 
 test("audit does not ask it to repeat itself", async () => {

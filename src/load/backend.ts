@@ -5,8 +5,7 @@ import type { JsonObject } from "../base/json.js";
 import { suggest } from "../base/suggest.js";
 import type { Backend, BackendPlace, BackendTool } from "../env/backend.js";
 import type { BackendDomain, Domain } from "../env/domain.js";
-import { inTime } from "../env/in-time.js";
-import { BackendHost, closeQuietly } from "../env/outside/backend-host.js";
+import { askInTime, BackendHost, closeQuietly } from "../env/outside/backend-host.js";
 import { OutsideWorld } from "../env/outside/world.js";
 import type { Tool } from "../env/tool.js";
 import { inputFrom } from "../env/tool-spec.js";
@@ -26,7 +25,7 @@ const listSchema = z.array(
 
 async function listedBy(backend: Backend, place: BackendPlace, file?: string): Promise<readonly BackendTool[]> {
   try {
-    const tools = await inTime(() => backend.tools(place), backend.timeoutSeconds);
+    const tools = await askInTime(backend, () => backend.tools(place));
     parseWith(listSchema, tools, { file, field: "backend.tools()" });
     return tools;
   } catch (error) {
@@ -83,7 +82,11 @@ function cautionsFor({ name, tools, conduct }: Domain, isolated: boolean): strin
     `No tool of ${name} declares \`concerns\` or \`needsConfirmation\`, so the identity, privacy and confirmation ` +
     "checks have nothing to go on. Declare them under `tools` in the domain.";
   const inTurn = `Episodes take turns on the backend of ${name}. If each of its sessions has its own data, set \`isolated: true\`.`;
-  return [executes, ...(declares ? [] : [blind]), ...(isolated ? [] : [inTurn])];
+  const reads = tools.some(({ effect }) => effect === "read");
+  const allWrite =
+    `No tool of ${name} is marked as a read, so look-ups are taken for writes. Give them \`readOnlyHint\` in an MCP ` +
+    'server, or declare `effect: "read"` under `tools` in the domain.';
+  return [executes, !reads && allWrite, !declares && blind, !isolated && inTurn].filter((text) => text !== false);
 }
 
 /** Asks a backend for its tools. It opens no session, so loading a domain runs none of them. */

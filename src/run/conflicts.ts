@@ -111,7 +111,8 @@ export async function warnOfBrokenSolutions(tasks: readonly PreparedTask[], warn
     if (fault) faults.set(prepared.task.id, fault);
   }
   const [first] = faults;
-  if (!first || signal?.aborted) return;
+  if (signal?.aborted) return;
+  if (!first) return tasks[0]?.dataset.mayVary ? warnOfUnstableSolutions(tasks, warn, signal) : undefined;
   warn(
     `The solution fails in ${plural(faults.size, "task")} (${someOf([...faults.keys()])}), so a right agent ` +
       `may fail too. Such failures are put down to the task, and \`tausim audit\` lists the faults. In ${first.join(", ")}`,
@@ -119,7 +120,7 @@ export async function warnOfBrokenSolutions(tasks: readonly PreparedTask[], warn
 }
 
 /** Otherwise every agent would fail on a backend's random ids in silence. */
-export async function warnOfUnstableSolutions(tasks: readonly PreparedTask[], warn: Warn, signal?: AbortSignal) {
+async function warnOfUnstableSolutions(tasks: readonly PreparedTask[], warn: Warn, signal?: AbortSignal) {
   const { unstablePathsOf } = await import("../grade/unstable.js");
   for (const prepared of tasks) {
     const paths = signal?.aborted ? [] : (await unstablePathsOf(prepared)).map(({ path }) => path);

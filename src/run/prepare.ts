@@ -12,7 +12,6 @@ import {
   refuseUnplayable,
   warnOfBrokenSolutions,
   warnOfMissingJudge,
-  warnOfUnstableSolutions,
   warnOfUnusedBudgets,
 } from "./conflicts.js";
 import { controllerFor, modelsFor } from "./models.js";
@@ -39,7 +38,6 @@ const prepare: Planner<PreparedRun> = async (settings, dataset, given, controls)
   warnOfMissingJudge(settings, dataset, warn);
   for (const caution of dataset.cautions ?? []) warn(caution);
   await warnOfBrokenSolutions(tasks, warn, controls.signal);
-  if (dataset.mayVary) await warnOfUnstableSolutions(tasks, warn, controls.signal);
   if (controls.preflight && models.agent) {
     await preflight(models.agent, controls.signal).catch((error: unknown) => {
       rethrowFatal(error);

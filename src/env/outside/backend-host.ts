@@ -18,6 +18,9 @@ import { changesBetween, keyed } from "./snapshot.js";
 
 const CLOSING_SECONDS = 5;
 
+export const askInTime = <T>({ timeoutSeconds }: Backend, work: () => Awaitable<T>): Promise<T> =>
+  inTime(work, timeoutSeconds, ". If it is only slow, raise `timeoutSeconds`.");
+
 export const closeQuietly = (close: () => Awaitable<void>): Promise<void> =>
   inTime(close, CLOSING_SECONDS).catch(() => {});
 
@@ -50,7 +53,7 @@ export class BackendHost implements Host {
 
   async ask<T>(what: string, work: () => Awaitable<T>): Promise<T> {
     try {
-      return await inTime(work, this.backend.timeoutSeconds);
+      return await askInTime(this.backend, work);
     } catch (error) {
       throw new DomainBug(what, error);
     }

@@ -200,6 +200,13 @@ test.each([
   },
 );
 
+test("loading cautions against a backend whose look-ups are all taken for writes", async () => {
+  const cautionsWith = async (effect: "read" | "write") =>
+    (await prepare({}, undefined, { tools: { get_ticket: { effect } } })).prepared.dataset.cautions?.join();
+  expect(await cautionsWith("write")).toContain("marked as a read");
+  expect(await cautionsWith("read")).not.toContain("marked as a read");
+});
+
 test("a hidden tool is for set-up alone, and a set-up step is checked at load", async () => {
   const hiding = (name: string) =>
     prepare({ setup: [{ call: name, arguments: { id: "T2" } }] }, undefined, {
