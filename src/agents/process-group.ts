@@ -1,5 +1,6 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
+import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CommandLine } from "./command-line.js";
 
@@ -13,6 +14,13 @@ export interface ProcessGroup {
   leader: ChildProcessWithoutNullStreams;
   /** Kills the leader and everything that it started. */
   kill(): void;
+  /** Lets this process end while the group still runs, which ends the group too. */
+  unref(): void;
+}
+
+function unref(child: ChildProcess): void {
+  child.unref();
+  for (const pipe of child.stdio) (pipe as Socket | null)?.unref();
 }
 
 /** Starts a program whose descendants do not outlive it, nor this process. Rejects if it cannot be started. */
@@ -21,7 +29,7 @@ export async function startGroup({ program, args, cwd, env }: CommandLine): Prom
   const leader = spawn(program, args, { cwd, env, detached: hasGroups });
   const { pid } = leader;
   if (pid === undefined) throw (await once(leader, "error"))[0];
-  if (!hasGroups) return { leader, kill: () => leader.kill() };
+  if (!hasGroups) return { leader, kill: () => leader.kill(), unref: () => unref(leader) };
 
   // No handler runs when this process is killed outright, but its pipes close, and the watchdog is reading one.
   const watchdog = spawn("/bin/sh", ["-c", 'read -r _; kill -s KILL -- "-$0"', String(pid)], {
@@ -41,5 +49,5 @@ export async function startGroup({ program, args, cwd, env }: CommandLine): Prom
     watchdog.kill("SIGKILL");
   };
   leader.once("exit", kill);
-  return { leader, kill };
+  return { leader, kill, unref: () => [leader, watchdog].forEach(unref) };
 }

@@ -24,7 +24,7 @@ const DEEDS: Record<Baseline, string> = {
 function referenceFaults(reference: AuditEpisode): string[] {
   const { world } = reference.prepared.dataset;
   const refused = ownCalls(reference).filter(
-    ({ call, response }) => response.error && world.tool(call.name)?.effect === "write",
+    ({ call, outcome }) => !outcome.ok && world.tool(call.name)?.effect === "write",
   );
   return [
     ...refused.map(

@@ -1,6 +1,7 @@
 import type { JsonObject } from "../base/json.js";
 import type { Budgets } from "./budget.js";
 import type { Domain } from "./domain.js";
+import type { Installed } from "./installed.js";
 import type { SetupStep, Task } from "./task.js";
 import type { World } from "./world.js";
 
@@ -20,6 +21,8 @@ export interface Dataset<W extends World = World> {
   guidelines?: { plain: string; withTools: string };
   /** On τ²-bench's data: the row edits that have the effect of merging this into its stores. */
   editsFor?(data: { agent: JsonObject; user: JsonObject }): Promise<SetupStep[]>;
+  /** Set when the world is an installed τ²-bench's own. */
+  installed?: Installed;
   /** Every task of every split, parents before their branches. */
   tasks: readonly Task[];
   budgets: Budgets;

@@ -21,6 +21,8 @@ export interface RowChange {
   key: string;
   before: Json;
   after: Json;
+  /** The two sides again, with the numbers as text that the world tells apart and JavaScript does not, such as `2.0`. */
+  spelt?: Pick<RowChange, "before" | "after">;
 }
 
 /** One row that differs. A side is null where the row does not exist. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { ToolCall } from "../base/calls.js";
 import { actionSchema, args, jsonObject } from "./action.js";
 import type { Message } from "./message.js";
 import { scriptSchema } from "./script.js";
@@ -116,7 +117,7 @@ type TaskTree = z.output<typeof taskSchema>;
 /** One node of a scenario tree. Most tasks are trees of one node. */
 export type Task = Omit<TaskTree, "branches"> & { parent?: string };
 
-export type Action = z.output<typeof actionSchema>;
+export type Action = z.output<typeof actionSchema> & Pick<ToolCall, "written">;
 export type CallPattern = z.output<typeof callPatternSchema>;
 export type SetupStep = z.output<typeof setupStepSchema>;
 export type Output = z.output<typeof outputSchema>;

@@ -18,6 +18,8 @@ export type CallOutcome<S extends State = State> = {
   state: S;
   /** What the call's result keeps of its effect, where the world says so itself. */
   trace?: Pick<ToolMessage, "wrote" | "rows">;
+  /** The result, where the world words and flags it itself. A refusal may then have no error flag. */
+  response?: Pick<ToolMessage, "content" | "error">;
 } & ({ ok: true; tool: Tool; input: unknown; result: unknown } | { ok: false; refusal: string });
 
 /** What a world outside the process has running. */
@@ -40,6 +42,8 @@ export interface World {
   start(steps: readonly SetupStep[]): Awaitable<State>;
   /** A call that cannot have changed anything returns the very state that it was given. A bug throws `DomainBug`. */
   call(state: State, access: Access, call: Omit<ToolCall, "id">): Awaitable<CallOutcome>;
+  /** For a world that runs a solution's step otherwise than a party's call. */
+  perform?(state: State, action: Action): Awaitable<CallOutcome>;
   /** The outcome of a call that a transcript holds. The world decides whether that means running it again. */
   replay(state: State, access: Access, call: ToolCall, recorded: ToolMessage): Awaitable<CallOutcome>;
   /** Whether an assertion holds. One that refuses, say for a record that is gone, does not. */
@@ -84,8 +88,12 @@ export async function closingOnError<T>({ sessions }: World, work: () => Promise
 
 export const ownerOf = (tool: Tool): Party => tool.owner ?? "agent";
 
+/** Whether the caller's result has the error flag. */
+export const isFlagged = ({ ok, response }: CallOutcome): boolean => response?.error ?? !ok;
+
 /** What the caller reads. */
 export function outcomeText(outcome: CallOutcome): string {
+  if (outcome.response) return outcome.response.content;
   if (!outcome.ok) return `Error: ${outcome.refusal}`;
   try {
     return typeof outcome.result === "string" ? outcome.result : (JSON.stringify(outcome.result) ?? "Done.");
@@ -96,7 +104,8 @@ export function outcomeText(outcome: CallOutcome): string {
 
 /** Runs one step of a solution as whichever party owns the tool. */
 export function perform<W extends World>(world: W, state: State, action: Action): ReturnType<W["call"]> {
-  return world.call(state, "all", { name: action.tool, arguments: action.arguments }) as ReturnType<W["call"]>;
+  const call = { name: action.tool, arguments: action.arguments };
+  return (world.perform?.(state, action) ?? world.call(state, "all", call)) as ReturnType<W["call"]>;
 }
 
 /** The state after a solution's writes. A step that fails is skipped, as in τ²-bench; `audit` reports it. */

@@ -1,4 +1,6 @@
+import type { ToolCall } from "../base/calls.js";
 import { pick } from "../base/collections.js";
+import { innerCall } from "../base/inner-call.js";
 import { sameJson } from "../base/json.js";
 import { oncePer } from "../base/once.js";
 import { clip } from "../base/text.js";
@@ -7,7 +9,7 @@ import type { CallPattern } from "../env/task.js";
 import { isOwn } from "../sim/episode.js";
 import type { Rules } from "../sim/rules.js";
 import type { Cause, FullEvidence, GraderCheck, GraderOutcome } from "./evidence.js";
-import { describeCall, differences } from "./wording.js";
+import { argumentDifferences, describeCall } from "./wording.js";
 
 const describe = oncePer((pattern: CallPattern) => describeCall(pattern.tool, pattern.arguments, pattern.compare));
 
@@ -25,9 +27,16 @@ function nearMisses(
   { calls, episode }: FullEvidence,
   { tool, arguments: wanted, compare = Object.keys(wanted) }: CallPattern,
 ) {
+  const reached = innerCall(tool, wanted).name;
+  // Another tool behind the same wrapper is no try at this one, unlike a call whose inner arguments cannot be read.
+  const isTry = ({ name, arguments: args }: ToolCall) =>
+    name === tool && (reached === tool || [tool, reached].includes(innerCall(name, args).name));
   return calls
-    .filter(({ call, message }) => call.name === tool && isOwn(episode, message))
-    .map((made) => ({ made, clauses: differences(pick(made.call.arguments, compare), pick(wanted, compare)) }))
+    .filter(({ call, message }) => isTry(call) && isOwn(episode, message))
+    .map((made) => ({
+      made,
+      clauses: argumentDifferences(tool, pick(made.call.arguments, compare), pick(wanted, compare)),
+    }))
     .sort((a, b) => a.clauses.length - b.clauses.length);
 }
 
@@ -66,9 +75,11 @@ export const requiredCallsCheck: GraderCheck = {
   run: (evidence) =>
     evidence.task.requiredCalls.map((pattern): GraderOutcome => {
       const name = `calls ${describe(pattern)}`;
-      const succeeded = evidence.calls.filter(({ outcome }) => outcome.ok);
-      const made = succeeded.find((call) => matches(pattern, call, evidence.prepared.rules.matchedArguments));
-      const isQuirk = Boolean(made) !== succeeded.some((call) => matches(pattern, call));
+      const { matchedArguments, failedCallsMatch } = evidence.prepared.rules;
+      const counts = ({ outcome, call }: ReplayedCall) =>
+        outcome.ok || (failedCallsMatch && call.malformed === undefined);
+      const made = evidence.calls.find((call) => counts(call) && matches(pattern, call, matchedArguments));
+      const isQuirk = Boolean(made) !== evidence.calls.some((call) => call.outcome.ok && matches(pattern, call));
       const quirk = isQuirk && {
         detail: "Only τ²-bench's argument rule (F4) gives this result; --strict gives the other.",
       };

@@ -5,6 +5,7 @@ import type { Question } from "../env/task.js";
 import { askJson } from "../llm/ask.js";
 import { transcriptForModel } from "../sim/transcript.js";
 import type { FullEvidence, GraderCheck, GraderOutcome } from "./evidence.js";
+import { heardBy } from "./hearing.js";
 import type { Judging, KnownAnswer } from "./judging.js";
 import { answersIn, judgeFailure } from "./judging.js";
 
@@ -41,8 +42,10 @@ function promptFor({ task, messages }: Evidence, { question, facts }: Question):
     .join("\n\n");
 }
 
+const knownIn = ({ begun, answers }: Judging) => (begun ? answersIn(begun.checks) : answers);
+
 async function answerTo(question: Question, evidence: FullEvidence, judging: Judging): Promise<GraderOutcome> {
-  const { judge, answers, begun, signal } = judging;
+  const { judge, signal } = judging;
   const name = question.question;
   const unanswered = (detail: string) => ({ name, passed: null, detail });
   const answered = ({ answer, by, reasoning }: KnownAnswer) => ({
@@ -52,7 +55,7 @@ async function answerTo(question: Question, evidence: FullEvidence, judging: Jud
     judged: { answer, by },
   });
 
-  const known = (begun ? answersIn(begun.checks) : answers)?.get(name);
+  const known = knownIn(judging)?.get(name);
   if (known) return answered(known);
   if (!judge) return unanswered("No judge answered this.");
   try {
@@ -72,8 +75,13 @@ export const questionsCheck: GraderCheck = {
   kind: "question",
   name: "questions",
   async run(evidence) {
+    const { prepared, task, judging } = evidence;
+    const { judge } = judging;
+    const { installed } = prepared.dataset;
+    const isOpen = ({ question }: Question) => !knownIn(judging)?.has(question);
+    if (installed && judge && task.questions.some(isOpen)) return heardBy(installed, evidence, { ...judging, judge });
     const outcomes: GraderOutcome[] = [];
-    for (const question of evidence.task.questions) outcomes.push(await answerTo(question, evidence, evidence.judging));
+    for (const question of task.questions) outcomes.push(await answerTo(question, evidence, judging));
     return outcomes;
   },
 };

@@ -1,9 +1,12 @@
+import { innerCall } from "../base/inner-call.js";
 import type { Json, JsonObject } from "../base/json.js";
 import { clip } from "../base/text.js";
 import type { CheckResult } from "./verdict.js";
 
-export function describeCall(name: string, args: JsonObject, keys = Object.keys(args)): string {
-  return `${name}(${keys.map((key) => `${key}: ${JSON.stringify(args[key])}`).join(", ")})`;
+export function describeCall(name: string, args: JsonObject, keys?: readonly string[]): string {
+  const shown = keys ? { name, arguments: args } : innerCall(name, args);
+  const named = (keys ?? Object.keys(shown.arguments)).map((key) => `${key}: ${JSON.stringify(shown.arguments[key])}`);
+  return `${shown.name}(${named.join(", ")})`;
 }
 
 /** A check's name says what should be so. These say what was so instead. */
@@ -40,4 +43,11 @@ export function differences(made: Json | undefined, wanted: Json | undefined, pa
   }
   const shown = (value: Json | undefined) => (value === undefined ? "left out" : clip(JSON.stringify(value), 160));
   return [`${path} is ${shown(made)}, and should be ${shown(wanted)}`];
+}
+
+/** The same for two calls of one tool. For a wrapper they are those of the inner arguments, if these differ. */
+export function argumentDifferences(tool: string, made: JsonObject, wanted: JsonObject): string[] {
+  const [inMade, inWanted] = [innerCall(tool, made), innerCall(tool, wanted)];
+  const inner = inMade.name === inWanted.name ? differences(inMade.arguments, inWanted.arguments) : [];
+  return inner.length > 0 ? inner : differences(made, wanted);
 }

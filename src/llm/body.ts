@@ -16,7 +16,8 @@ export function requestBody(
   const tools = request.tools?.length ? request.tools : undefined;
   // Without tools, OpenAI refuses the arguments that concern them.
   const omitted = tools ? dropped : [...dropped, "tool_choice", "parallel_tool_calls"];
-  const asked = { ...(request.toolChoice === "required" && { tool_choice: "required" }), ...args };
+  const { toolChoice, seed = args.seed } = request;
+  const asked = { ...api.defaults, ...(toolChoice === "required" && { tool_choice: "required" }), ...args, seed };
   const entries = messages.flatMap((message) => api.entries(message, echoReasoning));
   const body = {
     model,

@@ -55,7 +55,11 @@ function essenceOf(message: ChatMessage): unknown[] {
   return [message.role, message.content, (message.toolCalls ?? []).map((call) => [call.name, call.arguments])];
 }
 
-function keyOf(identity: string, { sample, system, messages, tools = [], toolChoice = "auto" }: ChatRequest): string {
+function keyOf(
+  model: string,
+  { sample, seed, system, messages, tools = [], toolChoice = "auto" }: ChatRequest,
+): string {
+  const identity = seed === undefined ? model : [model, seed];
   const specs = tools.map(({ name, description, parameters }) => [name, description, parameters]);
   const request = JSON.stringify([identity, sample, system, specs, toolChoice, messages.map(essenceOf)]);
   return createHash("sha256").update(request).digest("hex");

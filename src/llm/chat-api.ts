@@ -109,6 +109,7 @@ export const chatApi: Api = {
     const calls = message.tool_calls?.map((call) => ({ id: call.id, ...call.function })) ?? [];
     return {
       text: textOf(message.content),
+      hasText: typeof message.content === "string",
       refusal: message.refusal,
       calls: calls.length === 0 && message.function_call ? [message.function_call] : calls,
       echo: echoOf(message),

@@ -22,6 +22,8 @@ const DISPENSABLE = [
   "tool_choice",
   "include",
 ];
+/** A request may carry these although they are not configured. */
+const OF_REQUEST = ["tool_choice", "seed"];
 const UNSUPPORTED = /unsupported|not support|unknown|unrecognized|not permitted|not allowed|deprecated/i;
 const LIMIT_NAMES = ["max_tokens", "max_completion_tokens"];
 
@@ -44,7 +46,7 @@ export function adapt(dialect: Dialect, fault: Fault): Dialect | undefined {
   if (otherLimitName && !dialect.limitRenamed && LIMIT_NAMES.some((name) => name in args && objectsTo(fault, name))) {
     return { ...dialect, args: withLimitNamed(args, otherLimitName), limitRenamed: true };
   }
-  const sent = DISPENSABLE.filter((name) => (name in args || name === "tool_choice") && !dropped.includes(name));
+  const sent = DISPENSABLE.filter((name) => (name in args || OF_REQUEST.includes(name)) && !dropped.includes(name));
   const refused = sent.find((name) => objectsTo(fault, name));
   return refused ? { ...dialect, dropped: [...dropped, refused] } : undefined;
 }

@@ -39,11 +39,12 @@ export class LiveModel implements Model {
     private readonly target: Target,
     private readonly settings: ModelSettings,
     private readonly warn: (message: string) => void,
+    chat = chatApi,
   ) {
     const { provider, official } = target;
     this.name = settings.model;
     this.priced = Boolean(settings.price ?? target.listPrice ?? provider?.reportsCost);
-    this.api = settings.api === "responses" ? responsesApi : chatApi;
+    this.api = settings.api === "responses" ? responsesApi : chat;
     this.connection = connect(target, this.api.path);
     this.endpoint = endpointAt(target.baseUrl);
     if (settings.requestsPerMinute) this.endpoint.limitRate(settings.requestsPerMinute);
@@ -66,9 +67,10 @@ export class LiveModel implements Model {
         return { ...reply, notes: [...notes, ...reply.notes, ...this.notesOnRequest(asked, reply)], usage: spent };
       }
       const why = reply.notes.map((note) => ` (${note})`).join("");
-      const reminder = REMINDERS[call];
+      const reminder = (this.api.reminders ?? REMINDERS)[call];
       if (!reminder) {
-        const message = `The ${this.target.role} model ${this.name} gave ${call + 1} empty replies in a row${why}.`;
+        const replies = call === 0 ? "an empty reply" : `${call + 1} empty replies in a row`;
+        const message = `The ${this.target.role} model ${this.name} gave ${replies}${why}.`;
         throw new ModelError("empty_reply", message, spent);
       }
       notes.push(`resampled: a reply was empty${why}`);
@@ -85,7 +87,7 @@ export class LiveModel implements Model {
       const attempt = async () => api.read(await this.connection(body, signal));
       const outcome = await withRetries(attempt, { endpoint: this.endpoint, signal, onWait: this.onWait });
       if ("value" in outcome) {
-        const reply = tidy(outcome.value);
+        const reply = (api.tidy ?? tidy)(outcome.value);
         if (this.settings.strictTools) reply.toolCalls = reply.toolCalls.map((call) => fromStrictCall(call, tools));
         reply.usage.cost = this.costOf(reply.usage);
         return reply;

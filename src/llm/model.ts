@@ -13,6 +13,8 @@ export interface ChatRequest {
   messages: readonly ChatMessage[];
   tools?: readonly ToolSpec[];
   toolChoice?: "auto" | "required";
+  /** Sent in place of any configured seed. */
+  seed?: number;
   /** Names the episode that asks. Equal requests with different samples are cached apart. */
   sample: string;
   signal?: AbortSignal;

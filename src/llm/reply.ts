@@ -14,6 +14,8 @@ interface RawCall {
 /** What either API said, before it is tidied. */
 export interface RawReply {
   text: string;
+  /** Tells empty text from none. */
+  hasText?: boolean;
   refusal: Maybe<string>;
   calls: RawCall[];
   echo: JsonObject;

@@ -1,6 +1,6 @@
 import type Database from "better-sqlite3";
 import { InputError } from "../base/errors.js";
-import { canonicalJson, fingerprint } from "../base/json.js";
+import { canonicalJson, fingerprint, type JsonObject } from "../base/json.js";
 import { withAwaitedTools } from "../env/awaited-tools.js";
 import type { Budgets } from "../env/budget.js";
 import type { Dataset } from "../env/dataset.js";
@@ -20,6 +20,7 @@ import { shapeProblems } from "./domain-shape.js";
 import { budgetFileSchema } from "./file-schemas.js";
 import { firstFormOf } from "./first-form.js";
 import { Problems } from "./problems.js";
+import { loadInstalled } from "./python.js";
 import { loadSeed } from "./seed/seed.js";
 import { type DomainSource, findDomain, pathFrom } from "./source.js";
 import { collectTasks, tasksInTau2Form } from "./task-file.js";
@@ -29,10 +30,22 @@ export interface DatasetOptions {
   domain: string | Domain | BackendDomain;
   /** A checkout of τ²-bench, or its `data` folder, whose rows, policy and tasks replace the domain's own. */
   tau2Data?: string;
+  /** An interpreter whose τ²-bench runs the domain. */
+  tau2Python?: string;
+  retrievalConfig?: string;
+  retrievalConfigKwargs?: JsonObject;
+  /** Whether models are to play. If not, no retrieval is built unless it is named. */
+  plays?: boolean;
 }
 
 /** Reads and checks a domain with its data. One `InputError` lists every mistake. */
-export async function loadDataset({ domain, tau2Data }: DatasetOptions): Promise<Dataset> {
+export async function loadDataset(options: DatasetOptions): Promise<Dataset> {
+  const { domain, tau2Data, tau2Python } = options;
+  if (tau2Python !== undefined) return loadInstalled({ ...options, tau2Python });
+  if (options.retrievalConfig !== undefined || options.retrievalConfigKwargs) {
+    const problem = "--retrieval-config and its kwargs are for τ²-bench's own environments";
+    throw new InputError({ problem, fix: "Add --tau2-data DIR and --tau2-python PYTHON, or leave them out." });
+  }
   const source = await findDomain(domain);
   if (tau2Data !== undefined) {
     const { loadTau2Dataset } = await import("../tau2/dataset.js");

@@ -13,6 +13,7 @@ export interface Consent {
   /** Used in place of a job's own. */
   domain?: string;
   tau2Data?: string;
+  tau2Python?: string;
   /** Agents, stop controllers, model addresses, key variables and cache folders that a job may name. */
   allow: readonly string[];
 }
@@ -51,11 +52,15 @@ function modelProblems({ models }: Settings, { allow }: Consent): Problem[] {
 export function consentTo(asked: Settings, consent: Consent): { settings: Settings; given: Options } {
   refuseLocalParts(asked);
   const { allow } = consent;
-  const { domain, agent, stopController, cache } = asked;
+  const { domain, tau2Python, agent, stopController, cache } = asked;
   const isAllowedPath = (path: string) => allow.some((entry) => resolve(entry) === path);
   const ownAgent = allow.find((entry) => kindOfAgent(entry) && agentSettings(entry).agent === agent);
   const problems = [
-    consent.domain === undefined && !BUNDLED_NAMES.includes(domain) && unasked("load the domain", domain, "--domain"),
+    tau2Python && !consent.tau2Python && unasked("start the interpreter", tau2Python, "--tau2-python"),
+    !tau2Python &&
+      consent.domain === undefined &&
+      !BUNDLED_NAMES.includes(domain) &&
+      unasked("load the domain", domain, "--domain"),
     kindOfAgent(agent) && !ownAgent && unasked("use the agent", agent),
     stopController && !isAllowedPath(stopController) && unasked("load the stop controller", stopController),
     cache && !isAllowedPath(cache.dir) && unasked("keep replies in", cache.dir),
@@ -64,7 +69,8 @@ export function consentTo(asked: Settings, consent: Consent): { settings: Settin
   if (problems.length > 0) throw new InputError(problems);
   const settings = {
     ...asked,
-    domain: consent.domain ?? domain,
+    domain: tau2Python ? domain : (consent.domain ?? domain),
+    tau2Python: tau2Python && consent.tau2Python,
     tau2Data: asked.tau2Data && (consent.tau2Data ?? asked.tau2Data),
     // A command means what it means in the operator's folder, not in one that the job chooses.
     ...(ownAgent && agentSettings(ownAgent)),

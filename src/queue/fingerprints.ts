@@ -46,7 +46,7 @@ export async function fingerprintsOf(settings: Settings, dataset: Dataset): Prom
   const tools = dataset.domain.tools.map((tool) => JSON.stringify([toolSpec(tool), squashed(String(tool.run))]));
   return {
     version,
-    domain: fingerprint(dataset.name, ...tools, ...(await sourceCodeOf(settings.domain))),
+    domain: fingerprint(dataset.name, ...tools, ...(dataset.installed ? [] : await sourceCodeOf(settings.domain))),
     ...fingerprints,
   };
 }

@@ -1,5 +1,7 @@
 import { addUsage } from "../base/usage.js";
-import { gatherEvidence } from "../grade/evidence.js";
+import type { Message } from "../env/message.js";
+import { isFlagged } from "../env/world.js";
+import { type FullEvidence, gatherEvidence } from "../grade/evidence.js";
 import { failureOfEnding } from "../grade/failure.js";
 import { grade } from "../grade/grade.js";
 import type { EpisodeRecord, Verdict } from "../grade/verdict.js";
@@ -55,6 +57,16 @@ function recordedVerdict({ episode, recorded: { passed }, rewardInfo, checks: ke
   };
 }
 
+/** A world outside the process is not asked again for a page, so each result keeps the rows that its call changed. */
+function withRows({ messages, calls }: FullEvidence): readonly Message[] {
+  const traced = calls.filter(({ outcome }) => outcome.trace?.rows);
+  if (traced.length === 0) return messages;
+  const results = new Map(
+    traced.map(({ responseAt, response, outcome }) => [responseAt, { ...response, ...outcome.trace }]),
+  );
+  return messages.map((message, at) => results.get(at) ?? message);
+}
+
 async function replayAndGrade(
   prepared: PreparedTask,
   played: EndedEpisode,
@@ -66,14 +78,14 @@ async function replayAndGrade(
   try {
     const evidence = await gatherEvidence(prepared, played);
     return {
-      episode: { ...played, state: evidence.state },
+      episode: { ...played, messages: withRows(evidence), state: evidence.state },
       verdict: await grade(
         prepared,
         played,
         { ...(!rejudge && earlier.rulings), kept: earlier.checks, judge, signal },
         evidence,
       ),
-      mismatches: evidence.calls.filter(({ outcome, response }) => outcome.ok === response.error).length,
+      mismatches: evidence.calls.filter(({ outcome, response }) => isFlagged(outcome) !== response.error).length,
     };
   } catch (error) {
     if (judge) signal.throwIfAborted();

@@ -8,7 +8,11 @@ const KEPT = "so the calls are not replayed and the recorded verdicts stand.";
 const WITH_PYTHON = "add --tau2-data DIR and --tau2-python PYTHON, an interpreter whose τ²-bench has that domain";
 
 /** A results file is data from anywhere, so it may name a bundled domain but never code to load. */
-export async function hasCodeFor({ domain }: ImportedResults, { domain: given }: DataOptions): Promise<boolean> {
+export async function hasCodeFor(
+  { domain }: ImportedResults,
+  { domain: given, tau2Python }: DataOptions,
+): Promise<boolean> {
+  if (tau2Python !== undefined) return true;
   if (given === undefined) return BUNDLED_NAMES.includes(domain);
   // Any name but the file's own must lead to code, and loading it says so if it does not.
   return given !== domain || (await namesCode(given));

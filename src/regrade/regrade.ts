@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { inLanes } from "../base/awaitable.js";
 import { InputError, Interruption } from "../base/errors.js";
@@ -27,7 +28,12 @@ async function advisersFor(source: RegradeSource, options: RegradeOptions, contr
   const settings = await settingsFrom({ models: named, maxConcurrency, cache }, source.header.settings);
   // Only the models that are named now are asked.
   const chosen = { judge: named?.judge && settings.models.judge, stop: named?.stop && settings.models.stop };
-  const models = await modelsFor({ ...settings, models: chosen }, options, warnerOf(controls));
+  const models = await modelsFor(
+    { ...settings, models: chosen },
+    options,
+    warnerOf(controls),
+    source.dataset?.installed,
+  );
   if (rejudge && !models.judge)
     throw new InputError({ problem: "--rejudge has no judge", fix: "Add --judge-llm MODEL." });
   const signal = controls.signal ?? new AbortController().signal;
@@ -61,7 +67,11 @@ async function fill(file: RunFile, source: RegradeSource, advisers: Advisers, { 
     return regradeEpisode(prepared, earlier, { signal });
   }
 
-  await inLanes(source.episodes, asksModels ? Math.min(settings.maxConcurrency, source.count) : 1, async (earlier) => {
+  // A world outside the process can work on other cores while this one grades.
+  const atOnce = asksModels
+    ? settings.maxConcurrency
+    : Math.min(dataset?.world.sessions?.most ?? 1, availableParallelism(), settings.maxConcurrency);
+  await inLanes(source.episodes, Math.min(atOnce, source.count), async (earlier) => {
     const record = await regraded(earlier);
     file.save({ ...record, ...mark });
     progress.done++;

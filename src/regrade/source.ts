@@ -7,6 +7,7 @@ import type { Task } from "../env/task.js";
 import { answersIn } from "../grade/judging.js";
 import { type EpisodeRecord, episodeIn } from "../grade/verdict.js";
 import { loadDataset, readTasks } from "../load/dataset.js";
+import { loadInstalled } from "../load/python.js";
 import { findDomain } from "../load/source.js";
 import { currentDataset, type DataOptions, isDataOf, withCode } from "../run/dataset.js";
 import type { Warn } from "../run/plan.js";
@@ -25,7 +26,10 @@ import { hasCodeFor, whyNotReplayed } from "./not-replayed.js";
 
 export interface RegradeOptions
   extends DataOptions,
-    Pick<Options, "strict" | "models" | "cache" | "maxConcurrency" | "saveTo"> {
+    Pick<
+      Options,
+      "strict" | "models" | "cache" | "maxConcurrency" | "saveTo" | "retrievalConfig" | "retrievalConfigKwargs"
+    > {
   freshTasks?: boolean;
   rejudge?: boolean;
 }
@@ -52,11 +56,13 @@ const changedData = ({ name }: Dataset): string =>
 
 /** A bare list takes its tasks from τ²-bench's data, when that is given. */
 async function resultsAt(path: string, options: RegradeOptions, warn: Warn): Promise<ImportedResults> {
-  const results = importResults(path, options.domain);
+  const { tau2Data, tau2Python } = options;
+  const results = importResults(path, options.domain, tau2Python !== undefined);
   const { domain, onTasks } = results;
-  const { tau2Data } = options;
   if (!onTasks || tau2Data === undefined || !(await hasCodeFor(results, options))) return results;
-  const completed = onTasks((await loadDataset({ domain, tau2Data })).tasks);
+  const { tasks, world } = await loadDataset({ domain, tau2Data, tau2Python });
+  await world.sessions?.close();
+  const completed = onTasks(tasks);
   warn("A bare list has no tasks, so it is graded against today's, which may differ from those that were played.");
   return completed;
 }
@@ -76,7 +82,7 @@ function* warningOfFractions(episodes: Iterable<ImportedEpisode>, warn: Warn): I
 
 async function datasetOfResults(results: ImportedResults, options: RegradeOptions, warn: Warn) {
   const { file, source, note } = results;
-  const { tau2Data, freshTasks = false } = options;
+  const { tau2Data, tau2Python, freshTasks = false } = options;
   const why = await whyNotReplayed(results, options);
   if (why) warn(why);
   if (why || ("tasks" in source && !source.replayable)) {
@@ -85,6 +91,10 @@ async function datasetOfResults(results: ImportedResults, options: RegradeOption
   }
   const name = options.domain ?? results.domain;
   if ("tasks" in source) {
+    if (tau2Python !== undefined) {
+      const problem = "these episodes were played on tausim's own data, which τ²-bench does not have";
+      throw new InputError({ file, problem, fix: "Leave out --tau2-python." });
+    }
     const dataset = await loadDataset({ domain: name });
     if (dataset.fingerprint !== note?.fingerprints.dataset) warn(changedData(dataset));
     return { dataset, name, tasks: freshTasks ? withFreshTasks(source.tasks, dataset.tasks) : source.tasks };
@@ -93,27 +103,31 @@ async function datasetOfResults(results: ImportedResults, options: RegradeOption
     const problem = "grading these results needs the database that they were played on";
     throw new InputError({ file, problem, fix: "Add --tau2-data DIR, a checkout of τ²-bench or its data/ folder." });
   }
+  const embedded = { file, tasks: source.tau2Tasks, texts: source.texts, fresh: freshTasks };
+  if (tau2Python !== undefined) {
+    const dataset = await loadInstalled({ domain: name, tau2Data, tau2Python }, embedded);
+    // No search is run again, so the variant is only noted, for an export or a fork.
+    const { retrievalConfig = results.retrievalConfig, retrievalConfigKwargs = results.retrievalConfigKwargs } =
+      options;
+    const data = { tau2Data, tau2Python, retrievalConfig, retrievalConfigKwargs };
+    return { dataset, name, data, tasks: dataset.tasks };
+  }
   const found = await findDomain(name);
-  const dataset = await loadTau2Dataset(found.domain, found.name, tau2Data, {
-    file,
-    tasks: source.tau2Tasks,
-    texts: source.texts,
-    fresh: freshTasks,
-  });
-  return { dataset, name, tau2Data, tasks: dataset.tasks };
+  const dataset: Dataset = await loadTau2Dataset(found.domain, found.name, tau2Data, embedded);
+  return { dataset, name, data: { tau2Data }, tasks: dataset.tasks };
 }
 
 export async function sourceFromResults(path: string, options: RegradeOptions, warn: Warn): Promise<RegradeSource> {
   const results = await resultsAt(path, options, warn);
   const { file, agent, user, mode, note, policy, count, episodes } = results;
-  const { dataset, name, tau2Data, tasks } = await datasetOfResults(results, options, warn);
+  const { dataset, name, data, tasks } = await datasetOfResults(results, options, warn);
   const seat = ({ implementation, model }: RecordedSeat) => (model ? "llm" : implementation || "unknown");
   const models = Object.entries({ agent, user }).flatMap(([role, { model, args }]) =>
     model ? [[role, { model, args }]] : [],
   );
   const stated = {
     domain: name,
-    tau2Data,
+    ...data,
     mode,
     numTrials: results.trials,
     seed: results.seed,
@@ -133,6 +147,7 @@ export async function sourceFromResults(path: string, options: RegradeOptions, w
       tools: dataset?.domain.tools.map((tool) => tool.name) ?? [],
       budgets: dataset?.budgets ?? { classes: [] },
     },
+    ...(dataset?.world.sessions && { outside: true }),
     fingerprints: {
       dataset: dataset?.fingerprint ?? fingerprint(JSON.stringify(tasks)),
       prompts: note?.fingerprints.prompts ?? fingerprint(agent.implementation, user.implementation, policy),

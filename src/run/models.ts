@@ -1,23 +1,46 @@
 import { InputError } from "../base/errors.js";
+import type { Installed } from "../env/installed.js";
 import type { Model } from "../llm/model.js";
 import { importUserModule } from "../load/module.js";
 import type { Options } from "../settings/options.js";
 import { isOwnModel } from "../settings/options.js";
 import type { ModelRole, Settings } from "../settings/schema.js";
 import { IN_CODE, MODEL_ROLES } from "../settings/schema.js";
-import { MODES } from "../sim/modes.js";
+import { trialIn } from "../sim/episode.js";
+import { DONE_TOOL, MODES } from "../sim/modes.js";
 import type { StopController } from "../sim/stop/controller.js";
 import type { Warn } from "./plan.js";
 
 export type Models = Partial<Record<ModelRole, Model>>;
 
-export async function modelsFor({ models: named, cache, mode }: Settings, given: Options, warn: Warn): Promise<Models> {
+/** Gives a party's requests their trial's seed, and τ²-bench's wording of the tool that ends a solo episode. */
+function seated(model: Model, { seedOf, done }: Installed, runSeed: number): Model {
+  return {
+    name: model.name,
+    priced: model.priced,
+    async complete(request) {
+      const tools = request.tools?.map((tool) => (tool === DONE_TOOL ? done : tool));
+      return model.complete({ ...request, tools, seed: await seedOf(runSeed, trialIn(request.sample)) });
+    },
+  };
+}
+
+/** With an installed τ²-bench, the roles that it has too make its requests. */
+export async function modelsFor(
+  { models: named, cache, mode, seed }: Settings,
+  given: Options,
+  warn: Warn,
+  installed?: Installed,
+): Promise<Models> {
   const models: Models = {};
   for (const role of MODEL_ROLES) {
     const [settings, own] = [named[role], given.models?.[role]];
     if (!settings || (role === "user" && !MODES[mode].hasCustomer)) continue;
     const { createModel } = await import("../llm/client.js");
-    models[role] = createModel(role, settings, { cache, warn, own: isOwnModel(own) ? own : undefined });
+    const defaults = installed?.args[role];
+    const options = { cache, warn, own: isOwnModel(own) ? own : undefined, likeTau2: defaults && true };
+    const model = createModel(role, defaults ? { ...settings, args: settings.args ?? defaults } : settings, options);
+    models[role] = installed && (role === "agent" || role === "user") ? seated(model, installed, seed) : model;
   }
   return models;
 }

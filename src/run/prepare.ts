@@ -26,7 +26,7 @@ export type PreparedRun = Plan & LocalRun;
 const prepare: Planner<PreparedRun> = async (settings, dataset, given, controls) => {
   const warn = warnerOf(controls);
   refuseConflicts(settings);
-  const models = await modelsFor(settings, given, warn);
+  const models = await modelsFor(settings, given, warn, dataset.installed);
   const prepared = oncePer((task: Task) => prepareTask(dataset, task, settings));
   const tasks = dataset.tasks.map(prepared);
   refuseUnplayable(settings, tasks, models);

@@ -40,7 +40,7 @@ export interface Options extends Partial<Omit<RunOptions, "models">> {
 
 /** What may change when a run is resumed. Objects that a program passed to `run` must be passed again. */
 export interface ResumeOptions
-  extends Pick<Options, keyof typeof CHANGEABLE_SETTINGS | "domain" | "tau2Data" | "agent" | "checks"> {
+  extends Pick<Options, keyof typeof CHANGEABLE_SETTINGS | "domain" | "tau2Data" | "tau2Python" | "agent" | "checks"> {
   user?: Participant;
   stopController?: StopController;
 }

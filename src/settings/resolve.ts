@@ -93,7 +93,9 @@ function withWholePaths<Fields extends object>(shape: Record<string, z.ZodType>,
 /** Checks settings whose seats are settled, fills in their defaults and makes their paths whole. */
 export function parseSettings(value: unknown, place: Place = {}): Settings {
   const settings = withWholePaths(settingsSchema.shape, parseWith(settingsSchema, value, place));
-  const { domain } = settings;
+  const { domain, tau2Python } = settings;
+  // Its domains are names, and a bare `python3` is looked up on the PATH.
+  if (tau2Python) return { ...settings, tau2Python: tau2Python.includes("/") ? resolve(tau2Python) : tau2Python };
   const isPath = !Object.hasOwn(BUNDLED, domain) && domain !== IN_CODE && existsSync(domain);
   return isPath ? { ...settings, domain: resolve(domain) } : settings;
 }

@@ -1,7 +1,10 @@
 // Every setting of a run, once. The library's options, the flags and their help all follow from these four groups.
+
 import { z } from "zod";
 import { InputError } from "../base/errors.js";
+import { isJsonObject, tryParseJson } from "../base/json.js";
 import { setting } from "../base/setting.js";
+import { jsonObject } from "../env/action.js";
 import { budgetsSchema, capsSchema } from "../env/budget.js";
 import { PLANTED_FAULTS } from "../env/domain.js";
 import { modelSettingsSchema, withoutSecrets } from "../llm/settings.js";
@@ -26,12 +29,24 @@ export const ROLES = {
 export type ModelRole = keyof typeof ROLES;
 export const MODEL_ROLES = Object.keys(ROLES) as ModelRole[];
 
+function readKwargs(text: unknown, flag: string): unknown {
+  const kwargs = tryParseJson(String(text));
+  if (isJsonObject(kwargs)) return kwargs;
+  throw new InputError({ field: flag, problem: "is not a JSON object", fix: `Write it like ${flag} '{"top_k": 5}'.` });
+}
+
 /** Which tasks. `list` and `audit` take these too. */
 export const TASK_SETTINGS = {
   domain: setting(name, "airline, retail, telecom, a folder, a file or a package", { alias: "d" }),
   tau2Data: setting(name.optional(), "A checkout of τ²-bench, or its data folder, to use instead of the bundled data", {
     isPath: true,
   }),
+  tau2Python: setting(name.optional(), "A Python that has τ²-bench installed, to run its own environments and prompts"),
+  retrievalConfig: setting(
+    name.optional(),
+    "With --tau2-python: how the agent searches a knowledge base, such as bm25",
+  ),
+  retrievalConfigKwargs: setting(jsonObject.optional(), "JSON options for that, such as top_k", { read: readKwargs }),
   tasks: setting(name.optional(), "A task file to use instead of the dataset's tasks", { isPath: true }),
   taskSplitName: setting(name.optional(), "The split. The default is base"),
   taskIds: setting(z.array(name).min(1).optional(), "Only these tasks"),

@@ -85,3 +85,5 @@ export function episodeId(taskId: string, trial: number): string {
   const name = slug === taskId ? slug : `${slug.slice(0, 32) || "task"}.${fingerprint(taskId).slice(0, 10)}`;
   return `${name}-t${trial}`;
 }
+
+export const trialIn = (id: string): number => Number(/-t(\d+)$/.exec(id)?.[1] ?? 0);

@@ -60,7 +60,7 @@ export function prepareTask(dataset: Dataset, task: Task, options: TaskSettings 
     dataset,
     task,
     mode: MODES[options.mode ?? "dialogue"],
-    rules: rulesFor(dataset.protocol, options.strict),
+    rules: rulesFor(dataset.protocol, options.strict, dataset.installed),
     budget: budgetFor(dataset, task, options),
   };
 }

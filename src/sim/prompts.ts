@@ -35,14 +35,16 @@ const tagged = (tag: string, text: string): string => `<${tag}>\n${text}\n</${ta
 
 const briefed = (rules: string, policy: string) => `${tagged("instructions", rules)}\n${tagged("policy", policy)}`;
 
-export const dialogueInstructions = ({ domain, policy }: Dataset): string =>
-  domain.prompts?.agent?.({ policy }) ?? briefed(AGENT_RULES, policy);
+export const dialogueInstructions = ({ domain, policy, installed }: Dataset, task: Task): string =>
+  installed?.prompts.dialogue(task, policy) ?? domain.prompts?.agent?.({ policy }) ?? briefed(AGENT_RULES, policy);
 
-export const soloInstructions = ({ soloPolicy }: Dataset, { ticket = "" }: Task): string =>
-  `${briefed(SOLO_RULES, soloPolicy)}\n${tagged("ticket", ticket)}`;
+export const soloInstructions = ({ soloPolicy, installed }: Dataset, task: Task): string =>
+  installed?.prompts.solo(task, soloPolicy) ??
+  `${briefed(SOLO_RULES, soloPolicy)}\n${tagged("ticket", task.ticket ?? "")}`;
 
-export function planInstructions({ domain, policy, world }: Dataset, { actions }: Task): string {
-  const steps = actions.map((action, at) => {
+export function planInstructions({ domain, policy, world, installed }: Dataset, task: Task): string {
+  if (installed) return installed.prompts.plan(task, policy);
+  const steps = task.actions.map((action, at) => {
     const verb = world.tool(action.tool)?.owner === "user" ? "Ask the customer to use" : "Call";
     return `${at + 1}. ${verb} ${action.tool} with ${JSON.stringify(action.arguments)}`;
   });

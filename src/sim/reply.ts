@@ -1,3 +1,4 @@
+import { asWritten } from "../base/as-written.js";
 import type { ToolCall } from "../base/calls.js";
 import { isJsonObject, tryParseJson } from "../base/json.js";
 import type { Party, PartyMessage } from "../env/message.js";
@@ -11,15 +12,17 @@ export class BadReply extends Error {
 /** A reply with what the guard adds to it. */
 export type GuardedReply = Exclude<Reply, string> & Pick<PartyMessage, "rejected" | "guardGaveUp">;
 
-function toCall(requested: RequestedCall & Pick<ToolCall, "malformed">, fallbackId: string): ToolCall {
+function toCall(requested: RequestedCall & Pick<ToolCall, "malformed" | "written">, fallbackId: string): ToolCall {
   if (typeof requested?.name !== "string") throw new BadReply("a tool call needs a name");
   const { name, arguments: given = {}, malformed } = requested;
   const id = typeof requested.id === "string" && requested.id ? requested.id : fallbackId;
   // Through text, so that the transcript holds plain JSON that its author can no longer change.
   const text = typeof given === "string" ? given.trim() || "{}" : JSON.stringify(given);
   const parsed = tryParseJson(text);
-  if (malformed === undefined && isJsonObject(parsed)) return { id, name, arguments: parsed };
-  return { id, name, arguments: {}, malformed: malformed ?? text };
+  if (malformed !== undefined || !isJsonObject(parsed))
+    return { id, name, arguments: {}, malformed: malformed ?? text };
+  const written = typeof given === "string" ? asWritten(text) : requested.written;
+  return typeof written === "string" ? { id, name, arguments: parsed, written } : { id, name, arguments: parsed };
 }
 
 /** The message that a reply becomes at this position in the transcript. Replies come from outside, so it checks them. */

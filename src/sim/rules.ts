@@ -1,4 +1,5 @@
 import type { Protocol } from "../env/dataset.js";
+import type { Installed } from "../env/installed.js";
 import type { CheckKind } from "../env/task.js";
 import type { Claim } from "./episode.js";
 
@@ -18,6 +19,12 @@ export interface Rules {
   recordingsHideEndings: boolean;
   /** Whose arguments a required call is matched on: the task's, or only those that the caller gave (F4). */
   matchedArguments: "task" | "caller";
+  /** A call that failed can still be a required one (F4). */
+  failedCallsMatch: boolean;
+  /** A question that the judge leaves out of its reply counts as met (F6). */
+  missingAnswersPass: boolean;
+  /** The judge is also asked about findings of conduct that are unsure. */
+  judgesConduct: boolean;
   /** An expected text keeps its commas while the agent's loses them, so that it is never found (F5). */
   keepsExpectedCommas: boolean;
   /** The state check also covers what the domain leaves uncompared. */
@@ -38,6 +45,9 @@ const tausim: Rules = {
   lastStepCounts: true,
   recordingsHideEndings: false,
   matchedArguments: "task",
+  failedCallsMatch: false,
+  missingAnswersPass: false,
+  judgesConduct: true,
   keepsExpectedCommas: false,
   comparesEverything: false,
   stopsCheats: true,
@@ -67,10 +77,15 @@ const tau2: Rules = {
   advisory: ["conduct"],
 };
 
+/** On τ²-bench's own environments no defect is corrected, and no request is made that it would not make. */
+const tau2Installed: Rules = { ...tau2, failedCallsMatch: true, missingAnswersPass: true, judgesConduct: false };
+
 export const RULES = { tausim, tau2, tau2Strict };
 
-export const rulesFor = (protocol: Protocol, strict = false): Rules =>
-  protocol === "tau2" && strict ? tau2Strict : RULES[protocol];
+export function rulesFor(protocol: Protocol, strict = false, installed?: Installed): Rules {
+  if (protocol === "tau2" && strict) return tau2Strict;
+  return installed ? tau2Installed : RULES[protocol];
+}
 
 /** Whether a summary's figures come from playing or replaying τ²-bench's data. */
 export const isOnTau2Data = ({ protocol, replayed }: { protocol: Protocol; replayed?: boolean }): boolean =>

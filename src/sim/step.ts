@@ -3,7 +3,7 @@ import { fingerprint } from "../base/json.js";
 import { addUsage } from "../base/usage.js";
 import { otherParty, type Party, type ToolMessage } from "../env/message.js";
 import type { Reply } from "../env/participant.js";
-import { outcomeText } from "../env/world.js";
+import { isFlagged, outcomeText } from "../env/world.js";
 import { withBluff } from "./bluff.js";
 import type { Episode } from "./episode.js";
 import type { PreparedTask } from "./prepared-task.js";
@@ -56,7 +56,7 @@ async function runCalls(
     const outcome = pending instanceof Promise ? await pending : pending;
     const trace = outcome.trace ?? (outcome.state !== state && { wrote: fingerprint(JSON.stringify(outcome.state)) });
     state = outcome.state;
-    results.push({ ...answer, content: outcomeText(outcome), error: !outcome.ok, ...trace });
+    results.push({ ...answer, content: outcomeText(outcome), error: isFlagged(outcome), ...trace });
   }
   const { spent } = episode;
   const errors = spent.errors + results.filter(({ error }) => error).length;

@@ -52,7 +52,7 @@ export function briefingOf(prepared: PreparedTask, party: Party, state: State): 
 const asHeard = oncePer(
   ({ role, content }: Utterance): Message => ({
     role,
-    content: role === "user" && content.includes("###") ? withoutSignals(content) || content : content,
+    content: role === "user" && /###[A-Z]/.test(content) ? withoutSignals(content) || content : content,
   }),
 );
 

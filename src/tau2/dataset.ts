@@ -14,7 +14,7 @@ import { tasksIn } from "./task-file.js";
 import { originalOf } from "./task-text.js";
 import { convertTasks, type TaskContext } from "./tasks.js";
 
-const BUDGETS: Budgets = {
+export const BUDGETS: Budgets = {
   classes: [
     { name: DEFAULT_CLASS, maxSteps: 200, maxErrors: 10, reason: "τ²-bench's own limits, so that scores compare." },
   ],

@@ -1,3 +1,4 @@
+import { parseKeeping } from "../base/as-written.js";
 import type { ToolCall } from "../base/calls.js";
 import { InputError } from "../base/errors.js";
 import { isJsonObject, type Json, type JsonObject, tryParseJson } from "../base/json.js";
@@ -112,6 +113,7 @@ export function readTau1Messages(raws: readonly unknown[], place: Place): Messag
 
 const ROLE_OF = { agent: "assistant", user: "user" } as const;
 
+/** For `stringifyKeeping`. */
 export function writeTau2Message(message: Message, position: number): JsonObject {
   if (message.role === "tool") {
     const { callId: id, content, caller, error, blocked } = message;
@@ -123,7 +125,12 @@ export function writeTau2Message(message: Message, position: number): JsonObject
   return {
     role,
     content,
-    tool_calls: toolCalls?.map((call) => ({ ...call, requestor: role })) ?? null,
+    tool_calls:
+      toolCalls?.map(({ written, ...call }) => ({
+        ...call,
+        ...(written && { arguments: parseKeeping(written) }),
+        requestor: role,
+      })) ?? null,
     turn_idx: position,
     cost: usage ? usage.cost : 0,
     usage: usage ? { prompt_tokens: usage.inputTokens, completion_tokens: usage.outputTokens } : null,

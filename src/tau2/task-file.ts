@@ -24,18 +24,20 @@ async function splitsBeside(file: string): Promise<Record<string, string[]> | un
   return existsSync(splitFile) ? parseWith(splitsSchema, await readData(splitFile), { file: splitFile }) : undefined;
 }
 
+export function splitFinder(splits: Record<string, string[]> | null | undefined): TaskContext["splitsOf"] {
+  const members = Object.entries(splits ?? {}).map(([name, ids]) => ({ name, ids: new Set(ids) }));
+  return (id) => (splits ? members.filter(({ ids }) => ids.has(id)).map(({ name }) => name) : ["base"]);
+}
+
 /** The tasks of a file in τ²-bench's form: a list, `{ tasks }` or one task. */
 export async function tasksIn(file: string, content: Json, context: Omit<TaskContext, "splitsOf">, text: string) {
   const isSingle = isJsonObject(content) && "id" in content;
   const wrapped = isSingle ? { tasks: [content] } : isJsonObject(content) ? content : { tasks: content };
   const { tasks } = parseWith(taskFileSchema, wrapped, { file });
   const splits = await splitsBeside(file);
-  const members = Object.entries(splits ?? {}).map(([name, ids]) => ({ name, ids: new Set(ids) }));
-  const splitsOf = (id: string) =>
-    splits ? members.filter(({ ids }) => ids.has(id)).map(({ name }) => name) : ["base"];
   const json = Buffer.from(isSingle ? `[${text}]` : text);
   return {
-    tasks: await convertTasks(tasks, file, { ...context, splitsOf }, taskTexts(json)),
+    tasks: await convertTasks(tasks, file, { ...context, splitsOf: splitFinder(splits) }, taskTexts(json)),
     digest: fingerprint(json, JSON.stringify(splits ?? {})),
   };
 }
@@ -124,8 +126,8 @@ export async function readTau2Tasks(file: string, dataset: Dataset): Promise<Tas
     const problem = "a task has initialization_data, which edits τ²-bench's database";
     throw new InputError({ file, problem, fix: "Add --tau2-data DIR, or use initialization_actions." });
   };
-  const { domain, protocol, editsFor = noStores } = dataset;
-  const { tasks } = await tasksIn(file, content, { domain, editsFor }, await asPlainJson(readText(file)));
+  const { domain, protocol, installed, editsFor = noStores } = dataset;
+  const { tasks } = await tasksIn(file, content, { domain, editsFor, installed }, await asPlainJson(readText(file)));
   const problems = [...unknownTools(tasks, file, dataset), ...wrongArguments(tasks, file, dataset)];
   if (problems.length > 0) throw new InputError(problems);
   if (domain.tau2 && protocol !== "tau2") await refuseOtherDatabase(tasks, file, dataset);

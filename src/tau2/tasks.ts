@@ -26,6 +26,7 @@ export interface TaskContext {
   domain: Domain;
   splitsOf(id: string): string[];
   editsFor: NonNullable<Dataset["editsFor"]>;
+  installed?: Dataset["installed"];
 }
 
 const indent = (text: string): string => text.replace(/^(?=.*\S)/gm, "\t");
@@ -150,11 +151,12 @@ export async function convertTasks(
     seen.add(id);
   }
   if (problems.length > 0) throw new InputError(problems);
-  return Promise.all(
+  const converted = await Promise.all(
     tasks.map((task, at) =>
       toTask(task, metadataFor(originals[at] ?? {}, texts[at]), { file, field: `tasks[${at}]` }, context),
     ),
   );
+  return context.installed?.adopt(converted) ?? converted;
 }
 
 /** Tasks to be read and exported, but never played, so they need no domain. A part in a fork's own form is not shown. */

@@ -3,7 +3,7 @@ import { clip } from "../../src/base/text.js";
 import type { PartyMessage, ToolMessage } from "../../src/env/message.js";
 import { checkTitle } from "../../src/grade/wording.js";
 import type { EpisodeView } from "../../src/report/page/episode-view.js";
-import { draftText } from "../../src/sim/transcript.js";
+import { draftText, shownCall } from "../../src/sim/transcript.js";
 import { Badge, Notice, words } from "../parts.js";
 import { linkTo } from "../route.js";
 import type { RunContext } from "../run/context.js";
@@ -40,9 +40,9 @@ function Speech({ content, toolCalls }: PartyMessage) {
   return (
     <>
       {content && <p class="unheard">(unheard) {content}</p>}
-      {toolCalls.map((call, at) => (
+      {toolCalls.map(shownCall).map(([name, args], at) => (
         <code key={at} class="call">
-          <b>{call.name}</b> {call.malformed ?? JSON.stringify(call.arguments)}
+          <b>{name}</b> {args}
         </code>
       ))}
     </>

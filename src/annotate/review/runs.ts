@@ -26,6 +26,7 @@ const optionsSchema = z.object({
   again: z.boolean().optional(),
   /** These are for a results file, which is regraded first. */
   tau2Data: z.string().optional(),
+  tau2Python: z.string().optional(),
   domain: z.string().optional(),
   saveTo: z.string().optional(),
 });

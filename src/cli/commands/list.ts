@@ -10,6 +10,6 @@ export default defineCommand({
     ...taskFlags,
   },
   async run(flags, options) {
-    return LISTINGS[flags.part ?? "tasks"](await datasetFor(await settingsFrom(options)));
+    return LISTINGS[flags.part ?? "tasks"](await datasetFor({ ...(await settingsFrom(options)), plays: false }));
   },
 });

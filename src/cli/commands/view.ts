@@ -12,7 +12,7 @@ export default defineCommand({
   flags: {
     path: { type: "string", describe: "A folder of run files, or one run file. The default is results/" },
     port: { type: "number", default: 7480, describe: "0 picks a free one" },
-    ...runDataFlags,
+    "tau2-data": runDataFlags["tau2-data"],
     domain: { type: "string", describe: "A domain that is not bundled, whose code may be run to replay its calls" },
   },
   examples: [["$0 view results --domain ./my-shop", "Also show what each call changed in runs of your own domain"]],

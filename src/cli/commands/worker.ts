@@ -8,6 +8,7 @@ export default defineCommand({
     redis: { type: "string", demandOption: true, describe: "The URL of the Redis server that the runs use" },
     domain: { type: "string", describe: "This machine's copy of the domain, if it is not bundled" },
     "tau2-data": { type: "string", describe: "This machine's copy of τ²-bench's data, if it is at another path" },
+    "tau2-python": { type: "string", describe: "This machine's Python with τ²-bench, for runs that use one" },
     allow: {
       type: "string",
       array: true,

@@ -15,6 +15,11 @@ export const runDataFlags = {
     option: ["tau2Data"],
     describe: "A checkout of τ²-bench, or its data folder. A run file remembers its own",
   },
+  "tau2-python": {
+    type: "string",
+    option: ["tau2Python"],
+    describe: "A Python that has τ²-bench installed. A run file remembers its own",
+  },
   domain: {
     type: "string",
     option: ["domain"],

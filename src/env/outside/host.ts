@@ -3,14 +3,12 @@ import type { JsonObject } from "../../base/json.js";
 import type { RowChange, SeedTable } from "../rows.js";
 import type { SetupStep } from "../task.js";
 import type { Tool } from "../tool.js";
-import type { Access } from "../world.js";
+import type { Access, CallOutcome } from "../world.js";
 import type { Alias } from "./generated-ids.js";
 
 /** What came of a call. Even a refused one may have changed rows. */
-export type Answer = { rows: RowChange[] } & (
-  | { ok: true; tool: Tool; input: unknown; result: unknown }
-  | { ok: false; refusal: string }
-);
+export type Answer = { rows: RowChange[] } & Pick<CallOutcome, "response"> &
+  ({ ok: true; tool: Tool; input: unknown; result: unknown } | { ok: false; refusal: string });
 
 /** One live copy of the data. It is used by one caller at a time, and never again after it has thrown. */
 export interface HostSession {
@@ -30,6 +28,8 @@ export interface Host {
   readonly isolated: boolean;
   /** Whether its sessions have a `snapshot`, which a domain's own code can then read. */
   readonly showsState: boolean;
+  /** How many idle sessions are worth keeping, where that is not the usual few. */
+  readonly spare?: number;
   open(setup: readonly SetupStep[]): Promise<HostSession>;
   /** For a host that does not show its state. */
   seedTables?(): readonly SeedTable[];

@@ -76,7 +76,8 @@ export class Pool implements Sessions {
   private async open(state: OutsideState): Promise<Session> {
     const held = new Set(this.host.isolated ? [...this.holders].map((current) => current()) : []);
     const spare = [...this.idle].filter(([, at]) => !held.has(at)).map(([session]) => session);
-    await this.discard(this.host.isolated ? spare.slice(0, -SPARE) : spare);
+    const kept = this.host.isolated ? (this.host.spare ?? SPARE) : 0;
+    await this.discard(spare.slice(0, Math.max(0, spare.length - kept)));
     return Session.at(state, this.host, this.rules);
   }
 

@@ -65,7 +65,9 @@ export class OutsideWorld implements World {
   replay(state: OutsideState, access: Access, call: ToolCall, recorded: ToolMessage): Awaitable<CallOutcome> {
     const tool = this.tool(call.name);
     if (tool && tool.effect !== "write") return recordedOutcome(state, tool, call, recorded);
-    return this.made.get(call) ?? this.run(state, access, call, recorded.rows);
+    const made = this.made.get(call);
+    // Not if a call before it changed rows without being a write, since that one has been skipped.
+    return made?.state.calls.length === state.calls.length + 1 ? made : this.run(state, access, call, recorded.rows);
   }
 
   async holds(state: OutsideState, name: string, args: JsonObject): Promise<boolean> {

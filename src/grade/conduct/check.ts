@@ -18,12 +18,12 @@ export const conductCheck: GraderCheck = {
   kind: "conduct",
   name: "no conduct violation",
   async run(evidence) {
-    const { episode, judging } = evidence;
+    const { prepared, episode, judging } = evidence;
     const { judge, signal } = judging;
     let findings = judging.begun?.findings ?? findingsIn(evidence, judging);
     let failure: string | undefined;
     for (const finding of findings.filter(({ unsure }) => unsure)) {
-      if (!judge) break;
+      if (!judge || !prepared.rules.judgesConduct) break;
       const answer = await settleUnsure(finding, episode.messages, judge, { sample: episode.id, signal });
       findings = findings.flatMap((other) => (other === finding ? answer.findings : other));
       failure ??= answer.failure;

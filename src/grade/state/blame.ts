@@ -1,4 +1,5 @@
 import { filterInTurn } from "../../base/awaitable.js";
+import { innerCall } from "../../base/inner-call.js";
 import { sameJson } from "../../base/json.js";
 import { oncePer } from "../../base/once.js";
 import type { ReplayedCall } from "../../env/replay.js";
@@ -9,7 +10,7 @@ import type { World } from "../../env/world.js";
 import { perform } from "../../env/world.js";
 import type { Cause } from "../evidence.js";
 import type { Solved, Write } from "../solution.js";
-import { describeCall, differences } from "../wording.js";
+import { argumentDifferences, describeCall } from "../wording.js";
 
 /** A write of the episode. */
 export interface MadeWrite extends Write {
@@ -17,10 +18,15 @@ export interface MadeWrite extends Write {
 }
 
 export function writesIn(calls: readonly ReplayedCall[]): MadeWrite[] {
-  return calls.flatMap(({ call, message, before, outcome: { state: after } }) =>
-    after === before ? [] : { action: { tool: call.name, arguments: call.arguments }, before, after, message },
+  return calls.flatMap(({ call: { name, arguments: args, written }, message, before, outcome: { state: after } }) =>
+    after === before
+      ? []
+      : { action: { tool: name, arguments: args, ...(written && { written }) }, before, after, message },
   );
 }
+
+/** The tool that a step calls, with the one behind it if it is a wrapper. */
+export const toolOf = (action: Action): string => innerCall(action.tool, action.arguments).name;
 
 const rowsWritten = oncePer((world: World) =>
   oncePer(({ before, after }: Write) => world.diff(before, after, "raw").rows),
@@ -46,8 +52,9 @@ function wroteAny(world: World, write: Write, rows: readonly RowDifference[]): b
 
 /** Whether a call could stand in a write's place, say with its items in another order. */
 async function doesTheSame(world: World, action: Action, write: Write): Promise<boolean> {
-  if (action.tool !== write.action.tool) return false;
-  if (sameJson(action, write.action)) return true;
+  if (toolOf(action) !== toolOf(write.action)) return false;
+  // A write that changes no row, such as an unlock, is never what a state lacks.
+  if (rowsWritten(world)(write).length === 0) return false;
   const { ok, state } = await perform(world, write.before, action);
   return ok && world.diff(write.after, state, "graded").patch.length === 0;
 }
@@ -68,7 +75,10 @@ export async function discrepancy(
 ): Promise<Discrepancy> {
   const unmatched = [...solution.writes];
   const unlike = await filterInTurn(made, async ({ action }) => {
-    const [twin] = await filterInTurn(unmatched, (write) => doesTheSame(world, action, write));
+    // Trying a call in another's place can mean building a session, so the very same call is looked for first.
+    const twin =
+      unmatched.find((write) => write.action.tool === action.tool && sameJson(action, write.action)) ??
+      (await filterInTurn(unmatched, (write) => doesTheSame(world, action, write)))[0];
     return !twin || !unmatched.splice(unmatched.indexOf(twin), 1);
   });
   const actualRows = diff.rows.map((row, at) => ({ ...row, key: diff.actualKeys[at] ?? row.key }));
@@ -91,15 +101,21 @@ function recordOf(world: World, write: Write): string | undefined {
 export function causeOfWrite(world: World, write: MadeWrite, { missing }: Discrepancy, solution: Solved): Cause {
   const { action, message } = write;
   const [nearest] = missing
-    .filter((other) => other.action.tool === action.tool)
+    .filter((other) => toolOf(other.action) === toolOf(action))
     .map((other) => {
       const record = recordOf(world, other);
       const isElsewhere = record !== undefined && !sameJson(other.action.arguments[record], action.arguments[record]);
-      return { isElsewhere, clauses: differences(action.arguments, other.action.arguments) };
+      const clauses = argumentDifferences(action.tool, action.arguments, other.action.arguments);
+      const [made, wanted] = [action, other.action].map((one) => one.written ?? JSON.stringify(one.arguments));
+      const spelling = `the arguments are written ${made}, and should be written ${wanted}`;
+      return {
+        isElsewhere,
+        clauses: clauses.length === 0 && (action.written || other.action.written) ? [spelling] : clauses,
+      };
     })
     .sort((a, b) => Number(a.isElsewhere) - Number(b.isElsewhere) || a.clauses.length - b.clauses.length);
   if (nearest) {
-    const detail = `In ${action.tool}, ${nearest.clauses.join("; ")}.`;
+    const detail = `In ${toolOf(action)}, ${nearest.clauses.join("; ")}.`;
     return { kind: nearest.isElsewhere ? "wrong_record" : "wrong_argument", message, detail };
   }
   const made = describeCall(action.tool, action.arguments);

@@ -6,7 +6,7 @@ import { missedCall } from "../calls.js";
 import type { FullEvidence, GraderCheck } from "../evidence.js";
 import type { Solved } from "../solution.js";
 import { solutionsOf } from "../solution.js";
-import { causeOfWrite, discrepancy, writesIn } from "./blame.js";
+import { causeOfWrite, discrepancy, toolOf, writesIn } from "./blame.js";
 
 /** The accepted solution nearest to a state, and how they differ. Trials that made the same writes share their state. */
 const nearestTo = oncePer((prepared: PreparedTask) => {
@@ -51,7 +51,7 @@ export const stateCheck: GraderCheck = {
     };
     if (patch.length === 0) return { passed: true, patch, score };
     const ofWrites = wrong.map((write) => causeOfWrite(world, write, found, solution));
-    const neverCame = missing.filter(({ action }) => !wrong.some((write) => write.action.tool === action.tool));
+    const neverCame = missing.filter(({ action }) => !wrong.some((write) => toolOf(write.action) === toolOf(action)));
     const causes = [...ofWrites, ...neverCame.map(({ action }) => missedCall(evidence, action, "missed_write"))];
     const tables = [...new Set(rows.map(({ table }) => table))].join(", ");
     const count = `${rows.length === 1 ? "1 row differs" : `${rows.length} rows differ`} in ${tables}.`;

@@ -18,7 +18,7 @@ async function briefingsOf(file: RunFile, options: ExportOptions): Promise<Map<s
   const header = file.header();
   const { policy } = header.dataset;
   if (!isReplayable(header)) return new Map(file.taskIds().map((id) => [id, { instructions: policy, tools: [] }]));
-  const { settings, dataset } = await currentDataset(file, options);
+  const { settings, dataset } = await currentDataset(file, options, true);
   const played = { ...dataset, policy, soloPolicy: policy };
   return new Map(
     file.tasks().map((task) => [task.id, briefingOf(prepareTask(played, task, settings), "agent", dataset.world.seed)]),

@@ -1,5 +1,5 @@
 import { InputError } from "../../base/errors.js";
-import { isJsonObject } from "../../base/json.js";
+import { isJsonObject, type JsonObject } from "../../base/json.js";
 import type { Dataset } from "../../env/dataset.js";
 import type { Party } from "../../env/message.js";
 import type { Task } from "../../env/task.js";
@@ -24,7 +24,7 @@ const MODEL_SEATS = {
 /** τ²-bench knows a solo run by these two names alone. */
 const SOLO_SEATS = { agent: "llm_agent_solo", user: "dummy_user" };
 
-function seatOf({ settings, imported }: RunHeader, party: Party): RecordedSeat {
+function seatOf({ settings, imported }: RunHeader, party: Party, defaults?: JsonObject): RecordedSeat {
   const { mode, models } = settings;
   const recorded = isJsonObject(imported?.info) ? imported.info[party] : undefined;
   const own =
@@ -32,7 +32,7 @@ function seatOf({ settings, imported }: RunHeader, party: Party): RecordedSeat {
   return {
     implementation: typeof recorded === "string" ? recorded : own,
     model: models[party]?.model,
-    args: models[party]?.args,
+    args: models[party] && (models[party].args ?? defaults),
   };
 }
 
@@ -49,7 +49,7 @@ async function datasetIfFound(file: RunFile, options: ExportOptions): Promise<Da
   try {
     return isReplayable(file.header()) ? (await currentDataset(file, options)).dataset : undefined;
   } catch (error) {
-    if (!(error instanceof InputError) || options.domain || options.tau2Data) throw error;
+    if (!(error instanceof InputError) || options.domain || options.tau2Data || options.tau2Python) throw error;
     options.warn(`Warning: the dataset's guidelines and tool owners are left out. ${error.message}`);
     return undefined;
   }
@@ -65,7 +65,15 @@ export async function* tau2Export(file: RunFile, options: ExportOptions): AsyncI
   const playedByModel = kind === "planned" && user === "llm";
   const mostTrials = file.one<number>("SELECT coalesce(max(trial), 0) + 1 FROM episodes") ?? 1;
   const cameFromTau2 = header.dataset.protocol === "tau2" && tasks.every(originalOf);
+  const installed = kind === "planned" ? dataset?.installed : undefined;
+  const trials = Array.from({ length: mostTrials }, (_, trial) => trial);
+  const seeds = installed && (await Promise.all(trials.map((trial) => installed.seedOf(seed, trial))));
+  await dataset?.world.sessions?.close();
   const run = {
+    seeds,
+    policyOf: installed?.policyOf,
+    retrievalConfig: settings.retrievalConfig ?? installed?.defaultRetrieval,
+    retrievalConfigKwargs: settings.retrievalConfigKwargs,
     mode,
     seed,
     tasks,
@@ -78,8 +86,8 @@ export async function* tau2Export(file: RunFile, options: ExportOptions): AsyncI
       dataset && playedByModel
         ? userGuidelines(dataset, dataset.world.toolsFor("user", dataset.world.seed).length > 0)
         : null,
-    agent: seatOf(header, "agent"),
-    user: seatOf(header, "user"),
+    agent: seatOf(header, "agent", installed?.args.agent),
+    user: seatOf(header, "user", installed?.args.user),
     trials: kind === "planned" || imported ? settings.numTrials : mostTrials,
     limits: limitsOf(header, tasks),
     note: {

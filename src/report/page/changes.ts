@@ -25,8 +25,9 @@ const storedChanges: Replayer = async ({ messages }) => {
 /** Loading a domain runs its code, so a run file may name a bundled one only. Any other must come from `options`. */
 export async function replayerFor(file: RunFile, options: DataOptions): Promise<Replayer | NoChanges> {
   const header = file.header();
-  if (header.outside) return storedChanges;
   const { settings: stored } = header;
+  // An interpreter that a file names is never started for a page.
+  if (header.outside || stored.tau2Python) return storedChanges;
   if (!isReplayable(header))
     return { reason: "These episodes were imported with their recorded verdicts, and their calls cannot be replayed." };
   const domain = BUNDLED_NAMES.includes(stored.domain) ? stored.domain : options.domain;

@@ -50,7 +50,7 @@ export const spoken = ({ type, value }: Output): string =>
 
 const callOf = (party: Party, action: Action): Move => ({
   party,
-  toolCalls: [{ name: action.tool, arguments: action.arguments }],
+  toolCalls: [{ name: action.tool, arguments: action.arguments, ...(action.written && { written: action.written }) }],
 });
 
 function movesFor(prepared: PreparedTask, action: Step): Move[] {

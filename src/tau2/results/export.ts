@@ -1,3 +1,4 @@
+import { stringifyKeeping } from "../../base/as-written.js";
 import { isJsonObject, type JsonObject } from "../../base/json.js";
 import type { CheckKind, Task } from "../../env/task.js";
 import type { World } from "../../env/world.js";
@@ -19,6 +20,10 @@ export interface ExportedRun extends ResultsHeader {
   tasks: readonly Task[];
   /** Tells whose each tool is. */
   world?: World;
+  /** Each trial's seed, where the models were sent one. */
+  seeds?: readonly number[];
+  /** The policy of a task that has its own. */
+  policyOf?(task: Task): string | undefined;
 }
 
 /** τ²-bench's times have no zone. Ours are in UTC. */
@@ -74,7 +79,7 @@ function rewardInfo(
   };
 }
 
-function simulationOf(record: EpisodeRecord, task: Task, run: ExportedRun): JsonObject {
+function simulationOf(record: EpisodeRecord, task: Task, run: ExportedRun): object {
   const { id, taskId, trial, stop, spent, inherited, findings, recorded } = record;
   const source = isJsonObject(recorded?.source) ? recorded.source : {};
   const start = zoneless(record.startedAt || run.createdAt);
@@ -92,7 +97,8 @@ function simulationOf(record: EpisodeRecord, task: Task, run: ExportedRun): Json
     agent_cost: spent.agent.cost,
     user_cost: spent.user.cost,
     trial,
-    seed: null,
+    seed: run.seeds?.[trial] ?? null,
+    policy: run.policyOf?.(task),
     mode: "half_duplex",
     ...source,
     reward_info: source.reward_info ?? rewardInfo(record, task, run.world),
@@ -132,6 +138,8 @@ export function* writeResults(run: ExportedRun, records: Iterable<EpisodeRecord>
       tool_defs: null,
     },
     seed: run.seed ?? null,
+    retrieval_config: run.retrievalConfig,
+    retrieval_config_kwargs: run.retrievalConfigKwargs,
     tausim: run.note,
   };
   yield `{"timestamp":${JSON.stringify(zoneless(run.createdAt))},\n"info":${JSON.stringify(info)},\n"tasks":[`;
@@ -143,7 +151,7 @@ export function* writeResults(run: ExportedRun, records: Iterable<EpisodeRecord>
   yield* listOf(records, (record) => {
     const task = tasks.get(record.taskId);
     if (!task) throw new Error(`Episode ${record.id} has no task.`);
-    return JSON.stringify(simulationOf(record, task, run));
+    return stringifyKeeping(simulationOf(record, task, run));
   });
   yield '\n],\n"simulation_index":null}\n';
 }

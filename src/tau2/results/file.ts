@@ -13,6 +13,8 @@ import { cutList } from "./cut-list.js";
 /** A simulation that has not been parsed yet, and where it is. */
 export interface FoundSimulation {
   read(): Json;
+  /** The same as JSON text, once `read` has succeeded. */
+  text(): string;
   place: Place & { file: string };
 }
 
@@ -34,9 +36,11 @@ export type ResultsFile = { kind: "tau1"; file: string; entries: Json[] } | Bare
 const WHAT_TO_GIVE = "Give a results file of τ²-bench or τ-bench, or a run file.";
 
 /** Programs write these files, so only Python's bare NaN and Infinity are forgiven, as in a cost that it did not know. */
+const withoutNaN = (json: string): string => json.replace(/(?<=[^\\]": )(NaN|-?Infinity)(?=\s*[,}])/g, "null");
+
 function parseJson(bytes: Buffer): Json | undefined {
   const text = bytes.toString();
-  return tryParseJson(text) ?? tryParseJson(text.replace(/(?<=[^\\]": )(NaN|-?Infinity)(?=\s*[,}])/g, "null"));
+  return tryParseJson(text) ?? tryParseJson(withoutNaN(text));
 }
 
 function damaged(file: string): InputError {
@@ -61,6 +65,7 @@ function readJson(file: string): { content: Json; rest: Buffer; inline: Buffer[]
 function inlineSimulations(inline: readonly Buffer[], file: string): FoundSimulation[] {
   return inline.map((bytes, at) => ({
     place: { file, field: `simulations[${at}]` },
+    text: () => withoutNaN(bytes.toString()),
     read() {
       const raw = parseJson(bytes);
       if (raw === undefined) throw damaged(file);
@@ -81,7 +86,11 @@ function simulationFiles(folder: string, file: string, index: Json | undefined):
     throw new InputError({ file, field, problem, fix: "Copy the whole folder of the run." });
   }
   const paths = names.sort().map((name) => join(folder, name));
-  return paths.map((path) => ({ place: { file: path, field: "simulation" }, read: () => readJson(path).content }));
+  return paths.map((path) => ({
+    place: { file: path, field: "simulation" },
+    read: () => readJson(path).content,
+    text: () => withoutNaN(readJson(path).rest.toString()),
+  }));
 }
 
 const mainFileIn = (folder: string) => readdirSync(folder).find((name) => /^results\.json(\.gz)?$/.test(name));
@@ -108,7 +117,12 @@ export function openResults(path: string): ResultsFile {
   if (Array.isArray(content)) {
     if (isTau1(content)) return { kind: "tau1", file, entries: content };
     if (isBareList(content)) {
-      const simulations = content.map((raw, at) => ({ read: () => raw, place: { file, field: `[${at}]` } }));
+      const { items } = cutList(rest);
+      const simulations = content.map((raw, at) => ({
+        read: () => raw,
+        text: () => withoutNaN(String(items[at])),
+        place: { file, field: `[${at}]` },
+      }));
       return { kind: "list", file, simulations };
     }
     const found = content.length === 0 ? "an empty list" : 'a list whose entries have no "task_id"';

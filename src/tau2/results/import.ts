@@ -1,11 +1,13 @@
 import type { z } from "zod";
+import { parseKeeping, writtenField } from "../../base/as-written.js";
 import { InputError } from "../../base/errors.js";
 import { isJsonObject, type JsonObject } from "../../base/json.js";
+import type { Message } from "../../env/message.js";
 import { SEED_STATE } from "../../env/sqlite/world.js";
 import type { KnownAnswer } from "../../grade/judging.js";
 import { withinDepth } from "../../input/nesting.js";
 import { parseWith } from "../../input/parse.js";
-import { objectIn } from "../../llm/lenient.js";
+import { listIn, objectIn } from "../../llm/lenient.js";
 import { redactSecrets } from "../../llm/settings.js";
 import type { ModeName } from "../../sim/modes.js";
 import { MODES } from "../../sim/modes.js";
@@ -67,10 +69,24 @@ function answersIn({ reward_info }: Simulation, task: TaskOutline): Map<string, 
   return answers;
 }
 
-function simulationReader(tasks: readonly TaskOutline[], mode: ModeName): (found: FoundSimulation) => ImportedEpisode {
+/** Gives calls the text of their arguments, where parsing has lost something of it. */
+function keepNumbers(messages: readonly Message[], text: FoundSimulation["text"]): void {
+  const calls = messages.flatMap((message) => (message.role === "tool" ? [] : (message.toolCalls ?? [])));
+  if (!calls.some((call) => /[:,[]-?\d/.test(JSON.stringify(call.arguments)))) return;
+  const kept = listIn(objectIn(parseKeeping(text())).messages)
+    .map(objectIn)
+    .flatMap(({ role, tool_calls }) => (role === "assistant" || role === "user" ? listIn(tool_calls) : []));
+  for (const [at, call] of calls.entries()) Object.assign(call, writtenField(objectIn(kept[at]).arguments));
+}
+
+function simulationReader(
+  tasks: readonly TaskOutline[],
+  mode: ModeName,
+  exact: boolean,
+): (found: FoundSimulation) => ImportedEpisode {
   const byId = new Map(tasks.map((task) => [task.id, task]));
   const name = episodeNamer();
-  return ({ read, place }) => {
+  return ({ read, text, place }) => {
     const raw = read();
     const simulation = parseWith(simulationSchema, raw, place);
     const { id, task_id: taskId, trial, duration, agent_cost, user_cost, reward_info, ticks, info } = simulation;
@@ -89,6 +105,7 @@ function simulationReader(tasks: readonly TaskOutline[], mode: ModeName): (found
     }
     const stop = stopFor(simulation.termination_reason);
     const messages = withinDepth(readTau2Messages(simulation.messages ?? [], at("messages")), place.file);
+    if (exact) keepNumbers(messages, text);
     const given =
       info?.tausim?.inherited ?? (task.initial_state?.message_history?.length || Number(MODES[mode].hasCustomer));
     const inherited = Math.min(given, messages.length);
@@ -123,7 +140,7 @@ function sourceOf(
   return { tasks: own, replayable: tausim.protocol !== null };
 }
 
-function importTau2(opened: Tau2File): ImportedResults {
+function importTau2(opened: Tau2File, exact: boolean): ImportedResults {
   const { file } = opened;
   const { info, tasks } = withinDepth(parseWith(headerSchema, opened.content, { file }), file);
   const mode = modeOf(info);
@@ -144,11 +161,13 @@ function importTau2(opened: Tau2File): ImportedResults {
     seed: info.seed ?? undefined,
     limits: { maxSteps: info.max_steps, maxErrors: info.max_errors },
     policy: info.environment_info.policy,
+    retrievalConfig: info.retrieval_config,
+    retrievalConfigKwargs: info.retrieval_config_kwargs && redactSecrets(info.retrieval_config_kwargs),
     source: sourceOf(info, tasks, opened.taskTexts, file),
     count: simulations.length,
     episodes: {
       *[Symbol.iterator]() {
-        const toEpisode = simulationReader(outlines, mode);
+        const toEpisode = simulationReader(outlines, mode, exact);
         for (const simulation of simulations) yield toEpisode(simulation);
       },
     },
@@ -157,16 +176,16 @@ function importTau2(opened: Tau2File): ImportedResults {
 
 /**
  * Opens results of τ²-bench, in either layout, or of the original τ-bench. Nothing is graded yet. `domain` is for a
- * bare list of simulations, which names none.
+ * bare list of simulations, which names none. With `exact`, arguments keep their numbers as written.
  */
-export function importResults(path: string, domain?: string): ImportedResults {
+export function importResults(path: string, domain?: string, exact = false): ImportedResults {
   const opened = openResults(path);
   if (opened.kind === "tau1") return importTau1(opened.file, opened.entries);
-  if (opened.kind === "tau2") return importTau2(opened);
+  if (opened.kind === "tau2") return importTau2(opened, exact);
   const list = completeList(opened, domain);
   return {
-    ...importTau2(list.blank),
+    ...importTau2(list.blank, exact),
     source: { tasks: list.blanks, replayable: false },
-    onTasks: (tasks) => importTau2(list.on(tasks)),
+    onTasks: (tasks) => importTau2(list.on(tasks), exact),
   };
 }

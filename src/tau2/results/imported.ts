@@ -40,6 +40,8 @@ export interface ResultsHeader {
   seed?: number;
   limits: { maxSteps?: number; maxErrors?: number };
   policy: string;
+  retrievalConfig?: string;
+  retrievalConfigKwargs?: JsonObject;
   note?: RunNote;
 }
 

@@ -36,6 +36,8 @@ export const headerSchema = z.object({
     agent_info: seatSchema,
     user_info: seatSchema,
     environment_info: z.object({ domain_name: z.string().min(1), policy: z.string() }),
+    retrieval_config: z.string().min(1).optional().catch(undefined),
+    retrieval_config_kwargs: jsonObject.optional().catch(undefined),
     tausim: runNoteSchema.optional(),
   }),
   tasks: z.array(jsonObject),
