@@ -5,11 +5,13 @@ export interface Figure {
   value: number;
   unit: string;
   atMost?: number;
+  atLeast?: number;
 }
 
 export type Benchmark = (workload: Workload) => Promise<Figure[]>;
 
-function target({ value, atMost }: Figure): string {
+function target({ value, atMost, atLeast }: Figure): string {
+  if (atLeast !== undefined) return `at least ${atLeast}: ${value >= atLeast ? "met" : "MISSED"}`;
   return atMost === undefined ? "" : `at most ${atMost}: ${value <= atMost ? "met" : "MISSED"}`;
 }
 

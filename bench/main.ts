@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { suggest } from "../src/base/suggest.js";
+import { besideTau2 } from "./beside-tau2.js";
 import { type Benchmark, figureLine } from "./figure.js";
 import { live, wide } from "./live.js";
 import { regrading } from "./regrading.js";
@@ -20,6 +21,7 @@ const BENCHMARKS: [name: string, title: string, Benchmark][] = [
   ["rows", "A bigger database", rows],
   ["scale", "More episodes", scale],
   ["viewer", "The viewer on 10,000 episodes", viewer],
+  ["tau2", "τ²-bench's own environments, beside τ²-bench", besideTau2],
 ];
 
 const names = BENCHMARKS.map(([name]) => name);
