@@ -27,7 +27,7 @@ export const checkTitle = ({ kind, name, passed }: Pick<CheckResult, "kind" | "n
   passed === false ? FAILED[kind](name) : name;
 
 /** How a call's arguments differ from the wanted ones: a clause for each, down to the item of a list. */
-export function differences(made: Json | undefined, wanted: Json | undefined, path = ""): string[] {
+function differences(made: Json | undefined, wanted: Json | undefined, path = ""): string[] {
   if (JSON.stringify(made) === JSON.stringify(wanted)) return [];
   if (made && wanted && typeof made === "object" && typeof wanted === "object") {
     const isList = Array.isArray(made) && Array.isArray(wanted);

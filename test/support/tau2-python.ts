@@ -18,7 +18,9 @@ export interface Lines {
   judge?: string;
 }
 
-/** A server at which the models `agent` and `user` say their lines in turn, and any other model is the judge. */
+const embedded = (text: string, index: number) => ({ index, embedding: [text.length % 97, text.length % 89, 1] });
+
+/** A server at which the models `agent` and `user` say their lines in turn, and any other model is the judge. It embeds too. */
 export async function reciting({ agent, user = ["I need help."], judge = "" }: Lines) {
   const lineFor = ({ model, messages }: WireRequest): Line => {
     const said = messages.filter(({ role }) => role === "assistant").length;
@@ -27,6 +29,7 @@ export async function reciting({ agent, user = ["I need help."], judge = "" }: L
     return model === "agent" ? (agent[said - Number(messages[1]?.role === "assistant")] ?? "That is all.") : judge;
   };
   const server = await startModelServer((request) => {
+    if (Array.isArray(request.input)) return { status: 200, body: { data: request.input.map(embedded) } };
     const line = lineFor(request);
     const message = { role: "assistant", content: null, ...(typeof line === "string" ? { content: line } : line) };
     const choices = [{ index: 0, message, finish_reason: "stop" }];

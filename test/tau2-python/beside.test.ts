@@ -1,6 +1,6 @@
 // Plays each conversation in τ²-bench and in tausim, and compares every request and the verdict.
 import { execFile } from "node:child_process";
-import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { cli, cliJson, scratch, TAU2 } from "../support/cli.js";
@@ -13,12 +13,25 @@ const DATA = ["--tau2-data", materialPath("data"), "--tau2-python", PYTHON ?? ""
 const JUDGE = "gpt-4.1-2025-04-14";
 let folders = 0;
 
+/** Stand-ins for the programs of a sandbox, which run a command as it is. */
+mkdirSync(path("bin"));
+for (const name of ["srt", "rg", "bwrap", "socat"]) {
+  writeFileSync(path(`bin/${name}`), '#!/bin/sh\nexec sh -c "$3"\n', { mode: 0o755 });
+}
+
+const envFor = (baseUrl: string) => ({
+  OPENAI_API_KEY: "none",
+  OPENAI_API_BASE: baseUrl,
+  OPENAI_BASE_URL: baseUrl,
+  PATH: `${path("bin")}:${process.env.PATH}`,
+});
+
 /** τ²-bench saves its results beside its data, so it gets a folder of its own. */
-async function tau2(args: string[], baseUrl = "http://127.0.0.1:9/v1") {
+async function tau2(args: string[], baseUrl?: string) {
   const data = path(`data-${++folders}`);
   mkdirSync(data);
   symlinkSync(materialPath("data", "tau2"), `${data}/tau2`);
-  const endpoint = { OPENAI_API_KEY: "none", OPENAI_API_BASE: baseUrl, OPENAI_BASE_URL: baseUrl };
+  const endpoint = { ...envFor(baseUrl ?? (await reciting({ agent: [] })).baseUrl), TMPDIR: data };
   const env = { ...process.env, ...endpoint, TAU2_DATA_DIR: data, LITELLM_LOCAL_MODEL_COST_MAP: "True" };
   const { stdout } = await promisify(execFile)(PYTHON ?? "", args, { env, cwd: data, maxBuffer: 1e8 });
   return { stdout, data };
@@ -40,7 +53,10 @@ async function compare(flags: string[], lines: Lines) {
   const run = path();
   const [{ data }, summary] = await Promise.all([
     tau2(["-m", "tau2.cli", ...common, ...models, "--save-to", "run"], theirs.baseUrl),
-    cliJson([...common, ...DATA, ...ours.flags, ...ours.flagsOf("judge", JUDGE), "--save-to", run]),
+    cliJson([...common, ...DATA, ...ours.flags, ...ours.flagsOf("judge", JUDGE), "--save-to", run], {
+      env: envFor(ours.baseUrl),
+      cwd: path(""),
+    }),
   ]);
   expect(comparable(ours.requests)).toEqual(comparable(theirs.requests));
   const results = `${data}/simulations/run/results.json`;
@@ -61,6 +77,14 @@ import sys
 from tau2.data_model.simulation import Results
 from tau2.scripts.evaluate_trajectories import compute_simulation_rewards
 print([each.reward_info.reward for each in compute_simulation_rewards(Results.load(sys.argv[1])).simulations])`;
+
+const SOLO = `
+import json, sys
+from tau2.data_model.tasks import Task
+from tau2.runner.build import build_agent, build_environment
+environment = build_environment("telecom", solo_mode=True)
+agent = build_agent("llm_agent_solo", environment, llm="", task=Task.model_validate_json(sys.argv[1]), solo_mode=True)
+print(json.dumps([agent.system_prompt, [tool.openai_schema for tool in agent.tools]]))`;
 
 describe.skipIf(!PYTHON || !TAU2)("beside τ²-bench", () => {
   test("a whole float fails a task that its integer passes, also in each one's results", async () => {
@@ -107,6 +131,34 @@ describe.skipIf(!PYTHON || !TAU2)("beside τ²-bench", () => {
     const { run, rewards } = await compare(flags, { agent });
     expect(rewards).toEqual([1]);
     expect((await cli(["show", run, "task_036"])).stdout).toMatch(/calls call_\w+ → order_replacement\w+ \{"credit/);
+  });
+
+  test("banking's default variant, with its documents embedded once", async () => {
+    const query = '{"query":"replacement card","k":2}';
+    const searches = [
+      calling("KB_search_dense", query),
+      calling("KB_search_bm25", query),
+      calling("shell", '{"command":"head -3 INDEX.md"}'),
+    ];
+    const [verify, ...rest] = solutionOf(material("banking_knowledge", "tasks", "task_036.json"));
+    const flags = ["--domain", "banking_knowledge", "--task-ids", "task_036", "--num-trials", "2"];
+    const { rewards, requests } = await compare(flags, { agent: [verify!, ...searches, ...rest] });
+    expect(rewards).toEqual([1, 1]);
+    expect(requests.filter(({ input }) => Array.isArray(input) && input.length > 1)).toHaveLength(1);
+  });
+
+  test("solo mode, on a task from a file, gets τ²-bench's prompt and its tool for ending", async () => {
+    const task = { ...material("telecom", "tasks.json")[0], id: "mine", ticket: "Costs $& more." };
+    writeFileSync(path("mine.json"), JSON.stringify([task]));
+    const { requests, flagsOf } = await reciting({ agent: [...solutionOf(task), calling("done")] });
+    const flags = ["--domain", "telecom", ...DATA, "--tasks", path("mine.json"), "--agent", "solo", ...flagsOf("agent")];
+    expect(await cliJson(["run", ...flags, "--save-to", path()])).toMatchObject({ passed: 1 });
+    const { stdout } = await tau2(["-c", SOLO, JSON.stringify(task)]);
+    const [first] = requests;
+    expect([first?.messages[0]?.content, first?.tools, first?.tool_choice]).toEqual([
+      ...JSON.parse(stdout),
+      "required",
+    ]);
   });
 
   test("plan mode", async () => {

@@ -30,8 +30,8 @@ const toolFrom = ({ spec, ...tool }: Description["tools"][number]) =>
   pythonTool({ ...tool, ...(spec && { description: spec.description, input: inputFrom(spec.parameters) }) });
 
 function domainFrom(name: string, { tools, functions, policy, greeting, dialogue, user }: Description): Domain {
-  // Only their names are read here.
-  const named = functions.map((name) => ({ name, input: z.never(), run: () => false }));
+  // Only their names are checked here. Python runs them.
+  const named = functions.map((name) => ({ name, input: z.unknown(), run: () => false }));
   return {
     name,
     schema: {},

@@ -84,7 +84,7 @@ class Watched:
         changes = []
         for name, model, field in places_in(self.environment):
             table, first = getattr(model, field), self.first.get(name, {})
-            if self.noting.get(name, self) is table and table.touched is not None:
+            if isinstance(table, Table) and self.noting.get(name) is table and table.touched is not None:
                 keys = sorted(table.touched, key=str)
                 rows = {key: dict.__getitem__(table, key) for key in keys if key in table}
             else:
