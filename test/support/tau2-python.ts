@@ -26,7 +26,8 @@ export async function reciting({ agent, user = ["I need help."], judge = "" }: L
     const said = messages.filter(({ role }) => role === "assistant").length;
     if (model === "user") return user[said] ?? "###STOP###";
     // The greeting, where there is one, is not the model's.
-    return model === "agent" ? (agent[said - Number(messages[1]?.role === "assistant")] ?? "That is all.") : judge;
+    const isGreeted = messages[1]?.role === "assistant" && !messages[1].tool_calls;
+    return model === "agent" ? (agent[said - Number(isGreeted)] ?? "That is all.") : judge;
   };
   const server = await startModelServer((request) => {
     if (Array.isArray(request.input)) return { status: 200, body: { data: request.input.map(embedded) } };

@@ -142,16 +142,30 @@ describe.skipIf(!PYTHON || !TAU2)("beside τ²-bench", () => {
     ];
     const [verify, ...rest] = solutionOf(material("banking_knowledge", "tasks", "task_036.json"));
     const flags = ["--domain", "banking_knowledge", "--task-ids", "task_036", "--num-trials", "2"];
-    const { rewards, requests } = await compare(flags, { agent: [verify!, ...searches, ...rest] });
+    const { run, rewards, requests } = await compare(flags, { agent: [verify!, ...searches, ...rest] });
     expect(rewards).toEqual([1, 1]);
     expect(requests.filter(({ input }) => Array.isArray(input) && input.length > 1)).toHaveLength(1);
+    await cli(["export", run, "--format", "tau2", "--out", path("alltools.json")]);
+    const { info, simulations } = JSON.parse(readFileSync(path("alltools.json"), "utf8"));
+    expect(info).toMatchObject({ retrieval_config: "alltools", agent_info: { llm_args: { temperature: 0 } } });
+    expect(simulations).toMatchObject([{ seed: 626729 }, { seed: 373753 }]);
+    expect((await tau2(["-c", REGRADE, path("alltools.json")])).stdout).toMatch(/\[1.0, 1.0]\s*$/);
   });
 
   test("solo mode, on a task from a file, gets τ²-bench's prompt and its tool for ending", async () => {
     const task = { ...material("telecom", "tasks.json")[0], id: "mine", ticket: "Costs $& more." };
     writeFileSync(path("mine.json"), JSON.stringify([task]));
     const { requests, flagsOf } = await reciting({ agent: [...solutionOf(task), calling("done")] });
-    const flags = ["--domain", "telecom", ...DATA, "--tasks", path("mine.json"), "--agent", "solo", ...flagsOf("agent")];
+    const flags = [
+      "--domain",
+      "telecom",
+      ...DATA,
+      "--tasks",
+      path("mine.json"),
+      "--agent",
+      "solo",
+      ...flagsOf("agent"),
+    ];
     expect(await cliJson(["run", ...flags, "--save-to", path()])).toMatchObject({ passed: 1 });
     const { stdout } = await tau2(["-c", SOLO, JSON.stringify(task)]);
     const [first] = requests;
