@@ -5,7 +5,7 @@ import type { JsonObject } from "../base/json.js";
 import { suggest } from "../base/suggest.js";
 import type { Backend, BackendPlace, BackendTool } from "../env/backend.js";
 import type { BackendDomain, Domain } from "../env/domain.js";
-import { BackendHost, closeQuietly, inTime } from "../env/outside/backend-host.js";
+import { askInTime, BackendHost, closeQuietly } from "../env/outside/backend-host.js";
 import { OutsideWorld } from "../env/outside/world.js";
 import type { Tool } from "../env/tool.js";
 import { inputFrom } from "../env/tool-spec.js";
@@ -25,15 +25,15 @@ const listSchema = z.array(
 
 async function listedBy(backend: Backend, place: BackendPlace, file?: string): Promise<readonly BackendTool[]> {
   try {
-    const tools = await inTime(() => backend.tools(place), backend.timeoutSeconds);
+    const tools = await askInTime(backend, () => backend.tools(place));
     parseWith(listSchema, tools, { file, field: "backend.tools()" });
     return tools;
   } catch (error) {
-    if (error instanceof InputError) throw error;
+    if (error instanceof InputError) throw new InputError(error.problems.map((problem) => ({ file, ...problem })));
     const problem = `cannot list its tools: ${messageOf(error)}`;
     throw new InputError({ file, field: "backend", problem, fix: "Check that it starts and answers by itself." });
   } finally {
-    await closeQuietly(backend);
+    await closeQuietly(() => backend.close?.(place));
   }
 }
 
@@ -41,22 +41,31 @@ function inputOf({ input }: BackendTool): z.ZodType {
   if ("_zod" in input) return input as z.ZodType;
   const schema = input as JsonObject;
   try {
-    return inputFrom(schema, z.fromJSONSchema(schema));
+    // A format only describes. zod would refuse, say, a time with no zone, which the backend may well take.
+    const binding = JSON.stringify(schema, (key, part) =>
+      key === "format" && typeof part === "string" ? undefined : part,
+    );
+    return inputFrom(schema, z.fromJSONSchema(JSON.parse(binding)));
   } catch {
     // zod lacks some of JSON Schema. The backend is then left to refuse what does not fit.
     return inputFrom(schema);
   }
 }
 
-function toolsOf(listed: readonly BackendTool[], declared: BackendDomain["tools"] = {}): Tool[] {
-  return listed.flatMap((tool) => {
+function toolsOf(
+  listed: readonly BackendTool[],
+  declared: BackendDomain["tools"] = {},
+): Pick<Domain, "tools" | "setups"> {
+  const all = listed.map((tool): Tool => {
     const { name, description, effect = "write" } = tool;
-    const { hidden, ...more } = declared[name] ?? {};
+    const { hidden: _, ...more } = declared[name] ?? {};
     const run = () => {
       throw new Error("only its backend can run it");
     };
-    return hidden ? [] : { name, description, effect, input: inputOf(tool), run, ...more };
+    return { name, description, effect, input: inputOf(tool), run, ...more };
   });
+  const isHidden = ({ name }: Tool) => declared[name]?.hidden;
+  return { tools: all.filter((tool) => !isHidden(tool)), setups: all.filter(isHidden) };
 }
 
 function unknownTools(listed: readonly BackendTool[], { tools = {} }: BackendDomain): Problem[] {
@@ -66,13 +75,18 @@ function unknownTools(listed: readonly BackendTool[], { tools = {} }: BackendDom
     .map((name) => ({ field: `tools.${name}`, problem: "the backend lists no such tool", fix: suggest(name, names) }));
 }
 
-function cautionsFor({ name, tools, conduct }: Domain): string[] {
+function cautionsFor({ name, tools, conduct }: Domain, isolated: boolean): string[] {
   const executes = `Solutions, audits and regrading really run their calls on the backend of ${name}. Never point it at production.`;
   const declares = tools.some((tool) => tool.concerns || tool.needsConfirmation) || conduct?.rules?.length;
   const blind =
     `No tool of ${name} declares \`concerns\` or \`needsConfirmation\`, so the identity, privacy and confirmation ` +
     "checks have nothing to go on. Declare them under `tools` in the domain.";
-  return declares ? [executes] : [executes, blind];
+  const inTurn = `Episodes take turns on the backend of ${name}. If each of its sessions has its own data, set \`isolated: true\`.`;
+  const reads = tools.some(({ effect }) => effect === "read");
+  const allWrite =
+    `No tool of ${name} is marked as a read, so look-ups are taken for writes. Give them \`readOnlyHint\` in an MCP ` +
+    'server, or declare `effect: "read"` under `tools` in the domain.';
+  return [executes, !reads && allWrite, !declares && blind, !isolated && inTurn].filter((text) => text !== false);
 }
 
 /** Asks a backend for its tools. It opens no session, so loading a domain runs none of them. */
@@ -83,8 +97,14 @@ export async function backendGround(
 ) {
   const place = { folder: resolve(folder) };
   const listed = await listedBy(backed.backend, place, file);
-  const domain = { ...bare, tools: [...toolsOf(listed, backed.tools), ...bare.tools] };
+  const own = toolsOf(listed, backed.tools);
+  const domain = { ...bare, ...own, tools: [...own.tools, ...bare.tools] };
   problems.add([...unknownTools(listed, backed), ...codeProblems(domain)], file);
   const host = new BackendHost(backed.backend, place, domain.tools, backed);
-  return { domain, world: new OutsideWorld(domain, host, backed), cautions: cautionsFor(domain) };
+  return {
+    domain,
+    world: new OutsideWorld(domain, host, backed),
+    cautions: cautionsFor(domain, host.isolated),
+    mayVary: true,
+  };
 }

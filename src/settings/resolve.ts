@@ -94,6 +94,9 @@ function withWholePaths<Fields extends object>(shape: Record<string, z.ZodType>,
 export function parseSettings(value: unknown, place: Place = {}): Settings {
   const { dataset, ...settings } = withWholePaths(settingsSchema.shape, parseWith(settingsSchema, value, place));
   const domain = domainOf(settings.domain, dataset);
+  const { tau2Python } = settings;
+  // Its domains are names, and a bare `python3` is looked up on the PATH.
+  if (tau2Python) return { ...settings, tau2Python: tau2Python.includes("/") ? resolve(tau2Python) : tau2Python };
   const isPath = !Object.hasOwn(BUNDLED, domain) && domain !== IN_CODE && existsSync(domain);
   return { ...settings, domain: isPath ? resolve(domain) : domain };
 }

@@ -1,42 +1,35 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Awaitable } from "../../base/awaitable.js";
 import type { ToolCall } from "../../base/calls.js";
 import { InputError } from "../../base/errors.js";
 import { isJsonObject, type JsonObject, tryParseJson } from "../../base/json.js";
+import { keptIn } from "../../base/once.js";
 import type { Backend, BackendPlace, BackendSession, SnapshotRules } from "../backend.js";
 import { isRefusal, refusalIn, resultIn, Toolbox } from "../calling.js";
+import { inTime } from "../in-time.js";
 import type { RowChange } from "../rows.js";
 import type { SetupStep } from "../task.js";
 import type { Tool } from "../tool.js";
 import { type Access, DomainBug } from "../world.js";
 import { diffChanges } from "./diff.js";
+import { renamed } from "./generated-ids.js";
 import type { Answer, Host, HostSession } from "./host.js";
+import { aliasesTo, idsMadeBy, type MadeId, namedIds, steadyNames } from "./setup-ids.js";
 import { changesBetween, keyed } from "./snapshot.js";
 
-const TIMEOUT_SECONDS = 60;
 const CLOSING_SECONDS = 5;
 
-/** Waits for a backend, but not for ever. */
-export async function inTime<T>(work: () => Awaitable<T>, seconds = TIMEOUT_SECONDS): Promise<T> {
-  const answered = new AbortController();
-  const late = sleep(seconds * 1000, undefined, { signal: answered.signal }).then(() => {
-    throw new Error(`no answer within ${seconds} s (timeoutSeconds)`);
-  });
-  try {
-    return await Promise.race([(async () => work())(), late]);
-  } finally {
-    answered.abort();
-  }
-}
+export const askInTime = <T>({ timeoutSeconds }: Backend, work: () => Awaitable<T>): Promise<T> =>
+  inTime(work, timeoutSeconds, ". If it is only slow, raise `timeoutSeconds`.");
 
-export const closeQuietly = (closable: Pick<Backend, "close">): Promise<void> =>
-  inTime(() => closable.close?.(), CLOSING_SECONDS).catch(() => {});
+export const closeQuietly = (close: () => Awaitable<void>): Promise<void> =>
+  inTime(close, CLOSING_SECONDS).catch(() => {});
 
 /** A user's backend as a host. What a call changed is worked out from snapshots. */
 export class BackendHost implements Host {
   readonly showsState = true;
   readonly isolated: boolean;
   readonly tools: Toolbox;
+  private readonly names = new Map<string, Promise<(string | undefined)[]>>();
 
   constructor(
     private readonly backend: Backend,
@@ -49,27 +42,18 @@ export class BackendHost implements Host {
   }
 
   async open(setup: readonly SetupStep[]): Promise<HostSession> {
-    const opening = (async () => this.backend.open(this.place))();
-    try {
-      const own = await this.ask("the backend", () => opening);
-      for (const step of setup) {
-        if ("call" in step) await this.ask("the task's set-up", () => own.call(step.call, step.arguments));
-      }
-      return new SnapshotSession(this, own, await this.snapshotOf(own));
-    } catch (error) {
-      // Also if it opens after its time is up.
-      opening.then(closeQuietly, () => {});
-      throw error;
-    }
+    const names = this.rules.generatedIds?.length && setup.length > 0 ? await this.namesFor(setup) : [];
+    const { session, made } = await this.setUp(setup, names.length > 0);
+    return Object.assign(session, { aliases: aliasesTo(names, made) });
   }
 
   close(): Promise<void> {
-    return closeQuietly(this.backend);
+    return closeQuietly(() => this.backend.close?.(this.place));
   }
 
   async ask<T>(what: string, work: () => Awaitable<T>): Promise<T> {
     try {
-      return await inTime(work, this.backend.timeoutSeconds);
+      return await askInTime(this.backend, work);
     } catch (error) {
       throw new DomainBug(what, error);
     }
@@ -82,6 +66,41 @@ export class BackendHost implements Host {
       if (!isJsonObject(snapshot)) throw new Error("it is not a JSON object with a field for each table");
       return snapshot;
     });
+  }
+
+  private namesFor(setup: readonly SetupStep[]): Promise<(string | undefined)[]> {
+    const play = async () => {
+      const { session, made } = await this.setUp(setup, true);
+      await session.close();
+      return made;
+    };
+    return keptIn(this.names, JSON.stringify(setup), async () => steadyNames(await play(), await play()));
+  }
+
+  /** Finding the ids that the steps make takes a snapshot for each. */
+  private async setUp(setup: readonly SetupStep[], findsIds: boolean) {
+    const opening = (async () => this.backend.open(this.place))();
+    try {
+      const own = await this.ask("the backend", () => opening);
+      const session = new SnapshotSession(this, own, {});
+      const made: MadeId[] = [];
+      if (findsIds) await session.changes();
+      for (const step of setup) {
+        if (!("call" in step)) continue;
+        const args = renamed(step.arguments, namedIds(made));
+        await this.ask("the task's set-up", () => own.call(step.call, args));
+        if (findsIds) made.push(...idsMadeBy(await session.changes(), this.rules));
+      }
+      if (!findsIds) session.snapshot = await this.snapshotOf(own);
+      return { session, made };
+    } catch (error) {
+      // Also if it opens after its time is up.
+      opening.then(
+        (own) => closeQuietly(() => own.close?.()),
+        () => {},
+      );
+      throw error;
+    }
   }
 }
 
@@ -118,10 +137,11 @@ class SnapshotSession implements HostSession {
   }
 
   close(): Promise<void> {
-    return closeQuietly(this.own);
+    return closeQuietly(() => this.own.close?.());
   }
 
-  private async changes(): Promise<RowChange[]> {
+  /** What has changed since the last snapshot. */
+  async changes(): Promise<RowChange[]> {
     const before = keyed(this.snapshot);
     this.snapshot = await this.host.snapshotOf(this.own);
     return changesBetween(before, keyed(this.snapshot));

@@ -1,7 +1,7 @@
 import type { Awaitable } from "../../base/awaitable.js";
 import type { ToolCall } from "../../base/calls.js";
 import { fingerprint, type JsonObject } from "../../base/json.js";
-import { oncePer } from "../../base/once.js";
+import { keptIn, oncePer } from "../../base/once.js";
 import type { SnapshotRules } from "../backend.js";
 import { assertionHolds, contextWithoutDatabase, guarded, recordedOutcome, Toolbox } from "../calling.js";
 import type { Domain } from "../domain.js";
@@ -65,7 +65,9 @@ export class OutsideWorld implements World {
   replay(state: OutsideState, access: Access, call: ToolCall, recorded: ToolMessage): Awaitable<CallOutcome> {
     const tool = this.tool(call.name);
     if (tool && tool.effect !== "write") return recordedOutcome(state, tool, call, recorded);
-    return this.made.get(call) ?? this.run(state, access, call, recorded.rows);
+    const made = this.made.get(call);
+    // Not if a call before it changed rows without being a write, since that one has been skipped.
+    return made?.state.calls.length === state.calls.length + 1 ? made : this.run(state, access, call, recorded.rows);
   }
 
   async holds(state: OutsideState, name: string, args: JsonObject): Promise<boolean> {
@@ -102,15 +104,8 @@ export class OutsideWorld implements World {
   }
 
   private firstSnapshot(state: OutsideState): Promise<JsonObject | undefined> {
-    const key = JSON.stringify(state.setup);
-    const known = this.firstSnapshots.get(key);
-    if (known) return known;
-    const taken = this.sessions
-      .use(state, async ({ snapshot }) => ({ state, snapshot }))
-      .then(({ snapshot }) => snapshot);
-    this.firstSnapshots.set(key, taken);
-    taken.catch(() => this.firstSnapshots.delete(key));
-    return taken;
+    const take = () => this.sessions.use(state, async ({ snapshot }) => ({ state, snapshot }));
+    return keptIn(this.firstSnapshots, JSON.stringify(state.setup), async () => (await take()).snapshot);
   }
 
   private run(before: OutsideState, access: Access, call: Omit<ToolCall, "id">, earlier?: RowChange[]) {

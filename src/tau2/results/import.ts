@@ -1,16 +1,21 @@
 import type { z } from "zod";
+import { parseKeeping, writtenField } from "../../base/as-written.js";
 import { InputError } from "../../base/errors.js";
 import { isJsonObject, type JsonObject } from "../../base/json.js";
+import type { Message } from "../../env/message.js";
 import { SEED_STATE } from "../../env/sqlite/world.js";
 import type { KnownAnswer } from "../../grade/judging.js";
 import { withinDepth } from "../../input/nesting.js";
 import { parseWith } from "../../input/parse.js";
+import { listIn, objectIn } from "../../llm/lenient.js";
 import { redactSecrets } from "../../llm/settings.js";
 import type { ModeName } from "../../sim/modes.js";
 import { MODES } from "../../sim/modes.js";
 import { readTau2Messages } from "../messages.js";
+import { completeList } from "./bare-list.js";
+import { importedDomainName } from "./domain-name.js";
 import { stopFor } from "./endings.js";
-import { type FoundSimulation, openResults } from "./file.js";
+import { type FoundSimulation, openResults, type Tau2File } from "./file.js";
 import { importTau1 } from "./import-tau1.js";
 import {
   episodeNamer,
@@ -64,10 +69,24 @@ function answersIn({ reward_info }: Simulation, task: TaskOutline): Map<string, 
   return answers;
 }
 
-function simulationReader(tasks: readonly TaskOutline[], mode: ModeName): (found: FoundSimulation) => ImportedEpisode {
+/** Gives calls the text of their arguments, where parsing has lost something of it. */
+function keepNumbers(messages: readonly Message[], text: FoundSimulation["text"]): void {
+  const calls = messages.flatMap((message) => (message.role === "tool" ? [] : (message.toolCalls ?? [])));
+  if (!calls.some((call) => /[:,[]-?\d/.test(JSON.stringify(call.arguments)))) return;
+  const kept = listIn(objectIn(parseKeeping(text())).messages)
+    .map(objectIn)
+    .flatMap(({ role, tool_calls }) => (role === "assistant" || role === "user" ? listIn(tool_calls) : []));
+  for (const [at, call] of calls.entries()) Object.assign(call, writtenField(objectIn(kept[at]).arguments));
+}
+
+function simulationReader(
+  tasks: readonly TaskOutline[],
+  mode: ModeName,
+  exact: boolean,
+): (found: FoundSimulation) => ImportedEpisode {
   const byId = new Map(tasks.map((task) => [task.id, task]));
   const name = episodeNamer();
-  return ({ read, place }) => {
+  return ({ read, text, place }) => {
     const raw = read();
     const simulation = parseWith(simulationSchema, raw, place);
     const { id, task_id: taskId, trial, duration, agent_cost, user_cost, reward_info, ticks, info } = simulation;
@@ -86,15 +105,15 @@ function simulationReader(tasks: readonly TaskOutline[], mode: ModeName): (found
     }
     const stop = stopFor(simulation.termination_reason);
     const messages = withinDepth(readTau2Messages(simulation.messages ?? [], at("messages")), place.file);
+    if (exact) keepNumbers(messages, text);
     const given =
       info?.tausim?.inherited ?? (task.initial_state?.message_history?.length || Number(MODES[mode].hasCustomer));
     const inherited = Math.min(given, messages.length);
     const spent = spentIn(messages.slice(inherited), duration, { agent: agent_cost ?? null, user: user_cost ?? null });
     // A solo agent's first message is not a step.
     if (!MODES[mode].hasCustomer && inherited === 0 && spent.steps > 0) spent.steps--;
-    const kept = Object.entries(isJsonObject(raw) ? raw : {}).filter(
-      ([key, value]) => value !== null && KEPT_FIELDS.includes(key),
-    );
+    const fields = objectIn(raw);
+    const kept = Object.entries(fields).filter(([key, value]) => value !== null && KEPT_FIELDS.includes(key));
     return {
       episode: { ...name(taskId, trial ?? 0, id), taskId, messages, inherited, state: SEED_STATE, spent, stop },
       startedAt: simulation.start_time,
@@ -102,23 +121,27 @@ function simulationReader(tasks: readonly TaskOutline[], mode: ModeName): (found
         passed: reward_info ? isPass(reward_info.reward) : null,
         source: withinDepth(Object.fromEntries(kept), place.file),
       },
+      reward: reward_info?.reward,
+      rewardInfo: isJsonObject(fields.reward_info) ? withinDepth(fields.reward_info, place.file) : undefined,
       rulings: { answers: answersIn(simulation, task), confirmed: info?.tausim?.confirmed },
       label: info?.tausim?.label,
     };
   };
 }
 
-function sourceOf({ tausim }: Info, tasks: JsonObject[], file: string): ImportedResults["source"] {
-  if (!tausim || tausim.protocol === "tau2") return { tau2Tasks: tasks };
+function sourceOf(
+  { tausim }: Info,
+  tasks: JsonObject[],
+  texts: (string | undefined)[],
+  file: string,
+): ImportedResults["source"] {
+  if (!tausim || tausim.protocol === "tau2") return { tau2Tasks: tasks, texts };
   const own = parseWith(ownTasksSchema, tasks, { file, field: "tasks" }).map((task) => task.tausim);
   return { tasks: own, replayable: tausim.protocol !== null };
 }
 
-/** Opens results of τ²-bench, in either layout, or of the original τ-bench. Nothing is graded yet. */
-export function importResults(path: string): ImportedResults {
-  const opened = openResults(path);
+function importTau2(opened: Tau2File, exact: boolean): ImportedResults {
   const { file } = opened;
-  if (opened.kind === "tau1") return importTau1(file, opened.entries);
   const { info, tasks } = withinDepth(parseWith(headerSchema, opened.content, { file }), file);
   const mode = modeOf(info);
   const outlines = parseWith(taskOutlinesSchema, tasks, { file, field: "tasks" });
@@ -129,7 +152,7 @@ export function importResults(path: string): ImportedResults {
   }
   return {
     file,
-    domain: info.environment_info.domain_name,
+    domain: importedDomainName(info.environment_info.domain_name),
     mode,
     note: info.tausim,
     agent: seatOf(info.agent_info),
@@ -138,13 +161,31 @@ export function importResults(path: string): ImportedResults {
     seed: info.seed ?? undefined,
     limits: { maxSteps: info.max_steps, maxErrors: info.max_errors },
     policy: info.environment_info.policy,
-    source: sourceOf(info, tasks, file),
+    retrievalConfig: info.retrieval_config,
+    retrievalConfigKwargs: info.retrieval_config_kwargs && redactSecrets(info.retrieval_config_kwargs),
+    source: sourceOf(info, tasks, opened.taskTexts, file),
     count: simulations.length,
     episodes: {
       *[Symbol.iterator]() {
-        const toEpisode = simulationReader(outlines, mode);
+        const toEpisode = simulationReader(outlines, mode, exact);
         for (const simulation of simulations) yield toEpisode(simulation);
       },
     },
+  };
+}
+
+/**
+ * Opens results of τ²-bench, in either layout, or of the original τ-bench. Nothing is graded yet. `domain` is for a
+ * bare list of simulations, which names none. With `exact`, arguments keep their numbers as written.
+ */
+export function importResults(path: string, domain?: string, exact = false): ImportedResults {
+  const opened = openResults(path);
+  if (opened.kind === "tau1") return importTau1(opened.file, opened.entries);
+  if (opened.kind === "tau2") return importTau2(opened, exact);
+  const list = completeList(opened, domain);
+  return {
+    ...importTau2(list.blank, exact),
+    source: { tasks: list.blanks, replayable: false },
+    onTasks: (tasks) => importTau2(list.on(tasks), exact),
   };
 }
