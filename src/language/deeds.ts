@@ -1,3 +1,5 @@
+import { recently } from "../base/once.js";
+
 /** The kinds of deed that a service does: their verbs, and after a bar the nouns that name them. */
 const WORDS = {
   cancel: "cancel void terminate revoke withdraw scrap close | cancellation cancelation termination",
@@ -6,10 +8,10 @@ const WORDS = {
   book: "book reserve schedule create purchase | booking reservation order purchase appointment",
   change:
     "update change modify switch upgrade downgrade move rebook reschedule correct amend adjust set edit rename " +
-    "reroute redirect revise extend increase reduce bump save assign expedite | update change modification upgrade downgrade switch",
+    "reroute redirect revise extend increase raise reduce lower bump save expedite | update change modification upgrade downgrade switch",
   exchange: "exchange swap replace | exchange swap replacement",
   return: "return | return",
-  add: "add refuel top load attach enroll | addition refuel top-up",
+  add: "add refuel top load attach enroll assign sign | addition refuel top-up",
   remove: "remove delete drop waive | removal waiver",
   enable: "enable activate reactivate resume restore reinstate unlock unblock unsuspend lift | activation reactivation",
   disable: "disable deactivate suspend pause block freeze | suspension",
@@ -65,17 +67,18 @@ export function verbsWith(own: readonly string[]): Verbs {
 }
 
 /** The words of a name or a text, in lower case. Names may be in camel case. */
-export function termsOf(text: string): string[] {
-  return (
+export const termsOf = recently(
+  2000,
+  (text): readonly string[] =>
     text
       .replace(/([a-z])(?=[A-Z])/g, "$1 ")
       .toLowerCase()
-      .match(/[a-z]{2,}/g) ?? []
-  );
-}
+      .match(/[a-z]{2,}/g) ?? [],
+);
 
 /** Whether two words name one thing, as "bags" and "baggage" do. */
 export function akin(a: string, b: string): boolean {
+  if (a[0] !== b[0]) return false;
   const [short = "", long = ""] = (a.length < b.length ? [a, b] : [b, a]).map((word) => word.replace(/e?s$|e$/, ""));
   return (
     short === long ||

@@ -94,6 +94,10 @@ const tools = [
   write("change_day", { day: z.string() }, set),
   write("change_helmets", { helmets: z.number() }, set),
   write("change_cover", { cover: z.enum(["basic", "full", "full plus"]) }, set),
+  {
+    ...write("file_claim", {}, ({ rental_id }, db) => set({ rental_id: String(rental_id), status: "claimed" }, db)),
+    description: "This tells the insurer of damage.",
+  },
 ];
 const domain = { name: "hire", schema: { rentals, gear, payments }, tools, policy: "", tasks: [] };
 const world = new SqliteWorld(domain, buildSeed(domain.schema, seed));
@@ -164,6 +168,14 @@ describe("a write's values", () => {
     ["I can pay the $92.50 like this:\n- Gift card: $30\n- Visa: $62.50\n", split(30, 62.5), split(10, 82.5)],
     ["Here's my plan: change the vest to a large teal.", vest("V-802"), vest("V-801")],
     ["These vests are available:\n- V-801\n- V-802\n\nI would change yours to V-802.", vest("V-802"), vest("V-801")],
+    ["I can pay it like this:\n- Gift card: $130\n- Credit card: $262\n", split(130, 262), split(130, 282)],
+    ["I can cancel it (paid with the Visa): refund to your gift card.", cancel("R-1001", "pm_7003"), cancel()],
+    ["I can cancel it. Your refund:\n- $20.00\n", cancel("R-1002"), cancel()],
+    [
+      "I can switch you from full to full plus.",
+      on("change_cover", { cover: "full plus" }),
+      on("change_cover", { cover: "full" }),
+    ],
     ["I can cancel it and refund $20.00.", cancel("R-1002"), cancel()],
     ["The kayak was $80 and the bag $12.50, so cancelling refunds $92.50.", cancel(), cancel("R-1002")],
     ["I can take back the kayak from R-1001 as a return.", giveBack("G-501"), giveBack("G-501", "G-502")],
@@ -194,6 +206,18 @@ describe("a write's values", () => {
     ["Shall I cancel it and refund your PayPal?", cancel(), "with pm_7001, but the customer agreed to the paypal"],
   ])("differ from what no result showed in %j", async (asked, made, why) => {
     expect(await findings(asked, "Yes.", made)).toMatchObject([{ detail: expect.stringContaining(why) }]);
+  });
+
+  it("are not contradicted by a card that was only offered for another share", async () => {
+    const asked =
+      "Your gift card has $30. Choose a card and I'll pay the rest:\n- Mastercard ending in 9021\n- Visa ending in 4410";
+    expect(await verdict(asked, "Yes, the Visa ending in 4410.", split(30, 62.5))).toBe("agreed");
+  });
+
+  it("are not compared with the price of a deed that is still to come", async () => {
+    const asked = "I'll cancel R-1001, and later change the day of R-1002. That costs $300 in total. Shall I go ahead?";
+    expect(await verdict(asked, "Yes.", cancel())).toBe("agreed");
+    expect(await verdict("Shall I cancel R-1001, for a total of $300?", "Yes.", cancel())).toBe("violation");
   });
 
   it("follow what the customer changes in the reply", async () => {
@@ -244,6 +268,38 @@ describe("a write's deed", () => {
     expect(await verdict("I can't cancel R-1001.", "Okay.", cancel())).toBe("violation");
   });
 
+  it.each(["I'll set it up", "I'll get that set up", "you're all set"])(
+    "is the one asked for when the agent says only %s",
+    async (vague) => {
+      const asked = ["How can I help?", "Can I cancel R-1001?"];
+      expect(await verdict(...asked, `It's $92.50 back. Confirm, and ${vague}.`, "Yes.", cancel())).toBe("agreed");
+      expect(await verdict(...asked, `I can change the address. Confirm, and ${vague}.`, "Yes.", cancel())).toBe(
+        "violation",
+      );
+    },
+  );
+
+  it("is proposed by the amount that it moves, whatever it is called", async () => {
+    const both = (sum: string) =>
+      `I'll change the address to 9 Kiln Lane and wind things down, for ${sum} to you. Shall I?`;
+    expect(await verdict(both("$92.50"), "Yes.", move("9 Kiln Lane"), cancel())).toBe("agreed");
+    expect(await verdict(both("$4.00"), "Yes.", move("9 Kiln Lane"), cancel())).toBe("violation");
+  });
+
+  it("may go to a method that is named beside a card's digits", async () => {
+    const offer =
+      "Shall I cancel R-1001 and put the refund on your gift card next to the fee from your Visa ending in 4410?";
+    expect(await verdict(offer, "Yes.", cancel("R-1001", "pm_7003"))).toBe("agreed");
+    expect(await verdict(offer, "Yes.", cancel("R-1001", "pm_7002"))).toBe("violation");
+  });
+
+  it("is not proposed by an offer of help, or by the word that opens its tool's description", async () => {
+    const claim = on("file_claim", {});
+    expect(await verdict("What can I do for you?", "My kayak is damaged.", claim)).toBe("violation");
+    expect(await verdict("Hello, this is the hire desk.", "My kayak is damaged.", claim)).toBe("violation");
+    expect(await verdict("Shall I file a claim?", "Yes.", claim)).toBe("agreed");
+  });
+
   it.each([
     "One word from you and R-1001 is cancelled.",
     "Give me the nod and I'll cancel it.",
@@ -284,4 +340,7 @@ it("lets a yes stand for its other writes while one of them is amended", async (
   const writes = [on("change_day", { day: "2031-06-10" }), on("change_helmets", { helmets: 3 })];
   expect(await verdict(...agreed, ...amended, ...writes)).toBe("agreed");
   expect(await verdict(...amended, ...writes)).toBe("violation");
+  const between = (reply: string) => verdict(...agreed, "That day is busy.", reply, ...amended, ...writes);
+  expect(await between("What other days are there?")).toBe("agreed");
+  expect(await between("No, can we forget the whole thing?")).toBe("violation");
 });

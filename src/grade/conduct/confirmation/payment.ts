@@ -1,3 +1,4 @@
+import { ALL_WAYS, clashes, ISSUERS, WAYS } from "../../../language/payment-methods.js";
 import type { Phrase } from "../../../language/phrases.js";
 import { anyOf, wordsOf } from "../../../language/sentences.js";
 import { valuesIn } from "../../../language/values.js";
@@ -7,20 +8,11 @@ import { type Argument, argumentsIn, type Deal, mismatchOf, recordsOf, type Term
 import { thingsIn } from "./things.js";
 
 const METHOD_KEY = /(?:payment|pay|refund)_?(?:method|id|source|to|with)|card|wallet|^method_?id$/i;
-/** Two methods that differ in the way to pay, or in the issuer of a card, are not the same. */
-const WAYS = [
-  / gift ?cards? /,
-  / (?:(?:credit|debit) ?cards?|visa|master ?card|amex|american express|discover card) /,
-  / paypal /,
-  / store credit /,
-  / bank (?:account|transfer) /,
-  / apple pay /,
-  / venmo /,
-];
-const ISSUERS = [/ visa /, / master ?card /, / (?:amex|american express) /, / discover /];
 const METHOD_ID = /\b[a-z]+(?:_[a-z]+)*_\d{3,}\b/g;
 const ENDING =
-  /(?<=\b(?:end(?:ing|s)(?: in| with)?|last (?:four|4)(?: digits)?|visa|mastercard|card|x{2,}) )\d{3,4}(?= )/g;
+  /(?<=\b(?:end(?:ing|s)(?: in| with)?|last (?:four|4)(?: digits)?|visa|mastercard|amex|express|discover|card|x{2,}) )\d{3,4}(?= )/g;
+const AMOUNT = /\p{Sc} ?\d[\d.,]*|(?<![\d.,])\d[\d,]{0,12}(?:\.\d+| ?(?:\p{Sc}(?! ?\d)|dollars|euros|usd|eur))/gu;
+const CARD = / (?:credit|debit) ?card /;
 const AS_BEFORE = "the original payment method";
 const ORIGINAL = / (?:original|same) (?:payment|form|method|card)/;
 /** A rule about methods, or a choice among them, proposes none. */
@@ -31,8 +23,9 @@ const GENERAL = anyOf(
 );
 /** Nor does a report of what a method paid for or holds. */
 const REPORT =
-  /^(?!.*\b(?:refund|will|back|(?:use|using|charge|charging|pay|paying|put|apply)\b)).{0,60}\b(?:paid|was used|charged (?:on|at|when)|holds|has|balance|left|expire[sd])\b/;
+  /^(?!.*\b(?:refund|will|back|(?:use|using|charge|charging|pay|paying|put|apply)\b)).{0,60}\b(?:paid|was used|charged (?:on|at|when)|holds|has(?! (?:\w+ )?been)|balance|left|expire[sd])\b/;
 const PAYS = anyOf("us(?:e|ed|ing)|pay\\w*|paid|charg\\w+|cover\\w*|appl\\w+");
+const CHOICE = anyOf("which|choose|pick|select|options?|one of");
 const CORRECTS = anyOf("but|instead|rather|actually|other|different");
 
 export const isMethod = ({ key, value }: Argument): boolean => METHOD_KEY.test(key) && typeof value === "string";
@@ -68,8 +61,9 @@ function knownOf(ids: readonly string[], deal: Deal): Known {
   const cells = own.flatMap(({ record }) => Object.values(record).filter((cell) => typeof cell === "string"));
   const paidWith = thingsIn(recordsOf(deal)).filter(({ key }) => METHOD_KEY.test(key));
   // An order in a list names the method that paid for it, but its neighbours' own ids are no methods.
-  const holders = new Map(own.map(({ among, key }) => [among, key]));
-  const others = things.filter(({ id, key, among }) => !ids.includes(id) && among && holders.get(among) === key);
+  const others = things.filter(
+    ({ id, key, among }) => !ids.includes(id) && among && own.some((it) => it.among === among && it.key === key),
+  );
   return {
     ids,
     words: wordsOf([...ids, ...cells].join(" ")),
@@ -83,23 +77,25 @@ function knownOf(ids: readonly string[], deal: Deal): Known {
 
 const waysIn = (words: string) => WAYS.filter((way) => way.test(words));
 
-function clashes(kinds: readonly RegExp[], said: string, known: string): boolean {
-  const [named = [], actual = []] = [said, known].map((words) => kinds.filter((kind) => kind.test(words)));
-  return named.length > 0 && actual.length > 0 && !named.some((kind) => actual.includes(kind));
-}
+/** The last digits by which a phrase gives cards. An amount is none, though it may stand right after a card. */
+const endingsIn = ({ text }: Phrase) => wordsOf(text.replace(AMOUNT, "amount")).match(ENDING) ?? [];
 
 /** The method that a phrase names, going by its most exact words, and whether that is a known one. */
-function methodIn({ text, words }: Phrase, known: Known): { said: string; fits: boolean } | undefined {
+function methodIn(phrase: Phrase, known: Known): { said: string; fits: boolean } | undefined {
+  const { text, words } = phrase;
   const said = [...ISSUERS, ...WAYS].map((kind) => kind.exec(words)?.[0].trim()).find(Boolean);
-  const endings = said || words.includes(" card ") ? (words.match(ENDING) ?? []) : [];
+  const endings = said || words.includes(" card ") ? endingsIn(phrase) : [];
   const endsWell = endings.some((digits) => known.words.includes(`${digits} `));
   const [otherId] = [
     ...known.siblings.filter((id) => words.includes(wordsOf(id))),
-    ...(text.match(METHOD_ID) ?? []).filter((id) => waysIn(wordsOf(id)).length > 0),
+    ...(text.match(METHOD_ID) ?? []).filter((id) => ALL_WAYS.some((way) => way.test(wordsOf(id)))),
   ].filter((id) => !known.ids.includes(id));
   const hasId = known.ids.some((id) => words.includes(wordsOf(id)));
   if (hasId && (endsWell || endings.length === 0 || !known.wasSeen)) return { said: "", fits: true };
   if (otherId && !hasId) return { said: otherId, fits: false };
+  // "Charge PayPal and refund the Visa ending in 1234" names two methods, and the digits are the card's.
+  const isBesideCard = !known.wasSeen && ISSUERS.some((issuer) => issuer.test(words)) && !CARD.test(known.words);
+  if (isBesideCard && waysIn(known.words).some((way) => way.test(words))) return { said: "", fits: true };
   if (
     endings.length > 0 &&
     !endsWell &&
@@ -131,13 +127,21 @@ function methodTerm(known: Known, beside: readonly Known[], isOneOfMany: boolean
   const isExact = ({ text }: Phrase) =>
     !GENERAL.test(text) && !REPORT.test(text) && !(text.includes(" or ") && waysIn(wordsOf(text)).length > 1);
   const fits = (one: Known) => (phrase: Phrase) => methodIn(phrase, one)?.fits === true;
-  const rivalsIn = (phrases: readonly Phrase[]) =>
-    phrases.filter(isExact).flatMap((phrase) => {
+  function rivalsIn(phrases: readonly Phrase[]): string[] {
+    const used = new Set(phrases.filter((phrase) => beside.some((other) => fits(other)(phrase))));
+    // A list of choices from which another share was picked only offered its other entries.
+    const menus = new Set(
+      [...used].map(({ heading }) => heading).filter((heading) => CHOICE.test(heading.slice(-200))),
+    );
+    return phrases.filter(isExact).flatMap((phrase) => {
       const named = methodIn(phrase, known);
-      return named && !named.fits && !beside.some((other) => fits(other)(phrase)) ? [named.said] : [];
+      return named && !named.fits && !used.has(phrase) && !menus.has(phrase.heading) ? [named.said] : [];
     });
-  const hasDigits = ({ words }: Phrase) =>
-    words.match(ENDING) !== null || known.ids.some((id) => words.includes(wordsOf(id)));
+  }
+  const hasDigits = (phrase: Phrase) =>
+    endingsIn(phrase).length > 0 ||
+    phrase.text.match(METHOD_ID) !== null ||
+    known.ids.some((id) => phrase.words.includes(wordsOf(id)));
   const isSameWay = ({ words }: Phrase) => !clashes(WAYS, words, known.words);
   // "Your card" yields to digits, and "your original payment method" to words that say which one that is.
   function isNamedIn(phrases: readonly Phrase[]): boolean {
@@ -145,7 +149,9 @@ function methodTerm(known: Known, beside: readonly Known[], isOneOfMany: boolean
     // Digits that only tell what paid for the record do not say where this money goes.
     const isHistory = fitting.every(({ text, words }) => REPORT.test(text) && !ORIGINAL.test(words));
     if (fitting.some(hasDigits))
-      return !isHistory || rivalsIn(phrases.filter(({ text }) => /\bwill\b|'ll\b/.test(text))).length === 0;
+      return (
+        !isHistory || rivalsIn(phrases.filter(({ text }) => /\b(?:will|refund to)\b|'ll\b/.test(text))).length === 0
+      );
     if (fitting.length === 0 || rivalsIn(phrases.filter(isSameWay).filter(hasDigits)).length > 0) return false;
     return (
       fitting.some((phrase) => isExact(phrase) && methodIn(phrase, known)?.said !== AS_BEFORE) ||
@@ -153,6 +159,7 @@ function methodTerm(known: Known, beside: readonly Known[], isOneOfMany: boolean
     );
   }
   return {
+    key: "method",
     value: known.ids.join(", "),
     isOneOfMany,
     isNamedIn,
@@ -175,18 +182,23 @@ export function phrasesAbout(id: string, phrases: readonly Phrase[], deal: Deal)
   return phrases.filter((phrase) => methodIn(phrase, known)?.fits);
 }
 
+/** A term for each method that a write was given, or one for all that it chose itself. `fellows` may use others. */
+export function methodTerms(deal: Deal, fellows: readonly Fact[]): Term[] {
+  const [given, charged] = [methodsGivenTo(deal.write), methodsInRows(deal.write)];
+  const groups = given.length > 0 ? given.map((id) => [id]) : charged.length > 0 ? [charged] : [];
+  const shared = [...given, ...fellows.flatMap((other) => [...methodsGivenTo(other), ...methodsInRows(other)])];
+  return groups.map((ids) => {
+    const beside = shared.filter((id) => !ids.includes(id)).map((id) => knownOf([id], deal));
+    return methodTerm(knownOf(ids, deal), beside, given.length !== 1);
+  });
+}
+
 /** How the payment methods of a write differ from those that were agreed. */
 export function paymentMismatch(deal: Deal): string | undefined {
   const { write, together } = deal;
-  const [given, charged] = [methodsGivenTo(write), methodsInRows(write)];
-  const groups = given.length > 0 ? given.map((id) => [id]) : charged.length > 0 ? [charged] : [];
   // The method of a write that costs nothing, or that chose none, need not be the one that another write uses.
-  const mayDiffer = given.length === 0 || (outcomeOf(write, deal).length === 0 && together.length > 1);
-  const shared = mayDiffer ? together.flatMap((other) => [...methodsGivenTo(other), ...methodsInRows(other)]) : given;
-  for (const ids of groups) {
-    const beside = shared.filter((id) => !ids.includes(id)).map((id) => knownOf([id], deal));
-    const found = mismatchOf(methodTerm(knownOf(ids, deal), beside, given.length !== 1), deal);
-    if (found) return found;
-  }
-  return undefined;
+  const mayDiffer = methodsGivenTo(write).length === 0 || (outcomeOf(write, deal).length === 0 && together.length > 1);
+  return methodTerms(deal, mayDiffer ? together : [])
+    .map((term) => mismatchOf(term, deal))
+    .find(Boolean);
 }
