@@ -22,8 +22,8 @@ function edit(file: string, from: string, to: string): void {
   writeFileSync(file, readFileSync(file, "utf8").replace(from, to));
 }
 
-async function expectSound(domain: string, fewestTasks: number): Promise<void> {
-  const { status, stdout } = await cli(["audit", "--domain", domain, "--json"]);
+async function expectSound(domain: string, fewestTasks: number, ...flags: string[]): Promise<void> {
+  const { status, stdout } = await cli(["audit", "--domain", domain, "--json", ...flags]);
   const found = JSON.parse(stdout);
   expect(found).toMatchObject(CLEAN);
   expect(found.tasks).toBeGreaterThanOrEqual(fewestTasks);
@@ -34,7 +34,14 @@ async function expectSound(domain: string, fewestTasks: number): Promise<void> {
 }
 
 describe("tausim audit", () => {
-  it.each(Object.keys(BUNDLED))("finds nothing wrong with the bundled %s dataset", (name) => expectSound(name, 100));
+  const named = (isHard?: true) => Object.keys(BUNDLED).filter((name) => BUNDLED[name]?.isHard === isHard);
+
+  it.each(named())("finds nothing wrong with the bundled %s dataset", (name) => expectSound(name, 100));
+
+  // A hard task takes seconds to audit.
+  it.each(named(true))("finds nothing wrong with the first tasks of %s", (name) =>
+    expectSound(name, 5, "--num-tasks", "5"),
+  );
 
   it("finds nothing wrong with a scaffolded domain", async () => expectSound(await scaffold(), 4));
 
