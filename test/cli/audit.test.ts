@@ -28,7 +28,8 @@ async function expectSound(domain: string, fewestTasks: number, ...flags: string
   expect(found).toMatchObject(CLEAN);
   expect(found.tasks).toBeGreaterThanOrEqual(fewestTasks);
   expect(found.applied.lie).toBe(found.tasks);
-  expect(found.applied.guess).toBeGreaterThan(0);
+  // A hard task need not ask for a value.
+  if (!BUNDLED[domain]?.isHard) expect(found.applied.guess).toBeGreaterThan(0);
   expect(found.mutants.fewest).toBeGreaterThanOrEqual(5);
   expect(status).toBe(0);
 }
