@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { suggest } from "../src/base/suggest.js";
 import { besideTau2 } from "./beside-tau2.js";
 import { type Benchmark, figureLine } from "./figure.js";
+import { hard } from "./hard.js";
 import { live, wide } from "./live.js";
 import { regrading } from "./regrading.js";
 import { rows } from "./rows.js";
@@ -19,6 +20,7 @@ const BENCHMARKS: [name: string, title: string, Benchmark][] = [
   ["wide", "1,000 episodes at once, each reply 2 s late", wide],
   ["regrade", "Regrading 10,000 episodes", regrading],
   ["rows", "A bigger database", rows],
+  ["hard", "Hard datasets", hard],
   ["scale", "More episodes", scale],
   ["viewer", "The viewer on 10,000 episodes", viewer],
   ["tau2", "τ²-bench's own environments, beside τ²-bench", besideTau2],
