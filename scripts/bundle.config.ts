@@ -1,10 +1,12 @@
 // Bundles the package into dist/src. Node spends more on finding and linking a module than on most modules' code.
-import { appendFileSync, chmodSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { defineConfig, type Plugin, type Rolldown } from "vite";
 
 const OUT = "dist/src";
-const DOMAINS = readdirSync("data").map((name) => [`domains/${name}`, resolve(`domains/${name}/public.ts`)]);
+const DOMAINS = readdirSync("domains")
+  .map((name) => [`domains/${name}`, resolve(`domains/${name}/public.ts`)])
+  .filter(([, entry = ""]) => existsSync(entry));
 const ENTRIES = {
   "cli/bin": resolve("src/cli/bin.ts"),
   index: resolve("src/index.ts"),
