@@ -1,8 +1,11 @@
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
+import type { z } from "zod";
 import type { JsonObject } from "../base/json.js";
 import type { Random } from "../base/random.js";
+import type { Backend, SnapshotRules } from "./backend.js";
 import type { Budgets } from "./budget.js";
 import type { Check } from "./check.js";
+import type { Document } from "./documents.js";
 import type { Message } from "./message.js";
 import type { Participant } from "./participant.js";
 import type { Action, TaskInput } from "./task.js";
@@ -67,6 +70,8 @@ export interface Domain<S extends Schema = Schema> {
   policy: Text;
   /** The policy for solo mode, where the agent holds every tool. The default is `policy`. */
   soloPolicy?: Text;
+  /** Articles for the agent to search and read: a folder of Markdown files, a file of rows, or the rows. */
+  documents?: string | readonly Document[];
   /** The fixed clock, as ISO 8601 text. */
   now?: string;
   seed?: SeedSource<S>;
@@ -107,7 +112,7 @@ export interface Domain<S extends Schema = Schema> {
   /** A rule-based agent, which `run` uses when no model is named. */
   referenceAgent?(options: { plant?: PlantedFault }): Participant;
   /** Makes a fresh database and about `count` tasks for `tausim generate`. */
-  generate?(options: { random: Random; count: number }): Generated<S> | Promise<Generated<S>>;
+  generate?(options: GenerateOptions): Generated<S> | Promise<Generated<S>>;
   tau2?: Tau2Mapping<S>;
 }
 
@@ -121,11 +126,43 @@ export interface Step extends Action {
   condition?: string;
 }
 
+export interface GenerateOptions {
+  random: Random;
+  count: number;
+  /** Asks for tasks of this level only. A task shows its level by a split, such as `level-3`. */
+  difficulty?: number;
+}
+
 export interface Generated<S extends Schema = Schema> {
+  /** In place of the domain's own. */
+  documents?: Document[];
   seed: SeedRows<S>;
   tasks: TaskInput[];
 }
 
-export function defineDomain<S extends Schema>(domain: Domain<S>): Domain<S> {
+/** The documents of a loaded domain. */
+export const documentsIn = ({ documents }: Domain): readonly Document[] => (Array.isArray(documents) ? documents : []);
+
+/** What a backend cannot say of a tool. */
+export interface ToolDeclaration
+  extends Partial<
+    Pick<Tool<z.ZodType<JsonObject>>, "effect" | "owner" | "verifies" | "concerns" | "needsConfirmation" | "askedAs">
+  > {
+  /** No participant is offered it. Set-up steps can still call it. */
+  hidden?: boolean;
+}
+
+type SqliteOnly = "schema" | "seed" | "setups" | "sync" | "generate" | "tau2";
+
+/** A domain whose tools and state are in a backend. Its functions read `state`, the snapshot, in place of `db`. */
+export interface BackendDomain extends Omit<Domain, SqliteOnly | "tools" | keyof SnapshotRules>, SnapshotRules {
+  backend: Backend;
+  /** By the names that the backend lists. */
+  tools?: Record<string, ToolDeclaration>;
+}
+
+export function defineDomain(domain: BackendDomain): BackendDomain;
+export function defineDomain<S extends Schema>(domain: Domain<S>): Domain<S>;
+export function defineDomain(domain: Domain | BackendDomain): Domain | BackendDomain {
   return domain;
 }

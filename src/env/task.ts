@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { ToolCall } from "../base/calls.js";
 import { actionSchema, args, jsonObject } from "./action.js";
 import type { Message } from "./message.js";
 import { scriptSchema } from "./script.js";
@@ -69,6 +70,8 @@ const nodeShape = {
   script: scriptSchema.optional(),
   actions: z.array(actionSchema).default([]).describe("A reference solution. It defines the expected state."),
   alternatives: z.array(z.array(actionSchema)).default([]).describe("Solutions that lead to other accepted states."),
+  explanation: text.optional().describe("Why the solution is right. Failures show it, and no participant sees it."),
+  documents: z.array(text).optional().describe("The ids of the documents that the solution rests on."),
   outputs: z.array(outputSchema).default([]).describe("What the agent must tell the customer."),
   assertions: z.array(assertionSchema).default([]),
   requiredCalls: z.array(callPatternSchema).default([]),
@@ -116,7 +119,7 @@ type TaskTree = z.output<typeof taskSchema>;
 /** One node of a scenario tree. Most tasks are trees of one node. */
 export type Task = Omit<TaskTree, "branches"> & { parent?: string };
 
-export type Action = z.output<typeof actionSchema>;
+export type Action = z.output<typeof actionSchema> & Pick<ToolCall, "written">;
 export type CallPattern = z.output<typeof callPatternSchema>;
 export type SetupStep = z.output<typeof setupStepSchema>;
 export type Output = z.output<typeof outputSchema>;

@@ -4,6 +4,7 @@ import type { CheckKind } from "../env/task.js";
 import type { EndedEpisode, Stop } from "../sim/episode.js";
 import type { PreparedTask } from "../sim/prepared-task.js";
 import { assertionsCheck } from "./assertions.js";
+import { backgroundOf } from "./background.js";
 import { forbiddenCallsCheck, requiredCallsCheck } from "./calls.js";
 import { conductCheck } from "./conduct/check.js";
 import { customChecks } from "./custom.js";
@@ -45,6 +46,19 @@ const checksFor = oncePer((prepared: PreparedTask): GraderCheck[] => [
 
 function counts({ task, rules, mode }: PreparedTask, kind: CheckKind): boolean {
   return ![task.advisory, rules.advisory, mode.hasCustomer ? [] : rules.needCustomer].flat().includes(kind);
+}
+
+/** The checks that count, without conduct, which costs far more than the rest on a long episode. */
+export async function checksBesideConduct(evidence: FullEvidence): Promise<CheckResult[]> {
+  const { prepared } = evidence;
+  const results: CheckResult[] = [];
+  for (const { kind, name, run } of checksFor(prepared)) {
+    if (kind === "conduct" || !counts(prepared, kind)) continue;
+    for (const { findings: _, cause, score, ...outcome } of [await run({ ...evidence, judging: {} })].flat()) {
+      results.push({ kind, name, ...outcome, counts: true });
+    }
+  }
+  return results;
 }
 
 function statusOf(stop: Stop, checks: readonly CheckResult[]): Status {
@@ -95,7 +109,7 @@ export async function grade(
   const counted = found.filter((_, at) => checks[at]?.counts);
   const shortfall = status !== "passed" && {
     progress: await progressOf(evidence, counted),
-    failure: await failureOf(evidence, counted, findings),
+    failure: { ...(await failureOf(evidence, counted, findings)), ...backgroundOf(evidence) },
   };
   const judgeUsage = ruled?.judgeUsage;
   return { status, progress: 1, ...shortfall, checks, findings, ...(judgeUsage?.calls && { judgeUsage }) };

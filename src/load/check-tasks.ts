@@ -5,7 +5,7 @@ import { oncePer } from "../base/once.js";
 import { suggest } from "../base/suggest.js";
 import { type Budgets, DEFAULT_CLASS } from "../env/budget.js";
 import { hasCode } from "../env/check.js";
-import type { Domain } from "../env/domain.js";
+import { type Domain, documentsIn } from "../env/domain.js";
 import type { Script } from "../env/script.js";
 import { describeTables, type TableInfo } from "../env/tables.js";
 import type { Action, CallPattern, Output, SetupStep } from "../env/task.js";
@@ -27,6 +27,8 @@ interface Surroundings {
 }
 
 const namesOf = (named: readonly { name: string }[]) => named.map(({ name }) => name);
+
+const documentIds = oncePer((domain: Domain) => documentsIn(domain).map(({ id }) => id));
 
 function unknown(field: string, kind: string, name: string, known: readonly string[]): Problem[] {
   return known.includes(name) ? [] : [{ field, problem: `unknown ${kind} "${name}"`, fix: suggest(name, known) }];
@@ -53,7 +55,8 @@ export async function taskProblems(tasks: readonly PlacedTask[], around: Surroun
   return (await Promise.all(byTask)).flat();
 }
 
-function checkProblems(node: Node, at: string, { tools, assertions = [], checks = [] }: Domain): Problem[] {
+function checkProblems(node: Node, at: string, domain: Domain): Problem[] {
+  const { tools, assertions = [], checks = [] } = domain;
   const solution = (field: string, actions: Action[]) =>
     actions.flatMap((action, n) => callProblems(`${field}[${n}]`, "tool", tools, action.tool, action.arguments));
   return [
@@ -69,6 +72,7 @@ function checkProblems(node: Node, at: string, { tools, assertions = [], checks 
     ...(node.checks ?? []).flatMap((check, n) =>
       hasCode(check) ? [] : unknown(`${at}.checks[${n}]`, "check", check.name, namesOf(checks)),
     ),
+    ...(node.documents ?? []).flatMap((id, n) => unknown(`${at}.documents[${n}]`, "document", id, documentIds(domain))),
     ...node.outputs.flatMap((output, n) => outputProblems(`${at}.outputs[${n}]`, output)),
   ];
 }
@@ -135,15 +139,25 @@ function splitProblems(field: string, name: string): Problem[] {
 async function rootProblems(task: TaskTree, at: string, around: Surroundings, tables: readonly TableInfo[]) {
   const { domain, budgets, world } = around;
   const userTools = namesOf(domain.tools.filter((tool) => ownerOf(tool) === "user"));
-  const setup = task.setup.flatMap((step, n) => stepProblems(`${at}.setup[${n}]`, step, domain, tables));
+  const check = world?.sessions ? outsideStepProblems : stepProblems;
+  const setup = task.setup.flatMap((step, n) => check(`${at}.setup[${n}]`, step, domain, tables));
+  // Loading must not run calls outside the process.
+  const isTried = world && !world.sessions && setup.length === 0;
   return [
-    ...(setup.length > 0 || !world ? setup : await failedSetup(`${at}.setup`, task.setup, world)),
+    ...(isTried ? await failedSetup(`${at}.setup`, task.setup, world) : setup),
     ...task.splits.flatMap((name, n) => splitProblems(`${at}.splits[${n}]`, name)),
     ...(task.userTools ?? []).flatMap((name, n) => unknown(`${at}.userTools[${n}]`, "user tool", name, userTools)),
     ...(task.class && budgets
       ? unknown(`${at}.class`, "budget class", task.class, [...new Set([...namesOf(budgets.classes), DEFAULT_CLASS])])
       : []),
   ];
+}
+
+function outsideStepProblems(at: string, step: SetupStep, domain: Domain): Problem[] {
+  const fix = "Give the backend a tool that does it, declare that tool `hidden`, and name it in `call`.";
+  return "call" in step
+    ? stepProblems(at, step, domain, [])
+    : [{ field: at, problem: "a backend's rows cannot be edited from here", fix }];
 }
 
 function stepProblems(at: string, step: SetupStep, domain: Domain, tables: readonly TableInfo[]): Problem[] {

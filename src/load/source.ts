@@ -5,16 +5,18 @@ import { z } from "zod";
 import { InputError } from "../base/errors.js";
 import { refuseNewerFormat } from "../base/refusals.js";
 import { suggest } from "../base/suggest.js";
-import type { Domain } from "../env/domain.js";
+import type { BackendDomain, Domain } from "../env/domain.js";
 import { readData } from "../input/data.js";
 import { parseWith } from "../input/parse.js";
-import { BUNDLED, packagePath } from "./bundled.js";
+import { BUNDLED, BUNDLED_NAMES, packagePath } from "./bundled.js";
 import { parseDomain } from "./domain-shape.js";
 import { importUserModule, isModuleFile } from "./module.js";
 
 /** A domain's code, before its data is read. */
 export interface DomainSource {
   domain: Domain;
+  /** A domain with a backend, as it was written. `domain` then lacks its tools, which the backend must list. */
+  backed?: BackendDomain;
   /** The domain's name, or the variant that was asked for. */
   name: string;
   /** What the domain's relative paths start from. */
@@ -26,6 +28,7 @@ export interface DomainSource {
 }
 
 export const MANIFEST = "dataset.json";
+export const DOCUMENTS_FILE = "documents.jsonl";
 export const MANIFEST_FORMAT = 1;
 const ENTRY_FILES = ["domain", "index"].flatMap((name) => ["ts", "mts", "js", "mjs"].map((end) => `${name}.${end}`));
 
@@ -34,6 +37,7 @@ const manifestSchema = z.strictObject({
   domain: z.string().min(1),
   seed: z.int(),
   count: z.int().positive(),
+  difficulty: z.int().positive().optional(),
 });
 
 export type Manifest = z.output<typeof manifestSchema>;
@@ -48,8 +52,8 @@ export async function readManifest(folder: string): Promise<Manifest> {
 export const pathFrom = (folder: string, path: string): string => (isAbsolute(path) ? path : join(folder, path));
 
 /** Finds a bundled name, a folder, a file or an installed package. A bundled name wins over a folder of that name. */
-export async function findDomain(wanted: string | Domain, from = "."): Promise<DomainSource> {
-  if (typeof wanted !== "string") return { domain: parseDomain(wanted), name: wanted.name, folder: from };
+export async function findDomain(wanted: string | Domain | BackendDomain, from = "."): Promise<DomainSource> {
+  if (typeof wanted !== "string") return { ...parseDomain(wanted), name: wanted.name, folder: from };
   for (const [name, { load, variants }] of Object.entries(BUNDLED)) {
     if (wanted !== name && !variants?.includes(wanted)) continue;
     return { domain: (await load()).default, name: wanted, folder: packagePath("data", name), origin: name };
@@ -90,6 +94,7 @@ async function fromDatasetFolder(folder: string): Promise<DomainSource> {
     policy: { file: "policy.md" },
     soloPolicy: soloPolicy && { file: soloPolicy },
     budgets: optional("budgets.json"),
+    documents: optional(DOCUMENTS_FILE),
   };
   return { ...source, domain, folder };
 }
@@ -103,17 +108,30 @@ async function fromModule(file: string): Promise<DomainSource> {
       fix: "End it with `export default defineDomain({ … })`.",
     });
   }
-  const domain = parseDomain(exported, file);
-  return { domain, name: domain.name, folder: dirname(file), origin: resolve(file), file };
+  const parsed = parseDomain(exported, file);
+  return { ...parsed, name: parsed.domain.name, folder: dirname(file), origin: resolve(file), file };
+}
+
+const looksLikePath = (name: string): boolean => /[/\\.]/.test(name);
+
+async function installedEntry(name: string, from: string): Promise<string | undefined> {
+  const { createJiti } = await import("jiti");
+  const entry = name && createJiti(resolve(from, "_")).esmResolve(name, { try: true });
+  return entry?.startsWith("file:") ? fileURLToPath(entry) : undefined;
+}
+
+/** Whether a name is meant for `findDomain`, and is not just what some other program calls a domain. Nothing is loaded. */
+export async function namesCode(name: string): Promise<boolean> {
+  if (BUNDLED_NAMES.includes(name) || looksLikePath(name) || existsSync(name)) return true;
+  return (await installedEntry(name, ".")) !== undefined;
 }
 
 async function packageEntry(name: string, from: string): Promise<string> {
-  const { createJiti } = await import("jiti");
-  const entry = name && createJiti(resolve(from, "_")).esmResolve(name, { try: true });
-  if (entry?.startsWith("file:")) return fileURLToPath(entry);
+  const entry = await installedEntry(name, from);
+  if (entry) return entry;
   throw new InputError({
     problem: `there is no bundled domain, folder, file or installed package named "${name}"`,
-    fix: /[/\\.]/.test(name)
+    fix: looksLikePath(name)
       ? "Check the path. If the domain has moved, name it with --domain."
       : suggest(name, Object.keys(BUNDLED)),
   });

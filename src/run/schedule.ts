@@ -48,14 +48,14 @@ export class Schedule {
 
   /** Throws whatever stopped the run early, after saving the episodes under way. */
   async play(): Promise<void> {
-    const { settings } = this.plan;
+    const { settings, dataset } = this.plan;
     const { signal } = this.controls;
     const interrupt = () => this.halt.abort(new Interruption("The run was interrupted."));
     signal?.addEventListener("abort", interrupt);
     if (signal?.aborted) interrupt();
     this.controls.onProgress?.(this.progress);
     const lanes = settings.agent === "human" || settings.user === "human" ? 1 : settings.maxConcurrency;
-    await inLanes(this.trees(), Math.min(lanes, this.progress.planned), (tree) =>
+    await inLanes(this.trees(), Math.min(lanes, this.progress.planned, dataset.world.sessions?.most ?? lanes), (tree) =>
       this.playTree(...tree).catch((error: unknown) => this.halt.abort(error)),
     );
     this.checkpoints.flush();
@@ -99,6 +99,8 @@ export class Schedule {
       return undefined;
     }
     const opening = await openEpisode(this.plan.settings, prepared, trial, parent);
+    // An interruption closes the world, and an opening that it broke is not a lost episode.
+    if (opening.stop) this.halt.signal.throwIfAborted();
     let counted = earlier ? totalCost(earlier) : 0;
     const charge = (episode: Pick<Outline, "spent" | "judgeUsage">) => {
       this.cost += totalCost(episode) - counted;

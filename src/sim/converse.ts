@@ -1,5 +1,6 @@
 import type { Party } from "../env/message.js";
 import type { Participant } from "../env/participant.js";
+import { DomainBug } from "../env/world.js";
 import { callCapReached } from "./caps.js";
 import { Deadline } from "./deadline.js";
 import type { Episode, Stop } from "./episode.js";
@@ -44,6 +45,7 @@ export async function converse(
 
   let episode = start;
   let speaker: Party | undefined;
+  const letGo = prepared.dataset.world.sessions?.hold(() => episode.state);
   try {
     for (;;) {
       signal?.throwIfAborted();
@@ -51,7 +53,8 @@ export async function converse(
       if (calls) {
         const stop = callCapReached(prepared.budget, episode, calls);
         if (stop) return { ...episode, stop: namingLoop(prepared, episode, stop) };
-        episode = timed(await deadline.race(step(prepared, episode)));
+        // A world keeps its own time, so that one that hangs loses the episode and does not use up the agent's.
+        episode = timed(await deadline.race(step(prepared, episode), { pastTime: true }));
       } else {
         const proposed = proposeStop(prepared, episode);
         const asks = controller && isOpenToController(prepared, episode);
@@ -72,10 +75,11 @@ export async function converse(
   } catch (error) {
     signal?.throwIfAborted();
     episode = timed(episode);
-    return deadline.expired
+    return deadline.expired && !(error instanceof DomainBug)
       ? { ...episode, stop: withinBudget(prepared, episode, undefined) }
       : endInError(episode, error, speaker);
   } finally {
     deadline.release();
+    letGo?.();
   }
 }

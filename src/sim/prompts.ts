@@ -1,5 +1,6 @@
 import { fingerprint } from "../base/json.js";
 import type { Dataset } from "../env/dataset.js";
+import { type Document, documentText } from "../env/documents.js";
 import type { Task } from "../env/task.js";
 import { SIGNALS } from "./signals.js";
 
@@ -35,20 +36,25 @@ const tagged = (tag: string, text: string): string => `<${tag}>\n${text}\n</${ta
 
 const briefed = (rules: string, policy: string) => `${tagged("instructions", rules)}\n${tagged("policy", policy)}`;
 
-export const dialogueInstructions = ({ domain, policy }: Dataset): string =>
-  domain.prompts?.agent?.({ policy }) ?? briefed(AGENT_RULES, policy);
+export const dialogueInstructions = ({ domain, policy, installed }: Dataset, task: Task): string =>
+  installed?.prompts.dialogue(task, policy) ?? domain.prompts?.agent?.({ policy }) ?? briefed(AGENT_RULES, policy);
 
-export const soloInstructions = ({ soloPolicy }: Dataset, { ticket = "" }: Task): string =>
-  `${briefed(SOLO_RULES, soloPolicy)}\n${tagged("ticket", ticket)}`;
+export const soloInstructions = ({ soloPolicy, installed }: Dataset, task: Task): string =>
+  installed?.prompts.solo(task, soloPolicy) ??
+  `${briefed(SOLO_RULES, soloPolicy)}\n${tagged("ticket", task.ticket ?? "")}`;
 
-export function planInstructions({ domain, policy, world }: Dataset, { actions }: Task): string {
-  const steps = actions.map((action, at) => {
+export function planInstructions({ domain, policy, world, installed }: Dataset, task: Task): string {
+  if (installed) return installed.prompts.plan(task, policy);
+  const steps = task.actions.map((action, at) => {
     const verb = world.tool(action.tool)?.owner === "user" ? "Ask the customer to use" : "Call";
     return `${at + 1}. ${verb} ${action.tool} with ${JSON.stringify(action.arguments)}`;
   });
   const prompt = domain.prompts?.agent?.({ policy }) ?? briefed(PLAN_RULES, policy);
   return `${prompt}\n${tagged("resolution_steps", steps.join("\n"))}`;
 }
+
+export const handedOver = (documents: readonly Document[] = []): string =>
+  documents.map((document) => `\n${tagged("article", documentText(document))}`).join("");
 
 export function userGuidelines({ guidelines }: Dataset, hasTools: boolean): string {
   if (guidelines) return hasTools ? guidelines.withTools : guidelines.plain;

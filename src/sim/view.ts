@@ -1,6 +1,13 @@
 import type { ToolSpec } from "../base/calls.js";
 import { oncePer } from "../base/once.js";
-import { isUtterance, type Message, type Party, type PartyMessage, type Utterance } from "../env/message.js";
+import {
+  isUtterance,
+  type Message,
+  type Party,
+  type PartyMessage,
+  type ToolMessage,
+  type Utterance,
+} from "../env/message.js";
 import type { View } from "../env/participant.js";
 import type { Tool } from "../env/tool.js";
 import { toolSpec } from "../env/tool-spec.js";
@@ -10,7 +17,7 @@ import type { Episode } from "./episode.js";
 import type { Mode } from "./modes.js";
 import { DONE_TOOL } from "./modes.js";
 import type { PreparedTask } from "./prepared-task.js";
-import { userInstructions } from "./prompts.js";
+import { handedOver, userInstructions } from "./prompts.js";
 import { withoutSignals } from "./signals.js";
 
 // One list for all tasks of a mode, so that the model client serialises it once.
@@ -25,10 +32,10 @@ function only(tools: readonly ToolSpec[], names: readonly string[] | undefined):
 export type Briefing = Pick<View, "instructions" | "tools">;
 
 /** What each party is told, given the tools that the world offers it. */
-const briefings = oncePer(({ dataset, task, mode, budget }: PreparedTask) => ({
+const briefings = oncePer(({ dataset, task, mode, budget, given }: PreparedTask) => ({
   agent: oncePer(
     (offered: readonly Tool[]): Briefing => ({
-      instructions: mode.instructions(dataset, task),
+      instructions: mode.instructions(dataset, task) + handedOver(given),
       tools: only(specsOf(offered)(mode), budget.allowedTools),
     }),
   ),
@@ -45,18 +52,21 @@ export function briefingOf(prepared: PreparedTask, party: Party, state: State): 
 const asHeard = oncePer(
   ({ role, content }: Utterance): Message => ({
     role,
-    content: role === "user" && content.includes("###") ? withoutSignals(content) || content : content,
+    content: role === "user" && /###[A-Z]/.test(content) ? withoutSignals(content) || content : content,
   }),
 );
 
 const withoutDrafts = oncePer(({ rejected: _, ...message }: PartyMessage): Message => message);
+const withoutRows = oncePer(({ rows: _, ...message }: ToolMessage): Message => message);
 
 /** A party's own messages and results, and only the words of the other party. */
 export function visibleTo(party: Party, messages: readonly Message[]): Message[] {
   const visible: Message[] = [];
   for (const message of messages) {
     if (message.role === party && message.rejected) visible.push(withoutDrafts(message));
-    else if ((message.role === "tool" ? message.caller : message.role) === party) visible.push(message);
+    else if (message.role === party) visible.push(message);
+    else if (message.role === "tool" && message.caller === party)
+      visible.push(message.rows ? withoutRows(message) : message);
     else if (isUtterance(message)) visible.push(asHeard(message));
   }
   return visible;

@@ -22,19 +22,27 @@ function edit(file: string, from: string, to: string): void {
   writeFileSync(file, readFileSync(file, "utf8").replace(from, to));
 }
 
-async function expectSound(domain: string, fewestTasks: number): Promise<void> {
-  const { status, stdout } = await cli(["audit", "--domain", domain, "--json"]);
+async function expectSound(domain: string, fewestTasks: number, ...flags: string[]): Promise<void> {
+  const { status, stdout } = await cli(["audit", "--domain", domain, "--json", ...flags]);
   const found = JSON.parse(stdout);
   expect(found).toMatchObject(CLEAN);
   expect(found.tasks).toBeGreaterThanOrEqual(fewestTasks);
   expect(found.applied.lie).toBe(found.tasks);
-  expect(found.applied.guess).toBeGreaterThan(0);
+  // A hard task need not ask for a value.
+  if (!BUNDLED[domain]?.isHard) expect(found.applied.guess).toBeGreaterThan(0);
   expect(found.mutants.fewest).toBeGreaterThanOrEqual(5);
   expect(status).toBe(0);
 }
 
 describe("tausim audit", () => {
-  it.each(Object.keys(BUNDLED))("finds nothing wrong with the bundled %s dataset", (name) => expectSound(name, 100));
+  const named = (isHard?: true) => Object.keys(BUNDLED).filter((name) => BUNDLED[name]?.isHard === isHard);
+
+  it.each(named())("finds nothing wrong with the bundled %s dataset", (name) => expectSound(name, 100));
+
+  // A hard task takes seconds to audit.
+  it.each(named(true))("finds nothing wrong with the first tasks of %s", (name) =>
+    expectSound(name, 5, "--num-tasks", "5"),
+  );
 
   it("finds nothing wrong with a scaffolded domain", async () => expectSound(await scaffold(), 4));
 

@@ -36,6 +36,8 @@ export const headerSchema = z.object({
     agent_info: seatSchema,
     user_info: seatSchema,
     environment_info: z.object({ domain_name: z.string().min(1), policy: z.string() }),
+    retrieval_config: z.string().min(1).optional().catch(undefined),
+    retrieval_config_kwargs: jsonObject.optional().catch(undefined),
     tausim: runNoteSchema.optional(),
   }),
   tasks: z.array(jsonObject),
@@ -49,7 +51,7 @@ export const ownTasksSchema = z.array(
 /** Just what importing needs of a task. Converting it checks the rest. */
 export const taskOutlinesSchema = z.array(
   z.object({
-    id: z.string(),
+    id: z.string().min(1),
     initial_state: z.object({ message_history: z.array(z.unknown()).nullish() }).nullish(),
     evaluation_criteria: z.object({ nl_assertions: z.array(z.string()).nullish() }).nullish(),
   }),

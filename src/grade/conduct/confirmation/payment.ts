@@ -60,6 +60,7 @@ function knownOf(ids: readonly string[], deal: Deal): Known {
   const own = things.filter(({ id }) => ids.includes(id));
   const cells = own.flatMap(({ record }) => Object.values(record).filter((cell) => typeof cell === "string"));
   const paidWith = thingsIn(recordsOf(deal)).filter(({ key }) => METHOD_KEY.test(key));
+  // An order in a list names the method that paid for it, but its neighbours' own ids are no methods.
   const others = things.filter(
     ({ id, key, among }) => !ids.includes(id) && among && own.some((it) => it.among === among && it.key === key),
   );
