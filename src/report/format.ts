@@ -3,6 +3,8 @@ import type { Rate } from "../stats/metrics.js";
 
 export const percent = (share: number | null): string => (share === null ? "n/a" : `${(share * 100).toFixed(1)}%`);
 
+export const signed = (value: number): string => `${value > 0 ? "+" : ""}${value.toFixed(3)}`;
+
 export const range = ([low, high]: Interval): string => `${(low * 100).toFixed(1)} to ${(high * 100).toFixed(1)}`;
 
 /** "4 of 6, 66.7% (30.0 to 90.3)" */

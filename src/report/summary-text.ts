@@ -16,6 +16,7 @@ function heading(summary: Summary): string {
   const { domain, mode, agent, user, tasks, planned, graded, ungraded, lost, pending } = summary;
   const seats = `agent ${agent}, ${MODES[mode].hasCustomer ? `user ${user}` : mode}`;
   return lines(
+    summary.name,
     `${domain}${isOnTau2Data(summary) ? " on τ²-bench's data" : ""}: ${seats}, ${plural(tasks, "task")}`,
     `${planned} planned: ${graded} graded, ${ungraded} ungraded, ${lost} lost${pending ? `, ${pending} not yet played` : ""}`,
     summary.answerKeyShown &&

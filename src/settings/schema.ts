@@ -130,6 +130,7 @@ export const CHANGEABLE_SETTINGS = {
 
 /** What holds for a run from its start. */
 export const RUN_SETTINGS = {
+  name: setting(name.optional(), "What reports and tables call the run"),
   numTrials: setting(count.default(1), "Trials of each task", { heading: "Tasks:" }),
   strict: setting(
     z.boolean().default(false),

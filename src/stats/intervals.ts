@@ -20,22 +20,32 @@ export function meanInterval(perTaskValues: readonly number[]): Interval {
   return adjustedInterval(perTaskValues, [0, 1], Z_SQUARED / 2);
 }
 
-/** For the mean difference between two runs on the same tasks, each in [-1, 1]. After Bonett and Price. */
-export function differenceInterval(perTaskDifferences: readonly number[]): Interval {
-  return adjustedInterval(perTaskDifferences, [-1, 1], 1);
+/**
+ * For the mean difference between two runs on the same tasks, each in [-1, 1]. After Bonett and Price. As one of several
+ * `comparisons` it is widened after Bonferroni, so that all of them hold together.
+ */
+export function differenceInterval(perTaskDifferences: readonly number[], comparisons = 1): Interval {
+  return adjustedInterval(perTaskDifferences, [-1, 1], 1, comparisons);
 }
+
+export const excludesZero = ([low, high]: Interval): boolean => low > 0 || high < 0;
 
 /**
  * Student's interval on the sample plus a few imagined tasks at each bound. They stand for the rare tasks that a small
  * sample misses, so equal values still get a width.
  */
-function adjustedInterval(values: readonly number[], [min, max]: Interval, imagined: number): Interval {
+function adjustedInterval(
+  values: readonly number[],
+  [min, max]: Interval,
+  imagined: number,
+  comparisons = 1,
+): Interval {
   if (values.length === 0) return [min, max];
   const n = values.length + 2 * imagined;
   const total = (term: (value: number) => number) =>
     values.reduce((sum, value) => sum + term(value), imagined * (term(min) + term(max)));
   const centre = total((value) => value) / n;
   const variance = total((value) => (value - centre) ** 2) / (n - 1);
-  const half = jStat.studentt.inv(0.975, n - 1) * Math.sqrt(variance / n);
+  const half = jStat.studentt.inv(1 - 0.025 / comparisons, n - 1) * Math.sqrt(variance / n);
   return [Math.max(min, centre - half), Math.min(max, centre + half)];
 }

@@ -15,6 +15,8 @@ type Counts = Record<string, number>;
 /** What `run`, `resume`, `regrade` and `report` print. Rates are fractions. */
 export interface Summary extends Reliability {
   run: string;
+  /** What `--name` gave. */
+  name?: string;
   domain: string;
   protocol: Protocol;
   mode: ModeName;
@@ -148,6 +150,7 @@ export function summarize(file: RunFile): Summary {
   const graded = sum(inRun.map((task) => task.graded));
   return {
     run: file.path,
+    ...(settings.name && { name: settings.name }),
     domain: dataset.name,
     protocol: dataset.protocol,
     mode: settings.mode,

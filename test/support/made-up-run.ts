@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import type { Label, LabelEntry } from "../../src/annotate/labels.js";
 import { readLabels, saveLabels } from "../../src/annotate/labels.js";
+import { NO_USAGE } from "../../src/base/usage.js";
 import type { Message } from "../../src/env/message.js";
 import { SEED_STATE } from "../../src/env/sqlite/world.js";
 import { type TaskInput, taskSchema } from "../../src/env/task.js";
-import type { EpisodeRecord } from "../../src/grade/verdict.js";
+import type { EpisodeRecord, Status } from "../../src/grade/verdict.js";
 import { settingsSchema } from "../../src/settings/schema.js";
 import { spentOn } from "../../src/sim/start.js";
 import { madeNow, type RunHeader } from "../../src/store/header.js";
@@ -41,26 +42,37 @@ export const episodes = (count: number, changes: (at: number) => Partial<Episode
   Array.from({ length: count }, (_, at) => episode(`e${at}`, changes(at)));
 
 export interface MadeUp {
+  name?: string;
   domain?: string;
   user?: string;
   /** What every task has. */
-  task?: Partial<TaskInput>;
+  task?: Partial<TaskInput> | ((id: string) => Partial<TaskInput>);
   fingerprints?: Partial<RunHeader["fingerprints"]>;
 }
 
 /** A run file of these episodes, removed when the current test ends. */
 export function runOf(records: readonly EpisodeRecord[], options: MadeUp = {}): string {
-  const { domain = "shop", user = "user-model", task, fingerprints } = options;
+  const { name, domain = "shop", user = "user-model", task, fingerprints } = options;
   const header: RunHeader = {
     ...madeNow(),
     kind: "collected",
-    settings: settingsSchema.parse({ domain, agent: "reference", user: "llm", models: { user: { model: user } } }),
+    settings: settingsSchema.parse({
+      name,
+      domain,
+      agent: "reference",
+      user: "llm",
+      models: { user: { model: user } },
+    }),
     secretsRemoved: [],
     dataset: { name: domain, protocol: "tausim", policy: "", tools: [], budgets: { classes: [] } },
     fingerprints: { dataset: "d1", prompts: "p1", grader: "g1", ...fingerprints },
   };
   const tasks = [...new Set(records.map(({ taskId }) => taskId))].map((id) =>
-    taskSchema.parse({ id, scenario: `You want a kettle from the ${domain}.`, ...task }),
+    taskSchema.parse({
+      id,
+      scenario: `You want a kettle from the ${domain}.`,
+      ...(typeof task === "function" ? task(id) : task),
+    }),
   );
   const file = RunFile.create(join(folderWith(), "run.sqlite"), header, tasks);
   file.atomically(() => {
@@ -68,6 +80,25 @@ export function runOf(records: readonly EpisodeRecord[], options: MadeUp = {}): 
   });
   file.close();
   return file.path;
+}
+
+const STATUS: Record<string, Status> = { P: "passed", F: "failed", L: "lost" };
+
+/** A word for each task and a letter for each trial. Every episode costs the agent `cost`. */
+export function runWith(trials: string, options: MadeUp = {}, cost: number | null = 0.5): string {
+  const { spent, stop } = episode("any");
+  const records = trials.split(" ").flatMap((letters, task) =>
+    [...letters].map((letter, trial) =>
+      episode(`${task}-t${trial}`, {
+        taskId: `task${task}`,
+        trial,
+        status: STATUS[letter],
+        spent: { ...spent, agent: { ...NO_USAGE, calls: 1, cost } },
+        stop: { ...stop, reason: letter === "P" ? "goal_met" : "user_gave_up" },
+      }),
+    ),
+  );
+  return runOf(records, options);
 }
 
 export const labelsIn = (run: string): Promise<LabelEntry[]> => withRunFile(run, "read", (file) => readLabels(file));

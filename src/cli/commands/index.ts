@@ -55,6 +55,7 @@ export const COMMANDS: readonly (Entry | Group)[] = [
     "Compare two runs task by task, and say whether they differ by more than noise",
     () => import("./compare.js"),
   ),
+  entry("table <runs..>", "Set runs side by side, and say which are below the best", () => import("./table.js")),
   entry(
     "regrade <file>",
     "Grade results of τ²-bench or τ-bench, or a run, into a new run file",

@@ -1,30 +1,9 @@
 import { expect, it } from "vitest";
-import { episode, type MadeUp, runOf } from "../../../test/support/made-up-run.js";
-import { NO_USAGE } from "../../base/usage.js";
-import type { Status } from "../../grade/verdict.js";
+import { type MadeUp, runWith } from "../../../test/support/made-up-run.js";
 import { differenceInterval } from "../../stats/intervals.js";
 import { withRunFile } from "../../store/run-file.js";
 import { compareRuns } from "./compare.js";
 import { comparisonText } from "./text.js";
-
-const STATUS: Record<string, Status> = { P: "passed", F: "failed", L: "lost" };
-
-/** A word for each task and a letter for each trial. Every episode costs the agent `cost`. */
-function runWith(trials: string, options: MadeUp = {}, cost: number | null = 0.5): string {
-  const { spent, stop } = episode("any");
-  const records = trials.split(" ").flatMap((letters, task) =>
-    [...letters].map((letter, trial) =>
-      episode(`${task}-t${trial}`, {
-        taskId: `task${task}`,
-        trial,
-        status: STATUS[letter],
-        spent: { ...spent, agent: { ...NO_USAGE, calls: 1, cost } },
-        stop: { ...stop, reason: letter === "P" ? "goal_met" : "user_gave_up" },
-      }),
-    ),
-  );
-  return runOf(records, options);
-}
 
 const compare = (a: string, b: string) =>
   withRunFile(a, "read", (first) => withRunFile(b, "read", (second) => compareRuns(first, second)));

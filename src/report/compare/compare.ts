@@ -1,16 +1,17 @@
 import { InputError } from "../../base/errors.js";
 import { plural, someOf } from "../../base/text.js";
 import { addUsage, NO_USAGE } from "../../base/usage.js";
-import { differenceInterval, type Interval } from "../../stats/intervals.js";
+import { differenceInterval, excludesZero, type Interval } from "../../stats/intervals.js";
 import { type ByK, reliability, type TaskTally } from "../../stats/metrics.js";
 import { passHatK } from "../../stats/pass-rates.js";
 import { failureIn } from "../../store/outline.js";
 import type { RunFile } from "../../store/run-file.js";
 import type { Summary } from "../../summary/summary.js";
-import { isGraded, summarize } from "../../summary/summary.js";
+import { isGraded } from "../../summary/summary.js";
 import { Failures, Tally } from "../../summary/tally.js";
 import { range } from "../format.js";
-import { type ComparedRun, type ComparisonWarning, warningsFor } from "./warnings.js";
+import { type ComparedRun, comparedRun } from "./compared-run.js";
+import { type ComparisonWarning, ownWarnings, unlikeConditions } from "./warnings.js";
 
 /** One run, over the shared tasks only. */
 export interface Side {
@@ -60,17 +61,6 @@ export interface Comparison {
   warnings: ComparisonWarning[];
 }
 
-function read(file: RunFile): ComparedRun & { tallies: Map<string, TaskTally> } {
-  const tallies = new Map<string, TaskTally>();
-  for (const { taskId, status } of file.outlines()) {
-    if (!isGraded(status)) continue;
-    const { graded = 0, passed = 0 } = tallies.get(taskId) ?? {};
-    tallies.set(taskId, { graded: graded + 1, passed: passed + Number(status === "passed"), missing: 0 });
-  }
-  const tasks = new Map(file.tasks().map((task) => [task.id, task]));
-  return { header: file.header(), summary: summarize(file), tasks, tallies };
-}
-
 function sideOf(file: RunFile, { summary }: ComparedRun, shared: ReadonlySet<string>): Side {
   const { run, domain, agent, user } = summary;
   const [reasons, failures] = [new Tally(), new Failures()];
@@ -118,7 +108,7 @@ function differences(pairs: readonly { a: TaskTally; b: TaskTally }[]): ByK<Diff
     if (b === undefined) break;
     const of = ({ graded, passed }: TaskTally) => passHatK(graded, passed, Number(k));
     const interval = differenceInterval(pairs.map((pair) => of(pair.b) - of(pair.a)));
-    byK[k] = { a, b, difference: b - a, interval, exceedsNoise: interval[0] > 0 || interval[1] < 0 };
+    byK[k] = { a, b, difference: b - a, interval, exceedsNoise: excludesZero(interval) };
   }
   return byK;
 }
@@ -153,7 +143,7 @@ function conclude({ difference, interval, exceedsNoise }: Difference, tasks: num
 
 /** Compares two runs task by task, over the tasks that both graded. Differences are B minus A. */
 export function compareRuns(fileA: RunFile, fileB: RunFile): Comparison {
-  const [runA, runB] = [read(fileA), read(fileB)];
+  const [runA, runB] = [comparedRun(fileA), comparedRun(fileB)];
   // τ²-bench numbers the tasks of each domain from 0, so across domains an id alone means nothing.
   const isSameTask = (id: string) =>
     runA.summary.domain === runB.summary.domain || runA.tasks.get(id)?.scenario === runB.tasks.get(id)?.scenario;
@@ -180,6 +170,10 @@ export function compareRuns(fileA: RunFile, fileB: RunFile): Comparison {
     passHatK: byK,
     flipped: flips(pairs),
     conclusion: conclude(byK[1], shared.size),
-    warnings: warningsFor(runA, runB, shared),
+    warnings: [
+      ...unlikeConditions(runA, runB, ["A", "B"], shared),
+      ...ownWarnings("A", runA),
+      ...ownWarnings("B", runB),
+    ],
   };
 }

@@ -1,11 +1,9 @@
 import { plural } from "../../base/text.js";
-import { columns, dollars, failureRows, indent, lines, paragraphs, percent } from "../format.js";
+import { columns, dollars, failureRows, indent, lines, paragraphs, percent, signed } from "../format.js";
 import type { ChangedTask, Comparison, Side } from "./compare.js";
 
 const KS_SHOWN = 8;
 const TASKS_SHOWN = 15;
-
-const signed = (value: number): string => `${value > 0 ? "+" : ""}${value.toFixed(3)}`;
 
 function sideText(name: string, { run, domain, agent, user, unsharedTasks }: Side): string {
   const leftOut = unsharedTasks > 0 ? `; ${plural(unsharedTasks, "unshared task")} left out` : "";

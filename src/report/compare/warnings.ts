@@ -1,15 +1,8 @@
 import { canonicalJson } from "../../base/json.js";
 import { clip, plural, someOf } from "../../base/text.js";
-import type { Task } from "../../env/task.js";
 import type { ModelRole } from "../../settings/schema.js";
-import type { RunHeader } from "../../store/header.js";
-import { isIncomplete, type Summary } from "../../summary/summary.js";
-
-export interface ComparedRun {
-  header: RunHeader;
-  summary: Summary;
-  tasks: ReadonlyMap<string, Task>;
-}
+import { isIncomplete } from "../../summary/summary.js";
+import type { ComparedRun } from "./compared-run.js";
 
 /** A reason why a difference may not be the agents' doing. */
 export interface ComparisonWarning {
@@ -51,7 +44,7 @@ const LATER_DIGESTS = [
 
 const asText = (value: unknown): string => (typeof value === "string" ? value : canonicalJson(value ?? null));
 
-function ownWarnings(name: string, { summary }: ComparedRun): ComparisonWarning[] {
+export function ownWarnings(name: string, { summary }: ComparedRun): ComparisonWarning[] {
   const { answerKeyShown, graded, planned } = summary;
   const warnings: ComparisonWarning[] = [];
   if (answerKeyShown)
@@ -63,20 +56,25 @@ function ownWarnings(name: string, { summary }: ComparedRun): ComparisonWarning[
   return warnings;
 }
 
-export function warningsFor(a: ComparedRun, b: ComparedRun, shared: ReadonlySet<string>): ComparisonWarning[] {
+export function unlikeConditions(
+  a: ComparedRun,
+  b: ComparedRun,
+  [nameA, nameB]: [string, string],
+  shared: ReadonlySet<string>,
+): ComparisonWarning[] {
   const warnings = CONDITIONS.flatMap(([about, name, read]): ComparisonWarning[] => {
     const [inA, inB] = [asText(read(a)), asText(read(b))];
-    const text = `The runs differ in the ${name}: ${clip(inA, 100)} in A, ${clip(inB, 100)} in B.`;
+    const text = `The runs differ in the ${name}: ${clip(inA, 100)} in ${nameA}, ${clip(inB, 100)} in ${nameB}.`;
     return inA === inB ? [] : [{ about, text }];
   });
   for (const [about, name, digest] of LATER_DIGESTS) {
     const [inA, inB] = [a, b].map(({ header }) => header.fingerprints[digest]);
-    if (inA && inB && inA !== inB) warnings.push({ about, text: `The runs differ in the ${name}.` });
+    if (inA && inB && inA !== inB) warnings.push({ about, text: `${nameA} and ${nameB} differ in the ${name}.` });
   }
   const edited = [...shared].filter((id) => asText(a.tasks.get(id)) !== asText(b.tasks.get(id)));
   if (edited.length > 0) {
-    const text = `The runs define ${plural(edited.length, "shared task")} differently: ${someOf(edited)}.`;
+    const text = `${nameA} and ${nameB} define ${plural(edited.length, "shared task")} differently: ${someOf(edited)}.`;
     warnings.push({ about: "tasks", text });
   }
-  return [...warnings, ...ownWarnings("A", a), ...ownWarnings("B", b)];
+  return warnings;
 }
