@@ -1,6 +1,5 @@
 import { Console } from "node:console";
 import { readFileSync, statSync } from "node:fs";
-import { parseEnv } from "node:util";
 import yargs, { type Argv } from "yargs";
 import { Parser } from "yargs/helpers";
 import { leftOpen } from "../base/cleanup.js";
@@ -60,8 +59,9 @@ function lastValues({ flags }: Command, values: Record<string, unknown>): Flags 
 /** Variables that are already set win over the file. */
 async function loadDotEnv(): Promise<void> {
   if (!statSync(".env", { throwIfNoEntry: false })?.isFile() || !readFileSync(".env", "utf8").trim()) return;
-  const { readText } = await import("../input/text.js");
-  for (const [name, value] of Object.entries(parseEnv(readText(".env")))) process.env[name] ??= value;
+  // Node 20's own parser drops the line after an indented comment.
+  const [{ readText }, { default: dotenv }] = await Promise.all([import("../input/text.js"), import("dotenv")]);
+  for (const [name, value] of Object.entries(dotenv.parse(readText(".env")))) process.env[name] ??= value;
 }
 
 /** Runs the command line and returns its exit status. */

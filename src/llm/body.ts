@@ -16,15 +16,19 @@ export function requestBody(
   const tools = request.tools?.length ? request.tools : undefined;
   // Without tools, OpenAI refuses the arguments that concern them.
   const omitted = tools ? dropped : [...dropped, "tool_choice", "parallel_tool_calls"];
-  const { toolChoice, seed = args.seed } = request;
-  const asked = { ...api.defaults, ...(toolChoice === "required" && { tool_choice: "required" }), ...args, seed };
-  const entries = messages.flatMap((message) => api.entries(message, echoReasoning));
-  const body = {
-    model,
-    ...Object.fromEntries(Object.entries(asked).filter(([name]) => !omitted.includes(name))),
-    tools: tools?.map((tool) => api.tool(strictTools ? strictTool(tool) : tool)),
-    [api.historyField]: system ? [{ role: "system", content: system }, ...entries] : entries,
+  const { toolChoice, seed } = request;
+  const asked = {
+    ...api.defaults,
+    ...(toolChoice === "required" && { tool_choice: "required" }),
+    ...args,
+    ...(seed !== undefined && { seed }),
   };
+  const body = api.body({
+    args: { model, ...Object.fromEntries(Object.entries(asked).filter(([name]) => !omitted.includes(name))) },
+    system,
+    tools: tools?.map((tool) => api.tool(strictTools ? strictTool(tool) : tool)),
+    entries: messages.flatMap((message) => api.entries(message, echoReasoning)),
+  });
   // The SDK would hold an object's JSON text until the reply came, which adds up over a thousand requests.
   return Buffer.from(JSON.stringify(body));
 }

@@ -49,6 +49,14 @@ it("replays a conversation exactly, from another address and without a request",
   expect(requests).toEqual([]);
 });
 
+it("replays over Anthropic's own API what was recorded by chat, and only at Anthropic's address", async () => {
+  const model = "anthropic/m";
+  await (await recording(counting(), { model })).ask();
+  const atAnthropic = await createModel("agent", { model, api: "messages" }, { cache: { dir, replayOnly: true } });
+  expect((await atAnthropic.complete(HELLO)).content).toBe("Reply 1");
+  expect((await failureOf((await replaying({ model, api: "messages" })).ask())).message).toContain("holds no reply");
+});
+
 it("keeps samples, requests and settings apart", async () => {
   const handler = counting();
   const { ask } = await recording(handler);
@@ -85,7 +93,7 @@ it("stores no key, and needs none until a miss", async () => {
   expect(files().map((file) => readFileSync(file, "utf8").includes(key))).toEqual([false]);
   vi.stubEnv("UNSET", "");
   const settings = { model: "m", baseUrl: live.baseUrl, apiKeyEnv: "UNSET" };
-  const keyless = createModel("agent", settings, { cache: { dir, replayOnly: false } });
+  const keyless = await createModel("agent", settings, { cache: { dir, replayOnly: false } });
   expect((await keyless.complete(HELLO)).content).toBe("Bearer [redacted]");
   expect((await failureOf(keyless.complete({ ...HELLO, sample: "new" }))).message).toContain("Set UNSET");
 });

@@ -16,6 +16,7 @@ const usageSchema = z.object({
   cachedTokens: z.number().optional(),
   cacheWriteTokens: z.number().optional(),
   reasoningTokens: z.number().optional(),
+  uncountedCalls: z.number().optional(),
 });
 const callSchema = z.object({
   id: z.string(),
@@ -112,16 +113,20 @@ async function record(model: Model, request: ChatRequest): Promise<Entry> {
   }
 }
 
-/** Records a model's replies, a file each, and plays them back. `identity` is whatever else shapes a reply. */
-export function withCache(model: Model, role: string, identity: string, { dir, replayOnly }: CacheOptions): Model {
+/** Whatever shapes a reply besides its request. Replies are recorded under the first, and looked for under both. */
+export type Identities = [current: string, former?: string];
+
+/** Records a model's replies, a file each, and plays them back. */
+export function withCache(model: Model, role: string, [identity, former]: Identities, options: CacheOptions): Model {
+  const { dir, replayOnly } = options;
+  const fileFor = (key: string) => join(dir, key.slice(0, 2), `${key.slice(2)}.json`);
   return {
     name: model.name,
     priced: model.priced,
     async complete(request): Promise<Completion> {
       request.signal?.throwIfAborted();
-      const key = keyOf(identity, request);
-      const file = join(dir, key.slice(0, 2), `${key.slice(2)}.json`);
-      const recorded = await readEntry(file);
+      const file = fileFor(keyOf(identity, request));
+      const recorded = (await readEntry(file)) ?? (former ? await readEntry(fileFor(keyOf(former, request))) : undefined);
       if (!recorded && replayOnly) {
         throw new NotRecorded(
           `${dir} holds no reply of the ${role} model ${model.name} to this request of ${request.sample}.\n` +

@@ -1,10 +1,15 @@
-import OpenAI, { APIError, type ClientOptions } from "openai";
 import { codeOf, messageOf } from "../base/errors.js";
 import { isJsonObject, type Json, tryParseJson } from "../base/json.js";
 import { LONGEST_TIMER_MS, onAbort } from "./abort.js";
+import type { Api } from "./api.js";
+import { eventsIn, isEventStream } from "./events.js";
 import { Fault, faultInBody } from "./fault.js";
+import type { Fetch, Sdk } from "./sdk.js";
 import type { Target } from "./target.js";
 import { type HttpReply, openTransport, type Post } from "./transport.js";
+
+/** Far more than any model writes. A stream spends a few hundred bytes on each token. */
+const MAX_BYTES = { whole: 16 * 2 ** 20, streamed: 64 * 2 ** 20 };
 
 function retryAfterMs(headers: HttpReply["headers"]): number | undefined {
   const after = headers["retry-after"] ?? "";
@@ -16,15 +21,17 @@ function retryAfterMs(headers: HttpReply["headers"]): number | undefined {
   return readings.find((ms) => ms >= 0);
 }
 
+/** An SDK wraps what its `fetch` throws. */
 function faultOf(error: unknown): Fault {
-  return error instanceof Fault ? error : new Fault({ code: codeOf(error), text: messageOf(error) });
+  const fault = error instanceof Error && error.cause instanceof Fault ? error.cause : error;
+  return fault instanceof Fault ? fault : new Fault({ code: codeOf(error), text: messageOf(error) });
 }
 
 /**
- * A `fetch` for one URL that sends only the named headers. It throws every failure as a `Fault`, since the SDK's own
- * errors drop the cause of a timeout, and any body without an `error` field.
+ * A `fetch` for one URL that sends only the named headers, since an SDK adds others from the environment. It throws
+ * every failure as a `Fault`, since an SDK's own errors drop the cause of a timeout, and any body without `error`.
  */
-function fetchWith(headerNames: readonly string[], timeoutMs: number): ClientOptions["fetch"] {
+function fetchWith(headerNames: readonly string[], { timeoutMs, stream }: Target): Fetch {
   const allowed = new Set(headerNames.map((name) => name.toLowerCase()));
   let transport: Promise<Post> | undefined;
   return async (url, { headers, body, signal } = {}) => {
@@ -33,6 +40,7 @@ function fetchWith(headerNames: readonly string[], timeoutMs: number): ClientOpt
         new URL(String(url)),
         Object.fromEntries([...new Headers(headers)].filter(([name]) => allowed.has(name))),
         timeoutMs,
+        stream ? MAX_BYTES.streamed : MAX_BYTES.whole,
       );
       const reply = await (await transport)(body as Buffer, signal ?? undefined);
       if (reply.status < 300) return new Response(reply.text);
@@ -43,23 +51,21 @@ function fetchWith(headerNames: readonly string[], timeoutMs: number): ClientOpt
   };
 }
 
-function clientFor({ baseUrl, query, key, headers, official, provider, timeoutMs }: Target): OpenAI {
+function clientFor(target: Target, sdk: Sdk) {
   const defaultHeaders = {
-    accept: "application/json",
+    accept: target.stream ? "text/event-stream, application/json" : "application/json",
     "content-type": "application/json",
     "user-agent": "tausim",
-    authorization: key ? `Bearer ${key.value}` : null,
-    ...headers,
+    ...sdk.headers(target),
+    ...target.headers,
   };
-  // The SDK also takes headers from OPENAI_* variables, which must not reach other providers.
-  const account = official && provider?.name === "openai" ? ["openai-organization", "openai-project"] : [];
-  return new OpenAI({
-    baseURL: baseUrl,
-    apiKey: key?.value ?? "unused",
-    defaultQuery: query,
+  return sdk.client({
+    baseURL: target.baseUrl,
+    // Without one, an SDK looks for credentials of its own.
+    apiKey: target.key?.value ?? "unused",
+    defaultQuery: target.query,
     defaultHeaders,
-    fetch: fetchWith([...account, ...Object.keys(defaultHeaders)], timeoutMs),
-    // The transport keeps the deadline.
+    fetch: fetchWith([...(sdk.accountHeaders?.(target) ?? []), ...Object.keys(defaultHeaders)], target),
     timeout: LONGEST_TIMER_MS,
     maxRetries: 0,
     logLevel: "off",
@@ -68,23 +74,25 @@ function clientFor({ baseUrl, query, key, headers, official, provider, timeoutMs
 
 export type Connection = (body: Buffer, signal: AbortSignal | undefined) => Promise<Json>;
 
-/** Makes single attempts at one path of the target. Each gives the reply's JSON or throws a `Fault`. */
-export function connect(target: Target, path: string): Connection {
-  const client = clientFor(target);
+/** Makes single attempts at the target. Each gives the reply's JSON, streamed or not, or throws a `Fault`. */
+export async function connect(target: Target, api: Api): Promise<Connection> {
+  const client = clientFor(target, await api.sdk());
   return async (body, signal) => {
     // The SDK never removes its listener, so it cannot be given a signal that lasts the whole run.
     const attempt = new AbortController();
     const forget = onAbort(signal, () => attempt.abort());
-    let text: string;
+    let received: string;
     try {
-      const response = await client.post(path, { body, signal: attempt.signal }).asResponse();
-      text = target.scrub.reply(await response.text());
+      const response = await client.post(api.path, { body, signal: attempt.signal }).asResponse();
+      received = await response.text();
     } catch (error) {
       signal?.throwIfAborted();
-      throw faultOf(error instanceof APIError ? error.cause : error);
+      throw faultOf(error);
     } finally {
       forget();
     }
+    // A stream may repeat a key in pieces, so it is put together first.
+    const text = target.scrub.reply(isEventStream(received) ? JSON.stringify(api.whole(eventsIn(received))) : received);
     const json = tryParseJson(text);
     if (!isJsonObject(json) || json.error) throw faultInBody(json ?? text, 200);
     return json;

@@ -21,6 +21,7 @@ const DISPENSABLE = [
   "parallel_tool_calls",
   "tool_choice",
   "include",
+  "stream_options",
 ];
 /** A request may carry these although they are not configured. */
 const OF_REQUEST = ["tool_choice", "seed"];

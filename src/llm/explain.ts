@@ -1,15 +1,19 @@
 import type { Usage } from "../base/usage.js";
-import { type Fault, objectsTo } from "./fault.js";
-import { ModelError, type ModelFailure } from "./model.js";
+import { type Fault, isOverload, objectsTo } from "./fault.js";
+import { ModelError, type ModelFailure, REJECTED } from "./model.js";
 import type { Target } from "./target.js";
 
 const QUOTED_LENGTH = 400;
+
+export const TOOL_FLAGS =
+  "Start llama.cpp with --jinja, vLLM with --enable-auto-tool-choice and --tool-call-parser, or SGLang with --tool-call-parser";
 
 type Explanation = readonly [failure: ModelFailure, problem: string, fix?: string];
 
 function explanationOf(fault: Fault, { role, key, model, args }: Target, endpointIsDead: boolean): Explanation {
   const flag = (name: string) => `--${role}-${name}`;
   if (endpointIsDead) {
+    if (isOverload(fault.symptoms)) return ["unavailable", "has been overloaded for minutes", "Resume later."];
     return fault.kind === "throttled"
       ? ["unavailable", "keeps refusing requests as too frequent", `Resume later, or set a rate with ${flag("rpm")}.`]
       : ["unavailable", "is not answering", `Check the server and ${flag("base-url")}, then resume.`];
@@ -44,11 +48,17 @@ function explanationOf(fault: Fault, { role, key, model, args }: Target, endpoin
         `Check ${flag("base-url")}, or point NODE_EXTRA_CA_CERTS at its authority's certificate.`,
       ];
     case "tool_flags":
+      return ["setup", "is not set up for tools", `${TOOL_FLAGS}, or give ${flag("llm")} a model that has tools.`];
+    case "tool_schema":
       return [
         "setup",
-        "is not set up for tools",
-        `Start llama.cpp with --jinja or vLLM with --enable-auto-tool-choice and --tool-call-parser, or give ${flag("llm")} a model that has tools.`,
+        "does not accept a tool's definition",
+        `Change that tool's name or schema, or switch ${flag("strict-tools")}.`,
       ];
+    case "needs_stream":
+      return ["setup", "only streams", `Add ${flag("stream")}.`];
+    case "too_large":
+      return ["outage", "sent too much"];
     case "needs_responses":
       return ["setup", "needs the Responses API", `Add ${flag("api")} responses.`];
     case "reasoning_echo":
@@ -65,8 +75,11 @@ function explanationOf(fault: Fault, { role, key, model, args }: Target, endpoin
       return ["outage", "failed after every retry"];
     default: {
       const argument = Object.keys(args).find((name) => objectsTo(fault, name));
-      if (!argument) return ["outage", "rejected a request"];
-      return ["setup", `rejected the argument "${argument}"`, `Change or remove it in ${flag("llm-args")}.`];
+      if (argument) {
+        return ["setup", `rejected the argument "${argument}"`, `Change or remove it in ${flag("llm-args")}.`];
+      }
+      if (fault.kind !== "unsupported") return ["outage", REJECTED];
+      return ["setup", "does not know a field of the request", `Check ${flag("llm-args")} and ${flag("api")}.`];
     }
   }
 }

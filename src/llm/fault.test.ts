@@ -15,6 +15,9 @@ it.each<[string, RawReply, ModelFailure, RegExp]>([
   ["llama.cpp without tools", errorReply(500, "tools param requires --jinja flag"), "setup", /with --jinja/],
   ["a Responses-only model", errorReply(400, "Please use /v1/responses instead."), "setup", /--agent-api responses/],
   ["refused reasoning", errorReply(400, "reasoning_content is not allowed"), "setup", /--no-agent-echo-reasoning/],
+  ["a server that only streams", errorReply(400, "Stream must be set to true"), "setup", /--agent-stream/],
+  ["a refused tool", errorReply(400, "Invalid schema for function 'f'"), "setup", /--agent-strict-tools/],
+  ["an unknown field", errorReply(400, "Unknown parameter: 'messages[1].odd'."), "setup", /--agent-api/],
   ["no quota, by code", errorReply(429, "Pay", { code: "insufficient_quota" }), "unavailable", /resume/],
   ["no quota, by type", errorReply(429, "Pay", { type: "insufficient_quota" }), "unavailable", /resume/],
   ["no credit", errorReply(402, "Pay"), "unavailable", /resume/],
@@ -37,6 +40,8 @@ it.each<[string, RawReply]>([
   ...[408, 409, 429, 500, 503, 529].map((status): [string, RawReply] => [`a ${status}`, errorReply(status, "Later")]),
   ["an error inside a 200", errorReply(200, "Upstream failed", { code: 502 })],
   ["an error inside a choice", choiceReply({ message: { content: "Hal" }, error: { message: "Upstream failed" } })],
+  ["a reply with no choices", { status: 200, body: { choices: [] } }],
+  ["a choice with no message", choiceReply({ finish_reason: "stop" })],
   ["half a body", { status: 200, body: '{"choices":[' }],
   ["a body that is no reply", { status: 200, body: { id: "1" } }],
 ])("retries %s with the same request", async (_, reply) => {

@@ -1,4 +1,6 @@
 import { isJsonObject, type Json } from "../base/json.js";
+import { listIn, objectIn } from "./lenient.js";
+import { meansOverflow } from "./overflow.js";
 
 export type FaultKind =
   // Worth another try.
@@ -17,7 +19,11 @@ export type FaultKind =
   | "proxy"
   | "certificate"
   | "tool_flags"
+  | "tool_schema"
   | "needs_responses"
+  | "needs_stream"
+  | "unsupported"
+  | "too_large"
   | "reasoning_echo"
   | "turn_order"
   | "system_role"
@@ -33,10 +39,13 @@ interface Symptoms {
   param?: string;
   text: string;
   retryAfterMs?: number;
+  /** The text is a body that came as a success and could not be read, not the words of an error. */
+  garbled?: boolean;
 }
 
 const BY_SYSTEM_CODE: readonly [RegExp, FaultKind][] = [
   [/^DEADLINE$/, "deadline"],
+  [/^TOO_LARGE$/, "too_large"],
   [/^BAD_PROXY$/, "proxy"],
   [/CERT|UNABLE_TO_VERIFY/, "certificate"],
   [/^EPROTO$|WRONG_VERSION/, "address"],
@@ -45,12 +54,11 @@ const BY_SYSTEM_CODE: readonly [RegExp, FaultKind][] = [
 
 /** Tried before the status, because local servers report many of these as a 500. */
 const BY_WORDING: readonly [RegExp, FaultKind][] = [
-  [/context_length_exceeded|exceed_context_size|maximum (context|prompt|model) length/i, "overflow"],
-  [/prompt is too long|input token count.{0,40}exceeds|exceeds? the (available )?context/i, "overflow"],
   [/tool_use_failed|error parsing tool call|failed to parse (input at|tool call)/i, "unparsed_reply"],
   [/--enable-auto-tool-choice|--tool-call-parser|--jinja|does not support tools/i, "tool_flags"],
   [/(use|only supported in) (the )?\/?v1\/responses/i, "needs_responses"],
-  [/reasoning_content|property 'reasoning'/i, "reasoning_echo"],
+  [/stream\W* must be (set to )?true|only supports? stream|streaming is required|non-stream\w* .{0,30}not supported/i, "needs_stream"],
+  [/reasoning_content|property 'reasoning'|invalid .signature. in .thinking|expected .thinking. or/i, "reasoning_echo"],
   [/roles must alternate|(first|last) message must|must start with a user|no user query found/i, "turn_order"],
   [
     /at least one (user )?message|successive user or assistant|unexpected role '|contents is not specified/i,
@@ -64,23 +72,42 @@ const BY_WORDING: readonly [RegExp, FaultKind][] = [
   [/moderation|content_filter/i, "rejected"],
 ];
 
+/** Refusals of what every request holds. Any other may concern one conversation alone. */
+const OF_EVERY_REQUEST: readonly [RegExp, FaultKind][] = [
+  [/invalid (json )?schema for (function|tool)|invalid_function_parameters|\btools(\[\d+\]|\.\d+)/i, "tool_schema"],
+  [/(unsupported|unknown|unrecognized)[ _](request )?(parameter|argument|field)|extra inputs are not permitted/i, "unsupported"],
+];
+const NO_QUOTA = /insufficient_quota|credit balance is too low|spend_limit_reached|specified (workspace )?API usage limits/i;
+/** An error inside a stream has no status of its own. */
+const BUSY = /overloaded|rate_limit_(error|exceeded)/i;
+
+export const isOverload = ({ status, code, text }: Symptoms): boolean =>
+  status === 503 || status === 529 || /overloaded/i.test(`${code} ${text}`);
+
 function kindOfStatus(status: number): FaultKind {
   if (status === 401 || status === 403) return "key";
   if (status === 404) return "model";
   if (status === 407) return "proxy";
   if (status === 405 || (status >= 300 && status < 400)) return "address";
+  if (status === 503 || status === 529) return "throttled";
   if (status >= 502 && status <= 504) return "down";
   return status < 300 || status >= 500 || status === 408 || status === 409 ? "flaky" : "rejected";
 }
 
-function kindOf({ status, code = "", text }: Symptoms): FaultKind {
+function kindOf({ status, code = "", text, garbled }: Symptoms): FaultKind {
   if (status === undefined) return BY_SYSTEM_CODE.find(([pattern]) => pattern.test(code))?.[1] ?? "flaky";
   const said = `${code} ${text}`;
-  if (status === 402 || /insufficient_quota|credit balance is too low/i.test(said)) return "quota";
+  if (status === 402 || NO_QUOTA.test(said)) return "quota";
   // A request above the account's tokens a minute never fits, however long it waits.
   if (status === 429) return /request too large/i.test(text) ? "rejected" : "throttled";
   if (status === 200 && /^\s*</.test(text)) return "address";
-  return BY_WORDING.find(([pattern]) => pattern.test(said))?.[1] ?? kindOfStatus(status);
+  const worded = (table: typeof BY_WORDING) => table.find(([pattern]) => pattern.test(said))?.[1];
+  const [named, kind] = [worded(BY_WORDING), kindOfStatus(status)];
+  if (named) return named;
+  // A body that is merely damaged holds the model's own words, which prove nothing.
+  if (!garbled && kind !== "key" && meansOverflow(said)) return "overflow";
+  if (!garbled && kind === "flaky" && BUSY.test(said)) return "throttled";
+  return (kind === "rejected" && worded(OF_EVERY_REQUEST)) || kind;
 }
 
 /** One failed attempt. The server's words may hold a key, so they are kept out of `message`. */
@@ -94,26 +121,35 @@ export class Fault extends Error {
   }
 }
 
-/** Reads the error bodies of OpenAI, Gemini (in a list), Ollama (a string), vLLM and FastAPI (no wrapper). */
+/** FastAPI repeats what it was sent beside each complaint. */
+function withoutInputs(detail: Json | undefined): Json | undefined {
+  if (!listIn(detail).some(isJsonObject)) return detail;
+  return listIn(detail)
+    .map(objectIn)
+    .map(({ input: _, ...complaint }) => complaint);
+}
+
+/** Reads the error bodies of OpenAI, Anthropic, Gemini (in a list), Ollama (a string), vLLM and FastAPI (no wrapper). */
 export function faultInBody(body: Json | undefined, status: number, retryAfterMs?: number): Fault {
   const first = Array.isArray(body) ? body[0] : body;
   const error = (isJsonObject(first) && first.error) || first || "";
-  const { message, detail, code, type, param, metadata } = isJsonObject(error) ? error : { message: error };
+  const { message, detail, code, type, param, metadata, details } = isJsonObject(error) ? error : { message: error };
   // OpenRouter keeps the words of the provider behind it under `metadata.raw`.
-  const words = [message ?? detail ?? error, isJsonObject(metadata) && metadata.raw].filter(Boolean);
+  const words = [message ?? withoutInputs(detail) ?? error, isJsonObject(metadata) && metadata.raw].filter(Boolean);
   return new Fault({
     status: status === 200 && typeof code === "number" && code >= 400 && code < 600 ? code : status,
-    code: [code, type].filter((part) => typeof part === "string").join(" "),
+    code: [code, type, objectIn(details).error_code].filter((part) => typeof part === "string").join(" "),
     param: typeof param === "string" ? param : undefined,
     text: words.map((part) => (typeof part === "string" ? part : JSON.stringify(part))).join(": "),
     retryAfterMs,
+    garbled: status === 200 && error === first && !message && !detail,
   });
 }
 
 /** Whether the server objects to this argument by name. */
 export function objectsTo({ kind, symptoms: { param, text } }: Fault, argument: string): boolean {
-  if (kind !== "rejected") return false;
+  if (kind !== "rejected" && kind !== "unsupported") return false;
   if (param) return param.split(".")[0] === argument;
   const named = [`'${argument}'`, `"${argument}"`, `\`${argument}\``, `: ${argument}`];
-  return text.startsWith(`${argument} `) || named.some((spelling) => text.includes(spelling));
+  return text.split(/[ :.]/, 1)[0] === argument || named.some((spelling) => text.includes(spelling));
 }

@@ -1,19 +1,19 @@
 import { addUsage, NO_USAGE, type Usage } from "../base/usage.js";
 import type { Api } from "./api.js";
 import { requestBody } from "./body.js";
-import { chatApi } from "./chat-api.js";
-import { type Connection, connect } from "./connection.js";
+import type { Connection } from "./connection.js";
 import { adapt, type Dialect, withLimitNamed } from "./dialect.js";
 import { type Endpoint, endpointAt } from "./endpoint.js";
-import { describeTarget, explain, quote } from "./explain.js";
+import { describeTarget, explain, quote, TOOL_FLAGS } from "./explain.js";
+import { type Fault, isOverload } from "./fault.js";
 import { type ChatRequest, type Completion, type Model, ModelError } from "./model.js";
-import { costAt } from "./prices.js";
+import { costAt, type Tariff } from "./prices.js";
 import { tidy } from "./reply.js";
-import { responsesApi } from "./responses-api.js";
 import { withRetries } from "./retry.js";
 import type { ModelSettings } from "./settings.js";
 import { fromStrictCall } from "./strict.js";
 import type { Target } from "./target.js";
+import { calledInText } from "./text-calls.js";
 import { lacksTools, TruncationWatch } from "./truncation.js";
 
 /** At temperature 0 the same prompt would give the same empty reply, so each further call adds one of these. */
@@ -22,36 +22,44 @@ const REMINDERS = [
   "Your last two replies were empty. Answer now, with a message or a tool call.",
 ];
 const LONG_WAIT_MS = 60_000;
+const NOTICEABLE_WAIT_MS = 5000;
 
-/** A model behind an OpenAI-compatible endpoint. */
+/** What has been loaded for a target. */
+export interface Service {
+  api: Api;
+  connection: Connection;
+  listPrice: Tariff | undefined;
+}
+
+/** A model behind one of the APIs. */
 export class LiveModel implements Model {
   readonly name: string;
   readonly priced: boolean;
-  private readonly api: Api;
   private readonly endpoint: Endpoint;
-  private readonly connection: Connection;
   private readonly truncation = new TruncationWatch();
   private readonly warned = new Set<string>();
   private dialect: Dialect;
   private answered = false;
+  private hasCalled = false;
 
   constructor(
     private readonly target: Target,
     private readonly settings: ModelSettings,
     private readonly warn: (message: string) => void,
-    chat = chatApi,
+    private readonly service: Service,
   ) {
     const { provider, official } = target;
+    const { api, listPrice } = service;
     this.name = settings.model;
-    this.priced = Boolean(settings.price ?? target.listPrice ?? provider?.reportsCost);
-    this.api = settings.api === "responses" ? responsesApi : chat;
-    this.connection = connect(target, this.api.path);
+    this.priced = Boolean(settings.price ?? listPrice ?? provider?.reportsCost);
     this.endpoint = endpointAt(target.baseUrl);
     if (settings.requestsPerMinute) this.endpoint.limitRate(settings.requestsPerMinute);
     // "openai/" with another URL means any compatible server, which may know only the older name.
     const limitName = official || provider?.name !== "openai" ? provider?.limitArgument : undefined;
-    const args = this.api.arguments(limitName ? withLimitNamed(target.args, limitName) : target.args);
-    this.dialect = { args, dropped: [], template: {} };
+    const args = api.arguments(limitName ? withLimitNamed(target.args, limitName) : target.args, target.model);
+    const dropped = api.lacks?.filter((name) => name in args) ?? [];
+    this.dialect = { args: { ...(target.stream && api.streamed), ...args }, dropped, template: api.template ?? {} };
+    for (const name of dropped) this.warnOnce(`is not sent "${name}", which its API lacks.`);
     for (const name of [...Object.keys(args), ...(settings.strictTools ? ["strict"] : [])]) this.warnIfIgnored(name);
   }
 
@@ -67,7 +75,7 @@ export class LiveModel implements Model {
         return { ...reply, notes: [...notes, ...reply.notes, ...this.notesOnRequest(asked, reply)], usage: spent };
       }
       const why = reply.notes.map((note) => ` (${note})`).join("");
-      const reminder = (this.api.reminders ?? REMINDERS)[call];
+      const reminder = (this.service.api.reminders ?? REMINDERS)[call];
       if (!reminder) {
         const replies = call === 0 ? "an empty reply" : `${call + 1} empty replies in a row`;
         const message = `The ${this.target.role} model ${this.name} gave ${replies}${why}.`;
@@ -81,13 +89,14 @@ export class LiveModel implements Model {
   /** One reply, which may be empty. */
   private async sample(request: ChatRequest, spent: Usage): Promise<Completion> {
     const { signal, tools = [] } = request;
+    const { api, connection } = this.service;
     for (;;) {
-      const { api, dialect } = this;
+      const { dialect } = this;
       const body = requestBody(request, api, dialect, { ...this.settings, model: this.target.model });
-      const attempt = async () => api.read(await this.connection(body, signal));
+      const attempt = async () => api.read(await connection(body, signal));
       const outcome = await withRetries(attempt, { endpoint: this.endpoint, signal, onWait: this.onWait });
       if ("value" in outcome) {
-        const reply = (api.tidy ?? tidy)(outcome.value);
+        const reply = (api.tidy ?? tidy)(outcome.value, request.messages);
         if (this.settings.strictTools) reply.toolCalls = reply.toolCalls.map((call) => fromStrictCall(call, tools));
         reply.usage.cost = this.costOf(reply.usage);
         return reply;
@@ -95,7 +104,8 @@ export class LiveModel implements Model {
       const { fault, endpointIsDead } = outcome;
       if (fault.kind === "unparsed_reply") {
         const notes = [`the server could not parse the model's reply: ${quote(fault, this.target)}`];
-        return { content: null, toolCalls: [], notes, usage: { ...NO_USAGE, calls: 1, cost: this.priced ? 0 : null } };
+        const usage = { ...NO_USAGE, calls: 1, uncountedCalls: 1, cost: this.priced ? 0 : null };
+        return { content: null, toolCalls: [], notes, usage };
       }
       const adapted = adapt(dialect, fault);
       if (!adapted) throw explain(fault, this.target, endpointIsDead, spent);
@@ -109,12 +119,13 @@ export class LiveModel implements Model {
   }
 
   private costOf(usage: Usage): number | null {
-    const price = this.settings.price ?? (usage.cost === null ? this.target.listPrice : undefined);
-    const isFree = price?.input === 0 && price.output === 0;
-    return price && (usage.inputTokens > 0 || isFree) ? costAt(price, usage) : usage.cost;
+    const { price } = this.settings;
+    if (price?.input === 0 && price.output === 0) return costAt(price, usage);
+    if (usage.uncountedCalls) return usage.cost;
+    return price ? costAt(price, usage) : (usage.cost ?? this.service.listPrice?.(usage) ?? null);
   }
 
-  private notesOnRequest(request: ChatRequest, { usage, toolCalls }: Completion): string[] {
+  private notesOnRequest(request: ChatRequest, { content, usage, toolCalls }: Completion): string[] {
     const notes = this.dialect.dropped.map((name) => `dropped argument: ${name}`);
     if (!this.answered && toolCalls.length === 0 && lacksTools(request, usage.inputTokens)) {
       this.warnOnce(
@@ -123,6 +134,15 @@ export class LiveModel implements Model {
       );
     }
     this.answered = true;
+    this.hasCalled ||= toolCalls.length > 0;
+    const meant = toolCalls.length === 0 && content && request.tools?.length && calledInText(content, request.tools);
+    if (meant) notes.push(`unparsed call: the reply calls ${meant} in plain text`);
+    if (meant && !this.hasCalled) {
+      this.warnOnce(
+        "wrote a tool call as plain text, so no tool ran. Its server probably has no parser for this model's calls, " +
+          `and then every score is too low. ${TOOL_FLAGS}.`,
+      );
+    }
     if (this.truncation.stalled(request, usage.inputTokens)) {
       notes.push(`context: the prompt did not grow past ${usage.inputTokens} tokens`);
       this.warnOnce(
@@ -133,12 +153,13 @@ export class LiveModel implements Model {
     return notes;
   }
 
-  private readonly onWait = (ms: number): void => {
+  private readonly onWait = (ms: number, { symptoms }: Fault): void => {
     if (ms >= LONG_WAIT_MS) this.warnOnce(`asks for a pause of about ${Math.round(ms / 60_000)} min. Waiting.`);
+    else if (ms >= NOTICEABLE_WAIT_MS && isOverload(symptoms)) this.warnOnce("is overloaded. Waiting up to 5 min.");
   };
 
   private warnIfIgnored(argument: string): void {
-    if (this.target.provider?.ignores?.includes(argument))
+    if (this.target.api !== "messages" && this.target.provider?.ignores?.includes(argument))
       this.warnOnce(`accepts "${argument}" and does not apply it.`);
   }
 

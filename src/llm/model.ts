@@ -57,6 +57,9 @@ type OwnCompletion = Partial<Omit<Completion, "toolCalls" | "usage">> & {
  */
 export type ModelFailure = "setup" | "unavailable" | "outage" | "empty_reply" | "context_overflow";
 
+/** What an outage's message says when the server refused the request for a reason that is not known here. */
+export const REJECTED = "rejected a request";
+
 export class ModelError extends Error {
   override name = "ModelError";
 

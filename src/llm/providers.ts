@@ -1,11 +1,14 @@
 export interface Provider {
   name: string;
-  baseUrl: string;
+  /** Absent when each customer has an address of their own. */
+  baseUrl?: string;
   /** Where its key is usually kept. A server of one's own needs none. */
   keyVariables: readonly string[];
+  /** The header for its key, if that is not a bearer token. */
+  keyHeader?: string;
   /** The one name for the output limit that it accepts with every model. */
   limitArgument?: "max_tokens" | "max_completion_tokens";
-  /** What it accepts and then does not apply. */
+  /** What its Chat Completions accept and then do not apply. */
   ignores?: readonly string[];
   reportsCost?: boolean;
 }
@@ -17,14 +20,17 @@ export const OPENAI: Provider = {
   limitArgument: "max_completion_tokens",
 };
 
+export const ANTHROPIC = {
+  name: "anthropic",
+  baseUrl: "https://api.anthropic.com/v1",
+  keyVariables: ["ANTHROPIC_API_KEY"],
+  ignores: ["strict", "seed", "response_format", "reasoning_effort"],
+} satisfies Provider;
+
 const PROVIDERS: readonly Provider[] = [
   OPENAI,
-  {
-    name: "anthropic",
-    baseUrl: "https://api.anthropic.com/v1",
-    keyVariables: ["ANTHROPIC_API_KEY"],
-    ignores: ["strict", "seed", "response_format", "reasoning_effort"],
-  },
+  ANTHROPIC,
+  { name: "azure", keyVariables: ["AZURE_API_KEY", "AZURE_OPENAI_API_KEY"], keyHeader: "api-key" },
   {
     name: "gemini",
     baseUrl: "https://generativelanguage.googleapis.com/v1beta/openai",
@@ -78,6 +84,12 @@ const FAMILIES = new Map([
 export function providerNamed(prefix: string): Provider | undefined {
   const wanted = ALIASES.get(prefix) ?? prefix;
   return PROVIDERS.find(({ name }) => name === wanted);
+}
+
+/** Where LiteLLM looks for a provider's address. */
+export function addressVariables({ name }: Provider): string[] {
+  const aliases = [...ALIASES].flatMap(([alias, meant]) => (meant === name ? [alias] : []));
+  return [name, ...aliases].map((spelling) => `${spelling.toUpperCase()}_API_BASE`);
 }
 
 /** Who serves a model that is named with neither a prefix nor a URL. */

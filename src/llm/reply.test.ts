@@ -13,10 +13,9 @@ import { callReply } from "../../test/support/model-server.js";
 import type { Json } from "../base/json.js";
 import { chatApi } from "./chat-api.js";
 import { Fault } from "./fault.js";
-import { costAt, listPrice } from "./prices.js";
+import { messagesApi } from "./messages-api.js";
 import { tidy } from "./reply.js";
 import { responsesApi } from "./responses-api.js";
-import { resolveTarget } from "./target.js";
 
 const read = (message: Json, finish_reason = "stop") => tidy(chatApi.read({ choices: [{ message, finish_reason }] }));
 
@@ -26,6 +25,17 @@ describe("text", () => {
     ["plan ###STOP###</think>Hello", "Hello"],
     ["Hello <think>plan</think>there<thinking>more</thinking>", "Hello there"],
     ["<think>cut off", null],
+    ["<reasoning>plan</reasoning>Hello", "Hello"],
+    ["<seed:think>plan</seed:think>Hello", "Hello"],
+    ["[THINK]plan[/THINK]Hello", "Hello"],
+    ["plan[/THINK]Hello", "Hello"],
+    ["◁think▷plan◁/think▷Hello", "Hello"],
+    ["<|begin_of_thought|>plan<|end_of_thought|>Hello", "Hello"],
+    ["<|START_THINKING|>plan<|END_THINKING|>Hello", "Hello"],
+    ["<|channel>thought\nplan<channel|>Hello", "Hello"],
+    ["<|channel|>analysis<|message|>plan<|end|><|start|>assistant<|channel|>final<|message|>Hello", "Hello"],
+    ["<think>a <reasoning>b</reasoning> c <think> d</think>Hello", "Hello"],
+    ["Give a [reason], [think] and [OK]: <reason>late</reason>", "Give a [reason], [think] and [OK]: <reason>late</reason>"],
     [" \n", null],
     ["a < b > c\n", "a < b > c\n"],
   ])("reads %j as %j", (content, spoken) => expect(read({ content }).content).toBe(spoken));
@@ -72,6 +82,25 @@ describe("calls", () => {
     expect(ids).toEqual(["a", "", ""]);
   });
 
+  it.each([
+    '<tool_call>\n{"name": "look_up", "arguments": {"id": "7"}}\n</tool_call>',
+    'One moment. {"name": "look_up", "parameters": {"id": "7"}}',
+    '[TOOL_CALLS]look_up[ARGS]{"id": "7"}',
+    "<function=look_up><parameter=id>7</parameter></function>",
+    '[look_up(id="7")]',
+  ])("names the server's flags at the first call in plain text: %s", async (text) => {
+    const { ask, warnings } = await modelServing(() => text);
+    expect((await ask({ tools: [LOOK_UP] })).notes).toEqual([expect.stringMatching(/^unparsed call.*look_up/)]);
+    expect(warnings).toEqual([expect.stringMatching(/plain text.*--jinja.*--tool-call-parser/)]);
+  });
+
+  it("does not blame a server that has parsed a call, or take talk of a tool for a call", async () => {
+    const text = '{"name": "look_up", "arguments": {';
+    const { ask, warnings } = await modelServing(inTurn("I will use look_up(id).", callReply("look_up"), text));
+    const noted = async () => (await ask({ tools: [LOOK_UP] })).notes.length;
+    expect([await noted(), await noted(), await noted(), warnings]).toEqual([0, 0, 1, []]);
+  });
+
   it("accepts the older function_call", () => {
     const { toolCalls } = read({ function_call: { name: "f", arguments: '{"x":1}' } }, "function_call");
     expect(toolCalls).toMatchObject([{ name: "f", arguments: { x: 1 } }]);
@@ -107,6 +136,19 @@ describe("reasoning", () => {
     await ask(following(reply));
     expect(requests[1]?.messages[2]).toEqual({ role: "assistant", content: null, tool_calls: [call], ...returned });
   });
+
+  it("returns the signatures that LiteLLM passes on, and none of its other fields", async () => {
+    const signed = {
+      provider_specific_fields: { thought_signatures: ["c2ln"] },
+      thinking_blocks: [{ type: "thinking", thinking: "plan", signature: "c2ln" }],
+      tool_calls: [{ ...call, provider_specific_fields: { thought_signature: "c2ln" } }],
+    };
+    const { ask, requests } = await modelServing(
+      inTurn(signed, { content: "Hi", provider_specific_fields: { refusal: null, thought_signatures: null } }),
+    );
+    expect((await ask(following(await ask()))).echo).toBeUndefined();
+    expect(requests[1]?.messages[2]).toEqual({ role: "assistant", content: null, ...signed });
+  });
 });
 
 describe("empty replies", () => {
@@ -119,7 +161,7 @@ describe("empty replies", () => {
   });
 
   it("end as the model's fault after three calls, which differ at temperature 0", async () => {
-    const { ask, requests } = await modelServing(() => ({ status: 200, body: { choices: [] } }), {
+    const { ask, requests } = await modelServing(() => "", {
       args: { temperature: 0 },
     });
     expect(await failureOf(ask())).toMatchObject({ failure: "empty_reply", usage: { calls: 3 } });
@@ -174,10 +216,9 @@ describe("usage", () => {
     expect((await (await modelServing(serving(), { price })).ask()).usage.cost).toBeNull();
   });
 
-  it("knows the list price of a model and its snapshots, and of no relative", () => {
-    const known = resolveTarget("agent", { model: "gpt-4.1-2025-04-14" }, {}).listPrice;
-    expect(known && costAt(known, { calls: 1, inputTokens: 1e6, outputTokens: 1e6, cost: null })).toBe(10);
-    expect(listPrice("openai", "gpt-5-pro")).toBeUndefined();
+  it("counts the calls that came without counts", async () => {
+    const { ask } = await modelServing(inTurn(choiceReply({ message: { content: "" } }), serving(usage)()));
+    expect((await ask()).usage).toMatchObject({ calls: 2, inputTokens: 1000, uncountedCalls: 1 });
   });
 });
 
@@ -193,9 +234,9 @@ it("reads any JSON as a reply or a fault", () => {
   });
   const body = fc.oneof(
     anything,
-    fc.record({ choices: fc.array(fc.record({ message })), output: fc.array(item), usage: anything }),
+    fc.record({ choices: fc.array(fc.record({ message })), output: fc.array(item), content: fc.array(item), usage: anything }),
   );
-  const property = fc.property(body, fc.constantFrom(chatApi, responsesApi), (json, api) => {
+  const property = fc.property(body, fc.constantFrom(chatApi, responsesApi, messagesApi), (json, api) => {
     try {
       return tidy(api.read(json as Json)).toolCalls.every(({ name }) => name !== "");
     } catch (error) {

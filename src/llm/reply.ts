@@ -1,7 +1,8 @@
 import type { ToolCall } from "../base/calls.js";
 import { isJsonObject, type Json, type JsonObject, tryParseJson } from "../base/json.js";
 import type { Usage } from "../base/usage.js";
-import type { Completion } from "./model.js";
+import type { ChatMessage, Completion } from "./model.js";
+import { withoutThinking } from "./thinking.js";
 
 type Maybe<T> = T | null | undefined;
 
@@ -11,7 +12,7 @@ interface RawCall {
   arguments?: Json;
 }
 
-/** What either API said, before it is tidied. */
+/** What an API said, before it is tidied. */
 export interface RawReply {
   text: string;
   /** Tells empty text from none. */
@@ -21,7 +22,7 @@ export interface RawReply {
   echo: JsonObject;
   /** Chat Completions' `finish_reason`, or its equivalent. */
   finish: Maybe<string>;
-  usage: Record<keyof Omit<Usage, "calls">, Maybe<number>>;
+  usage: Record<keyof Omit<Usage, "calls" | "uncountedCalls">, Maybe<number>>;
 }
 
 function readArguments(raw: Json | undefined): Pick<ToolCall, "arguments" | "malformed"> {
@@ -31,30 +32,17 @@ function readArguments(raw: Json | undefined): Pick<ToolCall, "arguments" | "mal
   return { arguments: {}, malformed: typeof raw === "string" ? raw : JSON.stringify(raw) };
 }
 
-function readCalls(raw: readonly RawCall[]): ToolCall[] {
+/** Some servers number their calls afresh in each reply, and most refuse a conversation that has an id twice. */
+function readCalls(raw: readonly RawCall[], history: readonly ChatMessage[]): ToolCall[] {
   const calls: ToolCall[] = [];
   for (const call of raw) {
-    const id = call.id && !calls.some((earlier) => earlier.id === call.id) ? call.id : "";
+    const isTaken =
+      calls.some(({ id }) => id === call.id) ||
+      history.some((message) => message.role === "tool" && message.callId === call.id);
+    const id = call.id && !isTaken ? call.id : "";
     calls.push({ id, name: call.name || "unnamed_tool", ...readArguments(call.arguments) });
   }
   return calls;
-}
-
-const THINK_TAG = /<(\/?)(?:think|thinking|thought)>/i;
-
-/** A template may supply the opening tag itself, and a reply that was cut off has no closing one. */
-function withoutThinking(text: string): string {
-  const parts = text.split(THINK_TAG);
-  if (parts.length === 1) return text;
-  let spoken = parts[0] ?? "";
-  let thinking = false;
-  for (let at = 1; at < parts.length; at += 2) {
-    const closes = parts[at] === "/";
-    if (closes && !thinking && at === 1) spoken = "";
-    thinking = !closes;
-    if (closes) spoken += parts[at + 1];
-  }
-  return spoken.trim();
 }
 
 const ORDINARY_ENDINGS = ["stop", "tool_calls", "function_call", "end_turn", "eos"];
@@ -73,15 +61,16 @@ function readUsage({ usage: counts }: RawReply): Usage {
   for (const detail of ["cachedTokens", "cacheWriteTokens", "reasoningTokens"] as const) {
     if (counts[detail]) usage[detail] = counts[detail];
   }
+  if (!inputTokens) usage.uncountedCalls = 1;
   return usage;
 }
 
 /** The reply as the rest of the project sees it, except that it may be empty and has only the provider's own cost. */
-export function tidy(raw: RawReply): Completion {
+export function tidy(raw: RawReply, history: readonly ChatMessage[] = []): Completion {
   const spoken = withoutThinking(raw.text);
   const completion: Completion = {
     content: spoken.trim() ? spoken : raw.refusal || null,
-    toolCalls: readCalls(raw.calls),
+    toolCalls: readCalls(raw.calls, history),
     notes: notesOn(raw),
     usage: readUsage(raw),
   };

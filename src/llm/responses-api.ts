@@ -1,12 +1,14 @@
 import { z } from "zod";
 import { isJsonObject, type JsonObject } from "../base/json.js";
-import type { Api } from "./api.js";
-import { faultInBody } from "./fault.js";
+import { type Api, bodyWith } from "./api.js";
+import { cutShort } from "./events.js";
+import { Fault, faultInBody } from "./fault.js";
 import { listIn, looseCount, looseText, objectIn, textIn } from "./lenient.js";
 import type { ChatMessage } from "./model.js";
 
 const replySchema = z.object({
   output: z.array(z.custom<JsonObject>(isJsonObject)),
+  status: looseText,
   incomplete_details: z.object({ reason: looseText }).nullish(),
   usage: z
     .object({
@@ -47,10 +49,20 @@ function assistantItems(message: Extract<ChatMessage, { role: "assistant" }>, ec
   ];
 }
 
+/** The last event holds the whole response, though some servers leave out of it the items that they already sent. */
+function wholeResponse(events: readonly JsonObject[]): JsonObject {
+  const last = events.findLast(({ type }) => /^response\.(completed|incomplete|failed)$/.test(textIn(type)));
+  if (!last) throw cutShort();
+  const response = objectIn(last.response);
+  const items = events.flatMap(({ type, item }) => (type === "response.output_item.done" && item ? [item] : []));
+  return listIn(response.output).length > 0 ? response : { ...response, output: items };
+}
+
 /** Stateless: the provider stores nothing, so reasoning travels with the episode and survives a resume or a fork. */
 export const responsesApi: Api = {
   path: "/responses",
-  historyField: "input",
+  sdk: async () => (await import("./openai-sdk.js")).openAiSdk,
+  streamed: { stream: true },
   arguments({ max_tokens, max_completion_tokens, reasoning_effort: effort, verbosity, ...args }) {
     const limit = max_completion_tokens ?? max_tokens;
     return {
@@ -69,10 +81,14 @@ export const responsesApi: Api = {
     if (message.role === "user") return [{ role: "user", content: message.content }];
     return [{ type: "function_call_output", call_id: message.callId, output: message.content }];
   },
+  body: bodyWith("input"),
+  whole: wholeResponse,
   read(body) {
     const reply = replySchema.safeParse(body).data;
     if (!reply) throw faultInBody(body, 200);
-    const { output, usage, incomplete_details: incomplete } = reply;
+    const { output, usage, status, incomplete_details: incomplete } = reply;
+    const hasEnded = incomplete || (status ? ["completed", "incomplete"].includes(status) : output.length > 0);
+    if (!hasEnded) throw new Fault({ status: 200, text: `the response is ${status ?? "empty"}` });
     const ofType = (wanted: string) => output.filter(({ type }) => type === wanted);
     const messages = ofType("message");
     // An item that holds only an id points at stored state, and there is none.

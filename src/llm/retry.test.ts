@@ -51,10 +51,12 @@ describe("giving up", () => {
     expect(attempt).toHaveBeenCalledTimes(3);
   });
 
-  it("bears nothing but 429s for five minutes", async () => {
-    const outcome = await settled(withRetries(failing({ status: 429 }), { endpoint: new Endpoint() }));
+  it.each([429, 503, 529])("bears nothing but %is for five minutes, and asks ever less often", async (status) => {
+    const attempt = failing({ status });
+    const outcome = await settled(withRetries(attempt, { endpoint: new Endpoint() }));
     expect(outcome).toMatchObject({ endpointIsDead: true });
     expect(Math.floor(Date.now() / 60_000)).toBe(5);
+    expect(attempt.mock.calls.length).toBeLessThan(25);
   });
 });
 

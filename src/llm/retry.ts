@@ -52,7 +52,7 @@ class Failures {
 export interface RetryOptions {
   endpoint: Endpoint;
   signal?: AbortSignal;
-  onWait?(ms: number): void;
+  onWait?(ms: number, fault: Fault): void;
 }
 
 /** The project's one retry layer. Repeats `attempt` while it throws a `Fault` that may pass. */
@@ -74,7 +74,7 @@ export async function withRetries<T>(attempt: () => Promise<T>, options: RetryOp
       failures ??= new Failures(endpoint);
       const next = failures.add(fault, triedAt);
       if (typeof next === "string") return { fault, endpointIsDead: next === "endpoint dead" };
-      onWait?.(next);
+      onWait?.(next, fault);
       // The request keeps its place while it waits, so a lower limit also means fewer requests a second.
       await sleep(next, signal);
       return undefined;

@@ -17,10 +17,10 @@ function readArgs(text: unknown, flag: string): unknown {
 }
 
 function readPrice(text: unknown, flag: string): unknown {
-  const [input, output, cachedInput, ...more] = String(text)
+  const [input, output, cachedInput, cacheWrite, ...more] = String(text)
     .split(",")
     .map((part) => (part.trim() ? Number(part) : Number.NaN));
-  if (output !== undefined && more.length === 0) return { input, output, cachedInput };
+  if (output !== undefined && more.length === 0) return { input, output, cachedInput, cacheWrite };
   throw new InputError({
     field: flag,
     problem: `"${text}" is not a price`,
@@ -33,23 +33,24 @@ const url = z.url({ protocol: /^https?$/, error: "expected a URL such as http://
 const variable = z
   .string()
   .regex(/^[A-Z_][A-Z0-9_]*$/, "expected the name of an environment variable, such as MY_API_KEY, not the key");
-const price = z.strictObject({ input: dollars, output: dollars, cachedInput: dollars.optional() });
+const price = z.strictObject({ input: dollars, output: dollars, cachedInput: dollars.optional(), cacheWrite: dollars.optional() });
 
 /** Each role has all of these, as `--ROLE-FLAG`. */
 export const modelSettingsSchema = z.strictObject({
   model: setting(z.string().min(1), "provider/model, or the name that its server knows", { flag: "llm" }),
-  baseUrl: setting(url.optional(), "An OpenAI-compatible endpoint"),
+  baseUrl: setting(url.optional(), "The address of its API"),
   args: setting(z.record(z.string(), z.json()).optional(), "JSON to send with each request", {
     flag: "llm-args",
     read: readArgs,
   }),
   apiKeyEnv: setting(variable.optional(), "The variable that holds the key"),
-  api: setting(z.enum(["chat", "responses"]).optional(), "The default is chat"),
-  price: setting(price.optional(), "INPUT,OUTPUT[,CACHED] in US dollars a million tokens", { read: readPrice }),
+  api: setting(z.enum(["chat", "responses", "messages"]).optional(), "The default is chat, or messages at Anthropic"),
+  stream: setting(z.boolean().optional(), "Ask for replies as a stream"),
+  price: setting(price.optional(), "INPUT,OUTPUT[,CACHED[,CACHE_WRITE]] in US dollars a million tokens", { read: readPrice }),
   requestsPerMinute: setting(z.number().positive().optional(), "The most requests a minute to its endpoint", {
     flag: "rpm",
   }),
-  timeoutSeconds: setting(z.number().positive().max(86_400).optional(), "Seconds for one request. The default is 600", {
+  timeoutSeconds: setting(z.number().positive().max(86_400).optional(), "Seconds for one request, or of silence in a stream. The default is 600", {
     flag: "request-timeout",
   }),
   strictTools: setting(z.boolean().optional(), "Ask the provider to enforce tool schemas"),
@@ -59,6 +60,7 @@ export const modelSettingsSchema = z.strictObject({
 });
 
 export type ModelSettings = z.infer<typeof modelSettingsSchema>;
+export type ApiName = NonNullable<ModelSettings["api"]>;
 
 const SECRET_NAME =
   /secret|passw(or)?d|passphrase|credential|api_?key|access_key|(^|_)(key|pass|token|jwt|auth|authorization|bearer|cookie|headers?|sig|signature)$/;

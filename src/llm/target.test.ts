@@ -24,18 +24,18 @@ describe("names", () => {
     expect(resolveTarget("agent", { model: name, baseUrl: url }, {})).toMatchObject({ model, baseUrl });
   });
 
-  it("suggests a provider, or a URL", () => {
-    expect(() => createModel("user", { model: "antropic/x" })).toThrow(/--user-llm.*"anthropic".*--user-base-url/s);
+  it("suggests a provider, or a URL", async () => {
+    await expect(createModel("user", { model: "antropic/x" })).rejects.toThrow(/--user-llm.*"anthropic".*--user-base-url/s);
   });
 
-  it.each<JsonObject>([{ stream: true }, { messages: [] }, { api_base: "localhost" }])("refuses %j", (args) => {
-    expect(() => createModel("judge", { model: "m", baseUrl: OWN, args })).toThrow(/^--judge-llm-args: /);
+  it.each<JsonObject>([{ stream: "yes" }, { messages: [] }, { api_base: "localhost" }])("refuses %j", async (args) => {
+    await expect(createModel("judge", { model: "m", baseUrl: OWN, args })).rejects.toThrow(/^--judge-llm-args: /);
   });
 
-  it("does not follow OPENAI_BASE_URL, and says so", () => {
+  it("does not follow OPENAI_BASE_URL, and says so", async () => {
     vi.stubEnv("OPENAI_BASE_URL", OWN).stubEnv("OPENAI_API_KEY", KEY);
     const warn = vi.fn();
-    createModel("agent", { model: "gpt-4.1" }, { warn });
+    await createModel("agent", { model: "gpt-4.1" }, { warn });
     expect(warn).toHaveBeenCalledWith(expect.stringMatching(/OPENAI_BASE_URL.*api\.openai\.com.*--agent-base-url/));
   });
 });
@@ -55,17 +55,17 @@ describe("keys", () => {
     expect(resolveTarget(role, settings, env).key?.value).toBe(key);
   });
 
-  it("are needed by a hosted provider and by a variable that was named", () => {
+  it("are needed by a hosted provider and by a variable that was named", async () => {
     vi.stubEnv("XAI_API_KEY", "").stubEnv("UNSET", "");
-    expect(() => createModel("stop", { model: "xai/grok-3" })).toThrow(InputError);
-    expect(() => createModel("stop", { model: "xai/grok-3" })).toThrow(/XAI_API_KEY.*--stop-api-key-env/);
-    expect(() => createModel("stop", { model: "m", baseUrl: OWN, apiKeyEnv: "UNSET" })).toThrow(/Set UNSET/);
+    await expect(createModel("stop", { model: "xai/grok-3" })).rejects.toThrow(InputError);
+    await expect(createModel("stop", { model: "xai/grok-3" })).rejects.toThrow(/XAI_API_KEY.*--stop-api-key-env/);
+    await expect(createModel("stop", { model: "m", baseUrl: OWN, apiKeyEnv: "UNSET" })).rejects.toThrow(/Set UNSET/);
   });
 
-  it("are not quoted when they cannot be sent", () => {
+  it("are not quoted when they cannot be sent", async () => {
     const create = () => createModel("agent", { model: "m", baseUrl: OWN, args: { api_key: `${KEY}\nmore` } });
-    expect(create).toThrow(/line break/);
-    expect(create).not.toThrow(KEY);
+    await expect(create()).rejects.toThrow(/line break/);
+    expect(await create().catch(String)).not.toContain(KEY);
   });
 
   it("and OpenAI's own headers are absent for a server that has none", async () => {
@@ -90,7 +90,7 @@ describe("keys", () => {
     });
     const options = { api_key: KEY, api_base: `${baseUrl}?a=1`, api_version: "v2", extra_headers: { "X-Team": "red" } };
     const args = { ...options, num_retries: 3, timeout: 30, extra_body: { top_k: 5 } };
-    await createModel("agent", { model: "m", args }).complete(HELLO);
+    await (await createModel("agent", { model: "m", args })).complete(HELLO);
     expect(seen).toHaveBeenCalledWith("/v1/chat/completions?a=1&api-version=v2", `Bearer ${KEY}`, "red");
     expect(requests).toEqual([{ model: "m", top_k: 5, messages: expect.any(Array) }]);
   });
@@ -112,7 +112,7 @@ describe("keys", () => {
       return { status: 401, body: `${url} ${headers.authorization} ${pair}` };
     });
     const secretUrl = `${baseUrl.replace("//", "//me:p%40ssword1@")}?key=query-secret`;
-    const { message } = await failureOf(createModel("agent", { model: "m", baseUrl: secretUrl }).complete(HELLO));
+    const { message } = await failureOf((await createModel("agent", { model: "m", baseUrl: secretUrl })).complete(HELLO));
     expect(message).toContain("/v1/chat/completions?key=[redacted] [redacted] me:[redacted]");
     expect(message).not.toMatch(/ssword1|query-secret/);
   });

@@ -2,11 +2,10 @@ import { unescape as percentDecode } from "node:querystring";
 import { z } from "zod";
 import { InputError, type Problem } from "../base/errors.js";
 import { isJsonObject, type Json, type JsonObject } from "../base/json.js";
-import { suggest } from "../base/suggest.js";
-import { listPrice, type Price } from "./prices.js";
-import { makerOf, OPENAI, PROVIDER_NAMES, type Provider, providerNamed } from "./providers.js";
+import { addressOf, servedBy } from "./address.js";
+import { ANTHROPIC, makerOf, OPENAI, type Provider } from "./providers.js";
 import { createScrubber, type Scrubber } from "./scrub.js";
-import { isSecretName, type ModelSettings, modelSettingsSchema, redactSecrets } from "./settings.js";
+import { type ApiName, isSecretName, type ModelSettings, modelSettingsSchema, redactSecrets } from "./settings.js";
 
 /** Where one role's requests go, worked out from its settings and the environment. */
 export interface Target {
@@ -14,6 +13,8 @@ export interface Target {
   /** The name that the server knows. */
   model: string;
   provider: Provider | undefined;
+  api: ApiName;
+  stream: boolean;
   /** Has no credentials and no query, so it can be shown. */
   baseUrl: string;
   /** Whether `baseUrl` is the provider's usual one. */
@@ -26,7 +27,6 @@ export interface Target {
   /** The arguments that belong in the request body. */
   args: JsonObject;
   timeoutMs: number;
-  listPrice: Price | undefined;
   scrub: Scrubber;
 }
 
@@ -49,11 +49,11 @@ const clientOptionsSchema = z.object({
   extra_headers: headersSchema.optional(),
   extra_body: modelSettingsSchema.shape.args,
   timeout: modelSettingsSchema.shape.timeoutSeconds,
-  stream: z.literal(false, "replies are not streamed; leave it out").optional(),
+  stream: z.boolean().optional(),
   num_retries: z.json().optional(),
   max_retries: z.json().optional(),
   drop_params: z.json().optional(),
-  custom_llm_provider: z.json().optional(),
+  custom_llm_provider: z.string().nullish(),
   model: setByHarness,
   messages: setByHarness,
   input: setByHarness,
@@ -75,23 +75,19 @@ function splitArguments(role: string, args: JsonObject) {
   return { options: parsed.data, args: Object.fromEntries(forModel) };
 }
 
-function locate(role: string, name: string, url: string | undefined) {
-  const [prefix = "", ...rest] = name.split("/");
-  const named = rest.length > 0 ? providerNamed(prefix) : undefined;
-  if (named) return { provider: named, model: rest.join("/"), url: new URL(url ?? named.baseUrl) };
-  if (url) return { provider: undefined, model: name, url: new URL(url) };
-  if (rest.length === 0) return { provider: makerOf(name), model: name, url: new URL(makerOf(name).baseUrl) };
+function urlOf(role: string, given: string | undefined, provider: Provider | undefined): URL {
+  const url = given ?? provider?.baseUrl;
+  if (url) return new URL(url);
   throw new InputError({
-    field: `--${role}-llm`,
-    problem: `unknown provider "${prefix}"`,
-    fix: `${suggest(prefix, PROVIDER_NAMES)} For any other OpenAI-compatible server, add --${role}-base-url.`,
+    problem: `The ${role} model needs the address of your Azure resource.`,
+    fix: `Set AZURE_API_BASE in the environment or in .env, or give --${role}-base-url, like https://NAME.openai.azure.com.`,
   });
 }
 
-function baseOf(url: URL, provider: Provider | undefined): string {
-  const path = url.pathname.replace(/\/+$/, "").replace(/\/(chat\/completions|responses)$/, "");
-  // Ollama's address is usually given without the path of its compatible API.
-  return url.origin + (path === "" && provider?.name === "ollama" ? "/v1" : path);
+/** A server with no provider is sent the key that its API's SDK would send, and Anthropic's only for its models. */
+function usualKeyVariables(provider: Provider | undefined, model: string, api: ApiName): readonly string[] {
+  if (provider || api !== "messages") return (provider ?? OPENAI).keyVariables;
+  return makerOf(model) === ANTHROPIC ? ANTHROPIC.keyVariables : [];
 }
 
 function keyFrom(role: string, source: string, text: string | null | undefined): Key | undefined {
@@ -122,22 +118,22 @@ function basicAuthorization({ username, password }: URL): string | undefined {
 
 export function resolveTarget(role: string, settings: ModelSettings, env: NodeJS.ProcessEnv = process.env): Target {
   const { options, args } = splitArguments(role, settings.args ?? {});
-  const { provider, model, url } = locate(
-    role,
-    settings.model,
-    settings.baseUrl ?? options.api_base ?? options.base_url,
-  );
-  const baseUrl = baseOf(url, provider);
+  const { api = "chat", baseUrl: given = options.api_base ?? options.base_url } = settings;
+  const { provider, model } = servedBy(role, settings.model, given !== undefined, options.custom_llm_provider);
+  const url = urlOf(role, given, provider);
+  const isAzure = provider?.name === "azure";
+  const usualVersion = isAzure && !url.searchParams.has("api-version") ? env.AZURE_API_VERSION?.trim() : undefined;
+  const { baseUrl, query } = addressOf(url, { provider, model, api }, options.api_version ?? usualVersion);
   const official = baseUrl === provider?.baseUrl;
   const authorization = basicAuthorization(url);
   const headers = { ...(authorization && { authorization }), ...options.headers, ...options.extra_headers };
 
   const inVariable = (name: string) => keyFrom(role, name, env[name]);
-  const usual = (provider ?? OPENAI).keyVariables;
+  const usual = usualKeyVariables(provider, model, api);
   const variables = settings.apiKeyEnv ? [settings.apiKeyEnv] : [`TAUSIM_${role.toUpperCase()}_API_KEY`, ...usual];
   const inArguments = settings.apiKeyEnv ? undefined : keyFrom(role, `--${role}-llm-args`, options.api_key);
   const key = inArguments ?? variables.reduce<Key | undefined>((found, name) => found ?? inVariable(name), undefined);
-  const needsKey = settings.apiKeyEnv || (official && usual.length > 0 && !Object.keys(headers).some(isSecretName));
+  const needsKey = settings.apiKeyEnv || ((official || isAzure) && usual.length > 0 && !Object.keys(headers).some(isSecretName));
   const missingKey = {
     problem: `The ${role} model ${settings.model} needs an API key.`,
     fix: `Set ${variables.toReversed().join(" or ")} in the environment or in .env, or name another variable with --${role}-api-key-env.`,
@@ -149,18 +145,16 @@ export function resolveTarget(role: string, settings: ModelSettings, env: NodeJS
     role,
     model,
     provider,
+    api,
+    stream: settings.stream ?? options.stream ?? false,
     baseUrl,
     official,
-    query: {
-      ...Object.fromEntries(url.searchParams),
-      ...(options.api_version && { "api-version": options.api_version }),
-    },
+    query,
     headers,
     key,
     missingKey: needsKey && !key ? missingKey : undefined,
     args,
     timeoutMs: Math.ceil(1000 * (settings.timeoutSeconds ?? options.timeout ?? 600)),
-    listPrice: official ? listPrice(provider.name, model) : undefined,
     scrub: createScrubber(secrets),
   };
 }

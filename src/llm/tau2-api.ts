@@ -34,7 +34,9 @@ export const tau2Api: Api = {
   defaults: { tool_choice: "auto" },
   reminders: [],
   entries(message, echoReasoning) {
-    const entries = chatApi.entries(message, echoReasoning);
+    const entries = chatApi
+      .entries(message, echoReasoning)
+      .map((entry) => ({ ...entry, thinking_blocks: undefined, provider_specific_fields: undefined }));
     if (message.role !== "assistant" || !message.toolCalls?.length) return entries;
     const echo = objectIn(message.echo);
     const calls = message.toolCalls.map(({ id, name, arguments: args, written }, at) => ({

@@ -3,7 +3,7 @@ import { getEventListeners, once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import http from "node:http";
 import https from "node:https";
-import { type AddressInfo, connect as connectSocket } from "node:net";
+import { type AddressInfo, connect as connectSocket, Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream";
@@ -11,12 +11,13 @@ import { promisify } from "node:util";
 import { afterAll, afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { failureOf, HELLO, modelServing } from "../../test/support/model-client.js";
 import { modelListener } from "../../test/support/model-server.js";
+import { chatApi } from "./chat-api.js";
 import { createModel } from "./client.js";
 import { connect } from "./connection.js";
 import { resolveTarget } from "./target.js";
 
 const never = () => new Promise<never>(() => {});
-const askAt = (baseUrl: string) => createModel("agent", { model: "m", baseUrl }).complete(HELLO);
+const askAt = async (baseUrl: string) => (await createModel("agent", { model: "m", baseUrl })).complete(HELLO);
 
 async function listen(server: http.Server): Promise<string> {
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -61,9 +62,22 @@ describe("connections", () => {
     const server = http.createServer();
     const target = resolveTarget("agent", { model: "m", baseUrl: `http://${await listen(server)}/v1` });
     await once(server.close(), "close");
-    await expect(connect(target, "/chat/completions")(Buffer.from("{}"), undefined)).rejects.toMatchObject({
+    await expect((await connect(target, chatApi))(Buffer.from("{}"), undefined)).rejects.toMatchObject({
       kind: "down",
     });
+  });
+
+  it("are probed while they wait", async () => {
+    const probing = vi.spyOn(Socket.prototype, "setKeepAlive");
+    onTestFinished(() => probing.mockRestore());
+    const { ask } = await modelServing(() => JSON.stringify(probing.mock.calls));
+    expect((await ask()).content).toContain("[true,15000]");
+  });
+
+  it("carry no reply of more than 16 MB", async () => {
+    const { ask, requests } = await modelServing(() => ({ status: 200, body: " ".repeat(17 * 2 ** 20) }));
+    expect(await failureOf(ask())).toMatchObject({ failure: "outage", message: expect.stringContaining("sent too much") });
+    expect(requests).toHaveLength(1);
   });
 
   it("have a deadline", async () => {
@@ -152,7 +166,7 @@ describe.skipIf(spawnSync("openssl", ["version"]).error)("TLS", () => {
       const { createModel } = await createJiti(process.cwd()).import(${JSON.stringify(join(import.meta.dirname, "client.ts"))});
       for (const proxy of ["", "http://${await listen(proxy)}"]) {
         process.env.HTTPS_PROXY = proxy;
-        const model = createModel("agent", { model: "m", baseUrl: "${baseUrl}" });
+        const model = await createModel("agent", { model: "m", baseUrl: "${baseUrl}" });
         for (const _ of [1, 2]) console.log((await model.complete(${JSON.stringify(HELLO)})).content);
       }`;
     const options = { env: { NODE_EXTRA_CA_CERTS: cert } };

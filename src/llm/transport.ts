@@ -17,6 +17,10 @@ export type Post = (body: Buffer, signal: AbortSignal | undefined) => Promise<Ht
 const CONNECT_TIMEOUT_MS = 6500;
 // Node keeps only 256 idle sockets by default, which would mean a new handshake for most calls of a wide run.
 const KEEP_ALIVE = { keepAlive: true, maxFreeSockets: Number.POSITIVE_INFINITY };
+/** Gateways drop a connection that carries nothing for a minute or so, as it does while a model thinks. */
+const PROBE_AFTER_MS = 15_000;
+/** Ends a stream that carries only signs of life. */
+const LONGEST_STREAM_MS = 3_600_000;
 
 function failure(code: string, message: string): Error {
   return Object.assign(new Error(message), { code });
@@ -43,7 +47,10 @@ function limitConnecting(request: http.ClientRequest, fail: (error: Error) => vo
   return timer;
 }
 
-/** Posts to one URL over kept-alive connections, through the proxy that the environment names for it. */
+/**
+ * Posts to one URL over kept-alive connections, through the proxy that the environment names for it. For a stream of
+ * events, `timeoutMs` is the longest silence.
+ */
 export async function openTransport(
   url: URL,
   headers: Record<string, string>,
@@ -59,7 +66,9 @@ export async function openTransport(
       const forget = onAbort(signal, () => fail(signal?.reason));
       const request = client.request(options);
       const connecting = request.reusedSocket ? undefined : limitConnecting(request, fail);
-      const deadline = setTimeout(() => fail(failure("DEADLINE", `no reply within ${timeoutMs / 1000} s`)), timeoutMs);
+      if (!request.reusedSocket) request.setSocketKeepAlive(true, PROBE_AFTER_MS);
+      let lack = "no reply within";
+      const deadline = setTimeout(() => fail(failure("DEADLINE", `${lack} ${timeoutMs / 1000} s`)), timeoutMs);
 
       function finish(): void {
         forget();
@@ -76,6 +85,11 @@ export async function openTransport(
       request.on("response", (response) => {
         const chunks: Buffer[] = [];
         let size = 0;
+        if (response.headers["content-type"]?.includes("event-stream")) {
+          const latest = Date.now() + LONGEST_STREAM_MS;
+          lack = "the stream made no progress for";
+          response.on("data", () => Date.now() < latest && deadline.refresh());
+        }
         response.on("error", fail);
         response.on("data", (chunk: Buffer) => {
           chunks.push(chunk);

@@ -1,3 +1,4 @@
+import { type Usage, uncountedCalls } from "../base/usage.js";
 import type { Interval } from "../stats/intervals.js";
 import type { Rate } from "../stats/metrics.js";
 
@@ -14,6 +15,13 @@ export function rateText({ count, of, rate, interval }: Rate): string {
 
 export const dollars = (cost: number | null): string =>
   cost === null ? "unknown" : `$${cost.toFixed(cost < 1 ? 4 : 2)}`;
+
+/** A count of tokens, which calls that came without counts make a lower bound or leave unknown. */
+export function tokensText(usage: Usage, tokens: number, written: (count: number) => string = String): string {
+  const uncounted = uncountedCalls(usage);
+  if (uncounted === 0) return written(tokens);
+  return tokens === 0 ? "unknown" : `at least ${written(tokens)}`;
+}
 
 export function indent(text: string, by = "  "): string {
   return text.replace(/^(?=.)/gm, by);

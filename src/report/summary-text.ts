@@ -7,7 +7,7 @@ import { isOnTau2Data } from "../sim/rules.js";
 import type { Outline } from "../store/outline.js";
 import type { RunFile } from "../store/run-file.js";
 import type { Summary } from "../summary/summary.js";
-import { columns, dollars, indent, lines, listed, paragraphs, percent, rateText, shellWord } from "./format.js";
+import { columns, dollars, indent, lines, listed, paragraphs, percent, rateText, shellWord, tokensText } from "./format.js";
 
 const KS_SHOWN = 8;
 const EPISODES_SHOWN = 10;
@@ -85,12 +85,12 @@ export function remarks(summary: Summary): string {
 export function spending({ usage }: Summary): string | false {
   const rows = Object.entries(usage)
     .filter(([, { calls }]) => calls > 0)
-    .map(([role, { calls, inputTokens, outputTokens, cost }]) => [
+    .map(([role, used]) => [
       role,
-      calls,
-      inputTokens,
-      outputTokens,
-      dollars(cost),
+      used.calls,
+      tokensText(used, used.inputTokens),
+      tokensText(used, used.outputTokens),
+      dollars(used.cost),
     ]);
   return rows.length > 0 && columns([["Model", "Calls", "Tokens in", "Tokens out", "Cost"], ...rows]);
 }

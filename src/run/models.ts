@@ -1,6 +1,6 @@
-import { InputError } from "../base/errors.js";
+import { InputError, Interruption, messageOf } from "../base/errors.js";
 import type { Installed } from "../env/installed.js";
-import type { Model } from "../llm/model.js";
+import { type Model, NotRecorded } from "../llm/model.js";
 import { importUserModule } from "../load/module.js";
 import type { Options } from "../settings/options.js";
 import { isOwnModel } from "../settings/options.js";
@@ -9,6 +9,7 @@ import { IN_CODE, MODEL_ROLES } from "../settings/schema.js";
 import { trialIn } from "../sim/episode.js";
 import { DONE_TOOL, MODES } from "../sim/modes.js";
 import type { StopController } from "../sim/stop/controller.js";
+import { rethrowFatal } from "../sim/stop/failures.js";
 import type { Warn } from "./plan.js";
 
 export type Models = Partial<Record<ModelRole, Model>>;
@@ -39,10 +40,24 @@ export async function modelsFor(
     const { createModel } = await import("../llm/client.js");
     const defaults = installed?.args[role];
     const options = { cache, warn, own: isOwnModel(own) ? own : undefined, likeTau2: defaults && true };
-    const model = createModel(role, defaults ? { ...settings, args: settings.args ?? defaults } : settings, options);
+    const model = await createModel(role, defaults ? { ...settings, args: settings.args ?? defaults } : settings, options);
     models[role] = installed && (role === "agent" || role === "user") ? seated(model, installed, seed) : model;
   }
   return models;
+}
+
+/** Asks each role's model for what that role needs: tools for the parties that have them, and words for the rest. */
+export async function preflight(models: Models, customerHasTools: boolean, signal?: AbortSignal): Promise<void> {
+  const { preflightTools, preflightWords } = await import("../llm/preflight.js");
+  for (const [role, model] of Object.entries(models)) {
+    const check = role === "agent" || (role === "user" && customerHasTools) ? preflightTools : preflightWords;
+    await check(model, signal).catch((error: unknown) => {
+      // A model that is only replayed is never reached, so there is nothing to check.
+      if (error instanceof NotRecorded) return;
+      rethrowFatal(error);
+      throw new Interruption(`The ${role} model failed the preflight: ${messageOf(error)}`);
+    });
+  }
 }
 
 export async function controllerFor(

@@ -1,12 +1,9 @@
-import { Interruption, messageOf } from "../base/errors.js";
 import { oncePer } from "../base/once.js";
 import type { Party } from "../env/message.js";
 import type { Task } from "../env/task.js";
 import { closingOnError } from "../env/world.js";
-import { preflight } from "../llm/preflight.js";
 import type { Participants } from "../sim/converse.js";
 import { type PreparedTask, prepareTask } from "../sim/prepared-task.js";
-import { rethrowFatal } from "../sim/stop/failures.js";
 import {
   refuseConflicts,
   refuseUnplayable,
@@ -14,7 +11,7 @@ import {
   warnOfMissingJudge,
   warnOfUnusedBudgets,
 } from "./conflicts.js";
-import { controllerFor, modelsFor } from "./models.js";
+import { controllerFor, modelsFor, preflight } from "./models.js";
 import { seatFor } from "./participants.js";
 import { type Plan, type Planner, warnerOf } from "./plan.js";
 import type { LocalRun } from "./play.js";
@@ -38,12 +35,7 @@ const prepare: Planner<PreparedRun> = async (settings, dataset, given, controls)
   warnOfMissingJudge(settings, dataset, warn);
   for (const caution of dataset.cautions ?? []) warn(caution);
   await warnOfBrokenSolutions(tasks, warn, controls.signal);
-  if (controls.preflight && models.agent) {
-    await preflight(models.agent, controls.signal).catch((error: unknown) => {
-      rethrowFatal(error);
-      throw new Interruption(`The agent model failed the preflight: ${messageOf(error)}`);
-    });
-  }
+  if (controls.preflight) await preflight(models, dataset.domain.tools.some(({ owner }) => owner === "user"), controls.signal);
   return { ...local, dataset, prepared, play: playHere(local) };
 };
 

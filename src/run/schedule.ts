@@ -12,6 +12,7 @@ import type { RunFile } from "../store/run-file.js";
 import { Checkpoints } from "./checkpoints.js";
 import type { Plan, Progress, RunControls } from "./plan.js";
 import { openEpisode } from "./play.js";
+import { Rejections } from "./rejections.js";
 
 const isFinal = (status: string | undefined): boolean => status === "passed" || status === "failed";
 
@@ -24,6 +25,7 @@ export class Schedule {
   private readonly checkpoints: Checkpoints;
   private readonly branches = new Map<string, Task[]>();
   private readonly progress: Progress;
+  private readonly rejections: Rejections;
   private cost = 0;
   private heldBack = false;
 
@@ -35,6 +37,7 @@ export class Schedule {
     setMaxListeners(0, this.halt.signal);
     this.checkpoints = new Checkpoints(file, (error) => this.halt.abort(error));
     const { dataset, settings } = plan;
+    this.rejections = new Rejections(settings.maxConcurrency);
     for (const task of dataset.tasks) {
       this.branches.set(task.id, []);
       if (task.parent !== undefined) this.branches.get(task.parent)?.push(task);
@@ -121,6 +124,7 @@ export class Schedule {
     this.heldBack ||= record.stop.budget === "maxRunCost";
     this.count(record);
     this.controls.onProgress?.(this.progress);
+    this.rejections.note(record, earlier);
     // Participants that never wait would otherwise keep Ctrl-C from being heard.
     await setImmediate();
     return record;

@@ -8,6 +8,7 @@ import type { Dataset } from "../env/dataset.js";
 import type { Place } from "../input/parse.js";
 import { parseWith } from "../input/parse.js";
 import type { ModelSettings } from "../llm/settings.js";
+import { settled, unsettled } from "../llm/settle.js";
 import { BUNDLED, domainOf } from "../load/bundled.js";
 import { readBudgets } from "../load/dataset.js";
 import { checksSchema } from "../load/domain-shape.js";
@@ -72,10 +73,20 @@ function seating(options: Options, stored: Partial<Settings>, models: Options["m
 function mergedModels(given: Options["models"] = {}, stored: Settings["models"] = {}): Options["models"] {
   const changed = Object.entries(definedFields(given)).map(([role, model]) => {
     if (isOwnModel(model)) return [role, { model: model.name, inCode: true }];
-    const earlier: Partial<ModelSettings> = Reflect.get(stored, role) ?? {};
-    return [role, typeof model === "object" ? { ...(!earlier.inCode && earlier), ...definedFields(model) } : model];
+    if (typeof model !== "object") return [role, model];
+    const earlier: ModelSettings | undefined = Reflect.get(stored, role);
+    const isAnother = earlier && (model.model ?? earlier.model) !== earlier.model;
+    return [role, { ...(!earlier?.inCode && (isAnother ? unsettled(role, earlier) : earlier)), ...definedFields(model) }];
   });
   return { ...stored, ...Object.fromEntries(changed) };
+}
+
+function withModelsSettled(settings: Settings, stored: Settings["models"] = {}): Settings {
+  const models = Object.entries(settings.models).map(([role, model]) => {
+    const earlier: ModelSettings | undefined = Reflect.get(stored, role);
+    return [role, !model || (earlier?.model === model.model && !earlier.inCode) ? model : settled(role, model)];
+  });
+  return { ...settings, models: Object.fromEntries(models) };
 }
 
 function withWholePaths<Fields extends object>(shape: Record<string, z.ZodType>, fields: Fields): Fields {
@@ -126,5 +137,6 @@ export async function settingsFrom(options: Options, stored: Partial<Settings> =
     models,
     budgets,
   };
-  return parseSettings({ ...stored, ...definedFields(named), ...seating(options, stored, models) });
+  const settings = parseSettings({ ...stored, ...definedFields(named), ...seating(options, stored, models) });
+  return withModelsSettled(settings, stored.models);
 }

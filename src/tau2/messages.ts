@@ -2,7 +2,7 @@ import { parseKeeping } from "../base/as-written.js";
 import type { ToolCall } from "../base/calls.js";
 import { InputError } from "../base/errors.js";
 import { isJsonObject, type Json, type JsonObject, tryParseJson } from "../base/json.js";
-import type { Usage } from "../base/usage.js";
+import { type Usage, uncountedCalls } from "../base/usage.js";
 import type { Message, PartyMessage } from "../env/message.js";
 import type { Place } from "../input/parse.js";
 import { objectIn, textIn } from "../llm/lenient.js";
@@ -133,6 +133,6 @@ export function writeTau2Message(message: Message, position: number): JsonObject
       })) ?? null,
     turn_idx: position,
     cost: usage ? usage.cost : 0,
-    usage: usage ? { prompt_tokens: usage.inputTokens, completion_tokens: usage.outputTokens } : null,
+    usage: usage && !uncountedCalls(usage) ? { prompt_tokens: usage.inputTokens, completion_tokens: usage.outputTokens } : null,
   };
 }

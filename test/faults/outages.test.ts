@@ -92,6 +92,21 @@ test("exhausted quota stops the run resumably", async () => {
   await expectResumable(run, stopped, "has no quota left");
 });
 
+test("a rejection that no episode gets past stops the run resumably", async () => {
+  let broken = true;
+  const odd = { status: 400, body: { error: { message: "Something is odd." } } };
+  const { args } = await model.serve(({ messages }) => (broken && messages.at(-1)?.role === "tool" ? odd : undefined));
+  const run = path();
+  const { status, stderr } = await cli([...args, "--max-concurrency", "1", "--save-to", run]);
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/3 episodes in a row.*Something is odd.*tausim resume/s)]);
+  // Episodes that were rejected before never keep the rest from being tried.
+  expect((await cli(["resume", run])).status).toBe(2);
+  expect(await cliJson(["report", run])).toMatchObject({ lost: 6, pending: 18 });
+  broken = false;
+  expect(await cliJson(["resume", run])).toMatchObject({ lost: 0, pending: 0 });
+  expect(await timelessRecordsIn(run)).toEqual(model.expected);
+});
+
 test("an endpoint that dies stops the run, which resumes at another address", async () => {
   const dying = await model.serve(() => void (dying.requests.length === 40 && dying.close()));
   const run = path();

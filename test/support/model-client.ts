@@ -23,7 +23,7 @@ export async function modelServing(
   onTestFinished(close);
   const warnings: string[] = [];
   const warn = (message: string) => warnings.push(message);
-  const model = createModel("agent", { model: "m", baseUrl, ...settings }, { warn, ...options });
+  const model = await createModel("agent", { model: "m", baseUrl, ...settings }, { warn, ...options });
   const ask = (request: Partial<ChatRequest> = {}) => model.complete({ ...HELLO, ...request });
   return { model, ask, baseUrl, requests, warnings };
 }

@@ -1,6 +1,7 @@
 import { Fragment } from "preact";
 import { plural } from "../../src/base/text.js";
-import { dollars, percent, range, rateText } from "../../src/report/format.js";
+import { addUsage, NO_USAGE } from "../../src/base/usage.js";
+import { dollars, percent, range, rateText, tokensText } from "../../src/report/format.js";
 import { isOnTau2Data } from "../../src/sim/rules.js";
 import type { Interval } from "../../src/stats/intervals.js";
 import type { Summary } from "../../src/summary/summary.js";
@@ -26,7 +27,8 @@ const filterLink = ({ run }: Summary, filter: FilterName, value: string) => (
 function Headlines(summary: Summary) {
   const { passHatK, intervals, falseSatisfaction, graded, planned, ungraded, lost, pending, usage } = summary;
   const ks = new Set(["1", Object.keys(passHatK).at(-1) ?? "1"]);
-  const tokens = Object.values(usage).reduce((sum, role) => sum + role.inputTokens + role.outputTokens, 0);
+  const used = Object.values(usage).reduce(addUsage, NO_USAGE);
+  const tokens = used.inputTokens + used.outputTokens;
   return (
     <div class="figures">
       {[...ks].map((k) => (
@@ -43,7 +45,7 @@ function Headlines(summary: Summary) {
         {falseSatisfaction.of > 0 && ` (${range(falseSatisfaction.interval)})`}
       </Figure>
       <Figure name="Cost" value={costText(Object.values(usage))}>
-        {tokens > 0 && plural(tokens, "token")}
+        {tokens > 0 && tokensText(used, tokens, (some) => plural(some, "token"))}
       </Figure>
     </div>
   );
@@ -147,7 +149,7 @@ function Faults(summary: Summary) {
 function Spending({ usage }: Summary) {
   const rows = Object.entries(usage)
     .filter(([, { calls }]) => calls > 0)
-    .map(([role, used]) => [role, ...[used.calls, used.inputTokens, used.outputTokens].map(count), dollars(used.cost)]);
+    .map(([role, used]) => [role, count(used.calls), ...[used.inputTokens, used.outputTokens].map((tokens) => tokensText(used, tokens, count)), dollars(used.cost)]);
   if (rows.length === 0) return null;
   return (
     <Card title="Cost">

@@ -1,3 +1,4 @@
+import { type Usage, uncountedCalls } from "../../base/usage.js";
 import { showsAnswerKey } from "../../settings/schema.js";
 import type { Outline } from "../../store/outline.js";
 import { failureIn } from "../../store/outline.js";
@@ -8,6 +9,9 @@ import { type CsvCell, csvRow } from "./csv-rows.js";
 import { type ExportOptions, isWanted } from "./options.js";
 
 const listed = (names: string[]): string => [...new Set(names)].join(" ");
+
+/** Like a cost, a count is left blank unless it is whole. */
+const counted = (usage: Usage): Usage | undefined => (uncountedCalls(usage) === 0 ? usage : undefined);
 
 const COLUMNS: Record<string, (episode: Outline) => CsvCell> = {
   episode: ({ id }) => id,
@@ -24,11 +28,11 @@ const COLUMNS: Record<string, (episode: Outline) => CsvCell> = {
   steps: ({ spent }) => spent.steps,
   tool_errors: ({ spent }) => spent.errors,
   seconds: ({ spent }) => Number(spent.seconds.toFixed(3)),
-  agent_input_tokens: ({ spent }) => spent.agent.inputTokens,
-  agent_output_tokens: ({ spent }) => spent.agent.outputTokens,
+  agent_input_tokens: ({ spent }) => counted(spent.agent)?.inputTokens ?? null,
+  agent_output_tokens: ({ spent }) => counted(spent.agent)?.outputTokens ?? null,
   agent_cost: ({ spent }) => spent.agent.cost,
-  user_input_tokens: ({ spent }) => spent.user.inputTokens,
-  user_output_tokens: ({ spent }) => spent.user.outputTokens,
+  user_input_tokens: ({ spent }) => counted(spent.user)?.inputTokens ?? null,
+  user_output_tokens: ({ spent }) => counted(spent.user)?.outputTokens ?? null,
   user_cost: ({ spent }) => spent.user.cost,
 };
 
