@@ -29,7 +29,11 @@ it.each<[ModelSettings, NodeJS.ProcessEnv, unknown[]]>([
   [{ model: "m", baseUrl: OWN }, { OPENAI_API_BASE: "http://other.test" }, ["m", OWN, "chat", "openai"]],
   [{ model: "claude-x" }, { OPENAI_API_BASE: OWN }, ["claude-x", ANTHROPIC, "messages", "anthropic"]],
   [{ model: "hosted_vllm/m" }, { HOSTED_VLLM_API_BASE: OWN }, ["m", OWN, "chat", undefined]],
-  [{ model: "a/b", args: { custom_llm_provider: "groq" } }, {}, ["a/b", "https://api.groq.com/openai/v1", "chat", "groq"]],
+  [
+    { model: "a/b", args: { custom_llm_provider: "groq" } },
+    {},
+    ["a/b", "https://api.groq.com/openai/v1", "chat", "groq"],
+  ],
   [{ model: "groq/b", args: { custom_llm_provider: "openai", api_base: OWN } }, {}, ["groq/b", OWN, "chat", "openai"]],
   [{ model: "x", args: { custom_llm_provider: "anthropic", api_base: OWN } }, {}, ["x", OWN, "messages", "anthropic"]],
 ])("places %j with %j", (settings, env, place) => expect(placeOf(settings, env)).toEqual(place));
@@ -47,8 +51,20 @@ describe("stored settings", () => {
 
   it("of a new run say which API and address it began with", async () => {
     vi.stubEnv("OPENAI_API_BASE", OWN);
-    const { models } = await settingsFrom({ domain: "retail", models: { agent: { model: "claude-x" }, user: { model: "m" } } });
+    const { models } = await settingsFrom({
+      domain: "retail",
+      models: { agent: { model: "claude-x" }, user: { model: "m" } },
+    });
     expect(models).toEqual({ agent: { model: "claude-x", api: "messages" }, user: { model: "m", baseUrl: OWN } });
+  });
+
+  it("of a run in τ²-bench's own environment keep to chat", async () => {
+    const { models } = await settingsFrom({
+      domain: "retail",
+      tau2Python: "python3",
+      models: { agent: { model: "claude-x" } },
+    });
+    expect(models.agent).toEqual({ model: "claude-x" });
   });
 
   it("of the first release go on by chat, even when the model is named again", async () => {
@@ -58,7 +74,9 @@ describe("stored settings", () => {
   });
 
   it("pass nothing that was settled on to another model", async () => {
-    expect(await judgeAfter({ model: "claude-x", api: "messages" }, { model: "gpt-4.1" })).toEqual({ model: "gpt-4.1" });
+    expect(await judgeAfter({ model: "claude-x", api: "messages" }, { model: "gpt-4.1" })).toEqual({
+      model: "gpt-4.1",
+    });
     vi.stubEnv("OPENAI_API_BASE", OWN);
     expect(await judgeAfter({ model: "m", baseUrl: OWN }, { model: "groq/m" })).toEqual({ model: "groq/m" });
   });
@@ -67,8 +85,18 @@ describe("stored settings", () => {
 describe("Azure", () => {
   it.each<[string, string, Partial<ModelSettings>, string]>([
     ["/", "2024-10-21", {}, "/openai/deployments/mine/chat/completions?api-version=2024-10-21"],
-    ["", "1", { args: { api_version: "2025-01-01" } }, "/openai/deployments/mine/chat/completions?api-version=2025-01-01"],
-    ["/openai/deployments/d/chat/completions?api-version=2", "1", {}, "/openai/deployments/d/chat/completions?api-version=2"],
+    [
+      "",
+      "1",
+      { args: { api_version: "2025-01-01" } },
+      "/openai/deployments/mine/chat/completions?api-version=2025-01-01",
+    ],
+    [
+      "/openai/deployments/d/chat/completions?api-version=2",
+      "1",
+      {},
+      "/openai/deployments/d/chat/completions?api-version=2",
+    ],
     ["", "2025-04-01-preview", { api: "responses" }, "/openai/responses?api-version=2025-04-01-preview"],
     ["", "", {}, "/openai/v1/chat/completions"],
     ["/openai/v1/", "2024-10-21", {}, "/openai/v1/chat/completions"],

@@ -61,7 +61,13 @@ describe.each(APIS.flatMap((api) => [false, true].map((stream) => ({ api, stream
         { id: "b", name: "look_up", arguments: { id: "W2" } },
       ]);
       await ask({ ...following(reply), tools: [LOOK_UP] });
-      expect(standIn.heard(requests[1]!)).toMatchObject({ calls: ["a", "b"], results: [["a", "done"], ["b", "done"]] });
+      expect(standIn.heard(requests[1]!)).toMatchObject({
+        calls: ["a", "b"],
+        results: [
+          ["a", "done"],
+          ["b", "done"],
+        ],
+      });
     });
 
     it.each([
@@ -83,7 +89,11 @@ describe.each(APIS.flatMap((api) => [false, true].map((stream) => ({ api, stream
       const betweenEvents = text.indexOf("\n\n", text.length / 3) + 2;
       const cuts = [betweenEvents, text.length >> 1].map((end) => ({ ...whole, body: text.slice(0, end) }));
       const { ask, requests } = await serving([...cuts, saying(said)]);
-      expect(await ask()).toMatchObject({ content: "One moment.", toolCalls: [{ arguments: { id: "W1" } }], notes: [] });
+      expect(await ask()).toMatchObject({
+        content: "One moment.",
+        toolCalls: [{ arguments: { id: "W1" } }],
+        notes: [],
+      });
       expect(requests).toHaveLength(3);
     });
 

@@ -126,7 +126,8 @@ export function withCache(model: Model, role: string, [identity, former]: Identi
     async complete(request): Promise<Completion> {
       request.signal?.throwIfAborted();
       const file = fileFor(keyOf(identity, request));
-      const recorded = (await readEntry(file)) ?? (former ? await readEntry(fileFor(keyOf(former, request))) : undefined);
+      const recorded =
+        (await readEntry(file)) ?? (former ? await readEntry(fileFor(keyOf(former, request))) : undefined);
       if (!recorded && replayOnly) {
         throw new NotRecorded(
           `${dir} holds no reply of the ${role} model ${model.name} to this request of ${request.sample}.\n` +

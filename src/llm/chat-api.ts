@@ -15,9 +15,7 @@ const signed = { extra_content: anyJson, provider_specific_fields: anyJson };
 const messageSchema = z.object({
   content: anyJson,
   refusal: looseText,
-  tool_calls: z
-    .array(z.object({ id: looseText, function: functionSchema.nullish(), ...signed }))
-    .nullish(),
+  tool_calls: z.array(z.object({ id: looseText, function: functionSchema.nullish(), ...signed })).nullish(),
   function_call: functionSchema.nullish(),
   reasoning_content: anyJson,
   reasoning: anyJson,

@@ -55,7 +55,9 @@ it("puts together reasoning and its signatures", () => {
 });
 
 it("keeps the words of content that begins in parts", () => {
-  expect(read({ content: [{ type: "thinking", thinking: [] }] }, { content: "He" }, { content: "y" }).content).toBe("Hey");
+  expect(read({ content: [{ type: "thinking", thinking: [] }] }, { content: "He" }, { content: "y" }).content).toBe(
+    "Hey",
+  );
 });
 
 it("asks for usage, and does without when the server refuses", async () => {

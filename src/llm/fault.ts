@@ -57,7 +57,10 @@ const BY_WORDING: readonly [RegExp, FaultKind][] = [
   [/tool_use_failed|error parsing tool call|failed to parse (input at|tool call)/i, "unparsed_reply"],
   [/--enable-auto-tool-choice|--tool-call-parser|--jinja|does not support tools/i, "tool_flags"],
   [/(use|only supported in) (the )?\/?v1\/responses/i, "needs_responses"],
-  [/stream\W* must be (set to )?true|only supports? stream|streaming is required|non-stream\w* .{0,30}not supported/i, "needs_stream"],
+  [
+    /stream\W* must be (set to )?true|only supports? stream|streaming is required|non-stream\w* .{0,30}not supported/i,
+    "needs_stream",
+  ],
   [/reasoning_content|property 'reasoning'|invalid .signature. in .thinking|expected .thinking. or/i, "reasoning_echo"],
   [/roles must alternate|(first|last) message must|must start with a user|no user query found/i, "turn_order"],
   [
@@ -75,9 +78,13 @@ const BY_WORDING: readonly [RegExp, FaultKind][] = [
 /** Refusals of what every request holds. Any other may concern one conversation alone. */
 const OF_EVERY_REQUEST: readonly [RegExp, FaultKind][] = [
   [/invalid (json )?schema for (function|tool)|invalid_function_parameters|\btools(\[\d+\]|\.\d+)/i, "tool_schema"],
-  [/(unsupported|unknown|unrecognized)[ _](request )?(parameter|argument|field)|extra inputs are not permitted/i, "unsupported"],
+  [
+    /(unsupported|unknown|unrecognized)[ _](request )?(parameter|argument|field)|extra inputs are not permitted/i,
+    "unsupported",
+  ],
 ];
-const NO_QUOTA = /insufficient_quota|credit balance is too low|spend_limit_reached|specified (workspace )?API usage limits/i;
+const NO_QUOTA =
+  /insufficient_quota|credit balance is too low|spend_limit_reached|specified (workspace )?API usage limits/i;
 /** An error inside a stream has no status of its own. */
 const BUSY = /overloaded|rate_limit_(error|exceeded)/i;
 

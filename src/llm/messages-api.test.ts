@@ -69,7 +69,11 @@ it("counts and prices the cache's reads and writes", async () => {
 });
 
 it.each<[string, JsonObject, JsonObject]>([
-  ["claude-opus-4-6", { reasoning_effort: "max" }, { thinking: { type: "adaptive" }, output_config: { effort: "max" } }],
+  [
+    "claude-opus-4-6",
+    { reasoning_effort: "max" },
+    { thinking: { type: "adaptive" }, output_config: { effort: "max" } },
+  ],
   [
     "claude-sonnet-4-5-20250929",
     { reasoning_effort: "high" },

@@ -69,7 +69,9 @@ function merged(entries: readonly Turn[]): Turn[] {
 
 /** Asks for everything up to the end of these to be cached. */
 function cached<Block extends object>(blocks: readonly Block[]): Block[] {
-  return blocks.map((block, at) => (at < blocks.length - 1 ? block : { ...block, cache_control: { type: "ephemeral" } }));
+  return blocks.map((block, at) =>
+    at < blocks.length - 1 ? block : { ...block, cache_control: { type: "ephemeral" } },
+  );
 }
 
 function usageOf({ usage }: z.infer<typeof replySchema>): RawReply["usage"] {
@@ -129,7 +131,11 @@ export const messagesApi: Api<Turn> = {
         .map(({ text }) => textIn(text))
         .join(""),
       refusal: undefined,
-      calls: ofType("tool_use").map(({ id, name, input }) => ({ id: textIn(id), name: textIn(name), arguments: input })),
+      calls: ofType("tool_use").map(({ id, name, input }) => ({
+        id: textIn(id),
+        name: textIn(name),
+        arguments: input,
+      })),
       echo,
       finish: FINISHES.get(stop ?? "") ?? stop,
       usage: usageOf(reply),

@@ -26,8 +26,10 @@ export function messagesArguments(given: JsonObject, model: string): JsonObject 
   const { max_tokens, max_completion_tokens, reasoning_effort, stop, ...rest } = given;
   const thinking = thinkingAt(reasoning_effort, model);
   const args = { ...thinking, ...rest };
-  if (thinking.output_config) args.output_config = { ...objectIn(thinking.output_config), ...objectIn(rest.output_config) };
-  const limit = max_completion_tokens ?? max_tokens ?? REPLY_TOKENS + Number(objectIn(args.thinking).budget_tokens ?? 0);
+  if (thinking.output_config)
+    args.output_config = { ...objectIn(thinking.output_config), ...objectIn(rest.output_config) };
+  const limit =
+    max_completion_tokens ?? max_tokens ?? REPLY_TOKENS + Number(objectIn(args.thinking).budget_tokens ?? 0);
   return { max_tokens: limit, ...(stop != null && { stop_sequences: [stop].flat() }), ...args };
 }
 

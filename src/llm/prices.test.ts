@@ -4,7 +4,13 @@ import { listPrice } from "./prices.js";
 import { resolveTarget } from "./target.js";
 
 const tariffOf = (model: string, baseUrl?: string) => listPrice(resolveTarget("agent", { model, baseUrl }, {}));
-const used = (counts: Partial<Usage>): Usage => ({ calls: 1, inputTokens: 1e5, outputTokens: 1e4, cost: null, ...counts });
+const used = (counts: Partial<Usage>): Usage => ({
+  calls: 1,
+  inputTokens: 1e5,
+  outputTokens: 1e4,
+  cost: null,
+  ...counts,
+});
 
 it.each<[string, Partial<Usage>, number]>([
   ["gpt-4.1-2025-04-14", {}, 0.2 + 0.08],

@@ -35,7 +35,10 @@ describe("text", () => {
     ["<|channel>thought\nplan<channel|>Hello", "Hello"],
     ["<|channel|>analysis<|message|>plan<|end|><|start|>assistant<|channel|>final<|message|>Hello", "Hello"],
     ["<think>a <reasoning>b</reasoning> c <think> d</think>Hello", "Hello"],
-    ["Give a [reason], [think] and [OK]: <reason>late</reason>", "Give a [reason], [think] and [OK]: <reason>late</reason>"],
+    [
+      "Give a [reason], [think] and [OK]: <reason>late</reason>",
+      "Give a [reason], [think] and [OK]: <reason>late</reason>",
+    ],
     [" \n", null],
     ["a < b > c\n", "a < b > c\n"],
   ])("reads %j as %j", (content, spoken) => expect(read({ content }).content).toBe(spoken));
@@ -234,7 +237,12 @@ it("reads any JSON as a reply or a fault", () => {
   });
   const body = fc.oneof(
     anything,
-    fc.record({ choices: fc.array(fc.record({ message })), output: fc.array(item), content: fc.array(item), usage: anything }),
+    fc.record({
+      choices: fc.array(fc.record({ message })),
+      output: fc.array(item),
+      content: fc.array(item),
+      usage: anything,
+    }),
   );
   const property = fc.property(body, fc.constantFrom(chatApi, responsesApi, messagesApi), (json, api) => {
     try {

@@ -33,7 +33,12 @@ const url = z.url({ protocol: /^https?$/, error: "expected a URL such as http://
 const variable = z
   .string()
   .regex(/^[A-Z_][A-Z0-9_]*$/, "expected the name of an environment variable, such as MY_API_KEY, not the key");
-const price = z.strictObject({ input: dollars, output: dollars, cachedInput: dollars.optional(), cacheWrite: dollars.optional() });
+const price = z.strictObject({
+  input: dollars,
+  output: dollars,
+  cachedInput: dollars.optional(),
+  cacheWrite: dollars.optional(),
+});
 
 /** Each role has all of these, as `--ROLE-FLAG`. */
 export const modelSettingsSchema = z.strictObject({
@@ -46,13 +51,19 @@ export const modelSettingsSchema = z.strictObject({
   apiKeyEnv: setting(variable.optional(), "The variable that holds the key"),
   api: setting(z.enum(["chat", "responses", "messages"]).optional(), "The default is chat, or messages at Anthropic"),
   stream: setting(z.boolean().optional(), "Ask for replies as a stream"),
-  price: setting(price.optional(), "INPUT,OUTPUT[,CACHED[,CACHE_WRITE]] in US dollars a million tokens", { read: readPrice }),
+  price: setting(price.optional(), "INPUT,OUTPUT[,CACHED[,CACHE_WRITE]] in US dollars a million tokens", {
+    read: readPrice,
+  }),
   requestsPerMinute: setting(z.number().positive().optional(), "The most requests a minute to its endpoint", {
     flag: "rpm",
   }),
-  timeoutSeconds: setting(z.number().positive().max(86_400).optional(), "Seconds for one request, or of silence in a stream. The default is 600", {
-    flag: "request-timeout",
-  }),
+  timeoutSeconds: setting(
+    z.number().positive().max(86_400).optional(),
+    "Seconds for one request, or of silence in a stream. The default is 600",
+    {
+      flag: "request-timeout",
+    },
+  ),
   strictTools: setting(z.boolean().optional(), "Ask the provider to enforce tool schemas"),
   echoReasoning: setting(z.boolean().optional(), "Send earlier reasoning back (the default)"),
   /** A program passed the model as an object, and `model` is only its name. */

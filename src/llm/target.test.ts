@@ -25,7 +25,9 @@ describe("names", () => {
   });
 
   it("suggests a provider, or a URL", async () => {
-    await expect(createModel("user", { model: "antropic/x" })).rejects.toThrow(/--user-llm.*"anthropic".*--user-base-url/s);
+    await expect(createModel("user", { model: "antropic/x" })).rejects.toThrow(
+      /--user-llm.*"anthropic".*--user-base-url/s,
+    );
   });
 
   it.each<JsonObject>([{ stream: "yes" }, { messages: [] }, { api_base: "localhost" }])("refuses %j", async (args) => {
@@ -112,7 +114,9 @@ describe("keys", () => {
       return { status: 401, body: `${url} ${headers.authorization} ${pair}` };
     });
     const secretUrl = `${baseUrl.replace("//", "//me:p%40ssword1@")}?key=query-secret`;
-    const { message } = await failureOf((await createModel("agent", { model: "m", baseUrl: secretUrl })).complete(HELLO));
+    const { message } = await failureOf(
+      (await createModel("agent", { model: "m", baseUrl: secretUrl })).complete(HELLO),
+    );
     expect(message).toContain("/v1/chat/completions?key=[redacted] [redacted] me:[redacted]");
     expect(message).not.toMatch(/ssword1|query-secret/);
   });

@@ -133,7 +133,8 @@ export function resolveTarget(role: string, settings: ModelSettings, env: NodeJS
   const variables = settings.apiKeyEnv ? [settings.apiKeyEnv] : [`TAUSIM_${role.toUpperCase()}_API_KEY`, ...usual];
   const inArguments = settings.apiKeyEnv ? undefined : keyFrom(role, `--${role}-llm-args`, options.api_key);
   const key = inArguments ?? variables.reduce<Key | undefined>((found, name) => found ?? inVariable(name), undefined);
-  const needsKey = settings.apiKeyEnv || ((official || isAzure) && usual.length > 0 && !Object.keys(headers).some(isSecretName));
+  const needsKey =
+    settings.apiKeyEnv || ((official || isAzure) && usual.length > 0 && !Object.keys(headers).some(isSecretName));
   const missingKey = {
     problem: `The ${role} model ${settings.model} needs an API key.`,
     fix: `Set ${variables.toReversed().join(" or ")} in the environment or in .env, or name another variable with --${role}-api-key-env.`,

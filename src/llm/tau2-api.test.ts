@@ -17,7 +17,11 @@ test.each([
 });
 
 test("sends a call back as it was made, with the request's seed and without reasoning", async () => {
-  const reply = calling("look_up", '{"id":7.0}', { content: "\n", reasoning_content: "Hm.", provider_specific_fields: { thought_signature: "c2ln" } });
+  const reply = calling("look_up", '{"id":7.0}', {
+    content: "\n",
+    reasoning_content: "Hm.",
+    provider_specific_fields: { thought_signature: "c2ln" },
+  });
   const { ask, requests } = await modelServing(inTurn(reply), { args: { seed: 1 } }, likeTau2);
   await ask({ ...following(await ask()), tools: [LOOK_UP], seed: 5 });
   expect(requests[0]).not.toHaveProperty("tool_choice");

@@ -76,7 +76,10 @@ describe("connections", () => {
 
   it("carry no reply of more than 16 MB", async () => {
     const { ask, requests } = await modelServing(() => ({ status: 200, body: " ".repeat(17 * 2 ** 20) }));
-    expect(await failureOf(ask())).toMatchObject({ failure: "outage", message: expect.stringContaining("sent too much") });
+    expect(await failureOf(ask())).toMatchObject({
+      failure: "outage",
+      message: expect.stringContaining("sent too much"),
+    });
     expect(requests).toHaveLength(1);
   });
 

@@ -7,7 +7,18 @@ import { isOnTau2Data } from "../sim/rules.js";
 import type { Outline } from "../store/outline.js";
 import type { RunFile } from "../store/run-file.js";
 import type { Summary } from "../summary/summary.js";
-import { columns, dollars, indent, lines, listed, paragraphs, percent, rateText, shellWord, tokensText } from "./format.js";
+import {
+  columns,
+  dollars,
+  indent,
+  lines,
+  listed,
+  paragraphs,
+  percent,
+  rateText,
+  shellWord,
+  tokensText,
+} from "./format.js";
 
 const KS_SHOWN = 8;
 const EPISODES_SHOWN = 10;

@@ -40,7 +40,11 @@ export async function modelsFor(
     const { createModel } = await import("../llm/client.js");
     const defaults = installed?.args[role];
     const options = { cache, warn, own: isOwnModel(own) ? own : undefined, likeTau2: defaults && true };
-    const model = await createModel(role, defaults ? { ...settings, args: settings.args ?? defaults } : settings, options);
+    const model = await createModel(
+      role,
+      defaults ? { ...settings, args: settings.args ?? defaults } : settings,
+      options,
+    );
     models[role] = installed && (role === "agent" || role === "user") ? seated(model, installed, seed) : model;
   }
   return models;

@@ -35,7 +35,12 @@ const prepare: Planner<PreparedRun> = async (settings, dataset, given, controls)
   warnOfMissingJudge(settings, dataset, warn);
   for (const caution of dataset.cautions ?? []) warn(caution);
   await warnOfBrokenSolutions(tasks, warn, controls.signal);
-  if (controls.preflight) await preflight(models, dataset.domain.tools.some(({ owner }) => owner === "user"), controls.signal);
+  if (controls.preflight)
+    await preflight(
+      models,
+      dataset.domain.tools.some(({ owner }) => owner === "user"),
+      controls.signal,
+    );
   return { ...local, dataset, prepared, play: playHere(local) };
 };
 

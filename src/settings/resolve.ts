@@ -76,7 +76,10 @@ function mergedModels(given: Options["models"] = {}, stored: Settings["models"] 
     if (typeof model !== "object") return [role, model];
     const earlier: ModelSettings | undefined = Reflect.get(stored, role);
     const isAnother = earlier && (model.model ?? earlier.model) !== earlier.model;
-    return [role, { ...(!earlier?.inCode && (isAnother ? unsettled(role, earlier) : earlier)), ...definedFields(model) }];
+    return [
+      role,
+      { ...(!earlier?.inCode && (isAnother ? unsettled(role, earlier) : earlier)), ...definedFields(model) },
+    ];
   });
   return { ...stored, ...Object.fromEntries(changed) };
 }
@@ -84,7 +87,10 @@ function mergedModels(given: Options["models"] = {}, stored: Settings["models"] 
 function withModelsSettled(settings: Settings, stored: Settings["models"] = {}): Settings {
   const models = Object.entries(settings.models).map(([role, model]) => {
     const earlier: ModelSettings | undefined = Reflect.get(stored, role);
-    return [role, !model || (earlier?.model === model.model && !earlier.inCode) ? model : settled(role, model)];
+    if (!model || (earlier?.model === model.model && !earlier.inCode)) return [role, model];
+    const now = settled(role, model);
+    // τ²-bench's requests are Chat Completions for every provider.
+    return [role, settings.tau2Python && !model.api ? { ...now, api: undefined } : now];
   });
   return { ...settings, models: Object.fromEntries(models) };
 }

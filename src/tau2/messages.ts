@@ -133,6 +133,9 @@ export function writeTau2Message(message: Message, position: number): JsonObject
       })) ?? null,
     turn_idx: position,
     cost: usage ? usage.cost : 0,
-    usage: usage && !uncountedCalls(usage) ? { prompt_tokens: usage.inputTokens, completion_tokens: usage.outputTokens } : null,
+    usage:
+      usage && !uncountedCalls(usage)
+        ? { prompt_tokens: usage.inputTokens, completion_tokens: usage.outputTokens }
+        : null,
   };
 }

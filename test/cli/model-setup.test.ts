@@ -9,7 +9,8 @@ const ONE_TASK = ["run", "--domain", "retail", "--num-tasks", "1", "--max-steps"
 async function serving(handler: ModelHandler) {
   const server = await startModelServer(handler);
   onTestFinished(server.close);
-  const as = (...roles: string[]) => roles.flatMap((role) => [`--${role}-llm=${role}`, `--${role}-base-url=${server.baseUrl}`]);
+  const as = (...roles: string[]) =>
+    roles.flatMap((role) => [`--${role}-llm=${role}`, `--${role}-base-url=${server.baseUrl}`]);
   return { ...server, as };
 }
 
@@ -21,15 +22,24 @@ test("the lines of .env after indented comments are read", async () => {
   expect([...keys]).toEqual(["Bearer mine"]);
 });
 
-test.each(["user", "judge", "stop"])("--preflight finds that the %s model is wrong, before any episode", async (wrong) => {
-  const { as, requests } = await serving(({ model, messages, tools }) => {
-    if (model === wrong) return { status: 404 };
-    return tools && messages.at(-1)?.role === "user" ? callReply("get_opening_hours", { city: "Lisbon" }) : "Ready.";
-  });
-  const { status, stderr } = await cli([...ONE_TASK, ...as("agent", "user", "judge", "stop"), "--preflight", "--save-to", path()]);
-  expect([status, stderr]).toEqual([2, expect.stringContaining(`--${wrong}-llm`)]);
-  expect(requests.filter(({ tools }) => tools).map(({ model }) => model)).toEqual(["agent", "agent"]);
-});
+test.each(["user", "judge", "stop"])(
+  "--preflight finds that the %s model is wrong, before any episode",
+  async (wrong) => {
+    const { as, requests } = await serving(({ model, messages, tools }) => {
+      if (model === wrong) return { status: 404 };
+      return tools && messages.at(-1)?.role === "user" ? callReply("get_opening_hours", { city: "Lisbon" }) : "Ready.";
+    });
+    const { status, stderr } = await cli([
+      ...ONE_TASK,
+      ...as("agent", "user", "judge", "stop"),
+      "--preflight",
+      "--save-to",
+      path(),
+    ]);
+    expect([status, stderr]).toEqual([2, expect.stringContaining(`--${wrong}-llm`)]);
+    expect(requests.filter(({ tools }) => tools).map(({ model }) => model)).toEqual(["agent", "agent"]);
+  },
+);
 
 test("tokens that were not counted are shown as unknown, or as a lower bound", async () => {
   let asked = 0;

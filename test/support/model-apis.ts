@@ -85,7 +85,10 @@ const responses: StandIn = {
     ...pieces(said.text).map((delta) => ({ type: "response.output_text.delta", delta })),
     { type: "response.completed", response: responses.whole(said) },
   ],
-  errorEvent: (code, message) => ({ type: "response.failed", response: { status: "failed", error: { code, message } } }),
+  errorEvent: (code, message) => ({
+    type: "response.failed",
+    response: { status: "failed", error: { code, message } },
+  }),
   heard(request) {
     const items = objects(request.input);
     return {

@@ -149,7 +149,12 @@ function Faults(summary: Summary) {
 function Spending({ usage }: Summary) {
   const rows = Object.entries(usage)
     .filter(([, { calls }]) => calls > 0)
-    .map(([role, used]) => [role, count(used.calls), ...[used.inputTokens, used.outputTokens].map((tokens) => tokensText(used, tokens, count)), dollars(used.cost)]);
+    .map(([role, used]) => [
+      role,
+      count(used.calls),
+      ...[used.inputTokens, used.outputTokens].map((tokens) => tokensText(used, tokens, count)),
+      dollars(used.cost),
+    ]);
   if (rows.length === 0) return null;
   return (
     <Card title="Cost">

@@ -72,7 +72,9 @@ export async function reviewRuns(
     const fix = "Leave it out. A run file takes its own labels, and each results file gets a run file under results/.";
     throw new InputError({ field: "saveTo", problem: "needs exactly one results file to regrade", fix });
   }
-  const model = models.reviewer && (await createModel("reviewer", settled("reviewer", models.reviewer), { warn: warnerOf(controls) }));
+  const model =
+    models.reviewer &&
+    (await createModel("reviewer", settled("reviewer", models.reviewer), { warn: warnerOf(controls) }));
   const reviewer: Reviewer | undefined = model && { model, maxConcurrency, again, signal: controls.signal };
   // A mistyped path should stop the command before anything is made or paid for.
   for (const path of given) if (!isResults(path)) RunFile.open(path).close();

@@ -60,7 +60,11 @@ export const seatFlags = flagsFor(SEAT_SETTINGS, "Seats:");
 
 export const changeableFlags: FlagTable = {
   ...modelFlags(ROLES),
-  preflight: { type: "boolean", group: "Models:", describe: "Check first that each model answers, and can call its tools" },
+  preflight: {
+    type: "boolean",
+    group: "Models:",
+    describe: "Check first that each model answers, and can call its tools",
+  },
   ...flagsFor(CHANGEABLE_SETTINGS, "Limits:"),
 };
 
