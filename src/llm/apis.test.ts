@@ -16,6 +16,8 @@ import type { ModelSettings } from "./settings.js";
 const path = scratch();
 const APIS = ["chat", "responses", "messages"] as const;
 const lookUp = (id: string, order: string) => ({ id, name: "look_up", input: JSON.stringify({ id: order }) });
+// The stand-ins count every prompt alike, which draws a warning.
+const QUIET = { onWarning() {} };
 const WORDS = { text: "Olá 😀\n\ndata: it is on its way." };
 
 describe.each(APIS.flatMap((api) => [false, true].map((stream) => ({ api, stream }))))(
@@ -130,10 +132,10 @@ describe.each(APIS.flatMap((api) => [false, true].map((stream) => ({ api, stream
       const parts = { domain: parcelDesk, user: playing("user", ["Recall P1.", "###STOP###"]) };
       const tasks = [{ id: "back", scenario: "Recall P1.", actions: [{ tool: "recall", arguments: { id: "P1" } }] }];
       const models = { agent: { model: "m", baseUrl, api, stream } };
-      const paused = await run({ ...parts, tasks, models, limits: { maxSteps: 3 }, saveTo: path() });
+      const paused = await run({ ...parts, tasks, models, limits: { maxSteps: 3 }, saveTo: path() }, QUIET);
       expect([paused.paused, requests.length]).toEqual([1, 1]);
 
-      expect(await resume(paused.run, { ...parts, limits: { maxSteps: 20 } })).toMatchObject({ passed: 1 });
+      expect(await resume(paused.run, { ...parts, limits: { maxSteps: 20 } }, QUIET)).toMatchObject({ passed: 1 });
       const { thoughts, calls, results } = standIn.heard(requests.at(-1)!);
       expect(thoughts).toEqual(["First.", "Second."]);
       expect(calls).toEqual(["call_0", "c00004000"]);

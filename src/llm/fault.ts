@@ -103,6 +103,8 @@ function kindOfStatus(status: number): FaultKind {
 
 function kindOf({ status, code = "", text, garbled }: Symptoms): FaultKind {
   if (status === undefined) return BY_SYSTEM_CODE.find(([pattern]) => pattern.test(code))?.[1] ?? "flaky";
+  // What a model wrote proves nothing about the server.
+  if (garbled) return "flaky";
   const said = `${code} ${text}`;
   if (status === 402 || NO_QUOTA.test(said)) return "quota";
   // A request above the account's tokens a minute never fits, however long it waits.
@@ -111,9 +113,8 @@ function kindOf({ status, code = "", text, garbled }: Symptoms): FaultKind {
   const worded = (table: typeof BY_WORDING) => table.find(([pattern]) => pattern.test(said))?.[1];
   const [named, kind] = [worded(BY_WORDING), kindOfStatus(status)];
   if (named) return named;
-  // A body that is merely damaged holds the model's own words, which prove nothing.
-  if (!garbled && kind !== "key" && meansOverflow(said)) return "overflow";
-  if (!garbled && kind === "flaky" && BUSY.test(said)) return "throttled";
+  if (kind !== "key" && meansOverflow(said)) return "overflow";
+  if (kind === "flaky" && BUSY.test(said)) return "throttled";
   return (kind === "rejected" && worded(OF_EVERY_REQUEST)) || kind;
 }
 
@@ -143,13 +144,14 @@ export function faultInBody(body: Json | undefined, status: number, retryAfterMs
   const { message, detail, code, type, param, metadata, details } = isJsonObject(error) ? error : { message: error };
   // OpenRouter keeps the words of the provider behind it under `metadata.raw`.
   const words = [message ?? withoutInputs(detail) ?? error, isJsonObject(metadata) && metadata.raw].filter(Boolean);
+  const isReplyLike = typeof error === "string" ? /^\s*[{[]/.test(error) : !(message || detail || code);
   return new Fault({
     status: status === 200 && typeof code === "number" && code >= 400 && code < 600 ? code : status,
     code: [code, type, objectIn(details).error_code].filter((part) => typeof part === "string").join(" "),
     param: typeof param === "string" ? param : undefined,
     text: words.map((part) => (typeof part === "string" ? part : JSON.stringify(part))).join(": "),
     retryAfterMs,
-    garbled: status === 200 && error === first && !message && !detail,
+    garbled: status === 200 && error === first && isReplyLike,
   });
 }
 

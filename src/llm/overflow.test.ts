@@ -33,6 +33,9 @@ it.each([
   "The conversation does not fit in the context window.",
   "Sequence length 9001 is above the limit",
   "Prompt too large",
+  "Malformed input request: expected maxLength: 42000, actual: 50000",
+  "The context window of this model is 8192, got 9001",
+  "max_tokens (4096) exceeds the remaining context window",
   "Token limit exceeded",
   "Invalid 'messages[4].content': string too long. Expected a string with maximum length 1048576.",
 ])("is meant by: %s", (message) => {
@@ -50,6 +53,9 @@ it.each([
   "Request too large for this model on tokens per minute (TPM): Limit 6000, Requested 9000, please reduce your message size.",
   "Too many tokens, please wait before trying again.",
   "rpc error: context deadline exceeded",
+  "Request failed: out of memory while allocating a buffer for 512 tokens",
+  "<html><body>The request has an invalid token</body></html>",
+  "This model is no longer offered for requests of more than one choice",
   "The request took too long.",
   "The request was rejected: the access token has expired more than a day ago",
   "messages: text content blocks must be non-empty",
@@ -60,6 +66,6 @@ it.each([
 
 it("is not read into what a model or a customer said", () => {
   const words = "Your message is too long for our context window.";
-  expect(faultInBody(`{"choices":[{"message":{"content":"${words}`, 200).kind).toBe("flaky");
+  expect(faultInBody(`{"choices":[{"message":{"reasoning_content":"${words}`, 200).kind).toBe("flaky");
   expect(faultInBody({ detail: [{ msg: "Field required", input: words }] }, 422).kind).toBe("rejected");
 });
