@@ -76,7 +76,7 @@ describe.each(APIS.flatMap((api) => [false, true].map((stream) => ({ api, stream
       [true, ["She may be lying."]],
       [false, []],
     ])("says no reasoning aloud, and with echoReasoning %s sends back %j", async (echoReasoning, thoughts) => {
-      const said = { thought: "She may be lying.", text: "<think>Is she?</think>Yes." };
+      const said = { thought: "She may be lying.", text: "<seed:think>Is she?</seed:think>[THINK]No.[/THINK]Yes." };
       const { ask, requests } = await serving([saying(said)], { echoReasoning });
       const reply = await ask();
       expect(reply.content).toBe("Yes.");
