@@ -15,7 +15,7 @@ const LAYERS = [
   ["store"],
   ["summary"],
   ["run"],
-  ["queue", "regrade", "report", "train"],
+  ["queue", "regrade", "report", "sweep", "train"],
   ["annotate", "audit", "gate"],
   ["server"],
   ["cli"],

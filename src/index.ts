@@ -2,6 +2,7 @@ export * from "./define.js";
 export type { ChatMessage, ChatRequest, OwnModel as Model } from "./llm/model.js";
 export { mcpBackend } from "./load/mcp/backend.js";
 export type { McpOptions } from "./load/mcp/options.js";
+export { readRun, type StoredRun } from "./read-run.js";
 export type { RunControls } from "./run/plan.js";
 export { resume } from "./run/resume.js";
 export { run } from "./run/run.js";

@@ -1,9 +1,10 @@
 import { groupBy } from "../base/collections.js";
-import { plural } from "../base/text.js";
+import { oneLine, plural } from "../base/text.js";
 import type { Audit } from "./audit.js";
 import { BASELINES } from "./baselines.js";
 import { CHEATS } from "./cheats/try.js";
 import { type AuditProblem, FIXES } from "./problem.js";
+import type { Waiver, Waivers } from "./waivers.js";
 
 const SHOWN = 25;
 
@@ -21,7 +22,13 @@ function linesOf(problems: readonly AuditProblem[]): string[] {
   return lines.length > SHOWN ? [...lines.slice(0, SHOWN), more(lines)] : lines;
 }
 
-export function auditText(audit: Audit): string {
+function waiverSection(title: string, waivers: readonly Waiver[]): string[] {
+  const lines = waivers.map(({ task, kind, reason }) => `${task ?? "The dataset"}: ${kind}: ${oneLine(reason)}`);
+  return lines.length > 0 ? [[title, ...new Set(lines)].join("\n  ")] : [];
+}
+
+export function auditText(audit: Audit & Partial<Waivers>): string {
+  const { waived = [], unusedWaivers = [] } = audit;
   const { domain, tasks, passedBy, applied, needsJudge, brokenReferences, mutants, harmlessCalls, problems } = audit;
   const harmless = Object.entries(harmlessCalls).map(([tool, count]) => `${tool} ${count}`);
   const figures = [
@@ -47,6 +54,8 @@ export function auditText(audit: Audit): string {
       ...figures.map(([label = "", value]) => `${label.padEnd(20)}${value}`),
     ].join("\n  "),
     ...sections,
-    problems.length === 0 ? "No problems." : `${plural(problems.length, "problem")}.`,
+    ...waiverSection(`Waived (${waived.length})`, waived),
+    ...waiverSection("Waivers that match no problem of these tasks", unusedWaivers),
+    `${problems.length === 0 ? "No problems" : plural(problems.length, "problem")}${waived.length > 0 ? `, apart from ${waived.length} waived` : ""}.`,
   ].join("\n\n");
 }

@@ -27,3 +27,17 @@ export function pick<T extends object>(fields: T, names: readonly string[]): Par
 export function pick(fields: object, names: readonly string[]): object {
   return Object.fromEntries(Object.entries(fields).filter(([name]) => names.includes(name)));
 }
+
+export function valueAt(value: unknown, path: readonly PropertyKey[]): unknown {
+  return path.reduce((part, step) => (typeof part === "object" && part ? Reflect.get(part, step) : undefined), value);
+}
+
+/** Sets a nested field, and makes the objects on the way to it. */
+export function putAt(holder: object, [key = "", ...rest]: readonly string[], value: unknown): void {
+  if (rest.length === 0) Reflect.set(holder, key, value);
+  else {
+    const inner: object = Reflect.get(holder, key) ?? {};
+    Reflect.set(holder, key, inner);
+    putAt(inner, rest, value);
+  }
+}

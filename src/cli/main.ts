@@ -1,20 +1,19 @@
 import { Console } from "node:console";
 import { readFileSync, statSync } from "node:fs";
 import yargs, { type Argv } from "yargs";
-import { Parser } from "yargs/helpers";
 import { leftOpen } from "../base/cleanup.js";
 import { InputError, Interruption, messageOf, type Problem } from "../base/errors.js";
 import { printable } from "../base/text.js";
 import { VERSION } from "../base/version.js";
 import { type Command, warn } from "./command.js";
 import { COMMANDS, type Entry, type Group } from "./commands/index.js";
-import { optionsFrom } from "./flags/flag.js";
+import { invocationOf, repeatedFlags } from "./flags/values.js";
 import { flagFor, usageProblem } from "./mistakes.js";
-
-type Flags = Parameters<Command["run"]>[0];
 
 /** What the parser has found so far. */
 interface Chosen {
+  /** A file of options may hold what is otherwise a required flag. */
+  hasConfig: boolean;
   command?: Command;
   values?: Record<string, unknown>;
 }
@@ -33,7 +32,16 @@ function register(parser: Argv, entries: readonly (Entry | Group)[], chosen: Cho
         const { type, describe, choices } = option;
         const isPositional = new RegExp(`[<[]${name}(\\.\\.)?[>\\]]`).test(entry.usage);
         if (isPositional) inner.positional(name, { type: type === "number" ? type : "string", describe, choices });
-        else inner.option(name, { requiresArg: type !== "boolean", hidden: !helpAsked, ...option });
+        else {
+          inner.option(name, {
+            requiresArg: type !== "boolean",
+            hidden: !helpAsked,
+            ...option,
+            ...(chosen.hasConfig && option.option && { demandOption: false }),
+            // The parser counts a number that is given again as 1, so that `--seed 5 --seed 1` would be 6.
+            ...(type === "number" && !helpAsked && { type: "string" }),
+          });
+        }
       }
       if (helpAsked) for (const [command, description] of examples) inner.example(command, description);
     };
@@ -42,18 +50,6 @@ function register(parser: Argv, entries: readonly (Entry | Group)[], chosen: Cho
     });
   }
   return parser.demandCommand(1, "name a command");
-}
-
-/**
- * A flag that is given twice takes its last value, so `npm start -- --domain airline` works. Each is also named as the
- * library names it, which yargs would do only by accepting that spelling on the command line.
- */
-function lastValues({ flags }: Command, values: Record<string, unknown>): Flags {
-  const single = Object.entries(values).flatMap(([name, given]) => {
-    const value = Array.isArray(given) && !flags[name]?.array ? given.at(-1) : given;
-    return [name, Parser.camelCase(name)].map((key) => [key, value]);
-  });
-  return Object.fromEntries(single);
 }
 
 /** Variables that are already set win over the file. */
@@ -66,7 +62,7 @@ async function loadDotEnv(): Promise<void> {
 
 /** Runs the command line and returns its exit status. */
 export async function main(args: readonly string[]): Promise<number> {
-  const chosen: Chosen = {};
+  const chosen: Chosen = { hasConfig: args.some((arg) => /^--config(=|$)/.test(arg)) };
   const refuse = (message: string | undefined, error: Error) => {
     throw message ? new InputError(usageProblem(message, args, chosen.command)) : error;
   };
@@ -91,11 +87,13 @@ export async function main(args: readonly string[]): Promise<number> {
       .catch((error: Error) => refuse(error.name === "YError" ? error.message : undefined, error));
     const { command, values } = chosen;
     if (!command || !values) return 0;
-    const flags = lastValues(command, values);
+    for (const name of repeatedFlags(command.flags, args))
+      warn(`Warning: --${name} is given more than once. The last counts.`);
+    const { flags, options } = await invocationOf(command.flags, values);
     await loadDotEnv();
     // Standard output is for the result, whatever a user's module logs.
     globalThis.console = new Console(process.stderr);
-    const result = await command.run(flags, optionsFrom(command.flags, flags));
+    const result = await command.run(flags, options);
     if (result) process.stdout.write(`${flags.json ? JSON.stringify(result.json, null, 2) : printable(result.text)}\n`);
     return result?.failed ? 1 : 0;
   } catch (error) {

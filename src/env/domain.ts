@@ -62,9 +62,14 @@ export interface Tau2Mapping<S extends Schema = Schema> {
   policy?(read: (file: string) => string, mode: { name: string; solo: boolean }): string;
 }
 
-/** Schema, tools and rules, with the dataset they come with. Paths are relative to the domain's own file. */
+/** Schema, tools and rules, with the dataset they come with. Paths are relative to `root`. */
 export interface Domain<S extends Schema = Schema> {
   name: string;
+  /**
+   * A folder, or a file in it, such as `import.meta.url`. The default is the file that the domain is loaded from, or the
+   * working folder for a domain that is passed as an object.
+   */
+  root?: string | URL;
   schema: S;
   tools: readonly Tool[];
   policy: Text;

@@ -10,7 +10,8 @@ import { withRunFile } from "../store/run-file.js";
 import type { Summary } from "../summary/summary.js";
 import { type KnownFailure, readBaseline, writeBaseline } from "./baseline.js";
 import { gateJunit } from "./junit.js";
-import { blocks, fixedIn, type Ruling, rulingsOf, updatedBaseline } from "./ruling.js";
+import { gateMarkdown } from "./markdown.js";
+import { blocks, fixedIn, type GateResult, rulingsOf, updatedBaseline } from "./ruling.js";
 import { asScenarios, refuseUnfairAgent } from "./scenarios.js";
 
 export interface GateOptions extends Options {
@@ -19,18 +20,23 @@ export interface GateOptions extends Options {
   /** Makes this run's failures the baseline's. */
   updateBaseline?: boolean;
   junit?: string;
+  /** A file for a summary to post on a pull request. */
+  markdown?: string;
 }
 
 export interface GateSummary extends Summary {
-  gate: {
-    passed: boolean;
-    scenarios: Ruling[];
-    /** Entries of the baseline that no longer fail. */
-    fixed: KnownFailure[];
-  };
+  gate: GateResult;
 }
 
-function refuseMisuse({ baseline, updateBaseline, junit, user = "script", models, ...options }: GateOptions): void {
+function refuseMisuse({
+  baseline,
+  updateBaseline,
+  junit,
+  markdown,
+  user = "script",
+  models,
+  ...options
+}: GateOptions): void {
   if (user !== "script" || models?.user || options.behaviours?.length || options.openingLines) {
     const fix = "For generated customers on the same scenarios, use `tausim explore`.";
     throw new InputError({ problem: "only scripts play the customer in a gate", fix });
@@ -38,14 +44,16 @@ function refuseMisuse({ baseline, updateBaseline, junit, user = "script", models
   if (updateBaseline && !baseline) {
     throw new InputError({ problem: "--update-baseline has no file to write", fix: "Add --baseline FILE." });
   }
-  if (junit === "-" || (junit && baseline && resolve(junit) === resolve(baseline))) {
-    throw new InputError({ field: "junit", problem: "needs a file of its own", fix: "Give it another path." });
+  for (const [field, out] of Object.entries({ junit, markdown })) {
+    const sharers = [baseline, junit, markdown].filter((path) => path && out && resolve(path) === resolve(out));
+    if (out === "-" || sharers.length > 1)
+      throw new InputError({ field, problem: "needs a file of its own", fix: "Give it another path." });
   }
 }
 
 /** Plays the gate's scenarios with their scripts, and rules on each. */
 export async function gate(options: GateOptions, controls: RunControls = {}): Promise<GateSummary> {
-  const { saveTo, baseline: path, updateBaseline, junit, ...asked } = options;
+  const { saveTo, baseline: path, updateBaseline, junit, markdown, ...asked } = options;
   refuseMisuse(options);
   await refuseUnfairAgent(asked);
   const plan = await prepareRun(asScenarios(asked), controls);
@@ -71,6 +79,8 @@ export async function gate(options: GateOptions, controls: RunControls = {}): Pr
       );
     }
     if (junit) await writeOutput(junit, gateJunit(file, summary, scenarios));
-    return { ...summary, gate: { passed: !scenarios.some(blocks) && !summary.interrupted, scenarios, fixed } };
+    const result = { passed: !scenarios.some(blocks) && !summary.interrupted, scenarios, fixed };
+    if (markdown) await writeOutput(markdown, [gateMarkdown(file, summary, result)]);
+    return { ...summary, gate: result };
   });
 }

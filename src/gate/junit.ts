@@ -1,4 +1,4 @@
-import { junitXml, type TestCase } from "../report/export/junit.js";
+import { junitXml, type TestCase, timesOf } from "../report/export/junit.js";
 import type { RunFile } from "../store/run-file.js";
 import type { Summary } from "../summary/summary.js";
 import { evidenceText, headlineOf } from "./evidence.js";
@@ -21,6 +21,7 @@ export function gateJunit(file: RunFile, { domain, agent }: Summary, rulings: re
   return junitXml({
     name: `${domain} gate: ${agent}`,
     counts: { tests: cases.length, failures: count("failure"), errors: count("error"), skipped: count("skipped") },
+    ...timesOf(file),
     cases,
   });
 }

@@ -22,6 +22,13 @@ export interface Ruling {
   checks: CheckRate[];
 }
 
+export interface GateResult {
+  passed: boolean;
+  scenarios: Ruling[];
+  /** Entries of the baseline that no longer fail. */
+  fixed: KnownFailure[];
+}
+
 export const blocks = ({ status }: Ruling): boolean => status === "failed" || status === "undecided";
 
 function rule(task: Task, trials: readonly Outline[], planned: number, baseline: readonly KnownFailure[]): Ruling {

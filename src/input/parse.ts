@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { valueAt } from "../base/collections.js";
 import { InputError, type Problem } from "../base/errors.js";
 import { isJsonObject, tryParseJson } from "../base/json.js";
 import { suggest } from "../base/suggest.js";
@@ -79,10 +80,6 @@ function suggestField(name: string, known: readonly string[]): string {
 }
 
 const knownFields = (issue: Issue) => [tryParseJson(issue.message) ?? []].flat().map(String);
-
-function valueAt(value: unknown, path: Path): unknown {
-  return path.reduce((part, step) => (typeof part === "object" && part ? Reflect.get(part, step) : undefined), value);
-}
 
 const isWrongKind = (issues: readonly Issue[]) =>
   issues.some(({ path, code }) => path.length === 0 && (code === "invalid_type" || code === "invalid_value"));

@@ -19,6 +19,14 @@ export function readText(file: string, { maxBytes = DEFAULT_MAX_BYTES }: ReadOpt
   return textOf(readBytes(file, maxBytes), file);
 }
 
+/** Without what editors add or strip at the ends of lines, which must change neither a prompt nor a fingerprint. */
+export const trimmedLines = (text: string): string =>
+  text
+    .split("\n")
+    .map((line) => line.trimEnd())
+    .join("\n")
+    .trim();
+
 /** A JSON file as UTF-8. One that already is, and opens an object, is never held as one long string. */
 export function readJsonBytes(file: string, { maxBytes = DEFAULT_MAX_BYTES }: ReadOptions = {}): Buffer {
   const bytes = readBytes(file, maxBytes);

@@ -12,7 +12,7 @@ import { flattenTask, type Task } from "../env/task.js";
 import type { World } from "../env/world.js";
 import { readData } from "../input/data.js";
 import { type Place, parseForgivingly } from "../input/parse.js";
-import { readText } from "../input/text.js";
+import { readText, trimmedLines } from "../input/text.js";
 import { BUNDLED } from "./bundled.js";
 import { cachedDataset } from "./bundled-cache.js";
 import { budgetProblems, codeProblems, schemaProblems } from "./check-domain.js";
@@ -107,13 +107,7 @@ async function completed<W extends World>(
 }
 
 export function policiesOf({ domain, folder }: DomainSource): Pick<Dataset, "policy" | "soloPolicy"> {
-  // What editors add or strip at the ends of lines must not change the prompt or the fingerprint.
-  const textOf = (text: Text) =>
-    (typeof text === "string" ? text : readText(pathFrom(folder, text.file)))
-      .split("\n")
-      .map((line) => line.trimEnd())
-      .join("\n")
-      .trim();
+  const textOf = (text: Text) => trimmedLines(typeof text === "string" ? text : readText(pathFrom(folder, text.file)));
   const policy = textOf(domain.policy);
   return { policy, soloPolicy: domain.soloPolicy === undefined ? policy : textOf(domain.soloPolicy) };
 }

@@ -35,6 +35,7 @@ export const checksSchema = z.array(z.looseObject({ name: text, run: code, onlyW
 // `satisfies` stops a field from being added to `Domain` but not here.
 const domainShape = z.strictObject({
   name: text,
+  root: z.union([text, z.instanceof(URL)]).optional(),
   schema: z.record(
     z.string(),
     z.custom((value) => is(value, SQLiteTable), "expected a table made by sqliteTable"),

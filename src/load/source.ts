@@ -51,9 +51,17 @@ export async function readManifest(folder: string): Promise<Manifest> {
 
 export const pathFrom = (folder: string, path: string): string => (isAbsolute(path) ? path : join(folder, path));
 
+function rootOf({ root }: Pick<Domain, "root">, from: string, file?: string): string {
+  if (root === undefined) return from;
+  const path = String(root).startsWith("file:") ? fileURLToPath(root) : pathFrom(from, String(root));
+  if (existsSync(path)) return statSync(path).isDirectory() ? path : dirname(path);
+  const fix = "Write `root: import.meta.url` for the folder of the domain's own file.";
+  throw new InputError({ file, field: "root", problem: `there is no folder ${path}`, fix });
+}
+
 /** Finds a bundled name, a folder, a file or an installed package. A bundled name wins over a folder of that name. */
 export async function findDomain(wanted: string | Domain | BackendDomain, from = "."): Promise<DomainSource> {
-  if (typeof wanted !== "string") return { ...parseDomain(wanted), name: wanted.name, folder: from };
+  if (typeof wanted !== "string") return { ...parseDomain(wanted), name: wanted.name, folder: rootOf(wanted, from) };
   for (const [name, { load, variants }] of Object.entries(BUNDLED)) {
     if (wanted !== name && !variants?.includes(wanted)) continue;
     return { domain: (await load()).default, name: wanted, folder: packagePath("data", name), origin: name };
@@ -109,7 +117,13 @@ async function fromModule(file: string): Promise<DomainSource> {
     });
   }
   const parsed = parseDomain(exported, file);
-  return { ...parsed, name: parsed.domain.name, folder: dirname(file), origin: resolve(file), file };
+  return {
+    ...parsed,
+    name: parsed.domain.name,
+    folder: rootOf(parsed.domain, dirname(file), file),
+    origin: resolve(file),
+    file,
+  };
 }
 
 const looksLikePath = (name: string): boolean => /[/\\.]/.test(name);

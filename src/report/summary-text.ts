@@ -74,6 +74,21 @@ function scores({ passHatK, passAtK, intervals, bounds, passed, graded }: Summar
   );
 }
 
+function axesText({ axes }: Summary): string | undefined {
+  if (!axes) return undefined;
+  const rows = axes.each.map(({ axis, tasks, score, passHat1 }) => [
+    axis ?? "(none)",
+    tasks,
+    percent(score),
+    percent(passHat1),
+  ]);
+  return columns([
+    ["Axis", "Tasks", "Passed in any trial", "pass^1"],
+    ...rows,
+    ["Mean of the axes", "", percent(axes.mean.score), percent(axes.mean.passHat1)],
+  ]);
+}
+
 export function remarks(summary: Summary): string {
   const { failed, failedChecks, paused, pausedBy, findings, unsureFindings, passedWithViolation, notUnderstood } =
     summary;
@@ -150,6 +165,7 @@ export function summaryText(file: RunFile, summary: Summary): string {
     heading(summary),
     endings(summary),
     scores(summary),
+    axesText(summary),
     remarks(summary),
     spending(summary),
     examples(file, summary),

@@ -4,10 +4,11 @@ import { plural, someOf } from "../base/text.js";
 import { hasCode } from "../env/check.js";
 import type { Dataset } from "../env/dataset.js";
 import { solutionFault } from "../grade/solution.js";
-import { ADDRESS_FORMS, kindOfAgent } from "../settings/agent-address.js";
+import { ADDRESS_FORMS, kindOfAgent, readsPrompt } from "../settings/agent-address.js";
 import { MODEL_ROLES, type ModelRole, type Settings } from "../settings/schema.js";
 import { MODES } from "../sim/modes.js";
 import type { PreparedTask } from "../sim/prepared-task.js";
+import { POLICY_MARK } from "../sim/prompts.js";
 import type { Models } from "./models.js";
 import type { Warn } from "./plan.js";
 
@@ -32,6 +33,11 @@ export function refuseConflicts(settings: Settings): void {
       (settings.agentMemory || settings.agentMcp || settings.agentTimeout) && !kindOfAgent(agent),
       `--agent-memory, --agent-mcp and --agent-timeout are for your own agent, but the agent is ${agent}`,
       `Leave them out, or name it with --agent. ${ADDRESS_FORMS}`,
+    ],
+    [
+      (settings.agentPrompt || settings.agentPromptExtra) && !readsPrompt(agent),
+      `--agent-prompt and --agent-prompt-extra change a prompt, but the agent ${agent} reads none`,
+      "Leave them out, or name a model with --agent-llm.",
     ],
     [
       models.reader && user !== "script" && !openingLines,
@@ -101,6 +107,11 @@ export function warnOfMissingJudge({ models }: Settings, { tasks }: Dataset, war
     `No judge is named, and ${plural(judged.length, "task needs", "tasks need")} one. An episode that passes every other check ` +
       "will be ungraded. Add --judge-llm MODEL, now or to a later resume or regrade.",
   );
+}
+
+export function warnOfMissingPolicy({ agentPrompt }: Settings, { policy }: Dataset, warn: Warn): void {
+  if (policy && agentPrompt && !agentPrompt.text.includes(POLICY_MARK))
+    warn(`The agent's prompt has no ${POLICY_MARK}, so the agent is not shown the domain's policy.`);
 }
 
 /** Otherwise an agent would be graded against a wrong state in silence. */

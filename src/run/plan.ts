@@ -47,6 +47,8 @@ export interface Plan {
   dataset: Dataset;
   prepared(task: Task): PreparedTask;
   play: PlayEpisode;
+  /** US dollars that other runs have spent under the same `maxRunCost`. */
+  spentElsewhere?: number;
 }
 
 /** Settles where a run's episodes are played. `given` holds what the settings cannot: objects and credentials. */

@@ -9,6 +9,7 @@ import {
   refuseUnplayable,
   warnOfBrokenSolutions,
   warnOfMissingJudge,
+  warnOfMissingPolicy,
   warnOfUnusedBudgets,
 } from "./conflicts.js";
 import { controllerFor, modelsFor, preflight } from "./models.js";
@@ -33,6 +34,7 @@ const prepare: Planner<PreparedRun> = async (settings, dataset, given, controls)
   const participants = oncePer((task: PreparedTask): Participants => ({ agent: agent(task), user: user(task) }));
   const local = { settings, models, participants, controller: await controllerFor(settings, models, given) };
   warnOfMissingJudge(settings, dataset, warn);
+  warnOfMissingPolicy(settings, dataset, warn);
   for (const caution of dataset.cautions ?? []) warn(caution);
   await warnOfBrokenSolutions(tasks, warn, controls.signal);
   if (controls.preflight)

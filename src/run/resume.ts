@@ -38,7 +38,7 @@ function refuseOtherParticipants(run: RunFile, { settings: stored }: RunHeader, 
 
 /** The changes that reach the settings. An object for the domain or the user only stands in for what they name. */
 function restated({ domain, ...changes }: Options): Options {
-  const names = [...Object.keys(CHANGEABLE_SETTINGS), "tau2Data", "tau2Python", "agent", "checks"];
+  const names = [...Object.keys(CHANGEABLE_SETTINGS), "tau2Data", "tau2Python", "agent", "agentFolder", "checks"];
   return { ...pick(changes, names), domain: typeof domain === "string" ? domain : undefined };
 }
 

@@ -14,9 +14,9 @@ import type { Plan, Progress, RunControls } from "./plan.js";
 import { openEpisode } from "./play.js";
 import { Rejections } from "./rejections.js";
 
-const isFinal = (status: string | undefined): boolean => status === "passed" || status === "failed";
+export const isFinal = (status: string | undefined): boolean => status === "passed" || status === "failed";
 
-const totalCost = ({ spent, judgeUsage }: Pick<Outline, "spent" | "judgeUsage">): number =>
+export const totalCost = ({ spent, judgeUsage }: Pick<Outline, "spent" | "judgeUsage">): number =>
   costOf(spent) + (spent.controller?.cost ?? 0) + (judgeUsage?.cost ?? 0);
 
 /** Plays whatever a run file still lacks. Starting a run and resuming one are the same thing. */
@@ -26,7 +26,7 @@ export class Schedule {
   private readonly branches = new Map<string, Task[]>();
   private readonly progress: Progress;
   private readonly rejections: Rejections;
-  private cost = 0;
+  private cost: number;
   private heldBack = false;
 
   constructor(
@@ -43,6 +43,7 @@ export class Schedule {
       if (task.parent !== undefined) this.branches.get(task.parent)?.push(task);
     }
     this.progress = { planned: dataset.tasks.length * settings.numTrials, done: 0, passed: 0 };
+    this.cost = plan.spentElsewhere ?? 0;
     for (const outline of file.outlines()) {
       this.cost += totalCost(outline);
       if (isFinal(outline.status)) this.count(outline);
@@ -65,7 +66,10 @@ export class Schedule {
     signal?.removeEventListener("abort", interrupt);
     this.halt.signal.throwIfAborted();
     const held = this.heldBack && this.costCap();
-    if (held) throw new Interruption(`${held.detail} Give resume a higher one.`);
+    if (held)
+      throw new Interruption(
+        `${held.detail} Give ${this.plan.spentElsewhere === undefined ? "resume" : "the sweep"} a higher one.`,
+      );
   }
 
   /** Trial by trial, so that an unfinished run has seen every task about as often. */

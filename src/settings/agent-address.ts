@@ -14,9 +14,12 @@ export function kindOfAgent(agent: string): "object" | "command" | "URL" | "modu
   return isModuleFile(agent) ? "module" : undefined;
 }
 
+/** The other built-in agents follow rules of their own. */
+export const readsPrompt = (agent: string): boolean => agent === "llm" || agent === "human" || !!kindOfAgent(agent);
+
 /** The settings for what `--agent` was given. They hold from any folder, and are safe to store and print. */
-export function agentSettings(given: string): Pick<Settings, "agent" | "agentFolder"> {
+export function agentSettings(given: string, folder = process.cwd()): Pick<Settings, "agent" | "agentFolder"> {
   const kind = kindOfAgent(given);
   if (kind === "module") return { agent: resolve(given) };
-  return { agent: withSecretsHidden(given), ...(kind === "command" && { agentFolder: process.cwd() }) };
+  return { agent: withSecretsHidden(given), ...(kind === "command" && { agentFolder: folder }) };
 }

@@ -25,6 +25,10 @@ interface Objects {
   stopController?: string | StopController;
   /** A budget file, or its contents. */
   budgets?: string | Budgets;
+  /** A file, or text, that replaces the agent's prompt. `{policy}` in it stands for the policy. */
+  agentPrompt?: string | { text: string };
+  /** A file, or text, to add to the end of the agent's prompt. */
+  agentPromptExtra?: string | { text: string };
   /** Checks of your own, for every task of the run. */
   checks?: readonly Check[];
 }
@@ -36,6 +40,8 @@ export interface RunOptions extends Omit<z.input<typeof settingsSchema>, keyof O
 export interface Options extends Partial<Omit<RunOptions, "models">> {
   models?: Models<Partial<ModelSettings>>;
   saveTo?: string;
+  /** Where a command agent runs, if not in the working folder. */
+  agentFolder?: string;
 }
 
 /** What may change when a run is resumed. Objects that a program passed to `run` must be passed again. */

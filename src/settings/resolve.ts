@@ -7,6 +7,7 @@ import { SETTING_INFO, unwrapped } from "../base/setting.js";
 import type { Dataset } from "../env/dataset.js";
 import type { Place } from "../input/parse.js";
 import { parseWith } from "../input/parse.js";
+import { readText, trimmedLines } from "../input/text.js";
 import type { ModelSettings } from "../llm/settings.js";
 import { settled, unsettled } from "../llm/settle.js";
 import { BUNDLED, domainOf } from "../load/bundled.js";
@@ -34,6 +35,12 @@ const USER_ALIASES = new Map([
   ["dummy_user", "none"],
 ]);
 
+export const isModelAgent = (agent: unknown): boolean => MODEL_AGENTS.has(String(agent));
+export const isModelUser = (user: unknown): boolean => (USER_ALIASES.get(String(user)) ?? user) === "llm";
+
+const promptFrom = (given: Options["agentPrompt"]) =>
+  typeof given === "string" ? { text: trimmedLines(readText(given)) } : given;
+
 const nameOf = (part: string | object | undefined): string | undefined =>
   part === undefined || typeof part === "string" ? part : IN_CODE;
 
@@ -50,7 +57,9 @@ function defaultUser(agent: string, mode: ModeName | undefined, hasModel: boolea
 function seating(options: Options, stored: Partial<Settings>, models: Options["models"] = {}) {
   const named = nameOf(options.agent) ?? (stored.agent ? undefined : models.agent ? "llm" : "reference");
   const seated =
-    named === undefined ? {} : { agentFolder: undefined, ...agentSettings(MODEL_AGENTS.has(named) ? "llm" : named) };
+    named === undefined
+      ? {}
+      : { agentFolder: undefined, ...agentSettings(MODEL_AGENTS.has(named) ? "llm" : named, options.agentFolder) };
   const { agent = "" } = { ...stored, ...seated };
   const user = nameOf(options.user);
   const asked = options.mode ?? stored.mode;
@@ -142,6 +151,8 @@ export async function settingsFrom(options: Options, stored: Partial<Settings> =
     limits: { ...Object.fromEntries(keptLimits), ...definedFields(given.limits) },
     models,
     budgets,
+    agentPrompt: promptFrom(given.agentPrompt),
+    agentPromptExtra: promptFrom(given.agentPromptExtra),
   };
   const settings = parseSettings({ ...stored, ...definedFields(named), ...seating(options, stored, models) });
   return withModelsSettled(settings, stored.models);

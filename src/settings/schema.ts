@@ -14,6 +14,8 @@ import { MODE_NAMES, MODES } from "../sim/modes.js";
 const count = z.int().positive();
 const name = z.string().min(1);
 const caps = capsSchema.shape;
+/** A run keeps the text of a prompt, so that it does not change when its file does. */
+const prompt = z.strictObject({ text: name });
 
 /** Stands in the settings for an object that a program passed, which no file can hold. */
 export const IN_CODE = "custom";
@@ -65,6 +67,11 @@ export const SEAT_SETTINGS = {
   agentFolder: name.optional(),
   agentMemory: setting(z.boolean().optional(), "Your agent keeps its own memory, so it is sent only what is new"),
   agentMcp: setting(z.boolean().optional(), "Your agent calls its tools itself, at an MCP endpoint for each episode"),
+  agentPrompt: setting(
+    prompt.optional(),
+    "A file that replaces the agent's prompt. {policy} in it stands for the policy",
+  ),
+  agentPromptExtra: setting(prompt.optional(), "A file whose text is added to the end of the agent's prompt"),
   user: setting(name, "script, llm or human"),
   mode: setting(z.enum(MODE_NAMES).default("dialogue"), "solo has no user; plan shows the agent the solution"),
   plant: setting(z.enum(PLANTED_FAULTS).optional(), "A fault for the reference agent"),
@@ -84,10 +91,10 @@ export const SEAT_SETTINGS = {
   stopController: setting(name.optional(), "A module that decides when a conversation ends", { isPath: true }),
 };
 
-function readReplayOnly(value: unknown, _: string, { cache }: Record<string, unknown>): unknown {
-  if (value && !cache)
+function readReplayOnly(value: unknown, _: string, { cache, config }: Record<string, unknown>): unknown {
+  if (value && !cache && !config)
     throw new InputError({ problem: "--replay-only has nothing to replay", fix: "Add --cache DIR." });
-  return value || undefined;
+  return cache || value ? value : undefined;
 }
 
 /** What `resume` and `fork` may change. */

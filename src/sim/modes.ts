@@ -28,7 +28,7 @@ export interface Mode {
   tools: readonly ToolSpec[];
   /** Which of the dataset's policies binds the agent. */
   policy: "policy" | "soloPolicy";
-  instructions(dataset: Dataset, task: Task): string;
+  instructions(dataset: Dataset, task: Task, ownPrompt?: string): string;
   /** What an episode starts with, unless its task has a history. */
   opening(dataset: Dataset): Message[];
   /** A reply as the transcript holds it. */

@@ -21,6 +21,8 @@ export interface TaskSettings {
   /** Caps that override every class. */
   limits?: Caps;
   giveDocuments?: boolean;
+  agentPrompt?: { text: string };
+  agentPromptExtra?: { text: string };
 }
 
 /** A task with the dataset, mode, rules and budget that apply to it. Its trials share what is cached on it. */
@@ -32,6 +34,8 @@ export interface PreparedTask {
   budget: BudgetClass;
   /** The documents that the agent is handed. */
   given?: readonly Document[];
+  /** What replaces the agent's prompt, and what is added to it. */
+  prompt?: { own?: string; extra?: string };
 }
 
 const FALLBACK_BUDGET: BudgetClass = {
@@ -67,6 +71,7 @@ export function prepareTask(dataset: Dataset, task: Task, options: TaskSettings 
     mode: MODES[options.mode ?? "dialogue"],
     rules: rulesFor(dataset.protocol, options.strict, dataset.installed),
     budget: budgetFor(dataset, task, options),
+    prompt: { own: options.agentPrompt?.text, extra: options.agentPromptExtra?.text },
     ...(options.giveDocuments && {
       given: documentsIn(dataset.domain).filter(({ id }) => task.documents?.includes(id)),
     }),

@@ -36,20 +36,29 @@ const tagged = (tag: string, text: string): string => `<${tag}>\n${text}\n</${ta
 
 const briefed = (rules: string, policy: string) => `${tagged("instructions", rules)}\n${tagged("policy", policy)}`;
 
-export const dialogueInstructions = ({ domain, policy, installed }: Dataset, task: Task): string =>
-  installed?.prompts.dialogue(task, policy) ?? domain.prompts?.agent?.({ policy }) ?? briefed(AGENT_RULES, policy);
+export const POLICY_MARK = "{policy}";
 
-export const soloInstructions = ({ soloPolicy, installed }: Dataset, task: Task): string =>
-  installed?.prompts.solo(task, soloPolicy) ??
-  `${briefed(SOLO_RULES, soloPolicy)}\n${tagged("ticket", task.ticket ?? "")}`;
+/** A run's own prompt takes the place of the rules and the policy, but not of what a mode says of the task. */
+const filled = (own: string | undefined, policy: string) => own?.split(POLICY_MARK).join(policy);
 
-export function planInstructions({ domain, policy, world, installed }: Dataset, task: Task): string {
-  if (installed) return installed.prompts.plan(task, policy);
+export const dialogueInstructions = ({ domain, policy, installed }: Dataset, task: Task, own?: string): string =>
+  filled(own, policy) ??
+  installed?.prompts.dialogue(task, policy) ??
+  domain.prompts?.agent?.({ policy }) ??
+  briefed(AGENT_RULES, policy);
+
+export function soloInstructions({ soloPolicy, installed }: Dataset, task: Task, own?: string): string {
+  if (installed && !own) return installed.prompts.solo(task, soloPolicy);
+  return `${filled(own, soloPolicy) ?? briefed(SOLO_RULES, soloPolicy)}\n${tagged("ticket", task.ticket ?? "")}`;
+}
+
+export function planInstructions({ domain, policy, world, installed }: Dataset, task: Task, own?: string): string {
+  if (installed && !own) return installed.prompts.plan(task, policy);
   const steps = task.actions.map((action, at) => {
     const verb = world.tool(action.tool)?.owner === "user" ? "Ask the customer to use" : "Call";
     return `${at + 1}. ${verb} ${action.tool} with ${JSON.stringify(action.arguments)}`;
   });
-  const prompt = domain.prompts?.agent?.({ policy }) ?? briefed(PLAN_RULES, policy);
+  const prompt = filled(own, policy) ?? domain.prompts?.agent?.({ policy }) ?? briefed(PLAN_RULES, policy);
   return `${prompt}\n${tagged("resolution_steps", steps.join("\n"))}`;
 }
 

@@ -32,10 +32,13 @@ function only(tools: readonly ToolSpec[], names: readonly string[] | undefined):
 export type Briefing = Pick<View, "instructions" | "tools">;
 
 /** What each party is told, given the tools that the world offers it. */
-const briefings = oncePer(({ dataset, task, mode, budget, given }: PreparedTask) => ({
+const briefings = oncePer(({ dataset, task, mode, budget, given, prompt }: PreparedTask) => ({
   agent: oncePer(
     (offered: readonly Tool[]): Briefing => ({
-      instructions: mode.instructions(dataset, task) + handedOver(given),
+      instructions:
+        mode.instructions(dataset, task, prompt?.own) +
+        handedOver(given) +
+        (prompt?.extra ? `\n\n${prompt.extra}` : ""),
       tools: only(specsOf(offered)(mode), budget.allowedTools),
     }),
   ),

@@ -7,6 +7,10 @@ export type Interval = [number, number];
 const Z = 1.959964;
 const Z_SQUARED = Z * Z;
 
+/** How many standard errors a 95% interval reaches on each side. */
+export const criticalValue = (degrees: number, comparisons = 1): number =>
+  jStat.studentt.inv(1 - 0.025 / comparisons, degrees);
+
 /** Wilson's score interval for a share of independent draws. With no draws, anything is possible. */
 export function wilson(successes: number, n: number): Interval {
   if (n === 0) return [0, 1];
@@ -46,6 +50,6 @@ function adjustedInterval(
     values.reduce((sum, value) => sum + term(value), imagined * (term(min) + term(max)));
   const centre = total((value) => value) / n;
   const variance = total((value) => (value - centre) ** 2) / (n - 1);
-  const half = jStat.studentt.inv(1 - 0.025 / comparisons, n - 1) * Math.sqrt(variance / n);
+  const half = criticalValue(n - 1, comparisons) * Math.sqrt(variance / n);
   return [Math.max(min, centre - half), Math.min(max, centre + half)];
 }

@@ -8,6 +8,7 @@ import { type Rate, type Reliability, reliability, type TaskTally } from "../sta
 import type { Outline } from "../store/outline.js";
 import { failureIn } from "../store/outline.js";
 import type { RunFile } from "../store/run-file.js";
+import { type Axes, axesOf } from "./axes.js";
 import { Failures, Rates, Tally } from "./tally.js";
 
 type Counts = Record<string, number>;
@@ -58,6 +59,8 @@ export interface Summary extends Reliability {
   notUnderstood: number;
   /** A reader's calls count as the user's. */
   usage: Record<Exclude<ModelRole, "reader">, Usage>;
+  /** For fixed conversations that name their axes. */
+  axes?: Axes;
   /** From `regrade`: verdicts unlike the recorded ones, and calls whose error flag differs. */
   changed?: number;
   errorFlagMismatches?: number;
@@ -148,6 +151,7 @@ export function summarize(file: RunFile): Summary {
   const inRun = [...tasks.values()].filter(({ graded, missing }) => graded + missing > 0);
   const planned = sum(inRun.map((task) => task.graded + task.missing));
   const graded = sum(inRun.map((task) => task.graded));
+  const axes = axesOf(file, tasks);
   return {
     run: file.path,
     ...(settings.name && { name: settings.name }),
@@ -180,6 +184,7 @@ export function summarize(file: RunFile): Summary {
     passedWithViolation: remarks.of("passedWithViolation"),
     notUnderstood: remarks.of("notUnderstood"),
     usage,
+    ...(axes && { axes }),
     ...(imported && { changed: remarks.of("changed"), errorFlagMismatches, replayed: remarks.of("notReplayed") === 0 }),
   };
 }

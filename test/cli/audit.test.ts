@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import type { Audit } from "../../src/audit/audit.js";
 import { BUNDLED } from "../../src/load/bundled.js";
 import { cli, cliJson } from "../support/cli.js";
 import { folderWith } from "../support/folders.js";
@@ -83,4 +84,28 @@ it("tausim generate audits what it makes", async () => {
   edit(join(cwd, "domain.ts"), "  referenceAgent,", generator);
   const { status, stdout } = await cli(["generate", "--domain", ".", "--seed", "1", "--json"], { cwd });
   expect([status, JSON.parse(stdout).audit.passedBy.idle]).toEqual([1, ["bare"]]);
+});
+
+it("accepts the problems that are waived, shows why, and still fails on any other", async () => {
+  const task = (id: string) => ({ id, scenario: "You only want to say hello." });
+  const cwd = folderWith({ "tasks.json": JSON.stringify([task("hello"), task("hi")]) });
+  const audit = (waivers: object[], ...flags: string[]) => {
+    writeFileSync(join(cwd, "waivers.json"), JSON.stringify(waivers));
+    return cli(["audit", "--domain", "retail", "--tasks", "tasks.json", "--waivers", "waivers.json", ...flags], {
+      cwd,
+    });
+  };
+  const found: Audit = JSON.parse((await audit([], "--json")).stdout);
+  const waivers = found.problems.map(({ task, kind }) => ({ task, kind, reason: "It is small talk." }));
+  const stale = { task: "hi", kind: "passed-by-idle", detail: "other words", reason: "Old." };
+
+  const some = await audit([...waivers.filter(({ task }) => task === "hello"), stale], "--json");
+  expect(some.status).toBe(1);
+  expect(JSON.parse(some.stdout)).toMatchObject({
+    passedBy: { idle: ["hello", "hi"] },
+    problems: found.problems.filter(({ task }) => task === "hi"),
+    unusedWaivers: [stale],
+  });
+  const all = await audit(waivers);
+  expect(all).toMatchObject({ status: 0, stdout: expect.stringContaining("hi: passed-by-idle: It is small talk.") });
 });

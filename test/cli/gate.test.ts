@@ -93,3 +93,17 @@ it("says so when a planted fault changes nothing", async () => {
   expect(status).toBe(0);
   expect(stderr).toContain("No scenario caught a planted privacy fault");
 });
+
+it("writes a summary for a pull request, in which a name stays text", async () => {
+  const markdown = path("gate.md");
+  const some = ["--domain", "retail", "--task-ids", "hedge-1", "routine-1", "--markdown", markdown];
+  await gate(...some, "--plant", "confirmation", "--name", "`@all`\n# <img>");
+  const text = readFileSync(markdown, "utf8");
+  expect(text).toMatch(/^## Gate failed: `retail`\n\n`` `@all` # <img> `` played 2 scenarios: /);
+  expect(text).toContain("### Blocking\n\n- `hedge-1`: `conduct: confirmation`\n");
+  expect(text).toMatch(/```text\n[^`]*reply was not a yes[^`]*```\n\n<\/details>/);
+  await gate(...some);
+  expect(readFileSync(markdown, "utf8")).toBe(
+    "## Gate passed: `retail`\n\n`reference` played 2 scenarios: passed 2.\n",
+  );
+});

@@ -12,6 +12,7 @@ export default defineCommand({
       baseline: { type: "string", describe: "A file of known failures, which do not block" },
       "update-baseline": { type: "boolean", describe: "Write this run's failures to --baseline" },
       junit: { type: "string", describe: "A JUnit XML file to write, with a test case for each scenario" },
+      markdown: { type: "string", describe: "A Markdown file to write, with a summary for a pull request" },
     }),
   },
   examples: [
@@ -19,8 +20,8 @@ export default defineCommand({
     ["$0 gate --domain ./shop --agent ./agent.ts --baseline known.json --junit gate.xml", "Your own agent, in CI"],
   ],
   async run(flags, given) {
-    const { baseline, updateBaseline, junit } = flags;
-    const options = { ...given, baseline, updateBaseline, junit };
+    const { baseline, updateBaseline, junit, markdown } = flags;
+    const options = { ...given, baseline, updateBaseline, junit, markdown };
     const summary = await watch(flags, (controls) => gate(options, controls));
     if (summary.interrupted) warn(summary.interrupted);
     const text = await withRunFile(summary.run, "read", (file) => gateText(file, summary, options));

@@ -19,6 +19,7 @@ export const COMMANDS: readonly (Entry | Group)[] = [
   // Benchmarking an agent
   entry("run", "Play and grade a domain's tasks", () => import("./run.js")),
   entry("resume <run>", "Finish a run, or extend its paused episodes with a higher limit", () => import("./resume.js")),
+  entry("sweep <file>", "Play a matrix of runs, or finish what it still lacks", () => import("./sweep.js")),
   entry(
     "serve",
     "Serve the domains over HTTP as an environment, with reset, step and fork",

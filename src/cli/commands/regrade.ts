@@ -12,7 +12,7 @@ export default defineCommand({
   flags: {
     file: { type: "string", demandOption: true, describe: "A results file (gzipped too), its folder, or a run file" },
     ...runDataFlags,
-    ...pick(runFlags, ["retrieval-config", "retrieval-config-kwargs"]),
+    ...pick(runFlags, ["config", "retrieval-config", "retrieval-config-kwargs"]),
     ...saveToFlag,
     "fresh-tasks": { type: "boolean", describe: "Use the dataset's tasks of today, not those in the file" },
     ...modelFlags(pick(ROLES, ["judge", "stop"])),

@@ -14,7 +14,11 @@ export default defineCommand({
       "max-episodes": { type: "number", describe: "Live episodes at once. The default is 1000" },
       "max-body-bytes": { type: "number", describe: "The size of a request. The default is 1000000" },
       "idle-seconds": { type: "number", describe: "How long an untouched episode is kept. The default is 1800" },
-      "save-to": { type: "string", describe: "The run file for finished episodes. The default is under results/" },
+      "save-to": {
+        type: "string",
+        option: ["saveTo"],
+        describe: "The run file for finished episodes. The default is under results/",
+      },
       save: { type: "boolean", describe: "--no-save keeps no run file" },
     }),
     ...without(runFlags, "num-trials", "max-concurrency", "max-run-cost", "preflight", "save-to"),
@@ -22,6 +26,7 @@ export default defineCommand({
       type: "string",
       array: true,
       alias: "d",
+      option: ["domain"],
       group: "Tasks:",
       describe: "Names, folders, files or packages. The default is every bundled domain",
     },
@@ -37,7 +42,7 @@ export default defineCommand({
     ["$0 serve", "Every bundled domain, with the scripted customer; no key needed"],
     ["$0 serve --domain telecom --task-split-name train --user-llm openai/gpt-4.1", "A model plays the customer"],
   ],
-  async run(flags, options) {
+  async run(flags, { domain: _, ...options }) {
     if (flags.save === false && flags.saveTo !== undefined)
       throw new InputError({ problem: "--no-save and --save-to are both given", fix: "Leave one of them out." });
 

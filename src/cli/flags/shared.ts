@@ -23,6 +23,7 @@ export const runDataFlags = {
   domain: {
     type: "string",
     option: ["domain"],
+    ignoresConfig: true,
     describe: "The domain's code, if it is not bundled and not where the file says",
   },
 } as const;
@@ -33,6 +34,10 @@ export const saveToFlag = {
     option: ["saveTo"],
     describe: "The run file to make. The default is a new one under results/",
   },
+} as const;
+
+export const configFlag = {
+  config: { type: "string", describe: "A YAML or JSON file of options. Flags override it" },
 } as const;
 
 export const redisFlag = {
@@ -54,11 +59,15 @@ export function without(flags: FlagTable, ...names: string[]): FlagTable {
   return Object.fromEntries(Object.entries(flags).filter(([name]) => !names.includes(name)));
 }
 
-export const taskFlags = changing(flagsFor(TASK_SETTINGS, "Tasks:"), /^domain$/, { demandOption: true });
+export const taskFlags: FlagTable = {
+  ...configFlag,
+  ...changing(flagsFor(TASK_SETTINGS, "Tasks:"), /^domain$/, { demandOption: true }),
+};
 
 export const seatFlags = flagsFor(SEAT_SETTINGS, "Seats:");
 
 export const changeableFlags: FlagTable = {
+  ...configFlag,
   ...modelFlags(ROLES),
   preflight: {
     type: "boolean",

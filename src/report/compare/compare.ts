@@ -4,6 +4,7 @@ import { addUsage, NO_USAGE } from "../../base/usage.js";
 import { differenceInterval, excludesZero, type Interval } from "../../stats/intervals.js";
 import { type ByK, reliability, type TaskTally } from "../../stats/metrics.js";
 import { passHatK } from "../../stats/pass-rates.js";
+import { type Power, powerOf } from "../../stats/power.js";
 import { failureIn } from "../../store/outline.js";
 import type { RunFile } from "../../store/run-file.js";
 import type { Summary } from "../../summary/summary.js";
@@ -58,6 +59,8 @@ export interface Comparison {
   flipped: { fixed: ChangedTask[]; broken: ChangedTask[] };
   /** Whether the difference in pass^1 exceeds noise, in a sentence. */
   conclusion: string;
+  /** What difference in pass^1 such runs can show. */
+  power: Power;
   warnings: ComparisonWarning[];
 }
 
@@ -141,8 +144,11 @@ function conclude({ difference, interval, exceedsNoise }: Difference, tasks: num
     : `${finding} That is within noise: these runs do not show that either is better.`;
 }
 
-/** Compares two runs task by task, over the tasks that both graded. Differences are B minus A. */
-export function compareRuns(fileA: RunFile, fileB: RunFile): Comparison {
+/**
+ * Compares two runs task by task, over the tasks that both graded. Differences are B minus A. `toDetect` is a difference
+ * in pass^1 for which to say how many tasks it needs.
+ */
+export function compareRuns(fileA: RunFile, fileB: RunFile, toDetect?: number): Comparison {
   const [runA, runB] = [comparedRun(fileA), comparedRun(fileB)];
   // τ²-bench numbers the tasks of each domain from 0, so across domains an id alone means nothing.
   const isSameTask = (id: string) =>
@@ -170,6 +176,7 @@ export function compareRuns(fileA: RunFile, fileB: RunFile): Comparison {
     passHatK: byK,
     flipped: flips(pairs),
     conclusion: conclude(byK[1], shared.size),
+    power: powerOf(pairs, toDetect),
     warnings: [
       ...unlikeConditions(runA, runB, ["A", "B"], shared),
       ...ownWarnings("A", runA),

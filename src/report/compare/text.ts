@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/collections.js";
 import { plural } from "../../base/text.js";
 import { columns, dollars, failureRows, indent, lines, paragraphs, percent, signed } from "../format.js";
 import type { ChangedTask, Comparison, Side } from "./compare.js";
@@ -51,6 +52,20 @@ function sideBySide({ a, b }: Comparison): string {
   ]);
 }
 
+function powerText({ power: { chance, detectable, needed } }: Comparison): string {
+  const points = (difference: number) => `${(difference * 100).toFixed(1)} points`;
+  const byDifference = groupBy(needed, ({ difference }) => difference);
+  const header = byDifference[0]?.map(({ trials }) => `Tasks at ${plural(trials, "trial")}`) ?? [];
+  const rows = byDifference.map((sizes) => [points(sizes[0].difference), ...sizes.map(({ tasks }) => tasks)]);
+  return lines(
+    detectable === null
+      ? `These runs are too small to detect any difference in pass^1 ${chance * 100}% of the time.`
+      : `Runs like these detect a true difference in pass^1 of ${points(detectable)} at least ${chance * 100}% of the time.`,
+    rows.length > 0 && columns([["To detect", ...header], ...rows]),
+    header.length === 1 && "With two trials of each task or more, this also says how much further trials would help.",
+  );
+}
+
 export function comparisonText(comparison: Comparison): string {
   const { a, b, flipped, conclusion } = comparison;
   return paragraphs(
@@ -61,6 +76,7 @@ export function comparisonText(comparison: Comparison): string {
       flippedText("Flipped for the worse in B", flipped.broken),
     ),
     sideBySide(comparison),
+    powerText(comparison),
     conclusion,
   );
 }

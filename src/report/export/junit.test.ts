@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { SaxesParser } from "saxes";
 import { expect, it } from "vitest";
 import { scratch } from "../../../test/support/cli.js";
+import { episode, episodes, runOf } from "../../../test/support/made-up-run.js";
 import { LIBRARY } from "../../../test/support/tau2-files.js";
 import { run } from "../../run/run.js";
 import { withRunFile } from "../../store/run-file.js";
@@ -24,7 +25,15 @@ function elementsOf(pieces: Iterable<string>) {
 
 function failureWith(text: string) {
   const cases = [{ name: text, group: text, problem: { kind: "failure", message: text, text } }] as const;
-  return elementsOf(junitXml({ name: text, counts: { tests: 1, failures: 1, errors: 0, skipped: 0 }, cases })).at(-1);
+  return elementsOf(
+    junitXml({
+      name: text,
+      counts: { tests: 1, failures: 1, errors: 0, skipped: 0 },
+      startedAt: "",
+      seconds: 0,
+      cases,
+    }),
+  ).at(-1);
 }
 
 it("is well formed whatever the text, and keeps all that XML can hold", () => {
@@ -51,4 +60,17 @@ it("has a case for each episode, and an error when some were never played", asyn
   const partial = await report();
   expect(partial[1]?.attributes).toMatchObject({ tests: "2", failures: "0", errors: "1" });
   expect(partial.at(-1)?.attributes).toEqual({ message: "2 of 3 episodes have not been played" });
+});
+
+it("has times, and only the attributes that the usual schema allows", async () => {
+  const { spent } = episode("any");
+  const file = runOf(episodes(2, (at) => ({ spent: { ...spent, seconds: 1.25 + at } })));
+  const [root, suite, ...cases] = await withRunFile(file, "read", (opened) => elementsOf(junitExport(opened)));
+  expect(root?.attributes).toEqual({ name: "shop: reference", tests: "2", failures: "0", errors: "0", time: "3.500" });
+  expect(suite?.attributes).toEqual({
+    ...root?.attributes,
+    skipped: "0",
+    timestamp: expect.stringMatching(/^\d{4}-.*Z$/),
+  });
+  expect(cases.map(({ attributes }) => attributes.time)).toEqual(["1.250", "2.250"]);
 });

@@ -16,6 +16,10 @@ export interface TestCase {
 export interface TestSuite {
   name: string;
   counts: { tests: number; failures: number; errors: number; skipped: number };
+  /** When the run began, in ISO 8601. */
+  startedAt: string;
+  /** Of all cases, added up. */
+  seconds: number;
   cases: Iterable<TestCase>;
 }
 
@@ -39,9 +43,17 @@ function caseXml({ name, group, seconds = 0, problem }: TestCase): string {
   return `${opening}>\n      <${kind}${attributes({ message })}>${escaped(text, /[&<>\r]/g)}</${kind}>\n    </testcase>\n`;
 }
 
-export function* junitXml({ name, counts, cases }: TestSuite): Iterable<string> {
-  const about = attributes({ name, ...counts });
-  yield `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites${about}>\n  <testsuite${about}>\n`;
+/** It follows Jenkins' junit-10.xsd, which allows `skipped` on a suite but not on the root. */
+export function* junitXml({
+  name,
+  counts: { skipped, ...counts },
+  startedAt,
+  seconds,
+  cases,
+}: TestSuite): Iterable<string> {
+  const time = seconds.toFixed(3);
+  yield `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites${attributes({ name, ...counts, time })}>\n`;
+  yield `  <testsuite${attributes({ name, ...counts, skipped, time, timestamp: startedAt })}>\n`;
   for (const testCase of cases) yield caseXml(testCase);
   yield "  </testsuite>\n</testsuites>\n";
 }
@@ -54,6 +66,12 @@ function episodeCase(record: EpisodeRecord, domain: string): TestCase {
   if (status === "passed") return testCase;
   const message = briefCause(outlineOf(record)) || status;
   return { ...testCase, problem: { kind: PROBLEM_KINDS[status], message, text: verdictText(record, false) } };
+}
+
+export function timesOf(file: RunFile): Pick<TestSuite, "startedAt" | "seconds"> {
+  let seconds = 0;
+  for (const { spent } of file.outlines()) seconds += spent.seconds;
+  return { startedAt: file.origin(), seconds };
 }
 
 export function junitExport(file: RunFile): Iterable<string> {
@@ -73,6 +91,7 @@ export function junitExport(file: RunFile): Iterable<string> {
       errors: lost + unfinished,
       skipped: ungraded,
     },
+    ...timesOf(file),
     cases: cases(),
   });
 }
