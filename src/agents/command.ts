@@ -4,7 +4,7 @@ import type { Scrubber } from "../llm/scrub.js";
 import { type CommandLine, cannotStart } from "./command-line.js";
 import { orAfterGrace, type ProcessGroup, startGroup } from "./process-group.js";
 import { MAX_REPLY_BYTES, OVERSIZED } from "./supervise.js";
-import { type Channel, excerpt } from "./wire.js";
+import { asciiJson, type Channel, excerpt } from "./wire.js";
 
 const STDERR_KEPT = 8000;
 /** How a shell, `env` and other launchers exit when they cannot run what they were given. */
@@ -93,11 +93,11 @@ export function commandChannel(command: CommandLine, scrub: Scrubber): Channel {
   return {
     async ask(episodeId, request) {
       const running = processes.get(episodeId);
-      if (running) return running.ask(request, false);
+      if (running) return running.ask(asciiJson(request), false);
       const group = await startGroup(command).catch((error: unknown) => Promise.reject(whyNotStarted(error, command)));
       const started = new AgentProcess(group, scrub);
       processes.set(episodeId, started);
-      const reply = await started.ask(request, true).catch((error: unknown) => {
+      const reply = await started.ask(asciiJson(request), true).catch((error: unknown) => {
         if (hasAnswered || !NOT_RUNNABLE.includes(started.status)) throw error;
         throw cannotStart(command.program, `it could not run its own command: ${excerpt(started.stderr, scrub)}`);
       });
@@ -107,7 +107,7 @@ export function commandChannel(command: CommandLine, scrub: Scrubber): Channel {
     async close(episodeId, request) {
       const running = processes.get(episodeId);
       processes.delete(episodeId);
-      await running?.close(request);
+      await running?.close(request && asciiJson(request));
     },
     lastOutput: (episodeId) => processes.get(episodeId)?.stderr ?? "",
   };

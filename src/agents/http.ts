@@ -1,110 +1,38 @@
-import { once } from "node:events";
-import { connect } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
-import { urlToHttpOptions } from "node:url";
-import { codeOf, InputError, Interruption, messageOf } from "../base/errors.js";
-import { LONGEST_TIMER_MS } from "../llm/abort.js";
+import type { JsonObject } from "../base/json.js";
+import { wholeCompletion } from "../llm/chat-stream.js";
+import { eventsIn, isEventStream } from "../llm/events.js";
 import { Fault } from "../llm/fault.js";
-import { ModelError } from "../llm/model.js";
 import type { Scrubber } from "../llm/scrub.js";
-import { type HttpReply, openTransport } from "../llm/transport.js";
-import { withSecretsHidden } from "./secrets.js";
-import { MAX_REPLY_BYTES, OVERSIZED } from "./supervise.js";
-import { type Channel, excerpt } from "./wire.js";
+import { BadReply } from "../sim/reply.js";
+import { posterTo, urlOfAgent } from "./post.js";
+import { asciiJson, type Channel, excerpt, type WireRequest } from "./wire.js";
 
-const TOKEN_VARIABLE = "TAUSIM_AGENT_TOKEN";
 const NOTICE_TIMEOUT_MS = 3000;
-const BUSY_STATUSES = [429, 502, 503, 504];
 
-function authorization(url: URL): { authorization?: string } {
-  const { auth } = urlToHttpOptions(url);
-  if (auth) return { authorization: `Basic ${Buffer.from(auth).toString("base64")}` };
-  const token = process.env[TOKEN_VARIABLE]?.trim();
-  if (!token) return {};
-  if (/^[ -~]+$/.test(token)) return { authorization: `Bearer ${token}` };
-  throw new InputError({
-    problem: `${TOKEN_VARIABLE} holds a line break or a character that is not ASCII`,
-    fix: "Copy the token again.",
-  });
-}
-
-/** Whether the server that just dropped a connection has stopped listening altogether. */
-async function hasGone(url: URL): Promise<boolean> {
-  // A dying process closes its sockets one by one.
-  await sleep(100);
-  const socket = connect(
-    Number(url.port) || (url.protocol === "https:" ? 443 : 80),
-    url.hostname.replace(/[[\]]/g, ""),
-  );
+/** A stream of Chat Completions chunks as the one completion that they make. */
+function unstreamed(text: string, scrub: Scrubber): string {
   try {
-    await once(socket, "connect", { signal: AbortSignal.timeout(1000) });
-    return false;
+    return isEventStream(text) ? JSON.stringify(wholeCompletion(eventsIn(text))) : text;
   } catch (error) {
-    return codeOf(error) === "ECONNREFUSED";
-  } finally {
-    socket.destroy();
+    throw error instanceof Fault ? new BadReply(`its stream failed: ${excerpt(error.symptoms.text, scrub)}`) : error;
   }
 }
 
-/** Posts each request to the URL. Only what the agent itself did wrong fails an episode. */
-export async function httpChannel(address: string, scrub: Scrubber): Promise<Channel> {
-  if (!URL.canParse(address)) {
-    throw new InputError({
-      field: "agent",
-      problem: "is not a valid URL",
-      fix: "Write it like http://localhost:8000/.",
-    });
-  }
-  const url = new URL(address);
-  const shown = withSecretsHidden(address);
-  // A kept connection can be closed just as it is reused, and a turn is not safe to send twice.
-  const headers = { "content-type": "application/json", connection: "close", ...authorization(url) };
-  // The supervisor keeps the time, so the transport's own limit is as long as a timer allows.
-  const post = await openTransport(url, headers, LONGEST_TIMER_MS, MAX_REPLY_BYTES).catch((error: unknown) => {
-    throw new InputError({ problem: messageOf(error), fix: "Correct HTTP_PROXY or HTTPS_PROXY." });
-  });
+/** Posts each request to the URL with the fields of `body`. One that is null takes a field of ours out. */
+export async function httpChannel(address: string, scrub: Scrubber, body: JsonObject = {}): Promise<Channel> {
+  const post = await posterTo(urlOfAgent(address), scrub);
+  const added = Object.fromEntries(Object.entries(body).map(([name, value]) => [name, value ?? undefined]));
+  const textOf = (request: WireRequest) => asciiJson({ ...request, ...added });
   let hasAnswered = false;
-  let underWay = 0;
-
-  async function unanswered(error: unknown): Promise<Error> {
-    const code = codeOf(error);
-    if (code === "TOO_LARGE") return new Error(OVERSIZED);
-    if (new Fault({ code, text: "" }).kind !== "flaky") {
-      return new Interruption(`The agent at ${shown} cannot be reached (${code}). Start it, or correct the URL.`);
-    }
-    const hadCompany = underWay > 1;
-    if ((await hasGone(url)) && (hadCompany || underWay > 1)) {
-      return new Interruption(
-        `The agent at ${shown} went down during several episodes, so none is blamed. Start it again. ` +
-          "With --max-concurrency 1, an episode that brings it down fails.",
-      );
-    }
-    return new Error(`the connection closed without a reply (${code ?? messageOf(error)})`);
-  }
-
-  function refusal({ status, text }: HttpReply): Error {
-    const answer = `HTTP ${status}${text.trim() ? `: ${excerpt(text, scrub)}` : ""}`;
-    const stopRun = (fix: string) => new InputError({ field: "agent", problem: `${shown} answered ${answer}`, fix });
-    if (status === 401 || status === 403) return stopRun(`Put a bearer token that it accepts in ${TOKEN_VARIABLE}.`);
-    const isWrongPlace = status < 400 || [404, 405, 407, 501].includes(status);
-    if (isWrongPlace && !hasAnswered) return stopRun("Give the whole URL at which the agent takes POST requests.");
-    return BUSY_STATUSES.includes(status)
-      ? new ModelError("outage", `the agent answered ${answer}`)
-      : new Error(answer);
-  }
-
   return {
     async ask(_, request, signal) {
-      underWay++;
-      const reply = await post(Buffer.from(request), signal)
-        .catch(async (error: unknown) => Promise.reject(signal.aborted ? error : await unanswered(error)))
-        .finally(() => underWay--);
-      if (reply.status >= 300) throw refusal(reply);
+      const text = await post(textOf(request), signal);
       hasAnswered = true;
-      return reply.text;
+      return unstreamed(text, scrub);
     },
     async close(_, request) {
-      if (request && hasAnswered) await post(Buffer.from(request), AbortSignal.timeout(NOTICE_TIMEOUT_MS));
+      // A Chat Completions endpoint refuses a request that has no messages, and that does no harm.
+      if (request && hasAnswered) await post(textOf(request), AbortSignal.timeout(NOTICE_TIMEOUT_MS)).catch(() => {});
     },
   };
 }

@@ -13,7 +13,12 @@ const amount = z.number().nonnegative();
 const extrasSchema = z.object({
   notes: z.array(z.string()).optional(),
   usage: z
-    .object({ calls: amount, inputTokens: amount, outputTokens: amount, cost: amount.nullable() })
+    .object({
+      calls: amount.default(1),
+      inputTokens: amount,
+      outputTokens: amount,
+      cost: amount.nullable().default(null),
+    })
     .catchall(amount)
     .optional(),
 });
@@ -28,7 +33,7 @@ function detached(reply: unknown): Reply {
   if (copy.tool_calls || copy.choices) return replyFromOpenAi(copy);
   const [wrong] = problemsIn(extrasSchema, copy, {});
   if (wrong) throw new BadReply(`the reply's ${wrong.field}: ${wrong.problem}`);
-  return copy as Reply;
+  return { ...copy, ...extrasSchema.parse(copy) } as Reply;
 }
 
 function withPlace(error: unknown): unknown {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withSecretsHidden } from "./secrets.js";
+import { scrubberFor, withSecretsHidden } from "./secrets.js";
 
 test.each([
   ["https://ada:pw@host/a?mode=fast&api_key=k1&code=k2", "https://*@host/a?mode=fast&api_key=*&code=*"],
@@ -16,3 +16,10 @@ test.each([
   "http://localhost:8000/v1/agent?model=small",
   "cmd:python3 auth/key.py --model claude-sonnet-4-5-20250929 --max-tokens 400 --auth --verbose",
 ])("%s holds no secret", (address) => expect(withSecretsHidden(address)).toBe(address));
+
+test("a short key under an ordinary name is known by the variable that it came from", () => {
+  const env = { CRM_TOKEN: "x7q2", DB_PASSWORD: "postgres", SSH_KEY: "/keys/a.pem", USE_AUTH: "1", REGION: "eu1" };
+  const address = "cmd:a -k x7q2 --crm=x7q2 x7q2.py --db postgres -i /keys/a.pem -n 1 eu1";
+  expect(withSecretsHidden(address, env)).toBe(address.replace(/x7q2(?= )/g, "[redacted]"));
+  expect(scrubberFor(address, env).error("usage: a -k x7q2")).toBe("usage: a -k [redacted]");
+});

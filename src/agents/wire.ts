@@ -5,23 +5,30 @@ import type { Reply, View } from "../env/participant.js";
 import type { Scrubber } from "../llm/scrub.js";
 import { openAiMessages, openAiPrompt, replyFromOpenAi } from "../sim/openai-shape.js";
 import { BadReply } from "../sim/reply.js";
-import type { OwnAgent } from "./supervise.js";
+import { MAX_REPLY_BYTES, OVERSIZED, type OwnAgent } from "./supervise.js";
 
 // What command and HTTP agents are sent. docs/agents.md is the promise: fields may be added, never changed.
 const VERSION = 1;
 
+/** A turn, or the notice that an episode has ended. */
+export interface WireRequest {
+  messages?: object[];
+  [field: string]: unknown;
+}
+
 /** Carries requests to an agent. */
 export interface Channel extends Pick<OwnAgent, "lastOutput"> {
   /** Gives the text of the agent's answer. */
-  ask(episodeId: string, request: string, signal: AbortSignal): Promise<string>;
+  ask(episodeId: string, request: WireRequest, signal: AbortSignal): Promise<string>;
   /** Delivers the last request, if there is one, and releases whatever was kept for the episode. */
-  close(episodeId: string, request: string | undefined): Promise<void>;
+  close(episodeId: string, request: WireRequest | undefined): Promise<void>;
 }
 
 /** A short quotation of what an agent sent. Secrets go first, or clipping could leave half of one. */
 export const excerpt = (text: string, scrub: Scrubber): string => JSON.stringify(clip(scrub.error(text.trim()), 300));
 
 function readReply(text: string, scrub: Scrubber): Reply {
+  if (Buffer.byteLength(text) > MAX_REPLY_BYTES) throw new BadReply(OVERSIZED);
   try {
     // Trimming also drops a byte order mark.
     const body = tryParseJson(text.trim());
@@ -46,19 +53,18 @@ export function remoteAgent(channel: Channel, keepsMemory: boolean, scrub: Scrub
     keepsMemory,
     lastOutput: channel.lastOutput,
     async respond(view) {
-      const { episodeId, mcpUrl, signal } = view;
+      const { episodeId, mcpUrl, mcpToken, signal } = view;
       const reset = !begun.has(episodeId);
       if (keepsMemory) begun.add(episodeId);
       const prompt = { ...openAiPrompt("agent", view, true), ...(!reset && { messages: sinceOwnReply(view) }) };
-      const request = { ...envelope("turn", episodeId), reset, ...prompt, mcp_url: mcpUrl };
-      return readReply(await channel.ask(episodeId, asciiJson(request), signal), scrub);
+      const request = { ...envelope("turn", episodeId), reset, ...prompt, mcp_url: mcpUrl, mcp_token: mcpToken };
+      return readReply(await channel.ask(episodeId, request, signal), scrub);
     },
-    end: (episodeId) =>
-      channel.close(episodeId, begun.delete(episodeId) ? asciiJson(envelope("end", episodeId)) : undefined),
+    end: (episodeId) => channel.close(episodeId, begun.delete(episodeId) ? envelope("end", episodeId) : undefined),
   };
 }
 
 /** Reads the same in any locale, and holds nothing that a line reader could take for a line break. */
-function asciiJson(value: object): string {
+export function asciiJson(value: object): string {
   return JSON.stringify(value).replace(/[\u007f-\uffff]/g, escaped);
 }

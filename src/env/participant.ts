@@ -15,6 +15,8 @@ export interface View {
   signal: AbortSignal;
   /** With `--agent-mcp`: where the agent's tools are served for this episode. */
   mcpUrl?: string;
+  /** With `--agent-mcp-listen`: the bearer token that `mcpUrl` asks for. */
+  mcpToken?: string;
 }
 
 export interface RequestedCall {

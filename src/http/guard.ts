@@ -1,3 +1,4 @@
+import { createHash, timingSafeEqual } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
 import { HTTPException } from "hono/http-exception";
 
@@ -22,3 +23,17 @@ export const localOnly: MiddlewareHandler = async ({ req }, next) => {
   if (isForeign && !followsLink) throw refusal("Requests from other web pages are refused. Open tausim's own URL.");
   await next();
 };
+
+// Digests are all as long as each other, so the time taken tells nothing of the token's length either.
+const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+
+/** Lets only requests with this bearer token through. Throws `HTTPException` with the message. */
+export function bearerOnly(token: string, message: string): MiddlewareHandler {
+  const expected = digest(token);
+  return async (context, next) => {
+    const given = /^Bearer +(\S+)$/i.exec(context.req.header("authorization") ?? "")?.[1] ?? "";
+    if (timingSafeEqual(digest(given), expected)) return next();
+    context.header("WWW-Authenticate", "Bearer");
+    throw new HTTPException(401, { message });
+  };
+}

@@ -52,7 +52,14 @@ export async function briefFor(settings: Settings, dataset: Dataset): Promise<Br
   };
 }
 
-export function refuseLocalParts({ agent, user, stopController, models }: Settings): void {
+export function refuseLocalParts({ agent, user, stopController, models, agentMcpListen }: Settings): void {
+  if (agentMcpListen) {
+    const problem = "--agent-mcp-listen is an address of one machine, which workers cannot share";
+    throw new InputError({
+      problem,
+      fix: "Leave out --redis, or run a worker beside the agent and leave this flag out.",
+    });
+  }
   const isLocal = [agent, user, stopController].some((part) => part === "human" || part === IN_CODE);
   if (!isLocal && !Object.values(models).some(({ inCode }) => inCode)) return;
   throw new InputError({

@@ -40,6 +40,21 @@ export function refuseConflicts(settings: Settings): void {
       "Leave them out, or name a model with --agent-llm.",
     ],
     [
+      settings.agentPrice && !kindOfAgent(agent),
+      `agentPrice is for your own agent, but the agent is ${agent}`,
+      "Leave it out. A model's price goes in models.agent.price.",
+    ],
+    [
+      settings.agentBody && kindOfAgent(agent) !== "URL",
+      `--agent-body is for an agent at a plain URL, but the agent is ${agent}`,
+      "Leave it out. For a model, use --agent-llm-args.",
+    ],
+    [
+      (settings.agentMcpListen || settings.agentMcpUrl) && !settings.agentMcp,
+      "--agent-mcp-listen and --agent-mcp-url have no endpoints to serve",
+      "Add --agent-mcp, or leave them out.",
+    ],
+    [
       models.reader && user !== "script" && !openingLines,
       `--reader-llm reads for a script, but the user is ${user}`,
       "Add --user script, or leave it out.",

@@ -3,6 +3,7 @@ import { commandChannel } from "../agents/command.js";
 import { parseCommand } from "../agents/command-line.js";
 import { httpChannel } from "../agents/http.js";
 import { inProcessAgent } from "../agents/in-process.js";
+import { priced } from "../agents/priced.js";
 import { scrubberFor, withSecretsHidden } from "../agents/secrets.js";
 import { type OwnAgent, supervised } from "../agents/supervise.js";
 import { remoteAgent } from "../agents/wire.js";
@@ -10,7 +11,8 @@ import { InputError } from "../base/errors.js";
 import type { Participant } from "../env/participant.js";
 import { HIDDEN, type Scrubber } from "../llm/scrub.js";
 import { importUserModule } from "../load/module.js";
-import { ADDRESS_FORMS, COMMAND_PREFIX, kindOfAgent } from "../settings/agent-address.js";
+import { A2A_PREFIX, ADDRESS_FORMS, COMMAND_PREFIX, kindOfAgent } from "../settings/agent-address.js";
+import { mcpAddressOf } from "../settings/own-agent.js";
 import type { Settings } from "../settings/schema.js";
 
 async function loadAgent(file: string): Promise<Participant> {
@@ -43,10 +45,14 @@ async function agentAt(address: string, settings: Settings, scrub: Scrubber): Pr
       fix: "Give --agent again. Credentials that come from environment variables need no repeating.",
     });
   }
+  if (kind === "A2A") {
+    const { a2aChannel } = await import("../agents/a2a/channel.js");
+    return remoteAgent(await a2aChannel(address.slice(A2A_PREFIX.length), scrub), true, scrub);
+  }
   const channel =
     kind === "command"
       ? commandChannel(parseCommand(address.slice(COMMAND_PREFIX.length), agentFolder), scrub)
-      : await httpChannel(address, scrub);
+      : await httpChannel(address, scrub, settings.agentBody);
   return remoteAgent(channel, agentMemory, scrub);
 }
 
@@ -59,6 +65,8 @@ export async function ownAgent(
   const isAddress = typeof given === "string";
   const scrub = scrubberFor(isAddress ? given : "");
   const plain = isAddress ? await agentAt(given, settings, scrub) : inProcessAgent(given, settings.agentMemory);
-  const agent = settings.agentMcp ? (await import("../agents/mcp/bridge.js")).withMcp(plain) : plain;
-  return supervised(agent, { timeoutSeconds: settings.agentTimeout, scrub, warn });
+  const address = mcpAddressOf(settings);
+  const agent = settings.agentMcp ? (await import("../agents/mcp/bridge.js")).withMcp(plain, address) : plain;
+  const watched = supervised(agent, { timeoutSeconds: settings.agentTimeout, scrub, warn });
+  return settings.agentPrice ? priced(watched, settings.agentPrice) : watched;
 }

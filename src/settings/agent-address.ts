@@ -4,12 +4,15 @@ import { isModuleFile } from "../load/module.js";
 import { IN_CODE, type Settings } from "./schema.js";
 
 export const COMMAND_PREFIX = "cmd:";
-export const ADDRESS_FORMS = 'Your own agent is a module (./agent.ts), a command ("cmd:python3 agent.py") or a URL.';
+export const A2A_PREFIX = "a2a:";
+export const ADDRESS_FORMS =
+  'Your own agent is a module (./agent.ts), a command ("cmd:python3 agent.py"), a URL or a2a:URL.';
 
 /** What an `agent` setting names, unless it is a built-in agent. */
-export function kindOfAgent(agent: string): "object" | "command" | "URL" | "module" | undefined {
+export function kindOfAgent(agent: string): "object" | "command" | "URL" | "A2A" | "module" | undefined {
   if (agent === IN_CODE) return "object";
   if (agent.startsWith(COMMAND_PREFIX)) return "command";
+  if (agent.startsWith(A2A_PREFIX)) return "A2A";
   if (/^https?:\/\//i.test(agent)) return "URL";
   return isModuleFile(agent) ? "module" : undefined;
 }

@@ -16,7 +16,7 @@ import { checksSchema } from "../load/domain-shape.js";
 import type { ModeName } from "../sim/modes.js";
 import { MODES } from "../sim/modes.js";
 import { rulesFor } from "../sim/rules.js";
-import { agentSettings } from "./agent-address.js";
+import { agentSettings, kindOfAgent } from "./agent-address.js";
 import type { Options } from "./options.js";
 import { isOwnModel } from "./options.js";
 import { IN_CODE, type Settings, settingsSchema } from "./schema.js";
@@ -133,9 +133,17 @@ export function withGuardSettled(settings: Settings, { protocol }: Pick<Dataset,
   return { ...settings, userGuard: settings.userGuard ?? rulesFor(protocol, settings.strict).guardsUser };
 }
 
+/** `--agent-price` is a flag of the agent's model, and an agent of the user's own has none. */
+function withAgentPrice(options: Options, stored: Partial<Settings>): Options {
+  const { agent: model, ...models } = options.models ?? {};
+  const { price, ...others } = definedFields(model);
+  const isOwn = kindOfAgent(nameOf(options.agent) ?? stored.agent ?? "");
+  return isOwn && price && Object.keys(others).length === 0 ? { ...options, models, agentPrice: price } : options;
+}
+
 /** The one way in which options become settings: by themselves for a new run, or laid over those of an earlier one. */
 export async function settingsFrom(options: Options, stored: Partial<Settings> = {}): Promise<Settings> {
-  const { saveTo: _, checks, ...given } = options;
+  const { saveTo: _, checks, ...given } = withAgentPrice(options, stored);
   parseWith(checksSchema.optional(), checks, { field: "checks" });
   const models = mergedModels(given.models, stored.models);
   const budgets = typeof given.budgets === "string" ? await readBudgets(given.budgets) : given.budgets;

@@ -10,6 +10,7 @@ import { PLANTED_FAULTS } from "../env/domain.js";
 import { modelSettingsSchema, withoutSecrets } from "../llm/settings.js";
 import { BEHAVIOUR_NAMES } from "../sim/behaviours.js";
 import { MODE_NAMES, MODES } from "../sim/modes.js";
+import { agentBodySchema, mcpListenSchema, mcpUrlSchema, readAgentBody } from "./own-agent.js";
 
 const count = z.int().positive();
 const name = z.string().min(1);
@@ -61,7 +62,7 @@ export const SEAT_SETTINGS = {
   /** An address is stored with its credentials hidden. */
   agent: setting(
     name,
-    'Your own, as a module, "cmd:COMMAND" or a URL; or reference, oracle, idle, transfer, human, llm, solo or plan',
+    'Your own, as a module, "cmd:COMMAND", a URL or a2a:URL; or reference, oracle, idle, transfer, human, llm, solo or plan',
   ),
   /** Where a command agent runs. */
   agentFolder: name.optional(),
@@ -72,6 +73,9 @@ export const SEAT_SETTINGS = {
     "A file that replaces the agent's prompt. {policy} in it stands for the policy",
   ),
   agentPromptExtra: setting(prompt.optional(), "A file whose text is added to the end of the agent's prompt"),
+  agentBody: setting(agentBodySchema.optional(), "JSON to add to each request to your agent's URL, such as a model", {
+    read: readAgentBody,
+  }),
   user: setting(name, "script, llm or human"),
   mode: setting(z.enum(MODE_NAMES).default("dialogue"), "solo has no user; plan shows the agent the solution"),
   plant: setting(z.enum(PLANTED_FAULTS).optional(), "A fault for the reference agent"),
@@ -131,6 +135,16 @@ export const CHANGEABLE_SETTINGS = {
     z.number().positive().max(86_400).optional(),
     "Seconds for one reply of your own agent. The default is 300",
   ),
+  /** Where `--agent-price` goes when the agent is the user's own. */
+  agentPrice: modelSettingsSchema.shape.price.unwrap().optional(),
+  agentMcpListen: setting(
+    mcpListenSchema.optional(),
+    "HOST:PORT on which an agent on another machine reaches its MCP endpoints, behind a token",
+    { heading: "Seats:" },
+  ),
+  agentMcpUrl: setting(mcpUrlSchema.optional(), "That address as the agent must write it, such as a tunnel's URL", {
+    heading: "Seats:",
+  }),
   maxRunCost: setting(z.number().positive().optional(), "US dollars for the whole run"),
   maxConcurrency: setting(count.default(8), "Episodes at once"),
 };

@@ -1,3 +1,4 @@
+import { dueTurn } from "../base/event-loop.js";
 import type { Party } from "../env/message.js";
 import type { Participant } from "../env/participant.js";
 import { DomainBug } from "../env/world.js";
@@ -48,6 +49,11 @@ export async function converse(
   const letGo = prepared.dataset.world.sessions?.hold(() => episode.state);
   try {
     for (;;) {
+      for (let turn = dueTurn(); turn; turn = dueTurn()) {
+        await turn;
+        signal?.throwIfAborted();
+        episode = timed(episode);
+      }
       signal?.throwIfAborted();
       const { party, calls } = nextTurn(prepared, episode);
       if (calls) {

@@ -64,7 +64,7 @@ async function prepareAround(seat: Party, options: Options, controls: RunControl
   const refuse = (field: string, problem: string, fix = "Leave it out.") => new InputError({ field, problem, fix });
   const forRuns = RUN_ONLY.find((name) => options[name] !== undefined);
   if (forRuns) throw refuse(forRuns, "belongs to a run, and does nothing in an environment");
-  const tunesAgent = options.agentMemory || options.agentMcp || options.agentTimeout;
+  const tunesAgent = options.agentMemory || options.agentMcp || options.agentTimeout || options.agentPrice;
   if (options[seat] !== undefined || options.models?.[seat] || (seat === "agent" && tunesAgent))
     throw refuse(seat, `the caller plays the ${seat}, so nobody else can`, "Leave it out, or take the other seat.");
   const asked = { ...options, [seat]: CALLER };

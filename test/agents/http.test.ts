@@ -83,3 +83,62 @@ test.each([
   const everything = JSON.stringify(played) + readFileSync(played.summary.run, "latin1");
   expect(everything.match(/pass-word-1|YWRhOnBhc3M|from-env-2|in-query-3/g)).toBeNull();
 });
+
+const chunk = (delta: object, finish_reason?: string) => ({ choices: [{ index: 0, delta, finish_reason }] });
+const stream = (...events: object[]) => ({
+  status: 200,
+  headers: { "content-type": "text/event-stream" },
+  body: events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(""),
+});
+
+/** An endpoint that takes Chat Completions requests and nothing else, and only streams. */
+const strictEndpoint: ModelHandler = ({ model, messages, tools, stream: streams, ...others }) => {
+  if (!model) return { status: 422, body: { detail: [{ loc: ["body", "model"], msg: "Field required" }] } };
+  if (!streams || Object.keys(others).length > 0) return { status: 400, body: "Unrecognized request argument" };
+  const usage = { choices: [], usage: { prompt_tokens: 500, completion_tokens: 50 } };
+  if (messages.at(-1)?.role === "tool") {
+    // Each chunk is padded, so that the stream is larger than a reply may be.
+    const words = DONE.content.split(/(?= )/).map((content) => ({ ...chunk({ content }), pad: "x".repeat(2 ** 17) }));
+    return stream(...words, chunk({}, "stop"), usage);
+  }
+  const piece = (called: object) => chunk({ tool_calls: [{ index: 0, function: called }] });
+  return stream(
+    piece({ name: "recall", arguments: '{"id":' }),
+    piece({ arguments: '"P1"}' }),
+    chunk({}, "stop"),
+    usage,
+  );
+};
+
+test("an endpoint that needs a model stops the run, and with --agent-body its stream is graded and priced", async () => {
+  const { baseUrl } = await serving(strictEndpoint);
+  await expect(playedBy(baseUrl)).rejects.toThrow("--agent-body");
+  const agentBody = {
+    model: "support",
+    stream: true,
+    version: null,
+    type: null,
+    run: null,
+    episode: null,
+    reset: null,
+  };
+  const { summary, records } = await playedBy(baseUrl, { agentBody, agentPrice: { input: 2, output: 8 } });
+  expect(summary).toMatchObject({ passed: 1, usage: { agent: { calls: 2, inputTokens: 1000, cost: 0.0028 } } });
+  expect(records[0]?.messages[4]?.content).toBe(DONE.content);
+});
+
+test.each([
+  ["ended before the reply did", stream(chunk({ content: "Parcel" }))],
+  ["no memory", stream(chunk({ content: "Parcel" }), { error: { message: "no memory" } })],
+])("a stream that breaks fails its episode: %s", async (reason, reply) => {
+  const { baseUrl } = await serving(() => reply);
+  expect((await playedBy(baseUrl)).records).toMatchObject([
+    { status: "failed", stop: { party: "agent", detail: expect.stringContaining(reason) } },
+  ]);
+});
+
+test("a key in --agent-body is refused and not repeated", async () => {
+  const refusal = String(await playedBy("http://127.0.0.1/", { agentBody: { api_key: "in-body-4" } }).catch(String));
+  expect(refusal).toContain("TAUSIM_AGENT_TOKEN");
+  expect(refusal).not.toContain("in-body-4");
+});

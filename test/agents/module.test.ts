@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { InputError, type Participant, type Reply, resume } from "../../src/index.js";
-import { cli, scratch } from "../support/cli.js";
+import { cli, cliJson, scratch } from "../support/cli.js";
 import { fileWith } from "../support/folders.js";
 import { DONE, playedBy, RECALL } from "../support/own-agent.js";
 import { parcelDesk, playing, solving } from "../support/parcel-desk.js";
@@ -101,4 +101,45 @@ describe("bad input names the fix", () => {
     const { summary } = await playedBy("idle");
     await expect(resume(summary.run, { domain: parcelDesk, agent: "cmd:true" })).rejects.toThrow("cannot mix two");
   });
+});
+
+test("--agent-price prices reported tokens, so that a cost cap holds, also on resuming", async () => {
+  const reply = '({ content: "Tell me more " + messages.length, usage: { inputTokens: 400000, outputTokens: 25000 } })';
+  const agent = fileWith("agent.mjs", `export default ({ messages }) => ${reply};`);
+  const flags = ["-d", "retail", "--num-tasks", "1", "--agent", agent, "--max-cost", "1", "--save-to", path()];
+  const summary = await cliJson(["run", ...flags, "--agent-price", "2,8"]);
+  expect(summary).toMatchObject({ pausedBy: { maxCost: 1 }, usage: { agent: { calls: 1, cost: 1 } } });
+  const resumed = await cliJson(["resume", summary.run, "--max-cost", "2"]);
+  expect(resumed).toMatchObject({ pausedBy: { maxCost: 1 }, usage: { agent: { calls: 2, cost: 2 } } });
+});
+
+test("an agent that never awaits is checkpointed as it goes, and Ctrl-C stops it within an episode", async () => {
+  const run = path();
+  // It looks at the run file from its own turn, since no other code could run while it kept the process busy.
+  const agent = fileWith(
+    "agent.mjs",
+    `import { readFileSync } from "node:fs";
+    let hasSignalled = false;
+    export default ({ messages }) => {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60);
+      if (!hasSignalled && readFileSync(${JSON.stringify(`${run}-wal`)}).includes("#W2x")) {
+        hasSignalled = process.kill(process.pid, "SIGINT");
+      }
+      return { toolCalls: [{ name: "get_order_details", arguments: { order_id: "#W" + messages.length + "x" } }] };
+    };`,
+  );
+  const limits = ["--max-steps", "100", "--max-errors", "100"];
+  const summary = await cliJson([
+    "run",
+    "-d",
+    "retail",
+    "--num-tasks",
+    "1",
+    "--agent",
+    agent,
+    ...limits,
+    "--save-to",
+    run,
+  ]);
+  expect(summary).toMatchObject({ pending: 1, interrupted: "The run was interrupted." });
 });

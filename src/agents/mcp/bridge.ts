@@ -1,9 +1,9 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Reply, RequestedCall, View } from "../../env/participant.js";
-import type { Listening } from "../../http/listen.js";
 import type { OwnAgent } from "../supervise.js";
-import { type CallResult, openEndpoint } from "./endpoint.js";
+import { type CallResult, type Endpoint, openEndpoint } from "./endpoint.js";
+import type { McpAddress } from "./gateway.js";
 
 const OUT_OF_TURN: CallResult = { content: "Error: it is not your turn, so the call was not run.", error: true };
 const OVER: CallResult = { content: "Error: the episode has ended or is paused.", error: true };
@@ -20,7 +20,7 @@ interface WaitingCall {
  * conversation loop is handed its calls one at a time, in order of arrival, and then its final reply.
  */
 class Bridge {
-  private readonly endpoint: Promise<Listening>;
+  private readonly endpoint: Promise<Endpoint>;
   /** The first is the one that the loop is running, once `handedOver` is set. */
   private readonly waiting: WaitingCall[] = [];
   private handedOver = false;
@@ -31,8 +31,9 @@ class Bridge {
   constructor(
     private readonly agent: OwnAgent,
     { tools }: View,
+    address: McpAddress | undefined,
   ) {
-    this.endpoint = openEndpoint(tools, (call) => this.enqueue(call));
+    this.endpoint = openEndpoint(tools, (call) => this.enqueue(call), address);
   }
 
   async respond(view: View): Promise<Reply> {
@@ -59,9 +60,9 @@ class Bridge {
 
   private startTurn(view: View): Promise<Reply> {
     this.refusal = undefined;
-    const turn = this.endpoint.then(({ url }) => {
+    const turn = this.endpoint.then(({ url, token }) => {
       view.signal.throwIfAborted();
-      return this.agent.respond({ ...view, mcpUrl: url });
+      return this.agent.respond({ ...view, mcpUrl: url, mcpToken: token });
     });
     const finish = () => {
       this.refusal ??= OUT_OF_TURN;
@@ -81,12 +82,12 @@ class Bridge {
 }
 
 /** Gives the agent an MCP endpoint for each episode. What it calls there is played like any other tool call. */
-export function withMcp(agent: OwnAgent): OwnAgent {
+export function withMcp(agent: OwnAgent, address?: McpAddress): OwnAgent {
   const bridges = new Map<string, Bridge>();
   return {
     ...agent,
     respond(view) {
-      const bridge = bridges.get(view.episodeId) ?? new Bridge(agent, view);
+      const bridge = bridges.get(view.episodeId) ?? new Bridge(agent, view, address);
       bridges.set(view.episodeId, bridge);
       return bridge.respond(view);
     },

@@ -10,9 +10,11 @@ import { Interruption, messageOf } from "../../base/errors.js";
 import type { JsonObject } from "../../base/json.js";
 import type { ToolMessage } from "../../env/message.js";
 import type { RequestedCall } from "../../env/participant.js";
-import { localOnly } from "../../http/guard.js";
+import { bearerOnly, localOnly } from "../../http/guard.js";
 import { type Listening, listen } from "../../http/listen.js";
+import { newMcpToken } from "../secrets.js";
 import { MAX_REPLY_BYTES } from "../supervise.js";
+import { type McpAddress, serveAt } from "./gateway.js";
 
 export type CallResult = Pick<ToolMessage, "content" | "error">;
 type OnCall = (call: RequestedCall) => Promise<CallResult>;
@@ -35,15 +37,26 @@ async function answer(request: Request, tools: readonly ToolSpec[], onCall: OnCa
   return transport.handleRequest(request).finally(() => server.close());
 }
 
-/** Serves tools over streamable HTTP, on loopback, at a URL that only its holder knows. */
-export async function openEndpoint(tools: readonly ToolSpec[], onCall: OnCall): Promise<Listening> {
+export type Endpoint = Listening & { token?: string };
+
+const WRONG_TOKEN = 'The token is missing or wrong. Send the turn\'s mcp_token as "Authorization: Bearer TOKEN".';
+
+/** Serves tools over streamable HTTP at a random path: on loopback, or at an address and behind a token of its own. */
+export async function openEndpoint(
+  tools: readonly ToolSpec[],
+  onCall: OnCall,
+  address?: McpAddress,
+): Promise<Endpoint> {
   const path = `/${randomUUID()}/mcp`;
+  // Proxies log paths, so beyond this machine a path is no secret.
+  const token = address && newMcpToken();
   const app = new Hono()
-    .use(localOnly)
+    .use(token ? bearerOnly(token, WRONG_TOKEN) : localOnly)
     .post(path, bodyLimit({ maxSize: MAX_REPLY_BYTES }), ({ req }) => answer(req.raw, tools, onCall))
     .all(path, (context) => context.body(null, 405, { allow: "POST" }));
-  const { url, close } = await listen(app, { port: 0 }).catch((error: unknown) => {
+  const noRoom = (error: unknown) => {
     throw new Interruption(`An MCP endpoint could not be opened. Lower --max-concurrency. (${messageOf(error)})`);
-  });
-  return { url: url + path, close };
+  };
+  const { url, close } = await (address ? serveAt(address, path, app) : listen(app, { port: 0 }).catch(noRoom));
+  return { url: url + path, token, close };
 }

@@ -1,0 +1,19 @@
+import { setImmediate } from "node:timers/promises";
+
+const LONGEST_STRETCH_MS = 50;
+
+let turnedAt = performance.now();
+let turning: Promise<void> | undefined;
+
+/**
+ * Code that never waits keeps timers and Ctrl-C from being heard. This gives a turn of the event loop to wait for, if
+ * one is due. Ask again after it, since another waiter may have gone first and used the time up.
+ */
+export function dueTurn(): Promise<void> | undefined {
+  if (performance.now() - turnedAt < LONGEST_STRETCH_MS) return undefined;
+  turning ??= setImmediate().then(() => {
+    turnedAt = performance.now();
+    turning = undefined;
+  });
+  return turning;
+}
