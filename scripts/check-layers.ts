@@ -16,6 +16,7 @@ const LAYERS = [
   ["summary"],
   ["run"],
   ["queue", "regrade", "report", "sweep", "train"],
+  ["logs"],
   ["annotate", "audit", "gate"],
   ["server"],
   ["cli"],

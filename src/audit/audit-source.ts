@@ -35,7 +35,7 @@ export async function auditRun(path: string, source: Options, warn: Warn = () =>
   }
   return withRunFile(path, "read", async (file) => {
     if (!isReplayable(file.header())) {
-      const problem = "was imported with its recorded verdicts, and its tasks cannot be played here";
+      const problem = "was imported, and has no tasks that can be played here";
       throw new InputError({ file: path, problem, fix: "Audit a dataset with --domain D." });
     }
     const current = await currentDataset(file, source);

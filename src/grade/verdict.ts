@@ -1,5 +1,5 @@
 import type { Operation } from "fast-json-patch";
-import type { Json } from "../base/json.js";
+import type { Json, JsonObject } from "../base/json.js";
 import type { Usage } from "../base/usage.js";
 import type { CheckOutcome } from "../env/check.js";
 import type { Party } from "../env/message.js";
@@ -111,6 +111,8 @@ export interface EpisodeRecord extends EndedEpisode, Verdict {
   /** The agent was the oracle or was given the solution as its plan. */
   answerKeyShown?: true;
   recorded?: Recorded;
+  /** It was imported from a log. It has no task, so it stays ungraded. */
+  log?: { line: number; instructions: string; fields: JsonObject };
 }
 
 /** A record without its verdict: the value that can be stepped or graded again. */

@@ -12,6 +12,8 @@ export interface NumberedValue {
 const MAX_BAD_LINES = 20;
 /** A bracket, perhaps below comments. */
 const OPENS_A_LIST = /^\s*(?:(?:\/\/[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)\s*)*\[/;
+/** A logger's line, such as `[12:00] started`, which opens no list. */
+const OPENS_WITH_A_TAG = /^\s*\[[^\]\n{["]*\] *\w/;
 
 /** JSON, also with the comments and trailing commas that people type. `firstLine` is where the text is in its file. */
 export async function parseJson(file: string, text: string, firstLine = 1): Promise<Json> {
@@ -48,10 +50,25 @@ async function parseLeniently(file: string, text: string, firstLine: number): Pr
   throw syntaxError({ file, line: firstLine + linesAbove, problem: `not valid JSON: ${cause}${where}`, fix }, source);
 }
 
-async function parseJsonLines(file: string, text: string): Promise<NumberedValue[]> {
+/** Takes the problems of a line that is then left out. Without one, any bad line is an error. */
+type OnBadLine = (problems: readonly Problem[]) => void;
+
+/** An object that was indented, as `jq` does it, runs from a lone brace to the next line that is not indented. */
+function lastLineOfValue(lines: readonly string[], first: number): number {
+  if (lines[first]?.trimEnd() !== "{") return first;
+  let last = first + 1;
+  while (/^(\s|$)/.test(lines[last] ?? "end")) last++;
+  return lines[last]?.startsWith("}") ? last : last - 1;
+}
+
+async function parseJsonLines(file: string, text: string, onBadLine?: OnBadLine): Promise<NumberedValue[]> {
   const values: NumberedValue[] = [];
   const problems: Problem[] = [];
-  for (const [index, source] of text.split("\n").entries()) {
+  const lines = text.split("\n");
+  for (let next = 0; next < lines.length; ) {
+    const index = next;
+    next = lastLineOfValue(lines, index) + 1;
+    const source = lines.slice(index, next).join("\n");
     // Joining files leaves byte order marks between lines, and `trim` removes those too.
     const json = source.trim();
     if (json === "" || /^(#|\/\/)/.test(json)) continue;
@@ -59,7 +76,8 @@ async function parseJsonLines(file: string, text: string): Promise<NumberedValue
       values.push({ line: index + 1, value: await parseJson(file, json.replace(/,$/, ""), index + 1) });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      if (problems.push(...error.problems) >= MAX_BAD_LINES) break;
+      if (onBadLine) onBadLine(error.problems.map((problem) => ({ ...problem, line: index + 1 })));
+      else if (problems.push(...error.problems) >= MAX_BAD_LINES) break;
     }
   }
   if (problems.length > 0) throw new InputError(problems);
@@ -73,8 +91,9 @@ export function isJsonLines(text: string): boolean {
 }
 
 /** The items of a JSON list, or the values of JSON Lines, whichever the text holds. */
-export async function parseRecords(file: string, text: string): Promise<NumberedValue[]> {
-  if (!OPENS_A_LIST.test(text) || isJsonLines(text)) return parseJsonLines(file, text);
+export async function parseRecords(file: string, text: string, onBadLine?: OnBadLine): Promise<NumberedValue[]> {
+  if (!OPENS_A_LIST.test(text) || OPENS_WITH_A_TAG.test(text) || isJsonLines(text))
+    return parseJsonLines(file, text, onBadLine);
   const items = [await parseJson(file, text)].flat();
   const { visit } = await import("jsonc-parser");
   const lines: number[] = [];

@@ -1,4 +1,3 @@
-import { rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { inLanes } from "../base/awaitable.js";
@@ -14,7 +13,8 @@ import { prepareTask } from "../sim/prepared-task.js";
 import { defaultRunPath } from "../store/default-path.js";
 import { isMeantAsRun } from "../store/format.js";
 import { madeNow } from "../store/header.js";
-import { moveIntoPlace, RunFile, withRunFile } from "../store/run-file.js";
+import { type RunFile, withRunFile } from "../store/run-file.js";
+import { writeWholeRun } from "../store/whole-run.js";
 import { type Summary, summarize } from "../summary/summary.js";
 import { type Advisers, regradeEpisode } from "./episode.js";
 import type { RegradeOptions } from "./source.js";
@@ -104,22 +104,13 @@ async function regradeFrom(source: RegradeSource, options: RegradeOptions, contr
   const fingerprints = { ...source.header.fingerprints, grader: GRADER_FINGERPRINT };
   const header = { ...source.header, ...madeNow(), settings: storableSettings(settings).settings, fingerprints };
   const path = options.saveTo ?? defaultRunPath(dataset.name, "regraded");
-  // Part of an import would pass for a smaller run, so the file gets its name only once it is whole.
-  const draft = RunFile.create(`${path}.${process.pid}.part`, header, source.tasks);
   try {
-    let summary: Summary;
-    try {
-      const interrupted = await draft.fillAtOnce(() => fill(draft, source, advisers, controls));
+    return await writeWholeRun(path, header, source.tasks, async (draft): Promise<Summary> => {
+      const interrupted = await fill(draft, source, advisers, controls);
       if (earlier) copyLabels(earlier, draft);
-      summary = { ...summarize(draft), run: path, interrupted };
-    } finally {
-      draft.close();
-    }
-    refuseExisting(path);
-    moveIntoPlace(draft.path, path);
-    return summary;
+      return { ...summarize(draft), run: path, interrupted };
+    });
   } finally {
-    for (const suffix of ["", "-wal", "-shm"]) rmSync(draft.path + suffix, { force: true });
     await source.dataset?.world.sessions?.close();
   }
 }

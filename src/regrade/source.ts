@@ -15,7 +15,7 @@ import type { Options } from "../settings/options.js";
 import { parseSettings } from "../settings/resolve.js";
 import { MODES } from "../sim/modes.js";
 import type { RunHeader } from "../store/header.js";
-import { digestsOf, isReplayable, NOT_REPLAYABLE } from "../store/header.js";
+import { digestsOf, holdsLogs, isReplayable, NOT_REPLAYABLE } from "../store/header.js";
 import type { RunFile } from "../store/run-file.js";
 import { isGraded } from "../summary/summary.js";
 import { loadTau2Dataset, withFreshTasks } from "../tau2/dataset.js";
@@ -181,6 +181,10 @@ function* earlierEpisodes(file: RunFile): Iterable<EarlierEpisode> {
 
 export async function sourceFromRun(file: RunFile, options: RegradeOptions, warn: Warn): Promise<RegradeSource> {
   const earlier = file.header();
+  if (holdsLogs(earlier)) {
+    const fix = "To apply today's rules of conduct, run `tausim import` on the log again.";
+    throw new InputError({ file: file.path, problem: "holds imported logs, which have no task to grade against", fix });
+  }
   const { settings, dataset } = isReplayable(earlier)
     ? await currentDataset(file, options)
     : { settings: earlier.settings };

@@ -63,14 +63,16 @@ function failureText({ party, kind, message, detail }: Failure): string {
 }
 
 export function verdictText(record: EpisodeRecord, full: boolean): string {
-  const { status, stop, spent, checks, findings, recorded, failure, progress } = record;
+  const { status, stop, spent, checks, findings, recorded, failure, progress, log } = record;
   const violation = status === "passed" && findings.some(({ unsure }) => !unsure);
   // τ²-bench's tasks list every read of their solution. Those that neither count nor help are left for --full.
   const shown = checks.filter((check) => full || check.counts || check.kind !== "required_call" || status === "failed");
   return [
     `Ended after ${plural(spent.steps, "step")}: ${stop.reason} (decided by ${stop.decidedBy}). ${stop.detail}`,
     stop.handOff && `Closed with the note: ${stop.handOff}`,
-    `Verdict: ${status}${violation ? " with a violation" : ""}${recorded?.replayed === false ? " (recorded, not replayed)" : ""}`,
+    log
+      ? "No verdict: it was imported from a log, and has no task."
+      : `Verdict: ${status}${violation ? " with a violation" : ""}${recorded?.replayed === false ? " (recorded, not replayed)" : ""}`,
     failure && `${failureText(failure)}\nProgress: ${progress?.toFixed(2)}`,
     failure?.documents && retrievalText(failure.documents),
     failure?.explanation && `Why the key is right:\n${indent(failure.explanation, "    ")}`,
@@ -83,9 +85,9 @@ export function verdictText(record: EpisodeRecord, full: boolean): string {
 
 /** The transcript, and then why it passed or failed. `full` leaves tool results whole. */
 export function episodeText(record: EpisodeRecord, task: Task | undefined, full = false): string {
-  const { id, taskId, trial, behaviour, forkedFrom, answerKeyShown, messages, findings } = record;
+  const { id, taskId, trial, behaviour, forkedFrom, answerKeyShown, messages, findings, log } = record;
   const about = [
-    `Episode ${id}: task ${taskId}, trial ${trial}`,
+    log ? `Episode ${id}: line ${log.line} of its log` : `Episode ${id}: task ${taskId}, trial ${trial}`,
     behaviour && `the customer's habit is "${behaviour}"`,
     forkedFrom && `forked from ${forkedFrom.episode} at message ${forkedFrom.at}`,
     answerKeyShown && "the agent was given the answer key",

@@ -38,15 +38,16 @@ function heading(summary: Summary): string {
   );
 }
 
-function endings({ stopReasons, passRateByStopReason, falseSatisfaction }: Summary): string | undefined {
+function endings({ stopReasons, passRateByStopReason, falseSatisfaction, logs }: Summary): string | undefined {
   const total = sum(Object.values(stopReasons));
   if (total === 0) return undefined;
   const rows = Object.entries(stopReasons).map(([reason, count]) => {
     const passing = Object.hasOwn(passRateByStopReason, reason) ? passRateByStopReason[reason] : undefined;
     return [reason, count, percent(count / total), passing ? rateText(passing) : "none graded"];
   });
+  const table = [["Ending", "Episodes", "Share", "Passed (95% interval)"], ...rows];
   return lines(
-    columns([["Ending", "Episodes", "Share", "Passed (95% interval)"], ...rows]),
+    columns(logs ? table.map((row) => row.slice(0, -1)) : table),
     falseSatisfaction.of > 0 &&
       `False satisfaction (the customer was content, the grade was not): ${rateText(falseSatisfaction)}`,
   );
@@ -122,8 +123,9 @@ export function spending({ usage }: Summary): string | false {
 }
 
 /** Why an episode did not pass, in a line. */
-export function briefCause({ status, stop, spent, checks, findings, failure }: Outline): string {
+export function briefCause({ status, stop, spent, checks, findings, failure, log }: Outline): string {
   const rules = [...new Set(findings.filter(({ unsure }) => !unsure).map(({ rule }) => rule))].join(", ");
+  if (log) return [rules && `broke ${rules}`, stop.loop && "looped"].filter(Boolean).join("; ");
   if (status === "passed") return rules && `with a violation: ${rules}`;
   if (status === "ungraded") return "needs a judge's answer";
   if (status === "paused") {
@@ -160,7 +162,26 @@ function examples(file: RunFile, { planned, passed, pending }: Summary): string 
   );
 }
 
+/** Imported logs have no score, so what is worth reading is those that broke a rule or looped. */
+function logsText(file: RunFile, summary: Summary): string {
+  const flagged = [...file.outlines()].filter(briefCause);
+  const run = shellWord(file.path);
+  return paragraphs(
+    `${summary.domain}: ${plural(summary.planned, "imported conversation")}, with no task and so no verdict`,
+    endings(summary),
+    remarks(summary),
+    flagged[0] &&
+      lines(
+        `${flagged.length} broke a rule or looped${flagged.length > EPISODES_SHOWN ? ` (all: tausim report ${run} --episodes)` : ""}`,
+        indent(columns(flagged.slice(0, EPISODES_SHOWN).map((outline) => [outline.id, briefCause(outline)]))),
+        `Read one: tausim show ${run} ${shellWord(flagged[0].id)}`,
+      ),
+    `Run file: ${summary.run}`,
+  );
+}
+
 export function summaryText(file: RunFile, summary: Summary): string {
+  if (summary.logs) return logsText(file, summary);
   return paragraphs(
     heading(summary),
     endings(summary),

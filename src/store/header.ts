@@ -27,14 +27,20 @@ export interface RunHeader {
   outside?: true;
   /** What a digest covers never changes. A release that covers more adds one, which earlier files then lack. */
   fingerprints: { dataset: string; prompts: string; grader: string; clock?: string; tools?: string };
-  /** Set by `regrade`. `info` holds the source's own description of its run. */
+  /** Set by `regrade` and `import`. `info` holds the source's own description of its run. */
   imported?: { file: string; format: string; info?: Json };
 }
 
 /** The format of imported results whose calls cannot be run here. */
 export const NOT_REPLAYABLE = "tau-bench";
 
-export const isReplayable = ({ imported }: RunHeader): boolean => imported?.format !== NOT_REPLAYABLE;
+/** The format of what `import` read: conversations with no task. */
+export const CHAT_LOGS = "chat-logs";
+
+export const holdsLogs = ({ imported }: RunHeader): boolean => imported?.format === CHAT_LOGS;
+
+export const isReplayable = (header: RunHeader): boolean =>
+  header.imported?.format !== NOT_REPLAYABLE && !holdsLogs(header);
 
 export const digestsOf = ({ fingerprint: dataset, domain }: Dataset) => ({
   dataset,

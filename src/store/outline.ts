@@ -15,6 +15,7 @@ export interface Outline
   /** How many drafts the guard rejected. An earlier release's outlines lack it. */
   rejectedDrafts?: number;
   recorded?: Omit<Recorded, "source">;
+  log?: { line: number };
 }
 
 export function outlineOf(record: EpisodeRecord): Outline {
@@ -36,6 +37,7 @@ export function outlineOf(record: EpisodeRecord): Outline {
     notUnderstood: notes.filter((note) => note.startsWith("not understood")).length,
     rejectedDrafts: ownMessages(record).flatMap((message) => (message.role === "user" && message.rejected) || [])
       .length,
+    log: record.log && { line: record.log.line },
     recorded: recorded && {
       passed: recorded.passed,
       replayed: recorded.replayed,
@@ -49,6 +51,7 @@ export function failureIn({
   status,
   failure,
   stop,
-}: Pick<Outline, "status" | "failure" | "stop">): Failure | undefined {
-  return status === "passed" ? undefined : (failure ?? failureOfEnding(stop));
+  log,
+}: Pick<Outline, "status" | "failure" | "stop" | "log">): Failure | undefined {
+  return status === "passed" || log ? undefined : (failure ?? failureOfEnding(stop));
 }

@@ -5,6 +5,7 @@ import type { Status } from "../grade/verdict.js";
 import { type ModelRole, type Settings, showsAnswerKey } from "../settings/schema.js";
 import type { ModeName } from "../sim/modes.js";
 import { type Rate, type Reliability, reliability, type TaskTally } from "../stats/metrics.js";
+import { holdsLogs } from "../store/header.js";
 import type { Outline } from "../store/outline.js";
 import { failureIn } from "../store/outline.js";
 import type { RunFile } from "../store/run-file.js";
@@ -66,6 +67,8 @@ export interface Summary extends Reliability {
   errorFlagMismatches?: number;
   /** From `regrade`: false when the verdicts are the recorded ones. */
   replayed?: boolean;
+  /** From `import`: the episodes have no task, so all are ungraded and none is missing. */
+  logs?: true;
   /** Why this command left the run unfinished. */
   interrupted?: string;
 }
@@ -121,7 +124,9 @@ function ceilingWithout(byTask: Tally, tasks: ReadonlyMap<string, TaskTally>): S
 
 /** Reads the outlines once, and keeps nothing that grows with the number of episodes. */
 export function summarize(file: RunFile): Summary {
-  const { settings, dataset, kind, imported } = file.header();
+  const header = file.header();
+  const { settings, dataset, kind, imported } = header;
+  const logs = holdsLogs(header);
   const expected = kind === "planned" ? settings.numTrials : 0;
   const tasks = new Map<string, TaskTally>(
     file.taskIds().map((id) => [id, { graded: 0, passed: 0, missing: expected }]),
@@ -161,7 +166,7 @@ export function summarize(file: RunFile): Summary {
     agent: seatName(settings, "agent"),
     user: seatName(settings, "user"),
     answerKeyShown: showsAnswerKey(settings),
-    tasks: inRun.length,
+    tasks: logs ? 0 : inRun.length,
     planned,
     graded,
     passed: statuses.of("passed"),
@@ -170,7 +175,7 @@ export function summarize(file: RunFile): Summary {
     ungraded: statuses.of("ungraded"),
     lost: statuses.of("lost"),
     pending: planned - graded - statuses.of("ungraded") - statuses.of("lost"),
-    ...reliability(inRun, kind === "planned" || imported ? settings.numTrials : Number.POSITIVE_INFINITY),
+    ...reliability(logs ? [] : inRun, kind === "planned" || imported ? settings.numTrials : Number.POSITIVE_INFINITY),
     stopReasons: tally.reasons.all(),
     passRateByStopReason: tally.passing.all(),
     falseSatisfaction: tally.misled.of("goal_met"),
@@ -185,10 +190,12 @@ export function summarize(file: RunFile): Summary {
     notUnderstood: remarks.of("notUnderstood"),
     usage,
     ...(axes && { axes }),
-    ...(imported && { changed: remarks.of("changed"), errorFlagMismatches, replayed: remarks.of("notReplayed") === 0 }),
+    ...(logs
+      ? { logs }
+      : imported && { changed: remarks.of("changed"), errorFlagMismatches, replayed: remarks.of("notReplayed") === 0 }),
   };
 }
 
 /** Whether episodes are left out of the figures. */
-export const isIncomplete = ({ planned, graded, interrupted }: Summary): boolean =>
-  graded < planned || interrupted !== undefined;
+export const isIncomplete = ({ planned, graded, logs, interrupted }: Summary): boolean =>
+  (graded < planned && !logs) || interrupted !== undefined;

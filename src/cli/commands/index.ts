@@ -62,6 +62,11 @@ export const COMMANDS: readonly (Entry | Group)[] = [
     "Grade results of τ²-bench or τ-bench, or a run, into a new run file",
     () => import("./regrade.js"),
   ),
+  entry(
+    "import <file>",
+    "Read logs of real conversations, and find their broken rules and loops",
+    () => import("./import.js"),
+  ),
   entry("export <run>", "Write a run in another format", () => import("./export.js")),
   entry("budgets <runs..>", "Propose each class's caps from passing episodes", () => import("./budgets.js")),
   // Measuring the simulated user

@@ -13,10 +13,11 @@ export default defineCommand({
   examples: [["$0 promote explored.sqlite hedge-1-t3 --out regressions.yaml", "Then: gate --tasks regressions.yaml"]],
   async run({ run, episode, out, id }) {
     const promotion = await promote(run, episode, { out, id });
-    if (promotion.foundBy.failed.length === 0) warn("Warning: that episode failed no check.");
-    const { task, advisory } = promotion;
+    const { task, advisory, todo } = promotion;
+    if (!todo && promotion.foundBy.failed.length === 0) warn("Warning: that episode failed no check.");
     const text = lines(
       `Added ${task} to ${out}`,
+      todo && `It is a draft. Before you rely on it:\n${todo.map((step) => `  - ${step}`).join("\n")}`,
       advisory.length > 0 && `It only reports these kinds of check: ${advisory.join(", ")}.`,
       `Read it over, then run \`tausim gate\` with --tasks ${shellWord(out)}, or list the file in your domain's tasks.`,
     );

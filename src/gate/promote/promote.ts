@@ -12,6 +12,7 @@ import { seatName } from "../../summary/summary.js";
 import { faultsIn } from "../evidence.js";
 import { GATE_SPLIT } from "../scenarios.js";
 import { appendTask } from "./append-task.js";
+import { draftFrom, faultsInLog } from "./draft.js";
 import { scriptFrom } from "./script-from.js";
 
 export interface Promotion {
@@ -19,6 +20,8 @@ export interface Promotion {
   out: string;
   /** Kinds of check that the new task only reports. */
   advisory: CheckKind[];
+  /** For an imported conversation: what a person must still do before the task can be trusted. */
+  todo?: string[];
   foundBy: { driver: string; behaviour?: string; agent: string; run: string; episode: string; failed: string[] };
 }
 
@@ -51,7 +54,8 @@ export function promote(run: string, episode: string, { out, id }: { out: string
     const { settings } = file.header();
     const { messages, behaviour } = record;
     const failures = failedChecksOf(outlineOf(record));
-    const fault = faultsIn(record, failures).find((at) => isOwn(record, at)) ?? messages.length;
+    const faults = record.log ? faultsInLog(record) : faultsIn(record, failures);
+    const fault = faults.find((at) => isOwn(record, at)) ?? messages.length;
     const script = scriptFrom(messages, { from: task?.history.length ?? 0, fault, original: task?.script });
     if (!task || script.lines.length === 0) {
       const problem = `the customer says nothing in episode ${record.id}, so there is no script to make`;
@@ -67,9 +71,11 @@ export function promote(run: string, episode: string, { out, id }: { out: string
       failed: failures.map(({ label }) => label),
     };
     const name = id ?? `${task.id}-${behaviour ?? "regression"}-${fingerprint(canonicalJson(script)).slice(0, 4)}`;
-    const lead = { id: name, splits: [GATE_SPLIT], metadata: { ...task.metadata, foundBy }, script };
+    const { todo, actions = task.actions } = record.log ? await draftFrom(file, record) : {};
+    const metadata = { ...task.metadata, foundBy, ...(todo && { todo }) };
+    const lead = { id: name, splits: [GATE_SPLIT], metadata, script };
     const advisory = [...new Set([...task.advisory, ...outOfReach(failures)])];
-    await appendTask(out, { ...lead, ...standalone({ ...task, advisory }, record), ...lead });
-    return { task: name, out, advisory, foundBy };
+    await appendTask(out, { ...lead, ...standalone({ ...task, actions, advisory }, record), ...lead });
+    return { task: name, out, advisory, foundBy, todo };
   });
 }

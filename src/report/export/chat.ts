@@ -36,11 +36,16 @@ export async function* chatExport(file: RunFile, options: ExportOptions): AsyncI
   const byTask = await briefingsOf(file, options);
   const mode = MODES[file.header().settings.mode];
   for (const record of file.records()) {
-    const { id, taskId, trial, status, answerKeyShown, progress, failure } = record;
+    const { id, taskId, trial, status, answerKeyShown, progress, failure, log } = record;
     const briefing = byTask.get(taskId);
-    if (!briefing || !isGraded(status) || !isWanted(record, options)) continue;
-    const { messages, tools } = openAiPrompt("agent", { ...briefing, messages: agentsSide(record, mode) });
-    const reward = Number(status === "passed");
+    if (!briefing || !(isGraded(status) || log) || !isWanted(record, options)) continue;
+    const { instructions } = log ?? briefing;
+    const { messages, tools } = openAiPrompt("agent", {
+      ...briefing,
+      instructions,
+      messages: agentsSide(record, mode),
+    });
+    const reward = log ? null : Number(status === "passed");
     yield `${JSON.stringify({ id, taskId, trial, reward, progress, failure, answerKeyShown, messages, tools })}\n`;
   }
 }

@@ -6,7 +6,7 @@ import { BUNDLED_NAMES } from "../../load/bundled.js";
 import type { DataOptions } from "../../run/dataset.js";
 import { datasetOfRun } from "../../run/dataset.js";
 import { prepareTask } from "../../sim/prepared-task.js";
-import { isReplayable } from "../../store/header.js";
+import { holdsLogs, isReplayable } from "../../store/header.js";
 import type { RunFile } from "../../store/run-file.js";
 import type { NoChanges, Replayer } from "./episode-view.js";
 
@@ -26,6 +26,7 @@ const storedChanges: Replayer = async ({ messages }) => {
 export async function replayerFor(file: RunFile, options: DataOptions): Promise<Replayer | NoChanges> {
   const header = file.header();
   const { settings: stored } = header;
+  if (holdsLogs(header)) return { reason: "A log has no database, so only its recorded results are known." };
   // An interpreter that a file names is never started for a page.
   if (header.outside || stored.tau2Python) return storedChanges;
   if (!isReplayable(header))

@@ -34,7 +34,7 @@ const GUARD_GAVE_UP = {
 } as const;
 
 /** A customer who says goodbye after a hand-over or a refusal is leaving, and not satisfied. */
-function labelOf(
+export function labelOf(
   prepared: PreparedTask,
   episode: Episode,
   claim: NonNullable<Stop["claim"]>,
