@@ -127,8 +127,9 @@ export function unseated(base: Options, { agent, user, models }: Options): Optio
     [namesModel("agent") && !isModelAgent(base.agent), ["agent", "agentFolder"]],
     [
       agent ? !kindOfAgent(String(agent)) : namesModel("agent") && !isModelAgent(base.agent),
-      ["agentMemory", "agentMcp", "agentTimeout"],
+      ["agentMemory", "agentMcp", "agentTimeout", "agentPrice", "agentMcpListen", "agentMcpUrl"],
     ],
+    [agent ? kindOfAgent(String(agent)) !== "URL" : namesModel("agent"), ["agentBody"]],
     [isOtherUser, ["models.user", "behaviours", "userGuard", "openingLines"]],
     [namesModel("user") && !isModelUser(base.user), ["user"]],
   ];
