@@ -23,11 +23,12 @@ export function requestBody(
     ...args,
     ...(seed !== undefined && { seed }),
   };
+  const entries = messages.flatMap((message) => api.entries(message, echoReasoning));
   const body = api.body({
     args: { model, ...Object.fromEntries(Object.entries(asked).filter(([name]) => !omitted.includes(name))) },
     system,
     tools: tools?.map((tool) => api.tool(strictTools ? strictTool(tool) : tool)),
-    entries: messages.flatMap((message) => api.entries(message, echoReasoning)),
+    entries: template.item_types ? entries.map((entry) => ({ type: "message", ...entry })) : entries,
   });
   // The SDK would hold an object's JSON text until the reply came, which adds up over a thousand requests.
   return Buffer.from(JSON.stringify(body));

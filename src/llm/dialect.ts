@@ -39,7 +39,7 @@ export function withLimitNamed(args: JsonObject, wanted: string): JsonObject {
 export function adapt(dialect: Dialect, fault: Fault): Dialect | undefined {
   const { args, dropped, template } = dialect;
   const { kind, symptoms } = fault;
-  if (kind === "turn_order" || kind === "system_role" || kind === "call_ids") {
+  if (kind === "turn_order" || kind === "system_role" || kind === "call_ids" || kind === "item_types") {
     return template[kind] ? undefined : { ...dialect, template: { ...template, [kind]: true } };
   }
   if (!UNSUPPORTED.test(`${symptoms.code} ${symptoms.text}`)) return undefined;

@@ -28,6 +28,7 @@ export type FaultKind =
   | "turn_order"
   | "system_role"
   | "call_ids"
+  | "item_types"
   | "rejected";
 
 interface Symptoms {
@@ -69,6 +70,7 @@ const BY_WORDING: readonly [RegExp, FaultKind][] = [
   ],
   [/system role (is )?not supported|does not support 'system'|developer instruction is not enabled/i, "system_role"],
   [/tool call ids?.{0,80}length (of )?9/i, "call_ids"],
+  [/cannot determine type of 'item'/i, "item_types"],
   [/invalid_api_key|(incorrect|invalid) api key|api key not valid|pass a valid api key/i, "key"],
   [/model_not_found|invalid model|not a valid model|model not (exist|found)|unknown model/i, "model"],
   [/\bmodel \S+ (does not exist|(is |was )?not found)/i, "model"],

@@ -68,3 +68,13 @@ it("stops asking for encrypted reasoning from a model that has none", async () =
   const { ask } = await modelServing((body) => (body.include ? refusal : output([saying(text)])), { api: "responses" });
   expect((await ask()).content).toBe("One moment.");
 });
+
+it("gives messages their type once a server asks for it, as llama.cpp does", async () => {
+  const { ask, requests } = await modelServing(
+    inTurn(output([saying(text), call]), errorReply(400, "Cannot determine type of 'item'"), output([saying(text)])),
+    { api: "responses" },
+  );
+  await ask(following(await ask()));
+  const types = ["message", "message", "function_call", "function_call_output"];
+  expect(requests[2]?.input).toMatchObject([{ role: "system" }, ...types.map((type) => ({ type }))]);
+});

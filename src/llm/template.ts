@@ -12,6 +12,8 @@ export interface TemplateRules {
   system_role?: true;
   /** Call ids have nine letters and digits. */
   call_ids?: true;
+  /** A message says that it is one, which the Responses API leaves optional. */
+  item_types?: true;
 }
 
 export interface Conversation {
