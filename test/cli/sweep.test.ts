@@ -54,11 +54,12 @@ it("survives a kill, finishes in the same files, and tables the figures of each 
   for (const { summary, episodes } of before)
     expect((await readRun(summary.run)).episodes).toEqual(expect.arrayContaining(episodes));
 
-  const table = await cliJson(["table", ...files]);
+  const table = await cliJson(["table", out, ...files]);
   for (const [at, file] of files.entries()) {
     const { run, passHatK, passAtK, intervals, failures, graded } = await cliJson(["report", file]);
     expect(table.rows[at]).toMatchObject({ run, passHatK, passAtK, intervals, failures, graded });
   }
+  expect(table.rows).toHaveLength(6);
   expect(table.warnings).toEqual([]);
   expect(table.overall).toHaveLength(2);
 }, 120_000);

@@ -1,4 +1,5 @@
-import { resolve } from "node:path";
+import { readdirSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { groupBy } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import { type ComparedRun, comparedRun } from "../../report/compare/compared-run.js";
@@ -7,16 +8,23 @@ import { tableOf } from "../../report/table/table.js";
 import { withRunFile } from "../../store/run-file.js";
 import { defineCommand, warn } from "../command.js";
 
+function runsAt(path: string): string[] {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  const names = readdirSync(path).filter((name) => /^[^.].*\.sqlite$/.test(name));
+  if (names.length > 0) return names.sort().map((name) => join(path, name));
+  throw new InputError({ file: path, problem: "this folder has no run files", fix: "Name the folder that holds them." });
+}
+
 export default defineCommand({
   flags: {
-    runs: { type: "string", array: true, demandOption: true, describe: "Run files" },
+    runs: { type: "string", array: true, demandOption: true, describe: "Run files, or folders of them" },
     format: { type: "string", choices: Object.keys(TABLE_FORMATS) as TableFormat[], describe: "The default is text" },
     k: { type: "number", describe: "Compare the runs by pass^K. The default is 1" },
   },
-  examples: [["$0 table results/*.sqlite --format markdown", "Every run, for a document"]],
+  examples: [["$0 table results --format markdown", "Every run, for a document"]],
   async run({ runs: paths, format = "text", k = 1 }) {
     const runs: ComparedRun[] = [];
-    for (const [path] of groupBy(paths, (given) => resolve(given)))
+    for (const [path] of groupBy(paths.flatMap(runsAt), (given) => resolve(given)))
       runs.push(await withRunFile(path, "read", comparedRun));
     if (k !== 1 && !runs.some(({ summary }) => k in summary.passHatK)) {
       const fix = "Give a whole number from 1 up to the number of trials of each task.";
