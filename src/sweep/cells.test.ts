@@ -49,6 +49,14 @@ it("gives a run a file of its own, whatever the order of the matrix and whatever
   expect(`${old?.fileName} ${old?.options.name}`).not.toContain("hunter");
 });
 
+it("keeps a model's file when its address or rate changes, unless only that tells two apart", async () => {
+  const at = (model: string, port: number) => `{ model: ${model}, baseUrl: "http://localhost:${port}" }`;
+  const runs = async (...models: string[]) =>
+    (await cellsIn(`matrix: { models.agent: [${models}] }`)).map(({ fileName, options }) => [fileName, options.name]);
+  expect(await runs(at("a", 1), at("b", 2))).toEqual(await runs(at("a", 3), "{ model: b, requestsPerMinute: 5 }"));
+  expect((await runs(at("a", 1), at("a", 2)))[1]?.[1]).toBe("a, agent.baseUrl=http://localhost:2");
+});
+
 it.each([
   ["domain: retail", /matrix: missing/],
   ["matrix:\n  domain: retail", /line 2: matrix.domain: expected a list/],

@@ -4,8 +4,10 @@ import { InputError } from "../base/errors.js";
 import { sameJson } from "../base/json.js";
 import { isDataOf } from "../run/dataset.js";
 import type { Plan } from "../run/plan.js";
+import { parseSettings } from "../settings/resolve.js";
 import { CHANGEABLE_SETTINGS, type Settings, storableSettings } from "../settings/schema.js";
 import type { RunFile } from "../store/run-file.js";
+import { MODEL_IDENTITY } from "./names.js";
 
 const FREE = [...Object.keys(CHANGEABLE_SETTINGS), "name", "agentFolder"];
 
@@ -17,7 +19,7 @@ function fixedIn(settings: Settings, hasPlayed: boolean): Record<string, unknown
   // A mistyped model stops a run before its first episode, and may then be put right.
   const seats = (["agent", "user", "reader"] as const).map((role) => [
     `models.${role}`,
-    hasPlayed && pick(settings.models[role] ?? {}, ["model", "args"]),
+    hasPlayed && pick(settings.models[role] ?? {}, MODEL_IDENTITY),
   ]);
   return Object.fromEntries([...fixed, ...seats]);
 }
@@ -26,7 +28,7 @@ function fixedIn(settings: Settings, hasPlayed: boolean): Record<string, unknown
 export function refuseOtherRun(file: RunFile, { settings, dataset }: Plan): void {
   const header = file.header();
   const hasPlayed = file.one("SELECT '1' FROM episodes WHERE status != 'lost' LIMIT 1") !== undefined;
-  const [was, is] = [fixedIn(header.settings, hasPlayed), fixedIn(storableSettings(settings).settings, hasPlayed)];
+  const [was, is] = [fixedIn(parseSettings(header.settings), hasPlayed), fixedIn(storableSettings(settings).settings, hasPlayed)];
   const changed = Object.keys({ ...was, ...is }).filter((name) => !sameJson(was[name], is[name]));
   if (changed.length === 0 && isDataOf(header, dataset) && sameJson(file.tasks(), dataset.tasks)) return;
   throw new InputError({
