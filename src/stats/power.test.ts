@@ -65,7 +65,7 @@ describe.each(Object.entries(POPULATIONS))("%s", (name, population) => {
     for (const found of [means[1], means[3]]) {
       expect(found).toBeGreaterThan(0.8 - NOISE);
       // Where the worst case holds, the figures must not be needlessly large either.
-      if (name.startsWith("steady")) expect(found).toBeLessThan(0.85 + NOISE);
+      if (name.startsWith("steady")) expect(found).toBeLessThan(0.9 + NOISE);
     }
   });
 });

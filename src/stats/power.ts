@@ -59,8 +59,11 @@ export function powerOf(pairs: readonly { a: Tally; b: Tally }[], toDetect?: num
   const trials = pairs.reduce((fewest, { a, b }) => Math.min(fewest, a.graded, b.graded), Number.POSITIVE_INFINITY);
   const differences = pairs.map(({ a, b }) => rate(b) - rate(a));
   const ofLuck = mean(pairs.map(({ a, b }) => luck(a) + luck(b)));
+  const square = mean(differences.map((value) => value ** 2));
+  // The runs' own difference is no noise. Part of what they show is chance, and taking that out too would promise too much.
+  const shown = Math.max(0, Math.abs(mean(differences)) - Math.sqrt(square / pairs.length));
   const noise = {
-    ofTasks: Math.max(0, mean(differences.map((value) => value ** 2)) - ofLuck - Math.abs(mean(differences))),
+    ofTasks: Math.max(0, square - ofLuck - shown),
     ofTrials: ofLuck * trials,
   };
   const steps = least((step) => step > STEPS || detects(noise, step / STEPS, pairs.length, trials));
