@@ -24,6 +24,13 @@ it("gives the paired difference for each k, over the shared tasks only", async (
   expect(comparisonText(comparison)).toMatch(/user_gave_up +3 \(37\.5%\) +2 \(25\.0%\)\nCost +\$4\.00 +\$16\.00/);
 });
 
+it("says what the runs could have detected, and what a smaller difference needs", async () => {
+  const run = runWith("PP FF ".repeat(25).trim());
+  expect(comparisonText(await compare(run, run))).toMatch(
+    /of 16\.6 points at least 80% of the time\.\nTo detect +Tasks at 2 trials .*\n10\.0 points +86 +86 +86\n/,
+  );
+});
+
 it("lists the tasks that moved between never, sometimes and always, largest change first", async () => {
   const { flipped } = await compare(runWith("PPF FFF FFF PFF PPP"), runWith("PPP PPF PPP PPF PFF"));
   expect(flipped.fixed.map(({ taskId }) => taskId)).toEqual(["task2", "task1", "task0"]);

@@ -60,7 +60,7 @@ function powerText({ power: { chance, detectable, needed } }: Comparison): strin
   return lines(
     detectable === null
       ? `These runs are too small to detect any difference in pass^1 ${chance * 100}% of the time.`
-      : `Runs like these detect a true difference in pass^1 of ${points(detectable)} about ${chance * 100}% of the time.`,
+      : `Runs like these detect a true difference in pass^1 of ${points(detectable)} at least ${chance * 100}% of the time.`,
     rows.length > 0 && columns([["To detect", ...header], ...rows]),
     header.length === 1 && "With two trials of each task or more, this also says how much further trials would help.",
   );
