@@ -28,7 +28,10 @@ function fixedIn(settings: Settings, hasPlayed: boolean): Record<string, unknown
 export function refuseOtherRun(file: RunFile, { settings, dataset }: Plan): void {
   const header = file.header();
   const hasPlayed = file.one("SELECT '1' FROM episodes WHERE status != 'lost' LIMIT 1") !== undefined;
-  const [was, is] = [fixedIn(parseSettings(header.settings), hasPlayed), fixedIn(storableSettings(settings).settings, hasPlayed)];
+  const [was, is] = [
+    fixedIn(parseSettings(header.settings), hasPlayed),
+    fixedIn(storableSettings(settings).settings, hasPlayed),
+  ];
   const changed = Object.keys({ ...was, ...is }).filter((name) => !sameJson(was[name], is[name]));
   if (changed.length === 0 && isDataOf(header, dataset) && sameJson(file.tasks(), dataset.tasks)) return;
   throw new InputError({

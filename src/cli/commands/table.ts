@@ -12,7 +12,11 @@ function runsAt(path: string): string[] {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
   const names = readdirSync(path).filter((name) => /^[^.].*\.sqlite$/.test(name));
   if (names.length > 0) return names.sort().map((name) => join(path, name));
-  throw new InputError({ file: path, problem: "this folder has no run files", fix: "Name the folder that holds them." });
+  throw new InputError({
+    file: path,
+    problem: "this folder has no run files",
+    fix: "Name the folder that holds them.",
+  });
 }
 
 export default defineCommand({
