@@ -36,7 +36,7 @@ export const saveToFlag = {
   },
 } as const;
 
-export const configFlag = {
+const configFlag = {
   config: { type: "string", describe: "A YAML or JSON file of options. Flags override it" },
 } as const;
 
