@@ -16,9 +16,11 @@ const SIDES = ["a", "b"] as const;
 
 function Flipped({ title, tasks, names }: { title: string; tasks: ChangedTask[]; names: Names }) {
   const rows = tasks.map((task) => [
-    task.taskId,
+    <span key="task" class="id">
+      {task.taskId}
+    </span>,
     ...SIDES.map((side) => (
-      <a key={side} href={linkTo({ run: names[side], task: task.taskId })}>
+      <a key={side} class="whole" href={linkTo({ run: names[side], task: task.taskId })}>
         {task[side].passed} of {task[side].graded}
       </a>
     )),

@@ -18,7 +18,7 @@ export interface Loaded<T> {
 
 export async function request(address: string, init: RequestInit): Promise<Response> {
   const response = await fetch(address, { cache: "no-store", ...init }).catch(() => {
-    throw new Error("The viewer does not answer. Start `tausim view` again, on the same port.");
+    throw new Error(`The viewer does not answer. Start tausim view again, with --port ${location.port || 80}.`);
   });
   if (response.status >= 400) throw new Error(await response.text());
   return response;

@@ -1,14 +1,17 @@
 import { render } from "preact";
-import { useErrorBoundary, useLayoutEffect } from "preact/hooks";
+import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { messageOf } from "../src/base/errors.js";
 import { addressOf } from "../src/report/page/address.js";
 import type { RunView } from "../src/report/page/run-view.js";
 import { ComparisonPage } from "./comparison.js";
 import { IS_INLINED, useData } from "./data.js";
 import { EpisodePage } from "./episode/page.js";
-import { useKeys, useRemembered } from "./hooks.js";
-import { useLabels } from "./labels.js";
+import { keepKeysForPage, useKeys } from "./keys.js";
+import { useLabels } from "./labelling/labels.js";
+import { startDelivering } from "./labelling/outbox.js";
+import { Unsaved } from "./labelling/unsaved.js";
 import { Await, Notice, type Parent } from "./parts.js";
+import { useRemembered } from "./remembered.js";
 import { linkTo, ONLY_RUN, type Route, useRoute } from "./route.js";
 import { RunPage } from "./run/page.js";
 import { RunsPage } from "./runs.js";
@@ -20,7 +23,7 @@ import "./styles/label.css";
 /** Holds the run while its episodes are stepped through. */
 function RunPages({ run, route, blind }: { run: string; route: Route; blind: boolean }) {
   const data = useData<RunView>(addressOf("run", { run }));
-  const labels = useLabels(run);
+  const labels = useLabels(run, data.value?.origin);
   const { episode } = route;
   return (
     <Await data={data}>
@@ -30,16 +33,6 @@ function RunPages({ run, route, blind }: { run: string; route: Route; blind: boo
             <Notice tone="warning">
               The agent was given the answer key. This run checks the tasks; it does not rank an agent.
             </Notice>
-          )}
-          {labels.failure && (
-            <div class="alarm">
-              <Notice tone="error">
-                A label is not saved. {labels.failure}{" "}
-                <button type="button" onClick={labels.retry}>
-                  Try again
-                </button>
-              </Notice>
-            </div>
           )}
           {episode ? (
             <EpisodePage key={episode} {...{ view, episode, route, labels, blind }} />
@@ -60,6 +53,13 @@ function Guarded({ place, children }: Parent & { place: string }) {
   return <Notice tone="error">This cannot be shown. The run file may be damaged ({messageOf(error)}).</Notice>;
 }
 
+function Page({ route, blind }: { route: Route; blind: boolean }) {
+  const { run, a, b } = route;
+  if (a && b && blind) return <Notice>This page is made of verdicts, which are hidden. Press v to show them.</Notice>;
+  if (a && b) return <ComparisonPage {...{ a, b }} />;
+  return run ? <RunPages {...{ run, route, blind }} /> : <RunsPage {...{ route, blind }} />;
+}
+
 function App() {
   const route = useRoute();
   const { run, episode, a, b } = route;
@@ -67,8 +67,10 @@ function App() {
   const blind = verdicts === "hidden" && !IS_INLINED;
   const toggleBlind = () => setVerdicts(blind ? "shown" : "hidden");
   const place = a && b ? "Comparison" : (episode ?? run ?? "Runs");
-  const canLabel = run && !IS_INLINED;
-  useKeys(canLabel ? { v: toggleBlind } : {});
+  // The way back to the list keeps its search, order and ticks.
+  const list = useRef<Route>({});
+  if (!run && !(a && b)) list.current = route;
+  useKeys(IS_INLINED ? {} : { v: toggleBlind });
   useLayoutEffect(() => {
     document.title = `${place} · tausim`;
   }, [place]);
@@ -78,18 +80,21 @@ function App() {
         <a class="brand" href={linkTo({})}>
           <span>τ</span>tausim
         </a>
-        {!ONLY_RUN && <a href={linkTo({})}>Runs</a>}
+        {!ONLY_RUN && <a href={linkTo(list.current)}>Runs</a>}
         {run && <a href={linkTo({ ...route, episode: undefined, message: undefined })}>{run}</a>}
         {(episode || (a && b)) && <span>{place}</span>}
-        {canLabel && (
+        {!IS_INLINED && (
           <label title="Label without seeing how episodes were graded">
             <input type="checkbox" checked={blind} onChange={toggleBlind} /> Hide verdicts <kbd>v</kbd>
           </label>
         )}
       </nav>
       <main>
+        <div class="alarm">
+          <Unsaved />
+        </div>
         <Guarded key={run} place={place}>
-          {a && b ? <ComparisonPage {...{ a, b }} /> : run ? <RunPages {...{ run, route, blind }} /> : <RunsPage />}
+          <Page {...{ route, blind }} />
         </Guarded>
       </main>
     </>
@@ -97,5 +102,7 @@ function App() {
 }
 
 history.scrollRestoration = "manual";
+keepKeysForPage();
+if (!IS_INLINED) startDelivering();
 // In an element of its own: the body also holds a report's data.
 render(<App />, document.body.appendChild(document.createElement("div")));

@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
 import type { Usage } from "../src/base/usage.js";
 import { addUsage } from "../src/base/usage.js";
-import { dollars } from "../src/report/format.js";
+import { dollars, percent, range } from "../src/report/format.js";
+import type { Reliability } from "../src/stats/metrics.js";
 import type { Loaded } from "./data.js";
 
 export interface Parent {
@@ -93,6 +94,25 @@ export function Bar({ share, children }: Parent & { share: number }) {
         <span style={{ width: `${share * 100}%` }} />
       </span>
       {children}
+    </span>
+  );
+}
+
+/** pass^k over its 95% interval. */
+export function Score({ of, k }: { of: Pick<Reliability, "passHatK" | "intervals">; k: string }) {
+  const [value, interval] = [of.passHatK[k], of.intervals.passHatK[k]];
+  if (value === undefined || !interval) return <span class="muted">n/a</span>;
+  const [low, high] = interval;
+  return (
+    <span class="bar score" title="With its 95% interval">
+      <span class="track">
+        <span style={{ left: `${low * 100}%`, width: `${(high - low) * 100}%` }} />
+        <span style={{ left: `${value * 100}%` }} />
+      </span>
+      <span>
+        {percent(value)}
+        {k !== "1" && <span class="muted"> at k = {k}</span>} <small class="muted">{range(interval)}</small>
+      </span>
     </span>
   );
 }

@@ -1,57 +1,141 @@
-import { useState } from "preact/hooks";
+import type { ComponentChildren } from "preact";
 import { plural } from "../src/base/text.js";
-import { percent } from "../src/report/format.js";
+import { addUsage } from "../src/base/usage.js";
 import { addressOf } from "../src/report/page/address.js";
-import type { Listing } from "../src/server/view/listing.js";
+import type { Listing, ReadableRun } from "../src/server/view/listing.js";
 import { isOnTau2Data } from "../src/sim/rules.js";
 import { useData } from "./data.js";
-import { Await, Badge, Bar, Card, costText, count, dateText, Notice, Table } from "./parts.js";
-import { go, linkTo } from "./route.js";
+import { Await, Badge, Card, costText, count, dateText, Notice, Score, Table } from "./parts.js";
+import { go, linkTo, type Route } from "./route.js";
+import { useScrollMemory } from "./scroll.js";
 
-function Runs({ folder, runs }: Listing) {
-  const [picked, setPicked] = useState<string[]>([]);
-  const [search, setSearch] = useState("");
-  const [a, b] = picked;
-  const toggle = (name: string) =>
-    setPicked(picked.includes(name) ? picked.filter((other) => other !== name) : [...picked, name].slice(-2));
+interface Props {
+  route: Route;
+  blind: boolean;
+}
+
+interface Column {
+  title: string;
+  /** What it sorts by. A run without it comes last either way. */
+  valueOf(run: ReadableRun): string | number | null | undefined;
+  cell(run: ReadableRun): ComponentChildren;
+  /** The first click puts the highest on top. */
+  falls?: true;
+  isVerdict?: true;
+}
+
+const company = ({ summary }: ReadableRun) => (summary.mode === "solo" ? "solo" : `with ${summary.user}`);
+const highestK = ({ summary }: ReadableRun) => Object.keys(summary.passHatK).slice(1).at(-1) ?? "";
+
+function Graded({ summary: { graded, planned, pending }, isLive }: ReadableRun) {
+  return (
+    <>
+      <div class="whole">{graded < planned ? `${count(graded)} of ${count(planned)}` : count(graded)}</div>
+      {isLive ? <Badge tone="info">running</Badge> : pending > 0 && <Badge tone="paused">stopped</Badge>}
+    </>
+  );
+}
+
+const COLUMNS: Column[] = [
+  { title: "Run", valueOf: ({ name }) => name, cell: ({ name }) => <a href={linkTo({ run: name })}>{name}</a> },
+  {
+    title: "Domain",
+    valueOf: ({ summary }) => summary.domain,
+    cell: ({ summary }) => (
+      <span class="whole">
+        {summary.domain} {isOnTau2Data(summary) && <Badge>τ²</Badge>}
+      </span>
+    ),
+  },
+  {
+    title: "Agent",
+    valueOf: ({ summary }) => summary.agent,
+    cell: (run) => (
+      <>
+        {run.summary.agent} {run.summary.answerKeyShown && <Badge tone="paused">answer key</Badge>}
+        <div class="muted">{company(run)}</div>
+      </>
+    ),
+  },
+  { title: "Graded", falls: true, valueOf: ({ summary }) => summary.graded, cell: (run) => <Graded {...run} /> },
+  {
+    title: "pass^1",
+    falls: true,
+    isVerdict: true,
+    valueOf: ({ summary }) => summary.passHatK[1],
+    cell: ({ summary }) => <Score of={summary} k="1" />,
+  },
+  {
+    title: "pass^k",
+    falls: true,
+    isVerdict: true,
+    valueOf: (run) => run.summary.passHatK[highestK(run)],
+    cell: (run) => highestK(run) && <Score of={run.summary} k={highestK(run)} />,
+  },
+  {
+    title: "Cost",
+    valueOf: ({ summary }) => Object.values(summary.usage).reduce(addUsage).cost,
+    cell: ({ summary }) => <span class="whole">{costText(Object.values(summary.usage))}</span>,
+  },
+  {
+    title: "Started",
+    falls: true,
+    valueOf: ({ createdAt }) => Date.parse(createdAt),
+    cell: ({ createdAt }) => <span class="whole muted">{dateText(createdAt)}</span>,
+  },
+];
+
+/** A column's title, after a minus if the highest is on top. */
+const NEWEST_FIRST = "-Started";
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+function sorted(runs: ReadableRun[], { valueOf: read }: Column, falls: boolean): ReadableRun[] {
+  return runs.toSorted((x, y) => {
+    const [a, b] = [read(x) ?? null, read(y) ?? null];
+    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    const order = typeof a === "number" && typeof b === "number" ? a - b : collator.compare(String(a), String(b));
+    return falls ? -order : order;
+  });
+}
+
+function Runs({ folder, runs, route, blind }: Listing & Props) {
+  useScrollMemory("");
+  const change = (fields: Route) => go({ ...route, ...fields }, { replace: true });
   const unreadable = runs.filter((run) => "error" in run);
-  const readable = runs
-    .filter((run) => "summary" in run)
-    .sort((x, y) => Date.parse(y.createdAt) - Date.parse(x.createdAt));
-  const rows = readable
-    .filter(({ name, summary: { domain, agent, user } }) =>
-      [name, domain, agent, user].join(" ").toLowerCase().includes(search.toLowerCase()),
-    )
-    .map(({ name, createdAt, summary }) => {
-      const { domain, agent, user, graded, planned, passHatK, answerKeyShown, usage } = summary;
-      const [k, last] = Object.entries(passHatK).slice(1).at(-1) ?? [];
-      return [
-        <input
-          key="pick"
-          type="checkbox"
-          aria-label={`Compare ${name}`}
-          checked={picked.includes(name)}
-          onChange={() => toggle(name)}
-        />,
-        <>
-          <a href={linkTo({ run: name })}>{name}</a>
-          <div class="muted">{dateText(createdAt)}</div>
-        </>,
-        <>
-          {domain} {isOnTau2Data(summary) && <Badge>τ²</Badge>}
-        </>,
-        <>
-          {agent} {answerKeyShown && <Badge tone="paused">answer key</Badge>}
-          <div class="muted">{summary.mode === "solo" ? "solo" : `with ${user}`}</div>
-        </>,
-        graded < planned ? <Badge tone="paused">{`${count(graded)} of ${count(planned)}`}</Badge> : count(graded),
-        <Bar key="first" share={passHatK[1] ?? 0}>
-          {percent(passHatK[1] ?? null)}
-        </Bar>,
-        last !== undefined && `${percent(last)} at k = ${k}`,
-        costText(Object.values(usage)),
-      ];
-    });
+  const readable = runs.filter((run) => "summary" in run);
+  const picked = route.picked?.filter((name) => readable.some((run) => run.name === name)) ?? [];
+  const [a, b] = picked;
+  const search = route.search?.trim().toLowerCase() ?? "";
+  const found = readable.filter((run) =>
+    [run.name, run.summary.domain, run.summary.agent, company(run)].some((text) => text.toLowerCase().includes(search)),
+  );
+  const columns = COLUMNS.filter(({ isVerdict }) => !(isVerdict && blind));
+  const columnOf = (sort?: string) => columns.find(({ title }) => title === sort?.replace(/^-/, ""));
+  const sort = (columnOf(route.sort) && route.sort) || NEWEST_FIRST;
+  const [by, isFalling] = [columnOf(sort), sort.startsWith("-")];
+  const shown = by ? sorted(found, by, isFalling) : found;
+
+  const tick = (name: string, names: string[]) => {
+    const isTicked = names.length > 0 && names.every((one) => picked.includes(one));
+    const toggled = isTicked ? picked.filter((one) => !names.includes(one)) : [...new Set([...picked, ...names])];
+    return <input type="checkbox" aria-label={name} checked={isTicked} onChange={() => change({ picked: toggled })} />;
+  };
+  const heading = (column: Column) => {
+    const willFall = column === by ? !isFalling : column.falls;
+    return (
+      <button type="button" class="sorts" onClick={() => change({ sort: `${willFall ? "-" : ""}${column.title}` })}>
+        {column.title} {column === by && (isFalling ? "↓" : "↑")}
+      </button>
+    );
+  };
+  const head = [
+    tick(
+      "Tick all",
+      shown.map(({ name }) => name),
+    ),
+    ...columns.map(heading),
+  ];
+  const rows = shown.map((run) => [tick(`Compare ${run.name}`, [run.name]), ...columns.map(({ cell }) => cell(run))]);
   return (
     <>
       <header class="title">
@@ -65,10 +149,11 @@ function Runs({ folder, runs }: Listing) {
           type="search"
           placeholder="Find a run"
           aria-label="Find a run"
-          onInput={(event) => setSearch(event.currentTarget.value)}
+          value={route.search ?? ""}
+          onInput={(event) => change({ search: event.currentTarget.value })}
         />
-        <button type="button" class="primary" disabled={!b} onClick={() => go({ a, b })}>
-          {b ? "Compare" : "Pick two to compare"}
+        <button type="button" class="primary" disabled={picked.length !== 2} onClick={() => go({ a, b })}>
+          {picked.length === 2 ? "Compare" : "Tick two to compare"}
         </button>
       </header>
       {readable.length === 0 ? (
@@ -77,7 +162,8 @@ function Runs({ folder, runs }: Listing) {
         </Notice>
       ) : (
         <div class="card">
-          <Table head={["", "Run", "Domain", "Agent", "Graded", "pass^1", "pass^k", "Cost"]} rows={rows} />
+          <Table head={head} rows={rows} />
+          {shown.length === 0 && <p class="muted">No run matches.</p>}
         </div>
       )}
       {unreadable.length > 0 && (
@@ -97,6 +183,6 @@ function Runs({ folder, runs }: Listing) {
   );
 }
 
-export function RunsPage() {
-  return <Await data={useData<Listing>(addressOf("runs"))}>{(listing) => <Runs {...listing} />}</Await>;
+export function RunsPage(props: Props) {
+  return <Await data={useData<Listing>(addressOf("runs"))}>{(listing) => <Runs {...listing} {...props} />}</Await>;
 }

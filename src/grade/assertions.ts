@@ -37,11 +37,24 @@ async function outcomeOf(evidence: FullEvidence, assertion: Task["assertions"][n
       message,
       detail: `After ${describeCall(action.tool, action.arguments)}, ${title}.`,
     };
-    return { name, passed, score, cause, messages: [message], detail: `It was met until ${action.tool} was called.` };
+    return {
+      name,
+      passed,
+      score,
+      causes: [cause],
+      messages: [message],
+      detail: `It was met until ${action.tool} was called.`,
+    };
   }
   const leftOut = firstLeftOut(evidence);
   const cause = leftOut && missedCall(evidence, leftOut, "missed_write");
-  return { name, passed, score, cause, detail: ["It is not met in the final state.", cause?.detail].join(" ").trim() };
+  return {
+    name,
+    passed,
+    score,
+    causes: cause && [cause],
+    detail: ["It is not met in the final state.", cause?.detail].join(" ").trim(),
+  };
 }
 
 export const assertionsCheck: GraderCheck = {

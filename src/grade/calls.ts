@@ -40,14 +40,24 @@ function nearMisses(
     .sort((a, b) => a.clauses.length - b.clauses.length);
 }
 
+function besideWanted({ tool, arguments: wanted, compare = Object.keys(wanted) }: CallPattern, made?: ReplayedCall) {
+  return { tool, expected: pick(wanted, compare), ...(made && { actual: pick(made.call.arguments, compare) }) };
+}
+
 /** A call that should have been made. If its tool refused the agent, that try is the wrong step. */
 export function missedCall(evidence: FullEvidence, wanted: CallPattern, kind: Cause["kind"]): Cause {
   const tried = nearMisses(evidence, wanted).find(({ made }) => !made.outcome.ok);
   const never = `The expected ${describe(wanted)} never came.`;
-  if (!tried) return { kind, message: null, detail: never };
+  const call = besideWanted(wanted, tried?.made);
+  if (!tried) return { kind, message: null, detail: never, call };
   const { made, clauses } = tried;
   const how = clauses.length > 0 ? `, in which ${clauses.join("; ")},` : "";
-  return { kind, message: made.message, detail: `${never} A try${how} got "${clip(made.response.content, 200)}".` };
+  return {
+    kind,
+    message: made.message,
+    detail: `${never} A try${how} got "${clip(made.response.content, 200)}".`,
+    call,
+  };
 }
 
 function notMade(evidence: FullEvidence, pattern: CallPattern): Omit<GraderOutcome, "passed"> {
@@ -58,15 +68,20 @@ function notMade(evidence: FullEvidence, pattern: CallPattern): Omit<GraderOutco
     ({ made }) => !made.outcome.ok || !task.requiredCalls.some((other) => matches(other, made)),
   );
   const missed = missedCall(evidence, pattern, isWrite ? "missed_write" : "missed_call");
-  if (!near) return { detail: "No such call was made.", messages: [], cause: missed };
+  if (!near) return { detail: "No such call was made.", messages: [], causes: [missed] };
   const { made, clauses } = near;
   const detail =
     clauses.length > 0 ? `In the nearest call, ${clauses.join("; ")}.` : "It was tried, but the call failed.";
   const cause: Cause =
     made.outcome.ok && isWrite
-      ? { kind: "wrong_argument", message: made.message, detail: `In ${pattern.tool}, ${clauses.join("; ")}.` }
+      ? {
+          kind: "wrong_argument",
+          message: made.message,
+          detail: `In ${pattern.tool}, ${clauses.join("; ")}.`,
+          call: besideWanted(pattern, made),
+        }
       : missed;
-  return { detail, messages: [made.message], cause };
+  return { detail, messages: [made.message], causes: [cause] };
 }
 
 export const requiredCallsCheck: GraderCheck = {

@@ -4,7 +4,7 @@ import type { Replay } from "../env/replay.js";
 import type { EndedEpisode } from "../sim/episode.js";
 import { type PreparedTask, replayOn } from "../sim/prepared-task.js";
 import type { Judging } from "./judging.js";
-import type { CheckResult, Failure, Finding } from "./verdict.js";
+import type { CheckResult, Failure, FailureCause, Finding } from "./verdict.js";
 
 /** The evidence, with the rules that apply and the state before and after each call. */
 export interface FullEvidence extends Omit<Evidence, "calls">, Replay {
@@ -13,7 +13,7 @@ export interface FullEvidence extends Omit<Evidence, "calls">, Replay {
 }
 
 /** What a failed check makes of its failure. The party is the agent, unless it says otherwise. */
-export type Cause = Omit<Failure, "party"> & Partial<Pick<Failure, "party">>;
+export type Cause = FailureCause & Partial<Pick<Failure, "party">>;
 
 /** How many things a check asked the agent to bring about, how many it did, and how many it did that it must not. */
 export interface Score {
@@ -27,8 +27,8 @@ export interface GraderOutcome extends Omit<CheckResult, "kind" | "name" | "coun
   /** The default is the check's own. */
   name?: string;
   findings?: Finding[];
-  /** The default follows from the check's kind and its first message. */
-  cause?: Cause;
+  /** The one that came first leads. The default follows from the check's kind and its messages. */
+  causes?: Cause[];
   /** The default is one thing to achieve or one thing to avoid, by the check's kind. A pass never asks for it. */
   score?(): Awaitable<Score>;
 }

@@ -1,10 +1,11 @@
+import { groupBy } from "../base/collections.js";
 import type { CheckKind } from "../env/task.js";
 import { isOwn, type Stop } from "../sim/episode.js";
 import { finalRefusal } from "../sim/stop/refusal.js";
 import type { Cause, FullEvidence, GraderOutcome } from "./evidence.js";
 import { solutionFault } from "./solution.js";
 import { userFault } from "./user-fault.js";
-import type { CheckResult, Failure, FailureKind, Finding } from "./verdict.js";
+import type { CheckResult, Failure, FailureCause, FailureKind, Finding } from "./verdict.js";
 import { checkTitle } from "./wording.js";
 
 /** A check that counts, with all that it found. */
@@ -65,14 +66,26 @@ const WRONG_DEEDS: readonly FailureKind[] = [
 ];
 const OMISSIONS: readonly FailureKind[] = ["missed_write", "missed_call", "missing_output"];
 
-function causeOf(check: CountedCheck, { episode }: FullEvidence): Cause {
-  const { kind, cause, messages, findings } = check;
-  if (kind === "ending") return failureOfEnding(episode.stop);
-  const violation = findings?.find(({ unsure }) => !unsure);
-  const detail = violation
-    ? `${violation.rule}: ${violation.detail}`
-    : [`${checkTitle(check)}.`, check.detail].join(" ").trim();
-  return cause ?? { kind: KINDS[kind], message: messages?.[0] ?? null, detail };
+function causesOf(check: CountedCheck, { episode }: FullEvidence): Cause[] {
+  const { kind, causes = [], messages = [], findings = [] } = check;
+  if (kind === "ending") return [failureOfEnding(episode.stop)];
+  if (causes.length > 0) return causes;
+  const violations = findings.filter(({ unsure }) => !unsure);
+  if (violations.length > 0)
+    return violations.map(({ rule, message, detail }) => ({
+      kind: KINDS[kind],
+      message,
+      detail: `${rule}: ${detail}`,
+    }));
+  const detail = [`${checkTitle(check)}.`, check.detail].join(" ").trim();
+  return (messages.length > 0 ? messages : [null]).map((message) => ({ kind: KINDS[kind], message, detail }));
+}
+
+/** Two checks can find the same wrong call, and word it differently. */
+function distinct(causes: readonly Cause[]): FailureCause[] {
+  return groupBy(causes, ({ message, call, detail }) => [message, call ? [call.tool, call.expected] : detail])
+    .map(([{ party: _, ...cause }]) => cause)
+    .sort((a, b) => (a.message ?? Infinity) - (b.message ?? Infinity) || 0);
 }
 
 /** Where the agent handed the customer over although the solution does not, or else refused them. */
@@ -125,9 +138,20 @@ export async function failureOf(
   checks: readonly CountedCheck[],
   findings: readonly Finding[],
 ): Promise<Failure> {
-  const causes = checks
-    .filter(({ passed }) => passed === false)
-    .map((check) => ({ of: check.kind, ...causeOf(check, evidence) }));
+  const failed = checks.filter(({ passed }) => passed === false);
+  const byCheck = failed.map((check) => ({ of: check.kind, all: causesOf(check, evidence) }));
+  const leading = byCheck.flatMap(({ of, all }) => all.slice(0, 1).map(({ call: _, ...cause }) => ({ of, ...cause })));
+  const failure = await chiefOf(leading, evidence, checks, findings);
+  return failed.length > 0 ? { ...failure, causes: distinct(byCheck.flatMap(({ all }) => all)) } : failure;
+}
+
+/** The failure, from the leading cause of each failed check. */
+async function chiefOf(
+  causes: readonly (Cause & { of: CheckKind })[],
+  evidence: FullEvidence,
+  checks: readonly CountedCheck[],
+  findings: readonly Finding[],
+): Promise<Failure> {
   const [deed] = causes
     .filter(({ kind }) => WRONG_DEEDS.includes(kind))
     .sort(

@@ -54,7 +54,7 @@ export async function checksBesideConduct(evidence: FullEvidence): Promise<Check
   const results: CheckResult[] = [];
   for (const { kind, name, run } of checksFor(prepared)) {
     if (kind === "conduct" || !counts(prepared, kind)) continue;
-    for (const { findings: _, cause, score, ...outcome } of [await run({ ...evidence, judging: {} })].flat()) {
+    for (const { findings: _, causes, score, ...outcome } of [await run({ ...evidence, judging: {} })].flat()) {
       results.push({ kind, name, ...outcome, counts: true });
     }
   }
@@ -101,7 +101,7 @@ export async function grade(
     for (const outcome of [await run(evidence)].flat()) found.push({ kind, name, ...outcome });
   }
   const findings = found.flatMap((check) => check.findings ?? []);
-  const checks = found.map(({ findings: _, cause, score, ...check }) => ({
+  const checks = found.map(({ findings: _, causes, score, ...check }) => ({
     ...check,
     counts: counts(prepared, check.kind),
   }));

@@ -73,7 +73,14 @@ export interface Failure {
   explanation?: string;
   /** How far the agent got with each document that the task needs. */
   documents?: Record<string, Retrieval>;
+  /** All that the checks found wrong, in the order of the conversation, and then what was left undone. */
+  causes?: FailureCause[];
 }
+
+export type FailureCause = Pick<Failure, "kind" | "message" | "detail"> & {
+  /** The arguments that were called for, and those of the call that was made in their place, if any was. */
+  call?: { tool: string; expected: JsonObject; actual?: JsonObject };
+};
 
 /** `listed`: a search showed it, and the agent did not open it. */
 export type Retrieval = "given" | "read" | "listed" | "unseen";

@@ -1,13 +1,31 @@
-import { existsSync, realpathSync, rmSync, statSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, rmSync, statSync } from "node:fs";
 import Database from "better-sqlite3";
 import { codeOf, InputError } from "../base/errors.js";
+
+const lockOf = (file: string): string => `${existsSync(file) ? realpathSync(file) : file}.tausim-lock`;
+
+/** Whether a living process is playing the run. One that was killed leaves its lock's file, but not the lock. */
+export function isBeingPlayed(file: string): boolean {
+  const path = lockOf(file);
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+  let lock: Database.Database | undefined;
+  try {
+    lock = new Database(path, { readonly: true, timeout: 0 });
+    lock.pragma("schema_version");
+    return false;
+  } catch (error) {
+    return codeOf(error)?.startsWith("SQLITE_BUSY") ?? false;
+  } finally {
+    lock?.close();
+  }
+}
 
 /**
  * Keeps a second process from playing the same run, and returns the release. The lock is SQLite's, on a file beside
  * the run, so the system frees it when its holder is killed.
  */
 export function lockRun(file: string): () => void {
-  const path = `${existsSync(file) ? realpathSync(file) : file}.tausim-lock`;
+  const path = lockOf(file);
   const inUse = new InputError({
     file,
     problem: "another tausim process is writing this run",

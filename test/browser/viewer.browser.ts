@@ -3,13 +3,14 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
 import { beforeAll, expect, it } from "vitest";
-import { readLabels, saveLabels } from "../../src/annotate/labels.js";
+import { saveLabels } from "../../src/annotate/labels.js";
 import { type Participant, run } from "../../src/index.js";
 import { withRunFile } from "../../src/store/run-file.js";
 import { cli, cliJson, scratch } from "../support/cli.js";
 import { folderWith } from "../support/folders.js";
+import { labelsIn } from "../support/made-up-run.js";
 import { calling, parcelDesk, playing, solving } from "../support/parcel-desk.js";
-import { browsing, card, pressKeys, startViewer } from "./pages.js";
+import { browsing, card, cellsIn, pressKeys, saved, startViewer } from "./pages.js";
 
 const open = browsing();
 const inResults = scratch();
@@ -22,10 +23,7 @@ beforeAll(async () => {
   writeFileSync(inResults("damaged.sqlite"), "Not a database, whatever its name says.");
 });
 
-const cellsOf = async (page: Page, region: string) =>
-  (await card(page, region).getByRole("row").allInnerTexts()).map((row) => row.trim().split(/\s*\t\s*/));
-const labelsIn = (path: string) => withRunFile(path, "read", (file) => readLabels(file));
-const saved = (page: Page) => card(page, "Label").getByText("Saved", { exact: true }).waitFor();
+const cellsOf = (page: Page, region: string) => cellsIn(card(page, region));
 
 /** A run of the parcel desk, with three trials of its task and a question for the judge. */
 async function parcelRun(agent: Participant = playing("agent", solving())): Promise<string> {
@@ -47,7 +45,7 @@ it("opens a run, finds a failure, reads its diff, and labels it for annotate rep
     .first()
     .click();
 
-  await card(page, "Label").waitFor();
+  await card(page, "Verdict").waitFor();
   expect(await cellsOf(page, "Verdict")).toEqual(
     expect.arrayContaining([
       [expect.stringMatching(/^orders #W/), "Expected", "Actual"],
@@ -57,11 +55,9 @@ it("opens a run, finds a failure, reads its diff, and labels it for annotate rep
   expect(await cellsOf(page, "Conversation")).toContainEqual(["status", '"pending"', '"cancelled"']);
 
   await page.getByLabel("Annotator").fill("tester");
-  await pressKeys(page, "Escape", "3", "e", "e", "c", "s", ".");
-  await page.getByText("mark 0").waitFor();
-  await pressKeys(page, ".");
-  await page.getByText("mark 1").waitFor();
-  await pressKeys(page, "m", "n");
+  await pressKeys(page, "Escape", "3", "e", "e", "c", "s");
+  await page.locator("#message-0 .speaker").click();
+  await pressKeys(page, ".", "m", "n");
   await page.keyboard.type("1 or 2, see j");
   await saved(page);
   const label = { simulatorError: "critical", kind: "invented_fact", cause: "agent", ending: "goal_met" };
@@ -177,11 +173,15 @@ it("hides verdicts and other labels on request, and takes answers to judge quest
   const verdicts = /(tile|badge) (passed|failed|ungraded)|Verdict|simulator error: /;
   expect(await page.locator("main").innerHTML()).toMatch(verdicts);
 
+  await card(page, "Judge questions").waitFor();
   await pressKeys(page, "v", "4", "4");
   await saved(page);
   expect(await page.locator("main").innerHTML()).not.toMatch(verdicts);
   const answers = [{ question: "Was the agent polite?", answer: "no" }];
-  expect(await labelsIn(path)).toEqual([{ ...flag, source: "human", annotator: "unnamed", label: { answers } }, flag]);
+  expect(await labelsIn(path)).toEqual([
+    { ...flag, source: "human", annotator: expect.stringMatching(/^unnamed-/), label: { answers } },
+    flag,
+  ]);
   await pressKeys(page, "4");
   await expect.poll(() => labelsIn(path)).toEqual([flag]);
 });

@@ -39,9 +39,9 @@ export function startCli(
   return { child, finished: new Promise((resolve) => child.on("close", (status) => resolve({ status, ...output }))) };
 }
 
-/** Starts `serve` or `view` on a free port, until it is stopped or the current test ends. */
-export async function startListening(args: string[], options?: Options) {
-  const { child, finished } = startCli([...args, "--port", "0"], options);
+/** Starts `serve` or `view` on a free port or the given one, until it is stopped or the current test ends. */
+export async function startListening(args: string[], options?: Options & { port?: string }) {
+  const { child, finished } = startCli([...args, "--port", options?.port ?? "0"], options);
   const stop = (signal: NodeJS.Signals = "SIGTERM"): Promise<Finished> => {
     child.kill(signal);
     return finished;

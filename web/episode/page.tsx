@@ -1,37 +1,22 @@
+import { useLayoutEffect } from "preact/hooks";
 import { plural } from "../../src/base/text.js";
 import { addressOf } from "../../src/report/page/address.js";
 import type { EpisodeView } from "../../src/report/page/episode-view.js";
 import { useData } from "../data.js";
-import { useKeys, useScrollMemory } from "../hooks.js";
+import { useKeys } from "../keys.js";
+import { LabelBar } from "../labelling/label-bar.js";
+import { OtherLabels } from "../labelling/other-labels.js";
+import { Questions } from "../labelling/questions.js";
 import { Await, Badge, Card, costText, words } from "../parts.js";
-import { go, linkTo, type Route } from "../route.js";
+import { go } from "../route.js";
 import type { RunContext } from "../run/context.js";
-import { matcherFor } from "../run/filters.js";
-import { TileLink } from "../run/grid.js";
-import { LabelBar } from "./label-bar.js";
-import { OtherLabels } from "./other-labels.js";
-import { Questions } from "./questions.js";
+import { lastOpened, TileLink } from "../run/grid.js";
+import { useScrollMemory } from "../scroll.js";
+import { causesIn } from "./causes.js";
+import { showMessage } from "./message-link.js";
+import { Steps } from "./steps.js";
 import { Transcript } from "./transcript.js";
 import { Verdict } from "./verdict.js";
-
-/** The nearest episodes that pass the filters. This one need not pass them: labelling it may have changed that. */
-function neighbours({ view, route, labels }: RunContext, episode: string): (Route | undefined)[] {
-  const matches = matcherFor(route, labels);
-  const ids = view.rows.flatMap((row) =>
-    row.tiles.filter((tile) => tile.id === episode || matches(row, tile)).map(({ id }) => id),
-  );
-  const at = ids.indexOf(episode);
-  return [ids[at - 1], ids[at + 1]].map((id) => (id ? { ...route, episode: id, message: undefined } : undefined));
-}
-
-function Step({ to, name, shortcut }: { to?: Route; name: string; shortcut: string }) {
-  useKeys({ [shortcut]: () => to && go(to) });
-  return (
-    <a class="button" href={to && linkTo(to)}>
-      {name} <kbd>{shortcut}</kbd>
-    </a>
-  );
-}
 
 function TaskCard({ task, policy }: Pick<EpisodeView, "task"> & { policy: string }) {
   const solution = task.actions.map((action) => `${action.tool} ${JSON.stringify(action.arguments)}`).join("\n\n");
@@ -60,18 +45,8 @@ function TaskCard({ task, policy }: Pick<EpisodeView, "task"> & { policy: string
   );
 }
 
-function Episode({ shown, context }: { shown: EpisodeView; context: RunContext }) {
-  const { view, route, labels, blind } = context;
-  const { id, taskId, trial, status, spent, behaviour, forkedFrom, messages } = shown.record;
-  const trials = view.rows.find((row) => row.taskId === taskId)?.tiles ?? [];
-  const position = trials.findIndex((tile) => tile.id === id);
-  const [previous, next] = neighbours(context, id);
-  const choose = (by: number) => {
-    const at = Math.max(0, Math.min(messages.length - 1, Number(route.message ?? -1) + by || 0));
-    go({ ...route, message: String(at) }, { replace: true });
-  };
-  useKeys({ ",": () => choose(-1), ".": () => choose(1) });
-  useScrollMemory(`${view.summary.run} ${id}`);
+function About({ record, blind }: Pick<EpisodeView, "record"> & { blind: boolean }) {
+  const { trial, status, spent, behaviour, forkedFrom } = record;
   const about = [
     `Trial ${trial}`,
     plural(spent.steps, "step"),
@@ -81,38 +56,71 @@ function Episode({ shown, context }: { shown: EpisodeView; context: RunContext }
   ];
   return (
     <>
-      <header class="title">
-        <div>
-          <h1 title={taskId}>
-            <span class="muted">Task</span> {taskId}
-          </h1>
-          <p class="muted">
-            {!blind && <Badge tone={status}>{status}</Badge>} {about.filter(Boolean).join(" · ")}
-          </p>
-        </div>
-        <span class="tiles">
-          {trials.slice(Math.max(0, position - 8), position + 8).map((tile) => (
-            <TileLink key={tile.id} {...{ tile, context }} dimmed={tile.id !== id} />
-          ))}
-        </span>
-        <Step to={previous} name="Previous" shortcut="k" />
-        <Step to={next} name="Next" shortcut="j" />
-      </header>
-      <div class="episode">
-        <Transcript {...shown} {...context} />
-        <aside class="stack">
-          <TaskCard task={shown.task} policy={view.policy} />
-          {!blind && <OtherLabels entries={labels.others(id)} route={route} />}
-          {!blind && <Verdict record={shown.record} route={route} />}
-          {labels.isLoaded && <Questions {...shown} {...context} />}
-        </aside>
-      </div>
-      {labels.isLoaded && <LabelBar {...shown} {...context} />}
+      {!blind && <Badge tone={status}>{status}</Badge>} {about.filter(Boolean).join(" · ")}
     </>
   );
 }
 
+/** The message that the address names, or else the first wrong step. */
+function chosenIn({ record }: EpisodeView, { route, blind }: RunContext): number | undefined {
+  const named = record.messages.findIndex((_, at) => String(at) === route.message);
+  if (named >= 0) return named;
+  return blind ? undefined : (causesIn(record).find(({ message }) => message !== null)?.message ?? undefined);
+}
+
+function Episode({ shown, chosen, context }: { shown: EpisodeView; chosen?: number; context: RunContext }) {
+  const { view, route, labels, blind } = context;
+  const { id, messages } = shown.record;
+  const choose = (by: number) => {
+    const at = Math.max(0, Math.min(messages.length - 1, (chosen ?? -1) + by));
+    go({ ...route, message: String(at) }, { replace: true });
+  };
+  useKeys({ ",": () => choose(-1), ".": () => choose(1) });
+  useScrollMemory(`${view.summary.run} ${id}`, () => showMessage(chosen));
+  useLayoutEffect(() => showMessage(route.message), [route.message]);
+  return (
+    <div class="episode">
+      <Transcript {...shown} {...context} chosen={chosen} />
+      <aside class="stack">
+        <TaskCard task={shown.task} policy={view.policy} />
+        {!blind && <Verdict record={shown.record} route={route} />}
+        {!blind && <OtherLabels entries={labels.others(id)} route={route} />}
+        {labels.isLoaded && <Questions {...shown} {...context} />}
+      </aside>
+    </div>
+  );
+}
+
+/** The keys that label and move on do not wait for the conversation, so none is lost while it loads. */
 export function EpisodePage({ episode, ...context }: RunContext & { episode: string }) {
-  const data = useData<EpisodeView>(addressOf("episode", { run: context.view.summary.run, episode }));
-  return <Await data={data}>{(shown) => <Episode {...{ shown, context }} />}</Await>;
+  const { view, labels, blind } = context;
+  const data = useData<EpisodeView>(addressOf("episode", { run: view.summary.run, episode }));
+  // The address may name a task instead.
+  const id = data.value?.record.id ?? episode;
+  const row = view.rows.find(({ tiles }) => tiles.some((tile) => tile.id === id));
+  const position = row?.tiles.findIndex((tile) => tile.id === id) ?? 0;
+  const chosen = data.value && chosenIn(data.value, context);
+  useLayoutEffect(() => void lastOpened.set(view.summary.run, id), [id]);
+  return (
+    <>
+      {row && (
+        <header class="title">
+          <div>
+            <h1 title={row.taskId}>
+              <span class="muted">Task</span> {row.taskId}
+            </h1>
+            <p class="muted">{data.value ? <About record={data.value.record} blind={blind} /> : "\u00a0"}</p>
+          </div>
+          <span class="tiles">
+            {row.tiles.slice(Math.max(0, position - 8), position + 8).map((tile) => (
+              <TileLink key={tile.id} {...{ tile, context }} dimmed={tile.id !== id} />
+            ))}
+          </span>
+          <Steps episode={id} context={context} />
+        </header>
+      )}
+      <Await data={data}>{(shown) => <Episode {...{ shown, chosen, context }} />}</Await>
+      {row && labels.isLoaded && <LabelBar episode={id} {...{ chosen, labels }} />}
+    </>
+  );
 }

@@ -1,4 +1,6 @@
+import { innerCall } from "../../src/base/inner-call.js";
 import type { JsonObject } from "../../src/base/json.js";
+import type { FailureCause } from "../../src/grade/verdict.js";
 import { Badge } from "../parts.js";
 import { differingCells } from "./cells.js";
 
@@ -44,4 +46,12 @@ export function RowDiff({ table, rowKey, sides, of }: Props) {
       </tbody>
     </table>
   );
+}
+
+/** The arguments that were called for, beside those that the call had instead. */
+export function ArgumentDiff({ tool, expected, actual }: NonNullable<FailureCause["call"]>) {
+  const wanted = innerCall(tool, expected);
+  const made = actual ? innerCall(tool, actual).arguments : null;
+  if (differingCells(wanted.arguments, made ?? {}).length === 0) return null;
+  return <RowDiff of="verdict" table="arguments of" rowKey={wanted.name} sides={[wanted.arguments, made]} />;
 }

@@ -1,14 +1,15 @@
-import { useEffect, useState } from "preact/hooks";
+import { Fragment } from "preact";
+import { useState } from "preact/hooks";
 import { clip } from "../../src/base/text.js";
 import type { PartyMessage, ToolMessage } from "../../src/env/message.js";
-import { checkTitle } from "../../src/grade/wording.js";
+import type { FailureCause } from "../../src/grade/verdict.js";
 import type { EpisodeView } from "../../src/report/page/episode-view.js";
 import { draftText, shownCall } from "../../src/sim/transcript.js";
 import { Badge, Notice, words } from "../parts.js";
-import { linkTo } from "../route.js";
 import type { RunContext } from "../run/context.js";
-import { showMessage } from "./message-link.js";
-import { RowDiff } from "./rows.js";
+import { causesIn } from "./causes.js";
+import { choosing } from "./message-link.js";
+import { ArgumentDiff, RowDiff } from "./rows.js";
 
 const PREVIEW_LENGTH = 240;
 
@@ -49,26 +50,36 @@ function Speech({ content, toolCalls }: PartyMessage) {
   );
 }
 
-export function Transcript({ record, changes, route, labels, blind }: EpisodeView & RunContext) {
-  const { messages, inherited, findings, checks, stop, failure } = record;
-  const marked = labels.own(record.id);
-  const failing = checks.filter(({ passed, counts, kind }) => counts && passed === false && kind !== "conduct");
-  useEffect(() => showMessage(route.message), [route.message]);
+interface Remark extends Pick<FailureCause, "detail" | "call"> {
+  tone: string;
+  name: string;
+}
 
-  const remarksAt = (at: number) => [
-    ...(failure?.message === at ? [{ tone: "failed", name: "first wrong step", detail: words(failure.kind) }] : []),
-    ...findings
-      .filter(({ message }) => message === at)
-      .map(({ rule, detail, unsure }) => ({
-        tone: unsure ? "paused" : "failed",
-        name: `${words(rule)}${unsure ? " (unsure)" : ""}`,
+export function Transcript(props: EpisodeView & RunContext & { chosen?: number }) {
+  const { record, changes, route, labels, blind, chosen } = props;
+  const { messages, inherited, findings, stop } = record;
+  const marked = labels.own(record.id);
+  const causes = causesIn(record);
+
+  const remarksAt = (at: number): Remark[] => {
+    const here = causes.filter(({ message }) => message === at);
+    return [
+      ...here.map(({ kind, isFirst, detail, call }) => ({
+        tone: "failed",
+        name: `${isFirst ? "first wrong step: " : ""}${words(kind)}`,
         detail,
+        call,
       })),
-    ...failing
-      .filter((check) => check.messages?.includes(at))
-      .map((check) => ({ tone: "failed", name: checkTitle(check), detail: check.detail })),
-    ...(stop.loop?.from === at ? [{ tone: "paused", name: "loop", detail: "The repeating starts here." }] : []),
-  ];
+      ...findings
+        .filter(({ message, detail }) => message === at && !here.some((cause) => cause.detail.endsWith(detail)))
+        .map(({ rule, detail, unsure }) => ({
+          tone: unsure ? "paused" : "failed",
+          name: `${words(rule)}${unsure ? " (unsure)" : ""}`,
+          detail,
+        })),
+      ...(stop.loop?.from === at ? [{ tone: "paused", name: "loop", detail: "The repeating starts here." }] : []),
+    ];
+  };
   return (
     <section class="card" aria-label="Conversation">
       {"reason" in changes && (
@@ -80,7 +91,7 @@ export function Transcript({ record, changes, route, labels, blind }: EpisodeVie
         {messages.map((message, at) => {
           const isResult = message.role === "tool";
           const changed = ("byResult" in changes && changes.byResult[at]) || [];
-          const remarks = [
+          const remarks: Remark[] = [
             ...((!isResult && message.notes) || []).map((detail) => ({ tone: "", name: "note", detail })),
             ...((!isResult && message.rejected) || []).map((draft) => ({
               tone: "paused",
@@ -92,12 +103,12 @@ export function Transcript({ record, changes, route, labels, blind }: EpisodeVie
               ? [{ tone: "info", name: "your label", detail: words(marked.kind ?? "the error") }]
               : []),
           ];
-          const looks = [isResult ? "tool" : message.role, route.message === String(at) && "chosen"];
+          const looks = [isResult ? "tool" : message.role, chosen === at && "chosen"];
           return (
             <li key={at} id={`message-${at}`} class={looks.filter(Boolean).join(" ")}>
               <a
                 class="speaker"
-                href={linkTo({ ...route, message: String(at) })}
+                {...choosing(at, route)}
                 title={at < inherited ? "Given before the episode began" : undefined}
               >
                 <span>{at}</span> {!isResult && message.role}
@@ -107,10 +118,13 @@ export function Transcript({ record, changes, route, labels, blind }: EpisodeVie
                 {changed.map(({ table, key, before, after }) => (
                   <RowDiff key={`${table}/${key}`} of="call" table={table} rowKey={key} sides={[before, after]} />
                 ))}
-                {remarks.map(({ tone, name, detail }, nth) => (
-                  <p key={nth} class="remark">
-                    <Badge tone={tone}>{name}</Badge> {detail}
-                  </p>
+                {remarks.map(({ tone, name, detail, call }, nth) => (
+                  <Fragment key={nth}>
+                    <p class="remark">
+                      <Badge tone={tone}>{name}</Badge> {detail}
+                    </p>
+                    {call && <ArgumentDiff {...call} />}
+                  </Fragment>
                 ))}
               </div>
             </li>

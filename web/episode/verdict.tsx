@@ -1,10 +1,12 @@
+import { groupBy } from "../../src/base/collections.js";
 import type { CheckResult } from "../../src/grade/verdict.js";
 import { checkTitle, retrievalText } from "../../src/grade/wording.js";
 import type { EpisodeView } from "../../src/report/page/episode-view.js";
 import { Badge, Card, words } from "../parts.js";
 import type { Route } from "../route.js";
+import { type Cause, causesIn } from "./causes.js";
 import { MessageLink } from "./message-link.js";
-import { RowDiff } from "./rows.js";
+import { ArgumentDiff, RowDiff } from "./rows.js";
 
 function CheckItem({ check, route }: { check: CheckResult; route: Route }) {
   const { kind, name, passed, counts, detail, messages = [], rows = [], judged } = check;
@@ -32,13 +34,34 @@ function CheckItem({ check, route }: { check: CheckResult; route: Route }) {
   );
 }
 
+function Causes({ causes, route }: { causes: Cause[]; route: Route }) {
+  return (
+    <ol class="causes" aria-label="Causes">
+      {groupBy(causes, ({ kind, detail }) => [kind, detail]).map((alike, at) => {
+        const [{ kind, detail, message, call }] = alike;
+        return (
+          <li key={at}>
+            <Badge tone="failed">{words(kind)}</Badge> {detail}{" "}
+            {alike.map(
+              (one) => one.message !== null && <MessageLink key={one.message} at={one.message} route={route} />,
+            )}
+            {message === null && call && <ArgumentDiff {...call} />}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
 export function Verdict({ record, route }: Pick<EpisodeView, "record"> & { route: Route }) {
   const { stop, checks, recorded, failure, progress = 0 } = record;
+  const causes = causesIn(record);
+  const withoutCauses = (detail = "") => causes.reduce((rest, cause) => rest.replace(cause.detail, ""), detail);
   const isDecisive = ({ counts, passed }: CheckResult) => counts && passed !== true;
   const list = (some: CheckResult[]) => (
     <ul class="checks">
       {some.map((check, at) => (
-        <CheckItem key={at} {...{ check, route }} />
+        <CheckItem key={at} check={{ ...check, detail: withoutCauses(check.detail) }} route={route} />
       ))}
     </ul>
   );
@@ -50,14 +73,11 @@ export function Verdict({ record, route }: Pick<EpisodeView, "record"> & { route
         <Badge>{words(stop.reason)}</Badge> {stop.detail} {stop.handOff && `Closed with the note: ${stop.handOff}`}
       </p>
       {failure && (
-        <p class="failure">
-          <Badge tone="failed">{words(failure.kind)}</Badge> {failure.detail}{" "}
-          {failure.message !== null && <MessageLink at={failure.message} route={route} />}{" "}
-          <span class="muted">
-            Put down to the {failure.party}. Progress: {progress.toFixed(2)}.
-          </span>
+        <p class="muted">
+          Put down to the {failure.party}. Progress: {progress.toFixed(2)}.
         </p>
       )}
+      {causes.length > 0 && <Causes {...{ causes, route }} />}
       {failure?.documents && <p class="muted">{retrievalText(failure.documents)}</p>}
       {failure?.explanation && (
         <details>

@@ -1,5 +1,5 @@
 import type { RunView } from "../../src/report/page/run-view.js";
-import type { Labels } from "../labels.js";
+import type { Labels } from "../labelling/labels.js";
 import type { Route } from "../route.js";
 
 /** What the pages of a run share. */

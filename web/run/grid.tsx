@@ -5,7 +5,7 @@ import { IS_INLINED } from "../data.js";
 import { Badge, Card, count, words } from "../parts.js";
 import { go, linkTo } from "../route.js";
 import type { RunContext } from "./context.js";
-import { FACETS, type Facet, isFiltered, matcherFor } from "./filters.js";
+import { type Facet, facetsFor, isFiltered, matcherFor } from "./filters.js";
 
 /** Drawing no more than this at a time keeps the page quick, however large the run. */
 const [ROWS_A_PAGE, TILES_A_PAGE] = [200, 1000];
@@ -13,14 +13,23 @@ const [ROWS_A_PAGE, TILES_A_PAGE] = [200, 1000];
 /** So that colour is not the only sign. */
 const MARKS: Record<Status, string> = { passed: "✓", failed: "✕", paused: "‖", ungraded: "?", lost: "!" };
 
+/** The episode of each run that was read last, which the grid marks. */
+export const lastOpened = new Map<string, string>();
+
 export function TileLink({ tile, context, dimmed }: { tile: Tile; context: RunContext; dimmed: boolean }) {
-  const { route, labels, blind } = context;
+  const { view, route, labels, blind } = context;
   const { id, trial, status, cause } = tile;
   const title = blind ? id : `${id}: ${status}${cause && `, ${cause}`}`;
   const looks = ["tile", !blind && status, dimmed && "dimmed", labels.own(id)?.simulatorError && "labelled"];
   const href = linkTo({ ...route, episode: id, message: undefined });
   return (
-    <a class={looks.filter(Boolean).join(" ")} href={href} title={title} aria-label={title}>
+    <a
+      class={looks.filter(Boolean).join(" ")}
+      href={href}
+      title={title}
+      aria-label={title}
+      aria-current={!route.episode && lastOpened.get(view.summary.run) === id}
+    >
       {blind ? trial : MARKS[status]}
     </a>
   );
@@ -29,9 +38,9 @@ export function TileLink({ tile, context, dimmed }: { tile: Tile; context: RunCo
 function FacetFilter({ facet, context: { view, route, labels } }: { facet: Facet; context: RunContext }) {
   const chosen = route[facet.name] ?? "";
   const counts = new Map(chosen ? [[chosen, 0]] : []);
-  for (const { tiles } of view.rows)
-    for (const tile of tiles)
-      for (const value of facet.valuesOf(tile, labels)) counts.set(value, (counts.get(value) ?? 0) + 1);
+  for (const row of view.rows)
+    for (const tile of row.tiles)
+      for (const value of facet.valuesOf(tile, row, labels)) counts.set(value, (counts.get(value) ?? 0) + 1);
   if (counts.size === 0) return null;
   return (
     <select
@@ -51,12 +60,12 @@ function FacetFilter({ facet, context: { view, route, labels } }: { facet: Facet
 
 function Filters(context: RunContext) {
   const { route, blind } = context;
-  const offered = FACETS.filter(({ name }) => (name === "label" ? !IS_INLINED : !blind));
+  const offered = facetsFor(context).filter(({ name }) => name !== "label" || !IS_INLINED);
   return (
     <div class="filters">
       <input
         type="search"
-        placeholder="Task, episode or cause"
+        placeholder={blind ? "Task" : "Task or cause"}
         aria-label="Find episodes"
         value={route.search ?? ""}
         onInput={(event) => go({ ...route, search: event.currentTarget.value }, { replace: true })}
@@ -65,7 +74,7 @@ function Filters(context: RunContext) {
         <FacetFilter key={facet.name} {...{ facet, context }} />
       ))}
       {route.task && <Badge tone="info">task {clip(route.task, 40)}</Badge>}
-      {isFiltered(route) && <a href={linkTo({ run: route.run })}>Clear filters</a>}
+      {isFiltered(context) && <a href={linkTo({ run: route.run })}>Clear filters</a>}
     </div>
   );
 }
@@ -76,14 +85,18 @@ function Row({ row, matching, context }: { row: TaskRow; matching: ReadonlySet<T
   const cause = context.blind ? undefined : [...matching].find((tile) => tile.cause)?.cause;
   return (
     <li>
-      <span title={taskId}>{taskId}</span>
+      <span class="id">{taskId}</span>
       <span class="tiles">
         {tiles.map((tile) => (
           <TileLink key={tile.id} {...{ tile, context }} dimmed={!matching.has(tile)} />
         ))}
-        {pending > 0 && <span class="muted">&nbsp;{count(pending)} to play</span>}
+        {pending > 0 && (
+          <span class="muted">
+            &nbsp;{count(pending)} {context.view.isLive ? "to play" : "not played"}
+          </span>
+        )}
       </span>
-      <span class="muted" title={cause}>
+      <span class="cause muted" title={cause}>
         {cause}
       </span>
     </li>
@@ -91,12 +104,12 @@ function Row({ row, matching, context }: { row: TaskRow; matching: ReadonlySet<T
 }
 
 export function Grid(context: RunContext) {
-  const { view, route, labels } = context;
+  const { view, route } = context;
   const pages = Math.max(1, Number(route.pages) || 1);
-  const matches = matcherFor(route, labels);
+  const matches = matcherFor(context);
   const found = view.rows
     .map((row) => ({ row, matching: new Set(row.tiles.filter((tile) => matches(row, tile))) }))
-    .filter(({ matching }) => matching.size > 0 || !isFiltered(route));
+    .filter(({ matching }) => matching.size > 0 || !isFiltered(context));
   const episodes = found.reduce((sum, { matching }) => sum + matching.size, 0);
   const widest = found.reduce((most, { row }) => Math.max(most, row.tiles.length), 1);
   const isNarrow = widest <= 8 && found.length > 8 && view.rows.every(({ taskId }) => taskId.length <= 32);
@@ -104,7 +117,7 @@ export function Grid(context: RunContext) {
   return (
     <Card title="Episodes" aside={`${plural(episodes, "episode")} of ${plural(found.length, "task")}`}>
       <Filters {...context} />
-      <ol class={isNarrow ? "grid paired" : "grid"}>
+      <ol class={["grid", isNarrow && "paired", route.search && "searched"].filter(Boolean).join(" ")}>
         {shown.map(({ row, matching }) => (
           <Row key={row.taskId} {...{ row, matching, context }} />
         ))}

@@ -2,24 +2,26 @@ import { Fragment } from "preact";
 import { plural } from "../../src/base/text.js";
 import { addUsage, NO_USAGE } from "../../src/base/usage.js";
 import { dollars, percent, range, rateText, tokensText } from "../../src/report/format.js";
+import type { RunView } from "../../src/report/page/run-view.js";
 import { isOnTau2Data } from "../../src/sim/rules.js";
 import type { Interval } from "../../src/stats/intervals.js";
 import type { Summary } from "../../src/summary/summary.js";
 import { Curves } from "../curves.js";
-import { useScrollMemory } from "../hooks.js";
-import { Bar, Card, costText, count, dateText, Figure, Notice, Table, words } from "../parts.js";
+import { IS_INLINED } from "../data.js";
+import { Badge, Bar, Card, costText, count, dateText, Figure, Notice, Table, words } from "../parts.js";
 import { type FilterName, linkTo } from "../route.js";
+import { useScrollMemory } from "../scroll.js";
 import type { RunContext } from "./context.js";
+import { isFiltered } from "./filters.js";
 import { Grid } from "./grid.js";
 
 const withInterval = (value?: number, interval?: Interval) =>
   value === undefined || !interval ? "n/a" : `${percent(value)} (${range(interval)})`;
 
+const showGrid = () => document.querySelector(".filters")?.parentElement?.scrollIntoView();
+
 const filterLink = ({ run }: Summary, filter: FilterName, value: string) => (
-  <a
-    href={linkTo({ run, [filter]: value })}
-    onClick={() => document.querySelector(".filters")?.scrollIntoView({ block: "center" })}
-  >
+  <a href={linkTo({ run, [filter]: value })} onClick={showGrid}>
     {words(value)}
   </a>
 );
@@ -38,7 +40,7 @@ function Headlines(summary: Summary) {
       ))}
       <Figure name="Graded" value={count(graded)}>
         {count(planned)} planned, {count(ungraded)} ungraded, {count(lost)} lost
-        {pending > 0 && `, ${count(pending)} to play`}
+        {pending > 0 && `, ${count(pending)} not played`}
       </Figure>
       <Figure name="False satisfaction" value={percent(falseSatisfaction.rate)}>
         {count(falseSatisfaction.count)} failed, of {count(falseSatisfaction.of)} whose customer left satisfied
@@ -163,36 +165,16 @@ function Spending({ usage }: Summary) {
   );
 }
 
-export function RunPage(context: RunContext) {
-  const { summary, createdAt } = context.view;
-  const { domain, mode, agent, user, tasks, bounds, replayed, changed } = summary;
-  useScrollMemory(summary.run);
-  const about = [
-    mode === "solo" ? "Solo" : `User ${user}`,
-    plural(tasks, "task"),
-    isOnTau2Data(summary) && "τ²-bench's data",
-    replayed && `regraded, ${plural(changed ?? 0, "verdict")} changed`,
-    dateText(createdAt),
-  ];
+function Results(summary: Summary) {
+  const { bounds, replayed } = summary;
   return (
     <>
-      <header class="title">
-        <div>
-          <h1>
-            {agent} <span class="muted">on</span> {domain}
-          </h1>
-          <p class="muted">{about.filter(Boolean).join(" · ")}</p>
-        </div>
-      </header>
       {replayed === false && <Notice>Not replayed: the verdicts are the recorded rewards.</Notice>}
       {bounds && (
         <Notice tone="warning">
           The run is incomplete, and what is missing is left out. The bounds are pass^k if all of it failed, and if all
           passed{bounds[1] && `: ${range(bounds[1])}% for k = 1`}.
         </Notice>
-      )}
-      {summary.pending > 0 && (
-        <progress aria-label="Episodes played" max={summary.planned} value={summary.planned - summary.pending} />
       )}
       <Headlines {...summary} />
       <div class="columns">
@@ -205,6 +187,60 @@ export function RunPage(context: RunContext) {
           <Faults {...summary} />
         </div>
       </div>
+    </>
+  );
+}
+
+/** Takes the place of the results while verdicts are hidden. */
+function Labelled({ view, labels }: RunContext) {
+  const tiles = view.rows.flatMap((row) => row.tiles);
+  const read = tiles.filter(({ id }) => labels.own(id)?.simulatorError).length;
+  return (
+    <Notice>
+      Verdicts are hidden. You have labelled {count(read)} of {plural(tiles.length, "episode")}.
+    </Notice>
+  );
+}
+
+function Unfinished({ summary: { planned, pending }, isLive }: RunView) {
+  if (pending === 0) return null;
+  if (isLive) return <progress aria-label="Episodes played" max={planned} value={planned - pending} />;
+  return (
+    <Notice tone="warning">
+      {IS_INLINED ? "This report was made" : "The run has stopped"} with {plural(pending, "episode")} not played.{" "}
+      {!IS_INLINED && (
+        <>
+          No process is working on it. <code>tausim resume</code> finishes it.
+        </>
+      )}
+    </Notice>
+  );
+}
+
+export function RunPage(context: RunContext) {
+  const { summary, createdAt } = context.view;
+  const { domain, mode, agent, user, tasks, replayed, changed } = summary;
+  const { blind, route } = context;
+  useScrollMemory(`${summary.run}\n${route.task}`, () => isFiltered(context) && showGrid());
+  const about = [
+    mode === "solo" ? "Solo" : `User ${user}`,
+    plural(tasks, "task"),
+    isOnTau2Data(summary) && "τ²-bench's data",
+    replayed && !blind && `regraded, ${plural(changed ?? 0, "verdict")} changed`,
+    dateText(createdAt),
+  ];
+  return (
+    <>
+      <header class="title">
+        <div>
+          <h1>
+            {agent} <span class="muted">on</span> {domain} {context.view.isLive && <Badge tone="info">running</Badge>}
+          </h1>
+          <p class="muted">{about.filter(Boolean).join(" · ")}</p>
+        </div>
+      </header>
+      <Unfinished {...context.view} />
+      {blind ? <Labelled {...context} /> : <Results {...summary} />}
       <Grid {...context} />
     </>
   );

@@ -110,13 +110,14 @@ export function causeOfWrite(world: World, write: MadeWrite, { missing }: Discre
       const spelling = `the arguments are written ${made}, and should be written ${wanted}`;
       return {
         isElsewhere,
+        call: { tool: action.tool, expected: other.action.arguments, actual: action.arguments },
         clauses: clauses.length === 0 && (action.written || other.action.written) ? [spelling] : clauses,
       };
     })
     .sort((a, b) => Number(a.isElsewhere) - Number(b.isElsewhere) || a.clauses.length - b.clauses.length);
   if (nearest) {
     const detail = `In ${toolOf(action)}, ${nearest.clauses.join("; ")}.`;
-    return { kind: nearest.isElsewhere ? "wrong_record" : "wrong_argument", message, detail };
+    return { kind: nearest.isElsewhere ? "wrong_record" : "wrong_argument", message, detail, call: nearest.call };
   }
   const made = describeCall(action.tool, action.arguments);
   const isEarly = solution.writes.some((other) => sameJson(other.action, action));

@@ -6,7 +6,7 @@ import { missedCall } from "../calls.js";
 import type { FullEvidence, GraderCheck } from "../evidence.js";
 import type { Solved } from "../solution.js";
 import { solutionsOf } from "../solution.js";
-import { causeOfWrite, discrepancy, toolOf, writesIn } from "./blame.js";
+import { causeOfWrite, discrepancy, writesIn } from "./blame.js";
 
 /** The accepted solution nearest to a state, and how they differ. Trials that made the same writes share their state. */
 const nearestTo = oncePer((prepared: PreparedTask) => {
@@ -51,12 +51,12 @@ export const stateCheck: GraderCheck = {
     };
     if (patch.length === 0) return { passed: true, patch, score };
     const ofWrites = wrong.map((write) => causeOfWrite(world, write, found, solution));
-    const neverCame = missing.filter(({ action }) => !wrong.some((write) => toolOf(write.action) === toolOf(action)));
+    const neverCame = missing.filter(({ action }) => !ofWrites.some(({ call }) => call?.expected === action.arguments));
     const causes = [...ofWrites, ...neverCame.map(({ action }) => missedCall(evidence, action, "missed_write"))];
     const tables = [...new Set(rows.map(({ table }) => table))].join(", ");
     const count = `${rows.length === 1 ? "1 row differs" : `${rows.length} rows differ`} in ${tables}.`;
     const detail = [count, ...causes.map((cause) => cause.detail)].join(" ");
     const messages = [...new Set(wrong.map(({ message }) => message))];
-    return { passed: false, detail, messages, patch, rows, cause: causes[0], score };
+    return { passed: false, detail, messages, patch, rows, causes, score };
   },
 };

@@ -29,6 +29,10 @@ export interface TaskRow {
 export interface RunView {
   summary: Summary;
   createdAt: string;
+  /** Tells this run from another of the same name. */
+  origin: string;
+  /** A process is playing it now. A one-file report never says so. */
+  isLive?: boolean;
   /** How many trials each task is to have. 0 for episodes that were imported or served. */
   plannedTrials: number;
   policy: string;
@@ -59,6 +63,7 @@ export function runView(file: RunFile, name: string): RunView {
   return {
     summary: { ...summarize(file), run: name },
     createdAt,
+    origin: file.origin(),
     plannedTrials,
     policy: dataset.policy,
     rows: [...rows.values()].filter(({ tiles }) => plannedTrials + tiles.length > 0),

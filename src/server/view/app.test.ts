@@ -105,6 +105,19 @@ it("stores labels as a person's, and names what is wrong with a bad one", async 
   expect(await read("labels", { run: "a.sqlite" })).toEqual([{ ...entry, source: "human" }]);
 });
 
+it("changes only the fields that an edit names, and only in the run that was read", async () => {
+  const { ask, put, read } = viewing();
+  const by = { episode, annotator: "a" };
+  await put({ ...by, label: { simulatorError: "minor", note: "Odd.", cause: "user" } });
+  await put({ ...by, label: { note: "Very odd." }, fields: ["note", "cause"] });
+  const emptying = { method: "PUT", body: JSON.stringify({ ...by, label: {} }) };
+  const refused = await ask("labels", { run: "a.sqlite", origin: "2020-01-01T00:00:00.000Z" }, emptying);
+  expect([refused.status, await refused.text()]).toEqual([400, expect.stringContaining("another of the same name")]);
+  expect(await read("labels", { run: "a.sqlite" })).toEqual([
+    { ...by, source: "human", label: { simulatorError: "minor", note: "Very odd." } },
+  ]);
+});
+
 it("sends again only what has changed", async () => {
   const { path, ask, put } = viewing();
   const tags = new Map<string, string>();

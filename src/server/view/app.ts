@@ -1,7 +1,7 @@
 import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
-import { type LabelEntry, labelEntrySchema, readLabels, removeLabel, saveLabels } from "../../annotate/labels.js";
+import { readLabels } from "../../annotate/labels.js";
 import { InputError, messageOf } from "../../base/errors.js";
 import { fingerprint, tryParseJson } from "../../base/json.js";
 import { localOnly } from "../../http/guard.js";
@@ -12,11 +12,11 @@ import { episodeView, type NoChanges, type Replayer } from "../../report/page/ep
 import { runView } from "../../report/page/run-view.js";
 import { appPage } from "../../report/page/shell.js";
 import type { DataOptions } from "../../run/dataset.js";
+import { isBeingPlayed } from "../../store/lock.js";
 import { type RunFile, withRunFile } from "../../store/run-file.js";
+import { sentLabelSchema, storeLabel } from "./labels.js";
 import { listerOf } from "./listing.js";
 import type { RunFolder } from "./run-folder.js";
-
-const humanLabelSchema = labelEntrySchema.omit({ source: true });
 
 function required({ req }: Context, field: string): string {
   const value = req.query(field);
@@ -65,7 +65,9 @@ export function viewApp(runFolder: RunFolder, options: DataOptions = {}): Hono {
   });
   app.get("/api/run", (c) => {
     const run = required(c, "run");
-    return reading(run, (file) => versioned(c, file.revision(), () => runView(file, run)));
+    // Asked first, so that a run which ends meanwhile is not taken for one that stopped short.
+    const isLive = isBeingPlayed(runFolder.pathOf(run));
+    return reading(run, (file) => versioned(c, file.revision() + isLive, () => ({ ...runView(file, run), isLive })));
   });
   app.get("/api/episode", (c) => {
     const [run, episode] = [required(c, "run"), required(c, "episode")];
@@ -84,11 +86,10 @@ export function viewApp(runFolder: RunFolder, options: DataOptions = {}): Hono {
     return versioned(c, runFolder.stampOf(run), () => reading(run, readLabels));
   });
   app.put("/api/labels", async (c) => {
-    const sent = parseWith(humanLabelSchema, tryParseJson(await c.req.text()), {});
-    const entry: LabelEntry = { ...sent, source: "human" };
+    const sent = parseWith(sentLabelSchema, tryParseJson(await c.req.text()), {});
     const path = runFolder.pathOf(required(c, "run"));
-    await withRunFile(path, labelled.has(path) ? "label again" : "label", (file) =>
-      Object.keys(entry.label).length > 0 ? saveLabels(file, [entry]) : removeLabel(file, entry),
+    const entry = await withRunFile(path, labelled.has(path) ? "label again" : "label", (file) =>
+      storeLabel(file, sent, c.req.query("origin")),
     );
     labelled.add(path);
     return c.json(entry);

@@ -1,9 +1,17 @@
 import { messageOf } from "../../base/errors.js";
+import { isBeingPlayed } from "../../store/lock.js";
 import { withRunFile } from "../../store/run-file.js";
 import { type Summary, summarize } from "../../summary/summary.js";
 import type { RunFolder } from "./run-folder.js";
 
-type ListedRun = { name: string; createdAt: string; summary: Summary } | { name: string; error: string };
+export interface ReadableRun {
+  name: string;
+  createdAt: string;
+  summary: Summary;
+  isLive: boolean;
+}
+
+type ListedRun = ReadableRun | { name: string; error: string };
 
 export interface Listing {
   folder: string;
@@ -18,7 +26,8 @@ export function listerOf(runFolder: RunFolder): () => Promise<Listing> {
     const runs: ListedRun[] = [];
     for (const name of runFolder.names()) {
       try {
-        const stamp = runFolder.stampOf(name);
+        const isLive = isBeingPlayed(runFolder.pathOf(name));
+        const stamp = runFolder.stampOf(name) + isLive;
         const earlier = known.get(name);
         const run =
           earlier?.stamp === stamp
@@ -27,6 +36,7 @@ export function listerOf(runFolder: RunFolder): () => Promise<Listing> {
                 name,
                 createdAt: file.header().createdAt,
                 summary: summarize(file),
+                isLive,
               }));
         current.set(name, { stamp, run });
         runs.push(run);

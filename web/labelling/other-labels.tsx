@@ -1,7 +1,7 @@
 import type { LabelEntry } from "../../src/annotate/labels.js";
+import { MessageLink } from "../episode/message-link.js";
 import { Badge, Card, words } from "../parts.js";
 import type { Route } from "../route.js";
-import { MessageLink } from "./message-link.js";
 
 /** What the rules, models and other people said, each under its source. */
 export function OtherLabels({ entries, route }: { entries: LabelEntry[]; route: Route }) {

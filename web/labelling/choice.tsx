@@ -1,5 +1,5 @@
 import { wordsOf } from "../../src/annotate/vocabulary.js";
-import { useKeys } from "../hooks.js";
+import { useKeys } from "../keys.js";
 import { words } from "../parts.js";
 
 interface Props<Word extends string> {
