@@ -2,9 +2,9 @@ import { plural } from "../src/base/text.js";
 import type { ChangedTask, Comparison, Side } from "../src/report/compare/compare.js";
 import { failureRows, percent, range } from "../src/report/format.js";
 import { addressOf } from "../src/report/page/address.js";
-import { type Curve, Curves } from "./curves.js";
 import { useData } from "./data.js";
 import { Await, Badge, Card, costText, count, Notice, Table, words } from "./parts.js";
+import { type Curve, Curves } from "./plots/curves.js";
 import { linkTo } from "./route.js";
 
 interface Names {
@@ -63,9 +63,9 @@ function SideBySide({ a, b }: Comparison) {
 function Differences({ passHatK, sharedTasks }: Comparison) {
   const byK = Object.entries(passHatK);
   const curves = SIDES.map(
-    (side): Curve => ({
+    (side, nth): Curve => ({
       name: side.toUpperCase(),
-      tone: side === "a" ? "first" : "second",
+      nth,
       values: Object.fromEntries(byK.map(([k, figures]) => [k, figures[side]])),
     }),
   );

@@ -15,8 +15,10 @@ import { useRemembered } from "./remembered.js";
 import { linkTo, ONLY_RUN, type Route, useRoute } from "./route.js";
 import { RunPage } from "./run/page.js";
 import { RunsPage } from "./runs.js";
+import { TablePage } from "./table.js";
 import "./styles/base.css";
 import "./styles/run.css";
+import "./styles/plot.css";
 import "./styles/episode.css";
 import "./styles/label.css";
 
@@ -53,23 +55,29 @@ function Guarded({ place, children }: Parent & { place: string }) {
   return <Notice tone="error">This cannot be shown. The run file may be damaged ({messageOf(error)}).</Notice>;
 }
 
+/** The name of the page, if it is one of those about several runs. */
+const overviewIn = ({ a, b, table }: Route) => (table ? "Table" : a && b ? "Comparison" : undefined);
+
 function Page({ route, blind }: { route: Route; blind: boolean }) {
-  const { run, a, b } = route;
-  if (a && b && blind) return <Notice>This page is made of verdicts, which are hidden. Press v to show them.</Notice>;
+  const { run, a, b, table } = route;
+  if (overviewIn(route) && blind)
+    return <Notice>This page is made of verdicts, which are hidden. Press v to show them.</Notice>;
+  if (table) return <TablePage route={route} />;
   if (a && b) return <ComparisonPage {...{ a, b }} />;
   return run ? <RunPages {...{ run, route, blind }} /> : <RunsPage {...{ route, blind }} />;
 }
 
 function App() {
   const route = useRoute();
-  const { run, episode, a, b } = route;
+  const { run, episode } = route;
+  const overview = overviewIn(route);
   const [verdicts, setVerdicts] = useRemembered("verdicts");
   const blind = verdicts === "hidden" && !IS_INLINED;
   const toggleBlind = () => setVerdicts(blind ? "shown" : "hidden");
-  const place = a && b ? "Comparison" : (episode ?? run ?? "Runs");
+  const place = overview ?? episode ?? run ?? "Runs";
   // The way back to the list keeps its search, order and ticks.
   const list = useRef<Route>({});
-  if (!run && !(a && b)) list.current = route;
+  if (!run && !overview) list.current = route;
   useKeys(IS_INLINED ? {} : { v: toggleBlind });
   useLayoutEffect(() => {
     document.title = `${place} · tausim`;
@@ -82,7 +90,7 @@ function App() {
         </a>
         {!ONLY_RUN && <a href={linkTo(list.current)}>Runs</a>}
         {run && <a href={linkTo({ ...route, episode: undefined, message: undefined })}>{run}</a>}
-        {(episode || (a && b)) && <span>{place}</span>}
+        {(episode || overview) && <span>{place}</span>}
         {!IS_INLINED && (
           <label title="Label without seeing how episodes were graded">
             <input type="checkbox" checked={blind} onChange={toggleBlind} /> Hide verdicts <kbd>v</kbd>

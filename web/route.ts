@@ -1,7 +1,9 @@
 import { shared } from "./shared.js";
 
 /** Everything that says what the page shows. It lives after the `#`, so that a one-file report has links too. */
-export type Route = Partial<Record<"run" | "episode" | "message" | "a" | "b" | "pages" | "sort" | FilterName, string>> &
+export type Route = Partial<
+  Record<"run" | "episode" | "message" | "a" | "b" | "pages" | "sort" | "k" | FilterName, string>
+> &
   Partial<Record<RunList, string[]>>;
 export type FilterName =
   "search" | "task" | "family" | "trials" | "status" | "ending" | "failure" | "check" | "rule" | "label" | "flag";

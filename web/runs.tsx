@@ -37,7 +37,16 @@ function Graded({ summary: { graded, planned, pending }, isLive }: ReadableRun) 
 }
 
 const COLUMNS: Column[] = [
-  { title: "Run", valueOf: ({ name }) => name, cell: ({ name }) => <a href={linkTo({ run: name })}>{name}</a> },
+  {
+    title: "Run",
+    valueOf: ({ name }) => name,
+    cell: ({ name, summary }) => (
+      <>
+        <a href={linkTo({ run: name })}>{name}</a>
+        <div class="muted">{summary.name}</div>
+      </>
+    ),
+  },
   {
     title: "Domain",
     valueOf: ({ summary }) => summary.domain,
@@ -107,13 +116,17 @@ function Runs({ folder, runs, route, blind }: Listing & Props) {
   const [a, b] = picked;
   const search = route.search?.trim().toLowerCase() ?? "";
   const found = readable.filter((run) =>
-    [run.name, run.summary.domain, run.summary.agent, company(run)].some((text) => text.toLowerCase().includes(search)),
+    [run.name, run.summary.name ?? "", run.summary.domain, run.summary.agent, company(run)].some((text) =>
+      text.toLowerCase().includes(search),
+    ),
   );
   const columns = COLUMNS.filter(({ isVerdict }) => !(isVerdict && blind));
   const columnOf = (sort?: string) => columns.find(({ title }) => title === sort?.replace(/^-/, ""));
   const sort = (columnOf(route.sort) && route.sort) || NEWEST_FIRST;
   const [by, isFalling] = [columnOf(sort), sort.startsWith("-")];
   const shown = by ? sorted(found, by, isFalling) : found;
+
+  const tabled = picked.length > 0 ? picked : shown.map(({ name }) => name);
 
   const tick = (name: string, names: string[]) => {
     const isTicked = names.length > 0 && names.every((one) => picked.includes(one));
@@ -152,6 +165,9 @@ function Runs({ folder, runs, route, blind }: Listing & Props) {
           value={route.search ?? ""}
           onInput={(event) => change({ search: event.currentTarget.value })}
         />
+        <button type="button" disabled={tabled.length < 2} onClick={() => go({ table: tabled })}>
+          {picked.length > 0 ? "Table of the ticked" : "Table of all"}
+        </button>
         <button type="button" class="primary" disabled={picked.length !== 2} onClick={() => go({ a, b })}>
           {picked.length === 2 ? "Compare" : "Tick two to compare"}
         </button>

@@ -16,6 +16,8 @@ export interface Facet {
 
 const findsError = ({ label }: LabelEntry): boolean => (label.simulatorError ?? "none") !== "none";
 
+export const NO_FAMILY = "(none)";
+
 const steadinessOf = oncePer(({ tiles }: TaskRow): string[] => {
   const passed = tiles.filter(({ status }) => status === "passed").length;
   const failed = tiles.filter(({ status }) => status === "failed" || status === "paused").length;
@@ -24,6 +26,7 @@ const steadinessOf = oncePer(({ tiles }: TaskRow): string[] => {
 });
 
 const FACETS: readonly Facet[] = [
+  { name: "family", title: "Family", isNeutral: true, valuesOf: (_, { family = NO_FAMILY }) => [family] },
   { name: "status", title: "Status", valuesOf: ({ status }) => [status] },
   { name: "trials", title: "Trials", valuesOf: (_, row) => steadinessOf(row) },
   { name: "ending", title: "Ending", valuesOf: ({ ending }) => [ending] },

@@ -2,10 +2,10 @@ import { clip, plural } from "../../src/base/text.js";
 import type { Status } from "../../src/grade/verdict.js";
 import type { TaskRow, Tile } from "../../src/report/page/run-view.js";
 import { IS_INLINED } from "../data.js";
-import { Badge, Card, count, words } from "../parts.js";
-import { go, linkTo } from "../route.js";
+import { Badge, Card, count, type Parent, words } from "../parts.js";
+import { go, linkTo, type Route } from "../route.js";
 import type { RunContext } from "./context.js";
-import { type Facet, facetsFor, isFiltered, matcherFor } from "./filters.js";
+import { type Facet, facetsFor, isFiltered, matcherFor, NO_FAMILY } from "./filters.js";
 
 /** Drawing no more than this at a time keeps the page quick, however large the run. */
 const [ROWS_A_PAGE, TILES_A_PAGE] = [200, 1000];
@@ -35,13 +35,24 @@ export function TileLink({ tile, context, dimmed }: { tile: Tile; context: RunCo
   );
 }
 
+export const showGrid = (): void => document.querySelector(".filters")?.parentElement?.scrollIntoView();
+
+/** Leads from a total to the episodes behind it. */
+export function FilterLink({ to, children }: Parent & { to: Route }) {
+  return (
+    <a href={linkTo(to)} onClick={showGrid}>
+      {children}
+    </a>
+  );
+}
+
 function FacetFilter({ facet, context: { view, route, labels } }: { facet: Facet; context: RunContext }) {
   const chosen = route[facet.name] ?? "";
   const counts = new Map(chosen ? [[chosen, 0]] : []);
   for (const row of view.rows)
     for (const tile of row.tiles)
       for (const value of facet.valuesOf(tile, row, labels)) counts.set(value, (counts.get(value) ?? 0) + 1);
-  if (counts.size === 0) return null;
+  if (counts.size === 0 || (!chosen && counts.size === 1 && counts.has(NO_FAMILY))) return null;
   return (
     <select
       aria-label={facet.title}

@@ -6,24 +6,21 @@ import type { RunView } from "../../src/report/page/run-view.js";
 import { isOnTau2Data } from "../../src/sim/rules.js";
 import type { Interval } from "../../src/stats/intervals.js";
 import type { Summary } from "../../src/summary/summary.js";
-import { Curves } from "../curves.js";
 import { IS_INLINED } from "../data.js";
 import { Badge, Bar, Card, costText, count, dateText, Figure, Notice, Table, words } from "../parts.js";
-import { type FilterName, linkTo } from "../route.js";
+import { Curves } from "../plots/curves.js";
+import type { FilterName } from "../route.js";
 import { useScrollMemory } from "../scroll.js";
 import type { RunContext } from "./context.js";
+import { Families } from "./families.js";
 import { isFiltered } from "./filters.js";
-import { Grid } from "./grid.js";
+import { FilterLink, Grid, showGrid } from "./grid.js";
 
 const withInterval = (value?: number, interval?: Interval) =>
   value === undefined || !interval ? "n/a" : `${percent(value)} (${range(interval)})`;
 
-const showGrid = () => document.querySelector(".filters")?.parentElement?.scrollIntoView();
-
 const filterLink = ({ run }: Summary, filter: FilterName, value: string) => (
-  <a href={linkTo({ run, [filter]: value })} onClick={showGrid}>
-    {words(value)}
-  </a>
+  <FilterLink to={{ run, [filter]: value }}>{words(value)}</FilterLink>
 );
 
 function Headlines(summary: Summary) {
@@ -74,8 +71,8 @@ function Reliability({ passHatK, passAtK, intervals, bounds }: Summary) {
     <Card title="Reliability" aside="with 95% intervals">
       <Curves
         curves={[
-          { name: "pass^k: all k trials pass", tone: "first", values: passHatK, intervals: intervals.passHatK },
-          { name: "pass@k: at least one does", tone: "second", values: passAtK, intervals: intervals.passAtK },
+          { name: "pass^k: all k trials pass", nth: 0, values: passHatK, intervals: intervals.passHatK },
+          { name: "pass@k: at least one does", nth: 1, values: passAtK, intervals: intervals.passAtK },
         ]}
         bounds={bounds}
       />
@@ -115,10 +112,18 @@ function Faults(summary: Summary) {
       </span>
     ));
   const findings = listed(summary.findings, "rule");
+  const notPassed = summary.planned - summary.pending - summary.passed;
+  const kinds = Object.entries(summary.failures)
+    .flatMap(([party, counts]) => Object.entries(counts).map(([kind, times]) => ({ party, kind, times })))
+    .sort((a, b) => b.times - a.times)
+    .map(({ party, kind, times }) => [
+      filterLink(summary, "failure", kind),
+      party,
+      <Bar key={kind} share={times / notPassed}>
+        {count(times)}
+      </Bar>,
+    ]);
   const facts = [
-    ...Object.entries(summary.failures).map(
-      ([party, kinds]) => [`Put down to the ${party}`, listed(kinds, "failure")] as const,
-    ),
     [
       "pass^1 without the user's failures",
       userFailures.count > 0
@@ -134,6 +139,7 @@ function Faults(summary: Summary) {
   ] as const;
   return (
     <Card title="What went wrong" aside={`${count(failed)} failed, ${count(paused)} paused`}>
+      {kinds.length > 0 && <Table head={["Kind of failure", "Put down to", "Episodes"]} rows={kinds} />}
       <dl>
         {facts
           .filter(([, values]) => values.length > 0)
@@ -165,7 +171,8 @@ function Spending({ usage }: Summary) {
   );
 }
 
-function Results(summary: Summary) {
+function Results(view: RunView) {
+  const { summary } = view;
   const { bounds, replayed } = summary;
   return (
     <>
@@ -187,6 +194,7 @@ function Results(summary: Summary) {
           <Faults {...summary} />
         </div>
       </div>
+      <Families {...view} />
     </>
   );
 }
@@ -219,10 +227,11 @@ function Unfinished({ summary: { planned, pending }, isLive }: RunView) {
 
 export function RunPage(context: RunContext) {
   const { summary, createdAt } = context.view;
-  const { domain, mode, agent, user, tasks, replayed, changed } = summary;
+  const { name, domain, mode, agent, user, tasks, replayed, changed } = summary;
   const { blind, route } = context;
   useScrollMemory(`${summary.run}\n${route.task}`, () => isFiltered(context) && showGrid());
   const about = [
+    name && `Agent ${agent}`,
     mode === "solo" ? "Solo" : `User ${user}`,
     plural(tasks, "task"),
     isOnTau2Data(summary) && "τ²-bench's data",
@@ -234,13 +243,14 @@ export function RunPage(context: RunContext) {
       <header class="title">
         <div>
           <h1>
-            {agent} <span class="muted">on</span> {domain} {context.view.isLive && <Badge tone="info">running</Badge>}
+            {name ?? agent} <span class="muted">on</span> {domain}{" "}
+            {context.view.isLive && <Badge tone="info">running</Badge>}
           </h1>
           <p class="muted">{about.filter(Boolean).join(" · ")}</p>
         </div>
       </header>
       <Unfinished {...context.view} />
-      {blind ? <Labelled {...context} /> : <Results {...summary} />}
+      {blind ? <Labelled {...context} /> : <Results {...context.view} />}
       <Grid {...context} />
     </>
   );

@@ -3,8 +3,10 @@ import type { Status } from "../../grade/verdict.js";
 import type { Outline } from "../../store/outline.js";
 import { failureIn } from "../../store/outline.js";
 import type { RunFile } from "../../store/run-file.js";
-import { type Summary, summarize } from "../../summary/summary.js";
+import type { Summary } from "../../summary/summary.js";
+import { comparedRun } from "../compare/compared-run.js";
 import { briefCause } from "../summary-text.js";
+import { type TableRow, tableOf } from "../table/table.js";
 
 /** An episode in the grid, with what the filters look at. */
 export interface Tile {
@@ -23,6 +25,7 @@ export interface Tile {
 
 export interface TaskRow {
   taskId: string;
+  family?: string;
   tiles: Tile[];
 }
 
@@ -36,6 +39,7 @@ export interface RunView {
   /** How many trials each task is to have. 0 for episodes that were imported or served. */
   plannedTrials: number;
   policy: string;
+  families: TableRow["families"];
   rows: TaskRow[];
 }
 
@@ -58,14 +62,17 @@ function tileOf(outline: Outline): Tile {
 export function runView(file: RunFile, name: string): RunView {
   const { createdAt, kind, settings, dataset } = file.header();
   const plannedTrials = kind === "planned" ? settings.numTrials : 0;
-  const rows = new Map(file.taskIds().map((taskId): [string, TaskRow] => [taskId, { taskId, tiles: [] }]));
+  const run = comparedRun(file);
+  const rows = new Map<string, TaskRow>();
+  for (const { id, family } of run.tasks.values()) rows.set(id, { taskId: id, family, tiles: [] });
   for (const outline of file.outlines()) rows.get(outline.taskId)?.tiles.push(tileOf(outline));
   return {
-    summary: { ...summarize(file), run: name },
+    summary: { ...run.summary, run: name },
     createdAt,
     origin: file.origin(),
     plannedTrials,
     policy: dataset.policy,
+    families: tableOf([run]).rows.flatMap(({ families }) => families),
     rows: [...rows.values()].filter(({ tiles }) => plannedTrials + tiles.length > 0),
   };
 }

@@ -60,12 +60,16 @@ it("opens nothing but run files under its folder", async () => {
       ask("run", { run: name }),
       ask("episode", { run: name, episode }),
       ask("comparison", { a: "a.sqlite", b: name }),
+      ask("table", [
+        ["run", "a.sqlite"],
+        ["run", name],
+      ]),
       ask("labels", { run: name }, label),
     ]);
     expect(
       answers.map(({ status }) => status),
       name,
-    ).toEqual([400, 400, 400, 400]);
+    ).toEqual([400, 400, 400, 400, 400]);
   }
   expect((await read<Listing>("runs")).runs.filter((listed) => "summary" in listed)).toHaveLength(1);
 });

@@ -1,16 +1,19 @@
 import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
+import { z } from "zod";
 import { readLabels } from "../../annotate/labels.js";
 import { InputError, messageOf } from "../../base/errors.js";
 import { fingerprint, tryParseJson } from "../../base/json.js";
 import { localOnly } from "../../http/guard.js";
 import { parseWith } from "../../input/parse.js";
 import { compareRuns } from "../../report/compare/compare.js";
+import { comparedRun } from "../../report/compare/compared-run.js";
 import { replayerFor } from "../../report/page/changes.js";
 import { episodeView, type NoChanges, type Replayer } from "../../report/page/episode-view.js";
 import { runView } from "../../report/page/run-view.js";
 import { appPage } from "../../report/page/shell.js";
+import { tableOf } from "../../report/table/table.js";
 import type { DataOptions } from "../../run/dataset.js";
 import { isBeingPlayed } from "../../store/lock.js";
 import { type RunFile, withRunFile } from "../../store/run-file.js";
@@ -80,6 +83,17 @@ export function viewApp(runFolder: RunFolder, options: DataOptions = {}): Hono {
     return reading(a, (fileA) =>
       reading(b, (fileB) => versioned(c, fileA.revision() + fileB.revision(), () => compareRuns(fileA, fileB))),
     );
+  });
+  app.get("/api/table", (c) => {
+    const names = [...new Set([required(c, "run"), ...(c.req.queries("run") ?? [])])];
+    const k = parseWith(z.object({ k: z.coerce.number().int().min(1).default(1) }), c.req.query(), {}).k;
+    const named = (name: string) =>
+      reading(name, (file) => {
+        const run = comparedRun(file);
+        return { ...run, summary: { ...run.summary, run: name } };
+      });
+    const version = names.map((name) => runFolder.stampOf(name)).join();
+    return versioned(c, version, async () => tableOf(await Promise.all(names.map(named)), k));
   });
   app.get("/api/labels", (c) => {
     const run = required(c, "run");
