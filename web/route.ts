@@ -1,3 +1,4 @@
+import { queryOf } from "../src/report/page/address.js";
 import { shared } from "./shared.js";
 
 /** Everything that says what the page shows. It lives after the `#`, so that a one-file report has links too. */
@@ -15,10 +16,7 @@ type RunList = (typeof RUN_LISTS)[number];
 /** Set when the page has one run only. */
 export const ONLY_RUN = document.documentElement.dataset.run;
 
-export function linkTo(route: Route): string {
-  const pairs = Object.entries(route).flatMap(([name, value]) => [value || []].flat().map((one) => [name, one]));
-  return `#${new URLSearchParams(pairs)}`;
-}
+export const linkTo = (route: Route): string => `#${queryOf(route)}`;
 
 function routeIn(link: string): Route {
   const fields = new URLSearchParams(link.slice(1));

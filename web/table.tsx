@@ -99,6 +99,6 @@ function Sections({ table, route }: { table: RunTable; route: Route }) {
 
 export function TablePage({ route }: { route: Route }) {
   const { table: runs = [], k = "1" } = route;
-  const data = useData<RunTable>(addressOf("table", [["k", k], ...runs.map((run) => ["run", run])]));
+  const data = useData<RunTable>(addressOf("table", { run: runs, k }));
   return <Await data={data}>{(table) => <Sections {...{ table, route }} />}</Await>;
 }

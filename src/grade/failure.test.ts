@@ -259,6 +259,18 @@ describe("progress", () => {
   });
 });
 
+test("a failure lists every cause once, with the expected and actual arguments", async () => {
+  const [right, wrong, omitted] = [release("r1"), release("r1", "back"), release("r2")];
+  const task = { actions: [right, omitted], requiredCalls: [right], outputs: ["r77"] };
+  const { failure } = await graded(task, wrong, note("x"));
+  expect(failure?.causes?.map(({ kind, message, call }) => [kind, message, call])).toEqual([
+    ["wrong_argument", 2, { tool: "release", expected: right.arguments, actual: wrong.arguments }],
+    ["extra_write", 4, undefined],
+    ["missed_write", null, { tool: "release", expected: omitted.arguments }],
+    ["missing_output", null, undefined],
+  ]);
+});
+
 describe("endings", () => {
   test.each<[string, Step[], string]>([
     ["a refusal", ["I'm not able to release that room."], "agent_cannot_help"],

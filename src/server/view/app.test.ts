@@ -60,10 +60,7 @@ it("opens nothing but run files under its folder", async () => {
       ask("run", { run: name }),
       ask("episode", { run: name, episode }),
       ask("comparison", { a: "a.sqlite", b: name }),
-      ask("table", [
-        ["run", "a.sqlite"],
-        ["run", name],
-      ]),
+      ask("table", { run: ["a.sqlite", name] }),
       ask("labels", { run: name }, label),
     ]);
     expect(
