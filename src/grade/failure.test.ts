@@ -259,11 +259,11 @@ describe("progress", () => {
   });
 });
 
-test("a failure lists every cause once, with the expected and actual arguments", async () => {
+test("a verdict lists every cause once, with the expected and actual arguments", async () => {
   const [right, wrong, omitted] = [release("r1"), release("r1", "back"), release("r2")];
-  const task = { actions: [right, omitted], requiredCalls: [right], outputs: ["r77"] };
-  const { failure } = await graded(task, wrong, note("x"));
-  expect(failure?.causes?.map(({ kind, message, call }) => [kind, message, call])).toEqual([
+  const task = { actions: [right, omitted], requiredCalls: [right], outputs: [{ type: "id" as const, value: "r77" }] };
+  const { causes } = await graded(task, wrong, note("x"));
+  expect(causes?.map(({ kind, message, call }) => [kind, message, call])).toEqual([
     ["wrong_argument", 2, { tool: "release", expected: right.arguments, actual: wrong.arguments }],
     ["extra_write", 4, undefined],
     ["missed_write", null, { tool: "release", expected: omitted.arguments }],

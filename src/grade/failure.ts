@@ -81,9 +81,10 @@ function causesOf(check: CountedCheck, { episode }: FullEvidence): Cause[] {
   return (messages.length > 0 ? messages : [null]).map((message) => ({ kind: KINDS[kind], message, detail }));
 }
 
-/** Two checks can find the same wrong call, and word it differently. */
-function distinct(causes: readonly Cause[]): FailureCause[] {
-  return groupBy(causes, ({ message, call, detail }) => [message, call ? [call.tool, call.expected] : detail])
+/** Every cause of a failure, each once: two checks can find the same wrong call, and word it differently. */
+export function allCauses(evidence: FullEvidence, checks: readonly CountedCheck[]): FailureCause[] {
+  const found = checks.filter(({ passed }) => passed === false).flatMap((check) => causesOf(check, evidence));
+  return groupBy(found, ({ message, call, detail }) => [message, call ? [call.tool, call.expected] : detail])
     .map(([{ party: _, ...cause }]) => cause)
     .sort((a, b) => (a.message ?? Infinity) - (b.message ?? Infinity) || 0);
 }
@@ -138,20 +139,13 @@ export async function failureOf(
   checks: readonly CountedCheck[],
   findings: readonly Finding[],
 ): Promise<Failure> {
-  const failed = checks.filter(({ passed }) => passed === false);
-  const byCheck = failed.map((check) => ({ of: check.kind, all: causesOf(check, evidence) }));
-  const leading = byCheck.flatMap(({ of, all }) => all.slice(0, 1).map(({ call: _, ...cause }) => ({ of, ...cause })));
-  const failure = await chiefOf(leading, evidence, checks, findings);
-  return failed.length > 0 ? { ...failure, causes: distinct(byCheck.flatMap(({ all }) => all)) } : failure;
-}
-
-/** The failure, from the leading cause of each failed check. */
-async function chiefOf(
-  causes: readonly (Cause & { of: CheckKind })[],
-  evidence: FullEvidence,
-  checks: readonly CountedCheck[],
-  findings: readonly Finding[],
-): Promise<Failure> {
+  const causes = checks
+    .filter(({ passed }) => passed === false)
+    .flatMap((check) =>
+      causesOf(check, evidence)
+        .slice(0, 1)
+        .map(({ call: _, ...cause }) => ({ of: check.kind, ...cause })),
+    );
   const [deed] = causes
     .filter(({ kind }) => WRONG_DEEDS.includes(kind))
     .sort(

@@ -11,7 +11,7 @@ import { customChecks } from "./custom.js";
 import type { FullEvidence, GraderCheck } from "./evidence.js";
 import { gatherEvidence } from "./evidence.js";
 import type { CountedCheck } from "./failure.js";
-import { failureOf, failureOfEnding } from "./failure.js";
+import { allCauses, failureOf, failureOfEnding } from "./failure.js";
 import type { Judging } from "./judging.js";
 import { withRuling } from "./judging.js";
 import { outputsCheck } from "./outputs.js";
@@ -110,6 +110,7 @@ export async function grade(
   const shortfall = status !== "passed" && {
     progress: await progressOf(evidence, counted),
     failure: { ...(await failureOf(evidence, counted, findings)), ...backgroundOf(evidence) },
+    causes: allCauses(evidence, counted),
   };
   const judgeUsage = ruled?.judgeUsage;
   return { status, progress: 1, ...shortfall, checks, findings, ...(judgeUsage?.calls && { judgeUsage }) };

@@ -73,14 +73,12 @@ export interface Failure {
   explanation?: string;
   /** How far the agent got with each document that the task needs. */
   documents?: Record<string, Retrieval>;
-  /** All that the checks found wrong, in the order of the conversation, and then what was left undone. */
-  causes?: FailureCause[];
 }
 
-export type FailureCause = Pick<Failure, "kind" | "message" | "detail"> & {
+export interface FailureCause extends Pick<Failure, "kind" | "message" | "detail"> {
   /** The arguments that were called for, and those of the call that was made in their place, if any was. */
   call?: { tool: string; expected: JsonObject; actual?: JsonObject };
-};
+}
 
 /** `listed`: a search showed it, and the agent did not open it. */
 export type Retrieval = "given" | "read" | "listed" | "unseen";
@@ -90,6 +88,8 @@ export interface Verdict {
   /** From 0 for nothing achieved to 1 for a pass. Episodes of an earlier release lack this and `failure`. */
   progress?: number;
   failure?: Failure;
+  /** All that the checks found wrong, in the order of the conversation, and then what was left undone. */
+  causes?: FailureCause[];
   checks: CheckResult[];
   findings: Finding[];
   judgeUsage?: Usage;

@@ -31,7 +31,7 @@ export function outlineOf(record: EpisodeRecord): Outline {
     behaviour,
     judgeUsage,
     progress,
-    failure: failure && { ...failure, explanation: undefined, documents: undefined, causes: undefined },
+    failure: failure && { ...failure, explanation: undefined, documents: undefined },
     checks: record.checks.map(({ kind, name, passed, counts }) => ({ kind, name, passed, counts })),
     findings: record.findings.map(({ detail: _, ...finding }) => finding),
     notUnderstood: notes.filter((note) => note.startsWith("not understood")).length,

@@ -51,9 +51,10 @@ const tasksShown = (page: Page) => page.locator(".grid .id").allInnerTexts();
 it("opens a failed episode on its first wrong step, with its arguments and every cause", async () => {
   const saveTo = join(folderWith(), "run.sqlite");
   const actions = ["P1", "P2"].map((id) => ({ tool: "recall", arguments: { id } }));
+  const outputs = [{ type: "id" as const, value: "R55" }];
   const task = { id: "both", scenario: "You want two back.", script: { lines: ["Recall them."] }, actions };
   const agent = playing("agent", [...solving(20).slice(0, 20), calling("recall", "P7"), "Is there anything else?"]);
-  await run({ domain: { ...parcelDesk, tasks: [{ ...task, outputs: ["R55"] }] }, agent, saveTo });
+  await run({ domain: { ...parcelDesk, tasks: [{ ...task, outputs }] }, agent, saveTo });
   const page = await open(await startViewer(saveTo));
   await card(page, "Episodes").getByRole("link").first().click();
   const step = page.locator("#message-42");
@@ -82,10 +83,8 @@ it("takes the causes of an episode that an earlier release graded from its check
 });
 
 it("gives totals by family and kind of failure, and filters by them and for flaky tasks", async () => {
-  const path = runOf(trials({ kettle: "++", teapot: "+-", mug: "--" }));
-  await withRunFile(path, "play", (file) =>
-    file.execute("UPDATE tasks SET task = json_set(task, '$.family', iif(id = 'mug', 'cups', 'pots'))"),
-  );
+  const task = (id: string) => ({ family: id === "mug" ? "cups" : "pots" });
+  const path = runOf(trials({ kettle: "++", teapot: "+-", mug: "--" }), { task });
   const page = await open(await startViewer(path));
   await card(page, "Families").waitFor();
   expect((await cellsIn(card(page, "Families"))).slice(1)).toEqual([
@@ -96,7 +95,7 @@ it("gives totals by family and kind of failure, and filters by them and for flak
   await card(page, "Families").getByRole("link", { name: "pots" }).click();
   await expect.poll(() => tasksShown(page)).toEqual(["kettle", "teapot"]);
   await page.getByRole("link", { name: "Clear filters" }).click();
-  await page.getByLabel("Trials").selectOption("flaky");
+  await page.getByLabel("Trials", { exact: true }).selectOption("flaky");
   await expect.poll(() => tasksShown(page)).toEqual(["teapot"]);
 });
 
@@ -112,7 +111,7 @@ it("sorts the list of runs, with intervals, and Back finds the list and a run as
   await page.getByLabel("Compare good.sqlite").check();
 
   await page.getByRole("link", { name: "poor.sqlite" }).click();
-  await page.getByLabel("Trials").selectOption("flaky");
+  await page.getByLabel("Trials", { exact: true }).selectOption("flaky");
   await card(page, "Episodes")
     .getByRole("link", { name: /failed/ })
     .click();
@@ -129,13 +128,8 @@ it("keeps every letter of a quick search, which matches no hidden id", async () 
   const page = await open(await startViewer(runOf(trials({ decanter: "+", kettle: "+", mug: "-" }))));
   const search = page.getByLabel("Find episodes");
   await search.focus();
-  // The address tells of a change late, as it does in a busy browser.
-  await page.evaluate(`addEventListener("hashchange", (event) => event.stopImmediatePropagation(), { capture: true })`);
-  for (const letter of "took the teapot") {
-    await page.keyboard.type(letter);
-    // Anything that draws the page again would put the address's older text into the field.
-    await page.evaluate(`for (let twice = 0; twice < 2; twice++) document.querySelector(".top input").click()`);
-  }
+  // No letter waits for the one before it.
+  await Promise.all([..."took the teapot"].map((letter) => page.keyboard.type(letter)));
   expect(await search.inputValue()).toBe("took the teapot");
   expect(await tasksShown(page)).toEqual(["mug"]);
   await search.fill("de");

@@ -24,7 +24,7 @@ function failedChecks({ checks, findings }: Verdict): Cause[] {
 /** Every reason why an episode did not pass, led by its failure. */
 export function causesIn(verdict: Verdict): Cause[] {
   const { failure } = verdict;
-  const found = failure?.causes ?? failedChecks(verdict);
+  const found = verdict.causes ?? failedChecks(verdict);
   if (!failure) return found;
   const { kind, message, detail } = failure;
   // Grading may have given the cause another kind, or a message where it had none.
