@@ -177,7 +177,7 @@ function Runs({ folder, runs, route, blind }: Listing & Props) {
           No runs yet. Make one with <code>tausim run --domain retail</code>, and it appears here.
         </Notice>
       ) : (
-        <div class="card">
+        <div class="card runs">
           <Table head={head} rows={rows} />
           {shown.length === 0 && <p class="muted">No run matches.</p>}
         </div>

@@ -4,11 +4,13 @@ import { addressOf } from "../src/report/page/address.js";
 import { highestK, type Section, sectionsOf } from "../src/report/table/sections.js";
 import type { Table as RunTable, TableRow } from "../src/report/table/table.js";
 import { useData } from "./data.js";
-import { Await, Card, Notice, Table } from "./parts.js";
+import { Await, Card, Table } from "./parts.js";
 import { Costs } from "./plots/costs.js";
 import { Curves } from "./plots/curves.js";
 import { go, linkTo, type Route } from "./route.js";
 import { useScrollMemory } from "./scroll.js";
+
+const WARNINGS_IN_SIGHT = 3;
 
 /** A section of `tausim table`. A row that is about one run leads to it. */
 function SectionCard({ section: { title, rows, note }, runs }: { section: Section; runs: TableRow[] }) {
@@ -87,7 +89,14 @@ function Sections({ table, route }: { table: RunTable; route: Route }) {
           </select>
         )}
       </header>
-      {warnings.length > 0 && <Notice tone="warning">{warnings.map(({ text }) => text).join("\n")}</Notice>}
+      {warnings.length > 0 && (
+        <details class="notice warning" open={warnings.length <= WARNINGS_IN_SIGHT}>
+          <summary>These runs may not compare ({plural(warnings.length, "warning")})</summary>
+          {warnings.map(({ text }) => (
+            <p key={text}>{text}</p>
+          ))}
+        </details>
+      )}
       {scores}
       {groupBy(rows, ({ domain }) => domain).map((runs) => (
         <Plots key={runs[0].domain} {...{ runs, names, k }} />

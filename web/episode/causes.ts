@@ -28,6 +28,6 @@ export function causesIn(verdict: Verdict): Cause[] {
   if (!failure) return found;
   const { kind, message, detail } = failure;
   // Grading may have given the cause another kind, or a message where it had none.
-  const same = found.find((cause) => cause.detail === detail && (cause.message ?? message) === message);
+  const same = found.find((cause) => cause.detail.includes(detail) && (cause.message ?? message) === message);
   return [{ ...same, kind, message, detail, isFirst: true }, ...found.filter((cause) => cause !== same)];
 }
