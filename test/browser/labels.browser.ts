@@ -68,6 +68,20 @@ describe("two people", () => {
   });
 });
 
+it("moves the labels that someone made before giving a name to that name, on request", async () => {
+  const path = longRun();
+  const page = await reading(await startViewer(path));
+  await page.keyboard.type("2cj3");
+  await signAs(page, "Ada");
+  await page.getByRole("button", { name: "Move your 2 unnamed labels" }).click();
+  await expect
+    .poll(() => labelsIn(path))
+    .toEqual([
+      { episode: "e0", source: "human", annotator: "Ada", label: { simulatorError: "minor", cause: "agent" } },
+      { episode: "e1", source: "human", annotator: "Ada", label: { simulatorError: "critical" } },
+    ]);
+});
+
 it("does not undo in one tab what the same person set in another", async () => {
   const path = longRun();
   const url = await startViewer(path);

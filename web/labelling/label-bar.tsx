@@ -1,6 +1,7 @@
 import { useRef } from "preact/hooks";
 import type { Label } from "../../src/annotate/labels.js";
 import { CAUSES, ENDINGS, ERROR_KINDS, SEVERITIES, type Severity, wordsOf } from "../../src/annotate/vocabulary.js";
+import { plural } from "../../src/base/text.js";
 import { useKeys } from "../keys.js";
 import { Choice } from "./choice.js";
 import type { Labels } from "./labels.js";
@@ -57,9 +58,9 @@ export function LabelBar({ episode, chosen, labels }: Props) {
     M: unmark,
     n: () => note.current?.focus({ preventScroll: true }),
   });
-  const isLabelled = Object.values(label).some((value) => value !== undefined);
+  const unsigned = labels.unsigned().length;
   const delay = labels.delay(episode);
-  const [state, tone] = delay ? DELAYS[delay] : isLabelled ? ["Saved", "good"] : [];
+  const [state, tone] = delay ? DELAYS[delay] : labels.own(episode) ? ["Saved", "good"] : [];
   return (
     <section class="label-bar" aria-label="Label">
       <div class="field">
@@ -131,6 +132,11 @@ export function LabelBar({ episode, chosen, labels }: Props) {
           <option key={name} value={name} />
         ))}
       </datalist>
+      {unsigned > 0 && (
+        <button type="button" class="sign" onClick={labels.sign}>
+          Move your {plural(unsigned, "unnamed label")} to this name
+        </button>
+      )}
       <output class={tone}>{state}</output>
     </section>
   );

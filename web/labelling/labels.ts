@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import type { Label, LabelEntry } from "../../src/annotate/labels.js";
-import { groupBy } from "../../src/base/collections.js";
+import { definedFields, groupBy } from "../../src/base/collections.js";
 import { addressOf } from "../../src/report/page/address.js";
 import { edited } from "../../src/report/page/label-edit.js";
 import { useData } from "../data.js";
@@ -19,11 +19,16 @@ export interface Labels {
   change(episode: string, fields: Label): void;
   /** Why the annotator's own label is not in the file yet. */
   delay(episode: string): "saving" | "failed" | undefined;
+  /** The episodes that the annotator labelled before giving a name, and has no label on since. */
+  unsigned(): string[];
+  /** Moves those labels to the name. */
+  sign(): void;
 }
 
 export function useLabels(run: string, origin = ""): Labels {
   const { value: stored, askedAt = 0 } = useData<LabelEntry[]>(addressOf("labels", { run }));
   const annotator = useAnnotator();
+  const { name, standIn } = annotator;
   const waiting = outbox.use();
   const { byEpisode, people } = useMemo(
     () => ({
@@ -32,23 +37,37 @@ export function useLabels(run: string, origin = ""): Labels {
     }),
     [stored],
   );
-  const placeOf = (episode: string) => ({ run, origin, episode, annotator: annotator.name });
-  const isOwn = (entry: LabelEntry) => entry.source === "human" && entry.annotator === annotator.name;
+  const placeOf = (episode: string, by = name) => ({ run, origin, episode, annotator: by });
+  const isBy = (by: string) => (entry: LabelEntry) => entry.source === "human" && entry.annotator === by;
+  const labelOf = (episode: string, by = name) => {
+    const key = keyOf(placeOf(episode, by));
+    // What was entered here outranks the page's copy of the file, until that copy is the newer one.
+    const edits = [delivered.get(key)?.filter(({ at }) => at >= askedAt) ?? [], waiting.get(key) ?? []].flat();
+    const label = definedFields(edits.reduce(edited, byEpisode.get(episode)?.find(isBy(by))?.label));
+    return Object.keys(label).length > 0 ? label : undefined;
+  };
+  const unsigned = () =>
+    (stored ?? [])
+      .filter(isBy(standIn))
+      .flatMap(({ episode }) => (labelOf(episode, standIn) && !labelOf(episode) ? episode : []));
   return {
     annotator,
     people,
-    isLoaded: stored !== undefined && annotator.name !== "",
-    own(episode) {
-      const key = keyOf(placeOf(episode));
-      // What was entered here outranks the page's copy of the file, until that copy is the newer one.
-      const edits = [delivered.get(key)?.filter(({ at }) => at >= askedAt) ?? [], waiting.get(key) ?? []].flat();
-      return edits.reduce(edited, byEpisode.get(episode)?.find(isOwn)?.label);
-    },
-    others: (episode) => byEpisode.get(episode)?.filter((entry) => !isOwn(entry)) ?? [],
+    isLoaded: stored !== undefined && name !== "",
+    own: (episode) => labelOf(episode),
+    others: (episode) => byEpisode.get(episode)?.filter((entry) => !isBy(name)(entry)) ?? [],
     change: (episode, fields) => post(placeOf(episode), fields),
     delay(episode) {
       const key = keyOf(placeOf(episode));
       return failures.has(key) ? "failed" : waiting.has(key) ? "saving" : undefined;
+    },
+    unsigned,
+    sign() {
+      for (const episode of unsigned()) {
+        const label = labelOf(episode, standIn) ?? {};
+        post(placeOf(episode), label);
+        post(placeOf(episode, standIn), Object.fromEntries(Object.keys(label).map((field) => [field, undefined])));
+      }
     },
   };
 }
