@@ -207,6 +207,8 @@ it.each([1280, 390])("stays put while a note or a name is typed, in a window %i 
   const page = await reading(await startViewer(path));
   await page.setViewportSize({ width, height: 720 });
   await page.evaluate("scrollTo(0, 900)");
+  const place = () => scrolled(page).then(() => page.locator("#message-20").boundingBox());
+  const before = await place();
   const note = "It asked twice.\nThen it left.";
   await pressKeys(page, "n");
   await page.keyboard.type(note);
@@ -214,7 +216,7 @@ it.each([1280, 390])("stays put while a note or a name is typed, in a window %i 
   expect(await isInSight(page.getByRole("textbox", { name: "Note" }))).toBe(true);
   await pressKeys(page, "Tab");
   await page.keyboard.type("Ada");
-  expect(await scrolled(page)).toBe(900);
+  expect((await place())?.y).toBeCloseTo(before!.y, -1);
   expect(await labelsIn(path)).toMatchObject([{ label: { note } }]);
 });
 
