@@ -64,7 +64,23 @@ describe("stored settings", () => {
       tau2Python: "python3",
       models: { agent: { model: "claude-x" } },
     });
-    expect(models.agent).toEqual({ model: "claude-x" });
+    expect(models.agent).toEqual({ model: "claude-x", api: "chat" });
+  });
+
+  it.each([{ model: "azure/x" }, { model: "x", args: { custom_llm_provider: "bedrock" } }])(
+    "of the first release go on at their gateway with %j",
+    async (stored) => {
+      const baseUrl = "http://gateway.invalid/v1";
+      const once = await judgeAfter({ ...stored, baseUrl }, undefined);
+      for (const settings of [once, await judgeAfter(once!, undefined)])
+        expect(resolveTarget("judge", settings!, {})).toMatchObject({ model: stored.model, baseUrl });
+    },
+  );
+
+  it("of a new run on Azure stay there when it is resumed", async () => {
+    const begun = settled("judge", { model: "azure/x", baseUrl: "http://azure.invalid" }, {});
+    const { baseUrl } = resolveTarget("judge", (await judgeAfter(begun, undefined))!, {});
+    expect(baseUrl).toBe("http://azure.invalid/openai/v1");
   });
 
   it("of the first release go on by chat, even when the model is named again", async () => {

@@ -25,6 +25,9 @@ function addressIn(env: NodeJS.ProcessEnv, role: string, { model, args }: ModelS
   });
 }
 
+const isAzure = ({ model }: ModelSettings) => model.startsWith("azure/");
+const isRouted = (settings: ModelSettings) => isAzure(settings) || Boolean(settings.args?.custom_llm_provider);
+
 function isAnthropic(role: string, settings: ModelSettings): boolean {
   const [url, custom] = [urlOf(settings), textIn(settings.args?.custom_llm_provider)];
   if (url && !custom) return URL.canParse(url) && new URL(url).origin === new URL(ANTHROPIC.baseUrl).origin;
@@ -38,8 +41,15 @@ function isAnthropic(role: string, settings: ModelSettings): boolean {
 export function settled(role: string, settings: ModelSettings, env: NodeJS.ProcessEnv = process.env): ModelSettings {
   if (settings.inCode) return settings;
   const baseUrl = urlOf(settings) ? undefined : addressIn(env, role, settings);
-  const api = settings.api ?? (isAnthropic(role, settings) ? "messages" : undefined);
+  const api = settings.api ?? (isAnthropic(role, settings) ? "messages" : isRouted(settings) ? "chat" : undefined);
   return { ...settings, ...(baseUrl && { baseUrl }), ...(api && { api }) };
+}
+
+/** Stored settings that are routed and have no API are the first release's, which read neither sign. They go on so. */
+export function asBegun(settings: ModelSettings): ModelSettings {
+  if (settings.api || !isRouted(settings)) return settings;
+  const { custom_llm_provider: _, ...args } = settings.args ?? {};
+  return { ...settings, args: isAzure(settings) ? { ...args, custom_llm_provider: "openai" } : args };
 }
 
 /** Stored settings without what was settled for their model, which another model must not inherit. */

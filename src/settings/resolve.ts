@@ -9,7 +9,7 @@ import type { Place } from "../input/parse.js";
 import { parseWith } from "../input/parse.js";
 import { readText, trimmedLines } from "../input/text.js";
 import type { ModelSettings } from "../llm/settings.js";
-import { settled, unsettled } from "../llm/settle.js";
+import { asBegun, settled, unsettled } from "../llm/settle.js";
 import { BUNDLED, domainOf } from "../load/bundled.js";
 import { readBudgets } from "../load/dataset.js";
 import { checksSchema } from "../load/domain-shape.js";
@@ -96,10 +96,10 @@ function mergedModels(given: Options["models"] = {}, stored: Settings["models"] 
 function withModelsSettled(settings: Settings, stored: Settings["models"] = {}): Settings {
   const models = Object.entries(settings.models).map(([role, model]) => {
     const earlier: ModelSettings | undefined = Reflect.get(stored, role);
-    if (!model || (earlier?.model === model.model && !earlier.inCode)) return [role, model];
+    if (!model || (earlier?.model === model.model && !earlier.inCode)) return [role, model && asBegun(model)];
     const now = settled(role, model);
     // τ²-bench's requests are Chat Completions for every provider.
-    return [role, settings.tau2Python && !model.api ? { ...now, api: undefined } : now];
+    return [role, settings.tau2Python && !model.api && now.api ? { ...now, api: "chat" } : now];
   });
   return { ...settings, models: Object.fromEntries(models) };
 }
