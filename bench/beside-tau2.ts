@@ -44,12 +44,9 @@ async function compare(workload: Workload, tau2Data: string, python: string): Pr
   }
 
   const live = await workload.withModels(0, async (baseUrl) => {
-    const here = await ours(
-      ...runArguments(workload, workload.fresh("live.sqlite")),
-      ...modelFlags(baseUrl),
-      "--tau2-python",
-      python,
-    );
+    const play = (...more: string[]) =>
+      ours(...runArguments(workload, workload.fresh("live.sqlite")), ...modelFlags(baseUrl), ...more);
+    const [own, hosted] = [await play(), await play("--tau2-python", python)];
     const { seconds } = await theirs(
       "-m tau2.cli run --domain airline --agent-llm openai/agent --user-llm openai/user --max-concurrency 8 --save-to live".split(
         " ",
@@ -58,17 +55,29 @@ async function compare(workload: Workload, tau2Data: string, python: string): Pr
     );
     const { simulations } = JSON.parse(readText(join(data, "simulations/live/results.json")));
     const passed = listIn(simulations).filter((each) => objectIn(objectIn(each).reward_info).reward === 1).length;
-    return figures("Live airline", TASKS, here, { seconds, passed });
+    return [
+      ...figures("Live airline", TASKS, own, { seconds, passed }),
+      ...figures("The same with --tau2-python", TASKS, hosted, { seconds, passed }),
+    ];
   });
 
-  const results = objectIn(parseKeeping(readText(join(tau2Data, "../generated/banking.json.gz"))));
-  const simulations = listIn(results.simulations).filter((each) => objectIn(each).task_id !== JUDGED_TASK);
-  const file = workload.fresh("banking.json");
-  writeFileSync(file, stringifyKeeping({ ...results, simulations }));
-  const saveTo = ["--save-to", workload.fresh("banking.sqlite"), "--json"];
-  const here = await ours("regrade", file, ...workload.dataFlags, "--tau2-python", python, ...saveTo);
-  const { seconds, stdout } = await theirs([built("../../bench/regrade_in_tau2.py"), file]);
-  return [...live, ...figures("Regrading banking", simulations.length, here, { seconds, passed: Number(stdout) })];
+  async function regrading(what: string, recording: string, ...more: string[]): Promise<Figure[]> {
+    const results = objectIn(parseKeeping(readText(recording)));
+    const simulations = listIn(results.simulations).filter((each) => objectIn(each).task_id !== JUDGED_TASK);
+    const file = workload.fresh("results.json");
+    writeFileSync(file, stringifyKeeping({ ...results, simulations }));
+    const saveTo = ["--save-to", workload.fresh("regraded.sqlite"), "--json"];
+    const here = await ours("regrade", file, ...workload.dataFlags, ...more, ...saveTo);
+    const { seconds, stdout } = await theirs([built("../../bench/regrade_in_tau2.py"), file]);
+    return figures(what, simulations.length, here, { seconds, passed: Number(stdout) });
+  }
+
+  const banking = join(tau2Data, "../generated/banking.json.gz");
+  return [
+    ...live,
+    ...(await regrading("Regrading airline", workload.recording)),
+    ...(await regrading("Regrading banking with --tau2-python", banking, "--tau2-python", python)),
+  ];
 }
 
 /** Wall time with start-up, once each, since τ²-bench takes minutes. */

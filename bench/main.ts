@@ -23,7 +23,7 @@ const BENCHMARKS: [name: string, title: string, Benchmark][] = [
   ["hard", "Hard datasets", hard],
   ["scale", "More episodes", scale],
   ["viewer", "The viewer on 10,000 episodes", viewer],
-  ["tau2", "τ²-bench's own environments, beside τ²-bench", besideTau2],
+  ["tau2", "Beside τ²-bench", besideTau2],
 ];
 
 const names = BENCHMARKS.map(([name]) => name);
