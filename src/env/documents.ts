@@ -16,7 +16,7 @@ const MOST_TERMS = 32;
 const TITLE_WEIGHT = 4;
 const EXCERPT_WORDS = 18;
 
-export const headingOf = ({ id, title }: Omit<Document, "text">): string => `${id}: ${title}`;
+const headingOf = ({ id, title }: Omit<Document, "text">): string => `${id}: ${title}`;
 export const documentText = (document: Document): string => `${headingOf(document)}\n\n${document.text}`;
 
 function indexOf(documents: readonly Document[]) {

@@ -42,7 +42,7 @@ async function documentsAt(path: string): Promise<Document[]> {
   return rows.map(({ cells, line }) => parseWith(rowSchema, cells, { file: path, line }));
 }
 
-export async function documentsOf({ domain: { documents = [] }, folder, file }: DomainSource): Promise<Document[]> {
+async function documentsOf({ domain: { documents = [] }, folder, file }: DomainSource): Promise<Document[]> {
   const found =
     typeof documents === "string"
       ? await documentsAt(pathFrom(folder, documents))
