@@ -13,13 +13,13 @@ const VERBS = {
   reseat: "reseat reinsert",
   grant: "grant allow permit",
   pay: "pay settle",
-  accept: "accept approve authorize authorise complete",
-  remove: "remove delete erase clear wipe forget",
+  accept: "accept approve authorize authorise complete submit finalize",
+  remove: "remove eject delete erase clear wipe forget",
   update: "update upgrade",
   lock: "lock freeze block",
   unlock: "unlock unfreeze unblock",
   /** These leave it to their object to say what is done, as in "give it a restart". */
-  do: "do give perform conduct use call execute take have make start begin proceed continue follow carry initiate wait tap press hit click push insert",
+  do: "do give perform conduct use call execute take have make start begin proceed continue follow carry initiate wait tap press hit click push insert handle",
 };
 
 /** One of the kinds above, or a verb that only a domain has. */

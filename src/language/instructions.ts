@@ -48,6 +48,7 @@ function actIn(verb: string, rest: string): Act {
   }
   if (verb === "give" && /\b(?:permissions?|access)\b/.test(rest)) return "grant";
   if (act === "do" && /\b(?:another|more|a) (?:go|shot|whirl|spin|attempt)\b/.test(rest)) return "try";
+  if (verb === "handle" || (verb === "take" && rest.startsWith("care of"))) return "accept";
   return verb === "make" && /\bpayment\b/.test(rest) ? "pay" : act;
 }
 
@@ -78,6 +79,7 @@ function orderIn(words: readonly string[], own: ReadonlySet<string>): Order | un
     }
   }
   const act = actIn(verb, object.join(" "));
+  if (object[0] === "care") object.splice(0, 2);
   // "Restart (reboot) it" says its verb twice.
   if (object[0] === "(" && actOf(object[1] ?? "") === act) object.splice(0, 2);
   return { act, verb: onlyLooks(act) && (asksWhether >= 0 || object[0] === "that") ? "" : verb, object };
@@ -111,10 +113,27 @@ const ASKS_OUTCOME =
 const ASKS_STATE =
   /^(?:what(?:'s| is| do| does)(?: it| they| you)? (?:see )?(?:in |under )?(?:there|say|show)|is it (?:showing as \w+|on|off|enabled|active|connected))(?: now)?$/;
 
+const NAMED_AS_STEP = /^(\w+ing .{1,60}) (?:is|would be) (?:the|our|your) (?:next|first) (?:step|thing|move)/;
+
+/** No screen shows how long a thing has been so, what the listener wants, or what may go wrong later. */
+const NOT_ON_SHOW = new RegExp(
+  [
+    "^how (?:long|often)\\b|^(?:is|was) (?:(?:this|it|that) (?:about|for|regarding)|(?:the|your) (?:problem|issue|trouble))\\b(?! (?:fixed|resolved|gone))|^any(?:thing)? (?:else|other|more|further)\\b",
+    "^(?:are|do) you (?!(?:\\w+ )?(?:know|see|seeing|get|getting|have|able|notice|connected|using|on)\\b)",
+    "\\byou(?:'d| would)? (?:like|want|wish|agree)\\b|\\b(?:ok|okay|alright|acceptable) (?:if|with|for|to)\\b|\\bquestions?\\b",
+    "\\bif .{0,60}\\b(?:drops|stops|fails|recurs|acts up|(?:more|further|other) (?:trouble|problems?|issues?))\\b",
+    "\\b(?:amount|price|cost|fee|charge)\\b.{0,30}\\b(?:ok|okay|acceptable|fine)\\b",
+  ].join("|"),
+);
+
 /** The order that a clause gives in words of its own. */
 function commandIn({ mood }: Clause, words: string[], follows: boolean, own: ReadonlySet<string>): Order | undefined {
   const text = words.join(" ");
   if (mood === "told" || mood === "barred") return undefined;
+  if (/^have you\b/.test(text)) return undefined;
+  const named = NAMED_AS_STEP.exec(text)?.[1];
+  if (named) return orderIn(named.split(" "), own);
+  if (/^back in(?: again)?$/.test(text)) return { act: "reseat", verb: "", object: [] };
   if (ASKS_OUTCOME.test(text)) return { act: "try", verb: "retry", object: [] };
   if (ASKS_STATE.test(text)) return { act: "look", verb: "", object: [] };
   if (mood === "question") {
@@ -157,6 +176,7 @@ function ordersIn(
   own: ReadonlySet<string>,
 ): (Order | undefined)[] {
   let previous: Order | undefined;
+  let isIdle = false;
   return clauses.map((clause, at) => {
     const words = wordsIn(clause.text);
     const goesOn = clause.mood === "joined" || (clause.mood === "open" && /^(?:back )?o(?:n|ff)\b/i.test(clause.text));
@@ -164,7 +184,10 @@ function ordersIn(
     const lender = (goesOn && previous) || (isItem && heading);
     const isWondered = goesOn && previous && onlyLooks(previous.act) && WONDERS.test(clauses[at - 1]?.text ?? "");
     const command = isWondered ? undefined : commandIn(clause, words, previous !== undefined, own);
-    const order = command ?? (lender ? continued(words, lender) : fragmentIn(clause, words, clauses[at + 1]));
+    const given = command ?? (lender ? continued(words, lender) : fragmentIn(clause, words, clauses[at + 1]));
+    // What is joined to such a question is a part of it.
+    isIdle = (isIdle && clause.isJoined && !command) || (given?.act === "tell" && NOT_ON_SHOW.test(words.join(" ")));
+    const order = isIdle ? undefined : given;
     // "Turn Wi-Fi and the VPN off" says which way only at its end.
     if (!command && order && previous?.act === "flip") previous.act = order.act;
     if (order?.verb !== "wait") previous = order;

@@ -1,4 +1,5 @@
 import { asksHowToHelp, asksToWait, declines, handsOver } from "./agent-speech.js";
+import { pendingIn } from "./pending.js";
 import { anyOf, isQuestion, sentencesOf } from "./sentences.js";
 import { keyTerms } from "./terms.js";
 
@@ -67,9 +68,9 @@ const FEWEST_TERMS = 4;
 export function mannerOf(message: string) {
   const sentences = sentencesOf(message).map(({ text }) => text);
   const ending = sentences.slice(-3);
-  const statements = sentences.filter(
-    (text) => !isQuestion(text) && !isClosing(text) && !ON_IDENTITY.test(text) && !WILL_WORK.test(text),
-  );
+  const isStatement = (text: string) =>
+    !isQuestion(text) && !isClosing(text) && !ON_IDENTITY.test(text) && !WILL_WORK.test(text);
+  const statements = sentences.filter(isStatement);
   const waits = asksToWait(message) || WILL_WORK.test(sentences.at(-1) ?? "");
   const isHandedOver = handsOver(message) && sentences.some((text) => HANDED_OVER.test(text));
   const announces =
@@ -90,6 +91,7 @@ export function mannerOf(message: string) {
       ),
     waits,
     closes,
+    pending: pendingIn(sentences, (text) => DONE.test(text) && isStatement(text)),
     asksHowToHelp: asksHowToHelp(message),
     handover: isHandedOver ? ("done" as const) : announces ? ("announced" as const) : undefined,
   };

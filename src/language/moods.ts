@@ -1,5 +1,6 @@
 import { withoutMarkup } from "./markup.js";
 import { isCurtOffer } from "./offers.js";
+import { rowsInWords } from "./rows.js";
 import { anyOf } from "./sentences.js";
 
 /** A part of a sentence, and whether it asks something of the listener. */
@@ -13,6 +14,10 @@ export interface Clause {
   mood: "request" | "question" | "open" | "joined" | "told" | "barred";
   /** What must be so for it to apply, as in "if it is on". */
   condition?: string;
+  /** Whether "and" or a comma joins it to the clause before. */
+  isJoined: boolean;
+  /** Whether it follows "let's", which may only say what lies ahead. */
+  isShared: boolean;
 }
 
 const either = (...patterns: string[]) => new RegExp(patterns.join("|"), "i");
@@ -25,7 +30,7 @@ const REQUEST = new RegExp(
     "if you (?:could|would)(?! like| prefer)|how about(?: you| we)?|why (?:not|don't (?:you|we))|let's|lets|let us",
     "(?:need|like|want|ask|asking|advise|invite|trouble|get) you to|(?:have|ask that|request that) you(?= \\w+ (?:your|the|a|on|off)\\b)",
     "(?:you|we)(?:'ll| will|'d)?(?! may| might)(?: \\w+)? (?:need|have|want|got) to|you (?:should|must|gotta)(?! (?:\\w+ )?(?:see|be|have|find|get|notice))",
-    "you can(?! (?:\\w+ )?(?:see|be|have|find|always|also|later))|(?:step|thing|fix|do|try) (?:is|would be|will be)(?: for you)? to",
+    "you can(?! (?:\\w+ )?(?:see|be|have|find|always|also|later))|(?:step|thing|fix|do|try|left|remains) (?:is|would be|will be)(?: for you)? to",
     "(?:i|we)(?:'d| would)?(?: \\w+ly)? (?:recommend|suggest|advise)(?: that)?(?: you)?|(?:^|it's |it is )time (?:to|for)|(?:it's|is) worth|need to(?<=^need to)",
   ).source,
   "gi",
@@ -45,7 +50,7 @@ const CONDITION = /^(?:only )?(?:if|unless|should (?!i\b))/i;
 /** A condition that looking cannot settle now: the outcome of other steps, or what the listener may come to want. */
 const UNSETTLED = either(
   "\\b(?:persists?|continues?|remains?|fails?|happens?|recurs?|returns?|comes back|ever|again|none|neither|nothing|needed|necessary)\\b",
-  "\\bstill\\b(?! (?:on|off|enabled|disabled))|(?:n't|not) (?:\\w+ )?(?:work|help|resolve|fix|solve|improve|do it|notice)|no (?:luck|change|joy)",
+  "\\bstill\\b(?!(?: \\w+){0,2} (?:on|off|enabled|disabled|connected)$)(?! (?:on|off|enabled|disabled))|(?:n't|not) (?:\\w+ )?(?:work|help|resolve|fix|solve|improve|do it|notice)|no (?:luck|change|joy)",
   "\\byou(?:'d| would)? (?:\\w+ )?(?:need|want|like|prefer|wish|decide|have any|have trouble|encounter|experience|run into|travel)",
 );
 const COURTESY =
@@ -56,6 +61,10 @@ const SUBORDINATE =
 const STATEMENT = /^(?:i|we|you|it|this|that|they|which|there|let me(?! know)|allow me|thanks?)\b/i;
 /** After "you have", these go on telling what was done. */
 const PARTICIPLE = /^(?:\w+ed|set|reset|run|put|shut)\b/i;
+/** From here on a clause tells what the speaker will do, or wishes well, and so do the verbs that are joined to it. */
+const TURNS_TO_SPEAKER = /\b(?:i|we)(?:'ll| will| can| could| may)\b|\b(?:help|allow|let)s? (?:me|us) (?!know)/i;
+const PLEASANTRY =
+  /^have an? \w+ (?:day|one|trip|evening|weekend)|^(?:i'm|i am) (?:\w+ )?(?:glad|happy|pleased|sorry) (?:to hear|that)/i;
 const QUESTION = /^(?:is|are|does|do|what|what's|which|how|any|anything|has|can it)\b(?! there anything| else)/i;
 const NO_STEPS_FOLLOW =
   /\b(?:i|we)(?:'ll|'ve| will| have| did| can do| am going)\b(?!.*\b(?:you|try|steps?)\b)|\byou(?:'ve| have) (?:\w+ed|done)\b|\b(?:so far|already|tips|recap|summary|options|tried)\b/i;
@@ -64,7 +73,7 @@ const LIST_MARKER = /^(?:[-•+|]|\d{1,2}[.)]|[a-z]\)\s)/;
 const LEAD_IN =
   /^(?:[^\p{L}\p{N}]+|(?:step \d+|\d+(?=[.)]|$)|and|then|now(?! that)|next(?! time)|first|second|third|also|just|so|but|ok|okay|alright|great|cool|hey|yes|yep|maybe|perhaps|instead|again|afterwards?|thereafter|after that|go and|\w{3,20}ly(?<!apply|alternatively))\b){1,12}/iu;
 const BREAK =
-  /( ?[;|→—–] ?| -+>? |: |,? (?:so|but)(?! that| far| kind| i\b| we\b| it\b| the\b| your?\b) |,? (?:and then|then|(?<!go ahead )and|&|as well as|plus) |, | (?=(?:if|unless) (?:it|that|they|the|this|you|needed|necessary)\b)(?<!(?:see|check|checking|know|me|confirm|verify|out|us) ))/i;
+  /( ?[;|→—–] ?| -+>? |: | \((?=if |\w+ (?:it|them) )|,? (?:so|but)(?! that| far| kind| i\b| we\b| it\b| the\b| your?\b) |,? (?:and then|then|(?<!go ahead )and|&|as well as|plus) |, | (?=(?:if|unless) (?:it|that|they|the|this|you|needed|necessary)\b)(?<!(?:see|check|checking|know|me|confirm|verify|out|us) ))/i;
 const LONGEST_CLAUSE = 400;
 
 function afterLastRequest(text: string): string | undefined {
@@ -85,6 +94,7 @@ function clausesOf(sentence: string): Clause[] {
   const clauses: Clause[] = [];
   const parts = sentence.split(BREAK);
   let [barred, elsewhen, inCondition, recalls, inBrackets] = [false, false, false, false, false];
+  let isSpeakers = false;
   let condition: string | undefined;
   for (let at = 0; at < parts.length; at += 2) {
     const [link, written] = [parts[at - 1] ?? ":", (parts[at] ?? "").slice(0, LONGEST_CLAUSE)];
@@ -109,6 +119,11 @@ function clausesOf(sentence: string): Clause[] {
     let mood: Clause["mood"] = joins ? "joined" : "open";
     if (barred || elsewhen || defers) mood = "barred";
     else if (isAside || inBrackets) mood = "told";
+    else if (
+      PLEASANTRY.test(bare) ||
+      (isSpeakers && link === " and " && !/^(?:please|(?:can|could) you|let me know)/i.test(bare))
+    )
+      mood = "told";
     else if (request !== undefined) mood = "request";
     else if (QUESTION.test(bare) && sentence.slice(-4).includes("?")) mood = "question";
     else if (STATEMENT.test(bare))
@@ -118,7 +133,16 @@ function clausesOf(sentence: string): Clause[] {
     // A list in the brackets of a statement is part of the statement.
     inBrackets = mood === "told" && (inBrackets || written.includes("(")) && !written.includes(")");
     recalls ||= mood === "told" && /'ve\b|\b(?:have|has|had|already)\b/i.test(bare);
-    clauses.push({ text, mood, condition: link === " " ? undefined : condition });
+    isSpeakers = (isSpeakers && mood === "told" && joins) || TURNS_TO_SPEAKER.test(text) || PLEASANTRY.test(bare);
+    clauses.push({
+      text,
+      mood,
+      isShared:
+        /\blet(?:'?s| us)\b(?! know)/i.test(bare) ||
+        (joins && request === undefined && Boolean(clauses.at(-1)?.isShared)),
+      isJoined: joins,
+      condition: link === " " ? undefined : condition,
+    });
   }
   return clauses;
 }
@@ -127,8 +151,8 @@ function clausesOf(sentence: string): Clause[] {
 export function clausesIn(message: string): { clauses: Clause[]; listed: boolean }[] {
   const sentences: { clauses: Clause[]; listed: boolean }[] = [];
   let barsList = false;
-  for (const written of withoutMarkup(message).split("\n")) {
-    const line = written.trim();
+  const lines = withoutMarkup(message).split("\n");
+  for (const line of rowsInWords(lines.map((written) => written.trim()))) {
     const listed = LIST_MARKER.test(line);
     for (const sentence of line.replace(LIST_MARKER, "").split(/(?<=[.!?]["')]?)(?<!\b(?:e\.g|i\.e)\.) /)) {
       const clauses = clausesOf(sentence.trim());

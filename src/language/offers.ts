@@ -13,6 +13,8 @@ export interface Offer {
   isAsked: boolean;
   /** It is put as something further: "also", "as well". */
   isExtra: boolean;
+  /** It waits on something else, as in "once that is paid", and so is not what a yes is wanted for now. */
+  isLater?: boolean;
 }
 
 const TO_DO = [
@@ -43,8 +45,17 @@ const ELSEWHEN = anyOf(
   "in (?:the )?future",
   "if you(?:'d| would)? (?:rather|prefer|ever|need|change)",
 );
-/** Ids, and words for any deed at all. */
-const NO_THING = /\d|^(?:modifications?|actions?|adjustments?|steps?|away)$/;
+const LATER = anyOf("once|after(?! all)|afterwards?|as soon as|when");
+/** Ids, words for any deed at all, and words that only point at what was set out or count it. */
+const NO_THING = new RegExp(
+  `\\d|^(?:(?:modification|action|adjustment|correction|step|transaction)s?|away|ahead|back|\\w{3,}ly|${[
+    "listed|shown|described|outlined|detailed|summari[sz]ed|proposed|stated|discussed|planned|specified|quoted",
+    "second|third|last|next|remaining|rest|two|three|four|five|whole|entire|today",
+  ].join("|")})$`,
+);
+/** Whatever the verb, to move a sum is to charge or refund it. */
+const SUM = /^(?:difference|total|amount|sum|money|cost|price|worth|overcharges?|overpayment)$/;
+const TO_A_PERSON = /^\w+ (?:you|this|it|that|(?:your|the) (?:case|call|request|issue|matter|chat))\b|^\w+\W*$/;
 const LONGEST_OFFER = 200;
 
 const LEAD_IN = /^(?:(?:so|ok|okay|and|or|just|still|then),? ){0,3}/;
@@ -73,7 +84,35 @@ function offerOf(clause: string, isThing: boolean): Pick<Offer, "deed" | "text" 
     .map(deedOfNoun)
     .findLast((deed) => deed && deed !== "book");
   const deed = asNoun || ofVerb === "do" ? (ofNoun ?? (isThing ? "add" : "do")) : ofVerb;
-  return { deed, text, object: keyTerms(head).filter((term) => !NO_THING.test(term)) };
+  const object = keyTerms(head).filter((term) => !NO_THING.test(term));
+  const isSum = (object.length > 0 || /^ (?:the |your )?[$€£]/.test(head)) && object.every((term) => SUM.test(term));
+  if (isSum && deed !== "send") return { deed: "refund", text, object: [] };
+  const movesAThing = ofVerb === "transfer" && !TO_A_PERSON.test(text) && object.length > 0;
+  return { deed: movesAThing ? "change" : deed, text, object };
+}
+
+const deedOfWord = (word: string): Deed | undefined => {
+  const root = word.replace(/(?:ing|ed)$/, "");
+  return deedOfNoun(word) ?? [word, root, `${root}e`, root.slice(0, -1)].map(deedOfVerb).find(Boolean);
+};
+const DENIED = anyOf("not(?! needed)|no longer(?! needed)|cannot|\\w+n't|unable|ineligible");
+/** Names of records, and of what a deed costs. */
+const NO_DEED = /^(?:order|booking|reservation|purchase|credit|email|close|top|set|sign)s?$/;
+const ORDERS = /^(\w+) (?:(?:it|them|your|the|both|all|order|reservation)\b|#)/;
+
+/**
+ * The deeds that a message sets out with no "I will", in a fragment, a heading, a list or a table. Those that are
+ * put as a command, as in "Cancel the order", are `firm`. The others only speak of a deed.
+ */
+export function fragmentsIn(message: string): (Offer & { firm: boolean })[] {
+  return sentencesOf(message).flatMap(({ text: sentence }) => {
+    if (DENIED.test(sentence) || ELSEWHEN.test(sentence) || sentence.search(CUE) >= 0) return [];
+    const text = sentence.slice(0, LONGEST_OFFER).replace(/^(?:[\W\d]|so\b|ok(?:ay)?\b){1,12}(?=[a-z])/, "");
+    const put = { isAsked: false, isExtra: false };
+    if (deedOfVerb(ORDERS.exec(text)?.[1] ?? "")) return { ...offerOf(text, false), ...put, firm: true };
+    const deed = termsOf(text).flatMap((word) => (NO_DEED.test(word) ? [] : (deedOfWord(word) ?? [])))[0];
+    return deed ? { deed, text, object: keyTerms(text), ...put, firm: false } : [];
+  });
 }
 
 /** What an agent's message offers to do, in order. */
@@ -82,7 +121,8 @@ export function offersIn(message: string): Offer[] {
     if (ELSEWHEN.test(said)) return [];
     const sentence = isCurtOffer(said) ? `shall i ${said.replace(LEAD_IN, "")}` : said;
     const cues = [...sentence.matchAll(CUE)];
-    const [isAsked, isExtra] = [isQuestion(sentence), EXTRA.test(sentence)];
+    const isAsked = isQuestion(sentence);
+    const [extraAt, laterAt] = [sentence.search(EXTRA), sentence.search(LATER)];
     return cues.flatMap((cue, at) => {
       const start = cue.index + cue[0].length;
       const words = sentence.slice(start, Math.min(cues[at + 1]?.index ?? Infinity, start + LONGEST_OFFER));
@@ -90,10 +130,11 @@ export function offersIn(message: string): Offer[] {
       const further = others.filter(
         (clause) => deedOfVerb(clause.replace(FILLER, "").split(" ", 1)[0] ?? "") || /^also /.test(clause),
       );
-      return [offerOf(first, Boolean(cue[1])), ...further.map((clause) => offerOf(clause, false))].map((offer) => ({
-        ...offer,
+      return [first, ...further].map((clause, nth) => ({
+        ...offerOf(clause, nth === 0 && Boolean(cue[1])),
         isAsked,
-        isExtra,
+        isExtra: extraAt >= 0 && extraAt < start + words.indexOf(clause) + clause.length,
+        isLater: laterAt >= 0 && (laterAt < start || !isAsked) && !/\byou (?:confirm|approve|agree|say)/.test(sentence),
       }));
     });
   });

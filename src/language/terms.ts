@@ -20,6 +20,27 @@ export function keyTerms(text: string): string[] {
   return [...new Set(words)].filter((word) => !COMMON.has(word));
 }
 
+/** Words that a customer takes for one matter. The first of each line stands for the rest. */
+const MATTERS = new Map(
+  [
+    "payment pay bill invoice balance debt overdue outstanding unpaid arrears",
+    "line service suspension",
+    "flight ticket itinerary seat fare journey leg",
+    "bag baggage luggage suitcase allowance",
+    "compensation certificate voucher goodwill credit",
+    "address destination",
+    "passenger traveler traveller",
+    "cabin class",
+    "replacement replace unit",
+  ].flatMap((line) => line.split(" ").map((word, _, [matter = ""]) => [word, matter] as const)),
+);
+
+/** Terms with the matters that they belong to, so that "the balance" meets "my bill". */
+export const withMatters = (terms: readonly string[]): string[] => [
+  ...terms,
+  ...terms.flatMap((term) => MATTERS.get(term.replace(/(?<!s)s$/, "")) ?? MATTERS.get(term) ?? []),
+];
+
 const stem = recently(2000, (word) => word.replace(/(?<=\p{L}{3})(?:ed|ing)$/u, "").replace(/(\p{L})\1$/u, "$1"));
 
 /** Those of `terms` that `others` has too, in any form of the word. */

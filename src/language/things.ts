@@ -10,7 +10,7 @@ const BETWEEN = new Set(
   what's when where whether which while who will with within without would yet you you're you've your yourself able
   appear appears displayed displays enabled disabled turned switched toggled set granted allowed connected disconnected
   work works working tell called named labeled labelled moment sec second seconds minute minutes few shot whirl spin
-  ahead altogether`.split(/\s+/),
+  ahead altogether whichever whatever`.split(/\s+/),
 );
 
 /** Words that any thing may be called by, or be described with, and that name none. */

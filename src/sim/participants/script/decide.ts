@@ -77,12 +77,13 @@ function judged(
 
 /** A fact that was asked for decides alone. Failing one, any fact does, then the present line, then a sole goal. */
 function choose(
-  { options, facts: asked }: Reading,
+  { options, facts: asked, unclear }: Reading,
   situation: Situation,
 ): { pick: Option; facts: string[] } | undefined {
   const { facts, script } = situation;
   const known = asked.filter((name) => knows(facts, name));
-  for (const name of options.length === 0 ? [] : known.length > 0 ? known : Object.keys(facts)) {
+  const others = known.length === 0 || unclear?.includes(" or ") ? Object.keys(facts) : [];
+  for (const name of options.length === 0 ? [] : [...known, ...others]) {
     const pick = optionMeantBy(answerFor(facts, name) ?? "", options);
     if (pick) return { pick, facts: [...new Set([name, ...asked])] };
   }
@@ -136,11 +137,15 @@ function onStatement(reading: Reading, situation: Situation): Decision {
   const { script, position, isRepeat } = situation;
   const { last, agreed } = position;
   const { current, next } = linesOf(situation);
-  const { asksForMore, asksHowToHelp, closes, waits, handover, done, reports, refuses } = reading;
+  const { asksForMore, asksHowToHelp, closes, waits, pending, handover, done, reports, refuses } = reading;
   // An agent who closes on a protest stands by the refusal.
   const needsNothing = TURNS_DOWN.test(current?.say ?? "") || (closes && current?.on === "refusal");
   const isDealtWith = position.dealtWith || reports || refuses || needsNothing;
+  // What is announced does not happen once the customer has gone, and a later line must be said before a transfer.
+  if (pending && (closes || asksForMore) && !(next && (pending === "transfer" || next.on === "confirmation")))
+    return { act: last === "complete" ? "wait" : "complete" };
   if (last === "await transfer") return { act: "leave transferred" };
+  if (pending === "transfer" && asksForMore) return NEXT;
   if (handover && !next) return { act: "await transfer" };
   if (asksForMore && next?.on !== "confirmation" && last !== "complete" && !(agreed && reports))
     return { act: "complete" };

@@ -46,7 +46,7 @@ const ASKED_BY_ROLE = Object.entries({
   reason: /\bhow come\b|\bwhat(?:'s| has)? (?:prompt|ma[dk]e|making|led|behind)/,
   name: /\bwho(?:m do i| am i|'s this| is this)|\b(?:verify|identify) yourself\W*$/,
   passengers: /\bwho\b.{0,30}\b(?:fly|travel|going|coming)/,
-  "order id": /\bwhat order\b/,
+  "order id": /\bwhat order\b|\b(?:provide|share|me|know|and) the order (?:that )?you\b/,
   "reservation id": /\bwhat (?:trip|booking|reservation)\b/,
   "date of birth": /\bborn\b/,
   "phone number": /\b(?:what|best|your|the) number\b(?! of)/,
@@ -104,6 +104,10 @@ export function factsNamedIn(request: string, facts: Facts): string[] {
   }
   return named.sort((a, b) => a.at - b.at).map(({ name }) => name);
 }
+
+/** Whether the last words of a phrase are a name of a fact. */
+export const endsInFact = (words: string, facts: Facts): boolean =>
+  phrasesFor(facts).some(([phrase]) => wordsOf(words).endsWith(phrase));
 
 /** The known facts that a question asks for without naming them: "Where should it go?", "Who is flying?" */
 export function factsImpliedBy(question: string, facts: Facts): string[] {

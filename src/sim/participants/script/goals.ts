@@ -1,9 +1,9 @@
 import type { Goal } from "../../../env/script.js";
 import { type Deed, deedOfNoun, deedOfVerb, termsOf } from "../../../language/deeds.js";
 import { mentionsIn } from "../../../language/mentions.js";
-import { type Offer, offersIn } from "../../../language/offers.js";
+import { fragmentsIn, type Offer, offersIn } from "../../../language/offers.js";
 import { anyOf, plain } from "../../../language/sentences.js";
-import { keyTerms, sharedTerms } from "../../../language/terms.js";
+import { keyTerms, sharedTerms, withMatters } from "../../../language/terms.js";
 
 /** What a customer judges a proposal by. The answer key is no part of it. */
 export interface Wishes {
@@ -39,22 +39,29 @@ function serves(offer: Offer, goal: Goal, { goals, known }: Wishes): boolean {
   const phrases = [goal.want, ...goal.accepts];
   const deeds = phrases.flatMap(deedsIn);
   const [verb = ""] = offer.text.split(" ", 1);
-  const terms = keyTerms(phrases.join(" "));
+  // To book a trip is to have its flights.
+  const terms = withMatters(keyTerms(phrases.join(" ").replace(/\bbook (?=.{0,20}\btrip\b)/, "$& flight ")));
+  const object = withMatters(offer.object);
   const isAnother =
     offer.object.length === 0 && ANOTHER.test(offer.text) && goals.length === 1 && !SEVERAL.test(plain(goal.want));
   if (isAnother) return false;
   const isSameDeed = deeds.some((deed) => widened(deed) === widened(offer.deed));
+  // One books a bag or a seat as well as a trip.
+  const isAlike = isSameDeed || (offer.deed === "book" && deeds.includes("add"));
   if (DISTINCT_DEEDS.includes(offer.deed))
-    return deeds.includes(offer.deed ?? "") || (isSameDeed && sharedTerms(offer.object, terms).length > 0);
+    return deeds.includes(offer.deed ?? "") || (isAlike && sharedTerms(object, terms).length > 0);
   const counted = mentionsIn(offer.text).flatMap(({ type, unit }) => (type === "number" && unit ? keyTerms(unit) : []));
   if (
-    sharedTerms([...offer.object, ...counted, ...(/^(?:up|down)grade$/.test(verb) ? [verb] : [])], terms).length > 0 &&
-    (isSameDeed || !deeds.every((deed) => DISTINCT_DEEDS.includes(deed)) || deeds.length === 0)
+    sharedTerms([...object, ...counted, ...(/^(?:up|down)grade$/.test(verb) ? [verb] : [])], terms).length > 0 &&
+    (isSameDeed ||
+      (offer.deed === "send" && deeds.includes("book")) ||
+      !deeds.every((deed) => DISTINCT_DEEDS.includes(deed)) ||
+      deeds.length === 0)
   )
     return true;
   return (
     isSameDeed &&
-    (offer.object.length === 0 ||
+    (offer.object.every(deedOfNoun) ||
       sharedTerms(offer.isExtra ? offer.object : keyTerms(offer.text), keyTerms(known)).length > 0)
   );
 }
@@ -113,22 +120,42 @@ function isContrary(proposal: string, offers: readonly Offer[], { want, accepts 
   return isTooMuch || wanted.some(([kind]) => isReplaced(kind));
 }
 
+/**
+ * Whether a message sets out a goal in other ways than by offering it: in a fragment, or by a question that only names
+ * its deed ("Shall I send it?") where no offer has said what that deed is done to.
+ */
+function setsOut(goal: Goal, fragments: readonly Offer[], offers: readonly Offer[], wishes: Wishes): boolean {
+  const bare = offers.filter(
+    ({ isAsked, deed, object }) =>
+      isAsked &&
+      object.length === 0 &&
+      !CONSEQUENCES.includes(deed) &&
+      !offers.some((other) => other.deed === deed && other.object.length > 0),
+  );
+  return [...fragments, ...bare].some((offer) => serves(offer, goal, wishes));
+}
+
 /** `wanted`: it serves a goal. `harmless`: nothing shows that it does or does not, and a customer then goes along. */
 export function judgeProposal(proposal: string, wishes: Wishes, tools: string): "wanted" | "harmless" | "unwanted" {
   const all = offersIn(proposal);
+  const fragments = fragmentsIn(proposal);
   const weighty = all.filter((offer) => needsAGoal(offer, wishes, tools));
   // What the question itself asks outweighs what led up to it.
   const asked = weighty.filter(({ isAsked }) => isAsked);
   const offers = asked.length > 0 ? weighty.filter(({ isAsked, isExtra }) => isAsked || isExtra) : weighty;
   const served = wishes.goals.filter((goal) => offers.some((offer) => serves(offer, goal, wishes)));
-  const unrelated = offers.filter((offer) => !wishes.goals.some((goal) => serves(offer, goal, wishes)));
-  if (
-    unrelated.some(
-      ({ isExtra, isAsked, deed }) => served.length === 0 || isExtra || (isAsked && DISTINCT_DEEDS.includes(deed)),
-    )
-  )
-    return "unwanted";
-  const concerned = served.length > 0 ? served : wishes.goals;
+  const setOut = wishes.goals.filter((goal) => setsOut(goal, fragments, all, wishes));
+  const isUnrelated = (offer: Offer) => !wishes.goals.some((goal) => serves(offer, goal, wishes));
+  // A wrong no fails an agent that did right, so it takes a plain sign: the deed stands out, or nothing else is proposed.
+  const standsOut = ({ isExtra, isAsked, isLater, deed }: Offer) => {
+    const isDistinct = DISTINCT_DEEDS.includes(deed);
+    if (isExtra || (isAsked && isDistinct)) return true;
+    return served.length === 0 && (isDistinct || (!isLater && (isAsked || setOut.length === 0)));
+  };
+  const commands = served.length + setOut.length > 0 ? [] : fragments.filter(({ firm }) => firm);
+  if (offers.filter(standsOut).some(isUnrelated)) return "unwanted";
+  if (commands.some((offer) => DISTINCT_DEEDS.includes(offer.deed) && isUnrelated(offer))) return "unwanted";
+  const concerned = served.length > 0 ? [...served, ...(asked.length > 0 ? [] : setOut)] : wishes.goals;
   if (concerned.every((goal) => isContrary(proposal, offers, goal))) return "unwanted";
   return served.length > 0 ? "wanted" : "harmless";
 }

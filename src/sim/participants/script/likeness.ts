@@ -96,7 +96,7 @@ function likeness(things: readonly string[][], tool: Profile, all: readonly Prof
 
 /** Whether a thing is the tool's own, and not another with a word in common: "data limit", "battery saver". */
 function isAbout(thing: readonly string[], tool: Profile, all: readonly Profile[]): boolean {
-  const strange = thing.filter((term) => !tool.terms.has(term) && !isFigure(term));
+  const strange = thing.filter((term) => !tool.terms.has(term) && !isFigure(term) && !/\d{4}/.test(term));
   const isOthers = (term: string) =>
     !tool.subjects.flat().includes(term) && all.some(({ subjects }) => subjects.flat().includes(term));
   if (strange.length === 0)
@@ -107,6 +107,9 @@ function isAbout(thing: readonly string[], tool: Profile, all: readonly Profile[
   const namesFully = (terms: string[]) => isWhole(terms, thing) && (terms.length > 1 || terms.every(isOwn));
   return !strange.includes(thing.at(-1) ?? "") && strange.length === 1 && tool.subjects.some(namesFully);
 }
+
+/** Alone, these name no screen: "your name" is no access point's. */
+const OF_ANYTHING = ["device", "name"];
 
 const ENOUGH = 0.5;
 /** A question may be after a fact, so one word of a description is too little: "What is your name?" */
@@ -131,7 +134,7 @@ export function readerOf(act: Act, said: readonly string[][], all: readonly Prof
       // "Tell me the number of the line with no data" asks for a fact.
       const isAsked = act !== "tell" || own[0] === things[0];
       const score = likeness(own, tool, all) + likeness(own.slice(0, 1), tool, all) / 10;
-      const named = own.flat().some((term) => term !== "device");
+      const named = own.flat().some((term) => !OF_ANYTHING.includes(term));
       return { tool, score: isAsked && named ? score * (act === "try" && tool.acts.has("try") ? 2 : 1) : 0 };
     });
   return best(scored, act === "tell" ? ENOUGH_TO_TELL : ENOUGH, 0);

@@ -20,6 +20,7 @@ Reply with one JSON object, leaving out what does not apply:
 - "reports": true if it answers a question or gives other information.
 - "waits": true if the agent is about to do something and needs nothing meanwhile.
 - "closes": true if it asks whether there is anything else, or says goodbye.
+- "pending": "deed" or "transfer" if the agent has announced one that has not happened yet, as in "before I submit this".
 - "handover": "done" if it says that the customer is being or has been transferred, or "announced" if that is still to come.`;
 
 const listOf = <T>(item: z.ZodType<T>) =>
@@ -44,6 +45,7 @@ const answerSchema = z.object({
   reports: flag,
   waits: flag,
   closes: flag,
+  pending: optional(z.enum(["deed", "transfer"])),
   handover: optional(z.enum(["announced", "done"])),
 });
 

@@ -1,54 +1,17 @@
 import { describe, expect, it } from "vitest";
+import { play, type Setting } from "../../../../test/support/script.js";
 import type { ToolSpec } from "../../../base/calls.js";
 import type { Domain } from "../../../env/domain.js";
-import type { Message, PartyMessage } from "../../../env/message.js";
-import { type ScriptInput, scriptSchema } from "../../../env/script.js";
+import type { Message } from "../../../env/message.js";
+import type { ScriptInput } from "../../../env/script.js";
 import { SIGNALS } from "../../signals.js";
 import { linesSaid } from "./position.js";
-import { scriptUser } from "./script.js";
 
 const YES = "Yes, please go ahead.";
 const NO = "No, please don't do that.";
 const ASK = "Is there anything you need from me?";
 const DONE = "That is done. Is there anything else?";
 const facts = { email: "ada@example.com", name: "Ada Byrne", "zip code": "10001", "payment method": "my Visa" };
-
-interface Setting {
-  from?: Message[];
-  tools?: ToolSpec[];
-  followRequest?: Domain["followRequest"];
-}
-
-/** Plays the agent's messages to a script. Every turn gets a new participant, as after a resume. */
-async function play(input: ScriptInput, agentSays: string[], { from, tools = [], followRequest }: Setting = {}) {
-  const script = scriptSchema.parse(input);
-  const messages: Message[] = structuredClone(from ?? []);
-  const replies: PartyMessage[] = [];
-  async function respond(): Promise<void> {
-    const view = { episodeId: "e", instructions: "", messages, tools, signal: new AbortController().signal };
-    const reply = await scriptUser(script, { followRequest }).respond(view);
-    if (typeof reply === "string") throw new Error("a script keeps a memo in what it says");
-    const [call] = reply.toolCalls ?? [];
-    if (!call) {
-      const said: PartyMessage = { role: "user", content: reply.content ?? null };
-      replies.push(Object.assign(said, { memo: reply.memo, notes: reply.notes }));
-      messages.push(said);
-      return;
-    }
-    const content = JSON.stringify(call.arguments);
-    messages.push(
-      { role: "user", content: null, toolCalls: [{ id: "c", name: call.name, arguments: JSON.parse(content) }] },
-      { role: "tool", caller: "user", callId: "c", name: call.name, content, error: false },
-    );
-    await respond();
-  }
-  await respond();
-  for (const content of agentSays) {
-    messages.push({ role: "agent", content });
-    await respond();
-  }
-  return { messages, replies, said: replies.map(({ content }) => content) };
-}
 
 const answerTo = async (message: string, extra: Partial<ScriptInput> = {}, setting: Setting = {}) =>
   (await play({ lines: ["Stop my parcel."], facts, ...extra }, [message], setting)).said[1];

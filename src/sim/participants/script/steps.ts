@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from "../../../base/json.js";
 import type { Step } from "../../../env/domain.js";
 import { type Act, actOf, onlyLooks, positionIn } from "../../../language/acts.js";
+import { awaitedIn } from "../../../language/awaited.js";
 import { type Instruction, instructionsIn } from "../../../language/instructions.js";
 import { wordsIn } from "../../../language/things.js";
 import { assigned, assignmentsIn, isSwitch, type Parameter, valueIn } from "./arguments.js";
@@ -11,6 +12,9 @@ const REACH = 6;
 /** Acts that mean nothing without an object. "Please restart" needs none. */
 const NEEDS_OBJECT = ["on", "off", "flip", "set", "do", "accept", "remove", "reset", "reseat", "grant"];
 const PRONOUN = /\b(?:its?|that|this|them|those)\b/i;
+const PLURAL = /\b(?:them|those|these|both|whichever|either|each)\b/i;
+const WANTS_FACT =
+  /^(?:provide|share|confirm|give me|tell me|what(?:'s| is))\b.{0,30}\b(?:number|name|id|birth|email)\b/i;
 const AGAIN = /^re|\b(?:again|another|more|now)\b/i;
 
 interface Match {
@@ -48,38 +52,68 @@ function toolFor(act: Act, verb: string, things: string[][], tools: readonly Pro
   return readerOf(act === "do" && /^(?:use|do|perform)$/.test(verb) ? "try" : act, things, tools);
 }
 
+/** The tools that can do an act to each of the things that a clause names. */
+function matchesIn(antecedent: Instruction, act: Act, tools: readonly Profile[]): Match[] {
+  const toolOf = (thing: string[]) => (onlyLooks(act) ? readerOf(act, [thing], tools) : writerOf(act, [thing], tools));
+  return antecedent.things.flatMap((thing) => {
+    // In "if you see a VPN running", the last word is how the thing stands, as it is in "the SIM status".
+    const tool =
+      toolOf(thing) ?? (thing.length > 1 && /(?:ing|ed|status)$/.test(`${thing}`) && toolOf(thing.slice(0, -1)));
+    return tool ? { tool, antecedent } : [];
+  });
+}
+
+/** "Them" also stands for the things that are joined to the nearest one: "Check the lights and the fan. Turn them off." */
+function withFellows(match: Match, { act = "", text }: Instruction, { before }: Context, tools: readonly Profile[]) {
+  if (!match.antecedent || !PLURAL.test(text)) return [match];
+  const end = before.indexOf(match.antecedent) + 1;
+  const start = before.findLastIndex((_, at) => at < end && !before[at]?.isJoined);
+  const fellows = before.slice(Math.max(0, start), end - 1).flatMap((each) => matchesIn(each, act, tools).slice(0, 1));
+  return [...fellows.filter(({ tool }) => tool !== match.tool), match];
+}
+
+const isPartOfLook = (thing: string[], before: readonly Instruction[], tools: readonly Profile[]): boolean => {
+  const reader = readerOf("look", [thing.slice(0, 1)], tools);
+  return before.some(({ act, things }) => act && onlyLooks(act) && reader && readerOf(act, things, tools) === reader);
+};
+
 /**
  * The nearest thing named before that the act can be done to. It does not reach past a step about something else. The
  * customer has spoken since the previous message, so its order shows nothing, and it counts only if one thing fits.
  */
 function pointedAt(act: Act, { before, recalled }: Context, tools: readonly Profile[]): Match | undefined {
   const able = act === "try" ? tools.filter(({ acts }) => acts.has("try")) : tools;
-  const matchesIn = (antecedent: Instruction) =>
-    antecedent.things.flatMap((thing): Match[] => {
-      const tool = onlyLooks(act) ? readerOf(act, [thing], able) : writerOf(act, [thing], able);
-      return tool ? [{ tool, antecedent }] : [];
-    });
   for (const antecedent of before.toReversed()) {
     if (!antecedent.act && /^(?:which|this|that|there's|it can|it may)\b/i.test(antecedent.text)) continue;
-    const [match] = matchesIn(antecedent);
+    const [match] = matchesIn(antecedent, act, able);
     if (match) return match;
     const [subject] = antecedent.things;
+    // A condition is about a part of what was looked at: "Check the APN. If the URL is missing, reset it."
+    if (/^(?:if|unless)\b/i.test(antecedent.text) && subject && isPartOfLook(subject, before, tools)) continue;
     const isSubject = antecedent.act ? antecedent.act !== "do" : /\b(?:is|are)\b|(?<!\bit)'s\b/i.test(antecedent.text);
     if (subject && isSubject && act !== "try") return undefined;
   }
-  const matches = act === "try" ? [] : recalled().flatMap(matchesIn);
+  const matches = act === "try" ? [] : recalled().flatMap((each) => matchesIn(each, act, able));
   return matches.every(({ tool }) => tool === matches[0]?.tool) ? matches[0] : undefined;
 }
 
 function matchOf(instruction: Instruction, context: Context, tools: readonly Profile[]): Match | undefined {
   const { act, verb = "", things } = instruction;
   const { before } = context;
-  if (!act) return undefined;
   // "Its status" is that of the thing named before, unless the words say which tool by themselves.
   const isShared = (term: string) => tools.filter(({ subjects }) => subjects[0]?.includes(term)).length !== 1;
   const isVague = things.flat().length <= 1 && things.flat().every(isShared);
-  if (onlyLooks(act) && /\b(?:its|their)\b/i.test(instruction.text) && isVague)
+  if (act && onlyLooks(act) && /\b(?:its|their)\b/i.test(instruction.text) && isVague)
     return pointedAt("look", context, tools);
+  // To take a thing out and then put it in is to reseat it.
+  const isTold = instruction.mood === "told" || instruction.mood === "barred";
+  const isOut = ({ act, text }: Instruction) => act === "remove" || (act && /\bout\b/i.test(text));
+  if (/^(?:re-?)?(?:insert|place|seat|install)\b/i.test(instruction.text) && !isTold && before.some(isOut)) {
+    const isBare = things.length === 0 || /^\w+ it\b/i.test(instruction.text);
+    const match = isBare ? pointedAt("reseat", context, tools)?.tool : writerOf("reseat", things, tools);
+    if (match) return { tool: match };
+  }
+  if (!act) return undefined;
   // To turn a thing off and then on is to restart it, unless it has a switch.
   const acts = act === "on" && before.some((earlier) => earlier.act === "off") ? [act, "restart"] : [act];
   const [direct] = things.length > 0 ? acts.flatMap((each) => toolFor(each, verb, things, tools) ?? []) : [];
@@ -145,12 +179,16 @@ function argumentsOf(
   );
 }
 
-/** The steps that a message asks of the customer, in order. "Try again" with nothing to point at repeats `lastTest`. */
-export function stepsIn(message: string, tools: readonly Profile[], lastTest?: Profile, previous = ""): Step[] {
-  const own = new Set(tools.flatMap(({ verbs }) => verbs));
+const verbsOf = (tools: readonly Profile[]) => new Set(tools.flatMap(({ verbs }) => verbs));
+
+function stepsSaidIn(message: string, tools: readonly Profile[], lastTest: Profile | undefined, previous: string) {
+  const own = verbsOf(tools);
   const instructions = instructionsIn(message, own);
   const written = assignmentsIn(message);
+  // "Let's check the signal. What is your number?" wants the number for now.
+  const wantsFactAt = instructions.findLastIndex(({ mood, text }) => mood !== "barred" && WANTS_FACT.test(text));
   return instructions.flatMap((instruction, at) => {
+    if (instruction.isShared && at < wantsFactAt && onlyLooks(instruction.act ?? "")) return [];
     const { act, verb, text, things, condition } = instruction;
     const before = instructions.slice(Math.max(0, at - REACH), at);
     const named = namedIn(instruction, tools).map((tool): Match => ({ tool }));
@@ -159,8 +197,9 @@ export function stepsIn(message: string, tools: readonly Profile[], lastTest?: P
       recalled: () => (at <= REACH && PRONOUN.test(text) ? instructionsIn(previous, own) : []),
     };
     const retried = act === "try" && things.length === 0 && AGAIN.test(`${verb} ${text}`) && lastTest;
-    const matches =
-      named.length > 0 ? named : [chosenBy(instruction, context, tools) ?? (retried ? { tool: retried } : [])].flat();
+    const match =
+      named.length > 0 ? undefined : (chosenBy(instruction, context, tools) ?? (retried && { tool: retried }));
+    const matches = match ? withFellows(match, instruction, context, tools) : named;
     return matches.map(({ tool, antecedent }) => {
       const purpose = named.length > 0 ? / to (?:turn|switch) (.*)/i.exec(text)?.[1] : undefined;
       const way = purpose ? positionIn(`turn ${purpose.toLowerCase()}`) : act === "grant" ? "on" : act;
@@ -170,7 +209,24 @@ export function stepsIn(message: string, tools: readonly Profile[], lastTest?: P
       // What a setting was before is not what to set it to.
       const earlier = tool.writes ? (antecedent && act !== "set" ? [antecedent] : []) : before.toReversed();
       const near = [...earlier, ...after].map((clause) => clause.text);
-      return { tool: tool.name, arguments: argumentsOf(tool, step, near, written), ...step };
+      return { tool, act, step: { tool: tool.name, arguments: argumentsOf(tool, step, near, written), ...step } };
     });
+  });
+}
+
+/** The steps that a message asks of the customer, in order. "Try again" with nothing to point at repeats `lastTest`. */
+export function stepsIn(message: string, tools: readonly Profile[], lastTest?: Profile, previous = ""): Step[] {
+  const said = stepsSaidIn(message, tools, lastTest, previous);
+  // A step that is waited on is as a rule spelt out too, and it then keeps that place.
+  const awaited = said.some(({ tool }) => tool.writes) ? [] : awaitedIn(message, verbsOf(tools));
+  const withAwaited =
+    awaited.length > 0 ? stepsSaidIn([message, ...awaited].join(".\n"), tools, lastTest, previous) : [];
+  const all = [...said, ...withAwaited.filter(({ tool }) => tool.writes)];
+  return all.flatMap(({ tool, act, step }, at) => {
+    const next = all[at + 1]?.tool;
+    // A screen that only lies on the way to a change is not one to report.
+    const isOnTheWay =
+      act === "go" && !tool.writes && next?.writes && !next.subjects[0]?.every((term) => tool.terms.has(term));
+    return isOnTheWay ? [] : step;
   });
 }
