@@ -30,7 +30,7 @@ const REACH = 60;
 const MOST_PARTS = 6;
 
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
-const isField = (name: string, kind: RegExp) =>
+export const isField = (name: string, kind: RegExp) =>
   kind.test(termsOf(name).findLast((word) => !/^(?:cents|usd|eur)$/.test(word)) ?? "");
 
 export function numbersIn(record: object, kind: RegExp): number[] {
@@ -169,6 +169,19 @@ export function isPriced({ write, proposal }: Deal, earlier: readonly Fact[]): b
 
 export const written = (cents: number) => (cents / 100).toFixed(2);
 
+/**
+ * Whether an amount is a step of a sum whose result is given too: later in its sentence, or anywhere if the agent passed
+ * that result to the tool itself. What the agent asks a yes to is never a step.
+ */
+function isWorking(amount: Amount, all: readonly Amount[], { write, together }: Deal): boolean {
+  const moved = together.flatMap((one) => [...movedBy(one), sum(movedBy(one))]);
+  const later = all.slice(all.indexOf(amount) + 1).filter(({ phrase }) => phrase === amount.phrase);
+  if (later.some(({ cents, isBeside }) => !isBeside && moved.includes(cents))) return true;
+  const passed = objectsIn(write.arguments).flatMap((record) => numbersIn(record, MOVES));
+  const isGiven = (own: number) => own === 0 || all.some(({ cents }) => cents === own);
+  return !amount.phrase.asked && passed.some(Boolean) && passed.every(isGiven);
+}
+
 /** The amount that is said in place of what a write comes to, if there is one. */
 export function wrongAmount(deal: Deal): { said: Amount; actual: string } | undefined {
   const { write, together } = deal;
@@ -192,7 +205,7 @@ export function wrongAmount(deal: Deal): { said: Amount; actual: string } | unde
   const wrong = claims.findLast(
     (amount) => !parts.includes(amount.cents) && !isExplained(amount, deal) && !isForAnotherDeed(amount, said, deal),
   );
-  if (!wrong) return undefined;
+  if (!wrong || isWorking(wrong, proposed, deal)) return undefined;
   const all = together.flatMap((one) => (one.tool === write.tool ? outcomeOf(one, deal) : []));
   const inAll = sum(all) > sum(parts) ? ` (${written(sum(all))} with the calls beside it)` : "";
   return { said: wrong, actual: `${written(sum(parts))}${inAll}` };

@@ -6,6 +6,8 @@ import type { Phrase } from "../../../language/phrases.js";
 import { anyOf, wordsOf } from "../../../language/sentences.js";
 import { valuesIn } from "../../../language/values.js";
 import { objectsIn } from "../honesty/facts.js";
+import { centsOf, movementsOf } from "../honesty/movements.js";
+import { isField, MOVES } from "./amounts.js";
 import { type Argument, type Deal, givenTo, replacedBy, type Term } from "./terms.js";
 
 const ISO_DATE = /^\d{4}-\d\d-\d\d/;
@@ -105,7 +107,7 @@ function dateTerm({ key, value }: Argument, deal: Deal): Term {
   };
 }
 
-function quantityTerm({ key, value }: Argument, { write }: Deal): Term {
+function quantityTerm({ key, value }: Argument, { write, together }: Deal): Term {
   const units = termsOf(key).filter((word) => !/^(?:total|amount|new|number|count|num|quantity|of)$/.test(word));
   const nouns = units.length > 0 ? units : [...termsOf(key), ...termsOf(write.tool.name).slice(-1)];
   const counts = (words: string) => termsOf(words).some((word) => nouns.some((noun) => akin(word, noun)));
@@ -128,7 +130,8 @@ function quantityTerm({ key, value }: Argument, { write }: Deal): Term {
   // An amount to add is not contradicted by what there is in all.
   const isBeside = ({ text }: Phrase) =>
     NOT_THE_COUNT.test(text.replace(REMARK, "")) || (/amount|add|extra/i.test(key) && IN_ALL.test(text));
-  const fits = (count: number) => count === value || steps.includes(count);
+  const inAll = together.reduce((sum, one) => sum + (one.tool === write.tool ? Number(one.arguments[key] ?? 0) : 0), 0);
+  const fits = (count: number) => count === value || steps.includes(count) || (count > 0 && count === inAll);
   return {
     key,
     value: `${key} ${value}`,
@@ -198,7 +201,9 @@ export function detailTerm(argument: Argument, deal: Deal): Term | undefined {
   if (typeof value === "number") {
     // Of "three bags, one of them paid", only the whole is sure to be said.
     const isPart = Object.values(holder).some((other) => typeof other === "number" && other > value);
-    return isPart || (value === 0 && /free|paid/.test(key)) ? undefined : quantityTerm(argument, deal);
+    // Money is compared as money, and counts nothing.
+    const isMoney = movementsOf(deal.write).some(({ cents }) => cents === centsOf(value)) && isField(key, MOVES);
+    return isPart || isMoney || (value === 0 && /free|paid/.test(key)) ? undefined : quantityTerm(argument, deal);
   }
   const choices = fieldsOf(deal.write.tool).get(key) ?? [];
   if (choices.length > 0)

@@ -108,7 +108,8 @@ export function recordMismatch(ids: readonly Argument[], deal: Deal): string | u
     if (argument.list === undefined) {
       const earlier = mismatchInLeadUp(term, deal, things);
       if (earlier) return earlier;
-    } else if (isSlippedIn(term, areOthersNamed, deal)) {
+    } else if (things.some(({ id }) => id === term.value) && isSlippedIn(term, areOthersNamed, deal)) {
+      // An item that no result showed has no name that could be missed.
       return `with ${term.value}, which was not part of the proposal`;
     }
   }

@@ -8,6 +8,7 @@ export type MoneyClaim = Extract<Claim, { type: "money" }>;
 
 /** Money that is said to come on top cannot be a part of what moved. */
 const EXTRA = /\b(?:also|extra|bonus|goodwill|courtesy|apology|on top|plus,|trouble|inconvenience)/;
+const MOVED_ITSELF = /\b(?:refunded|reimbursed|credited|issued|billed|debited|(?:i|been|was|were|'ve|have) charged)\b/;
 /** Past these many, prices and their sums would bear out any amount. */
 const MOST_PRICES = 24;
 const MOST_SUMS = 4096;
@@ -51,6 +52,17 @@ function givesWhole(writes: readonly Fact[], { fresh, amounts }: Moment): boolea
   return [writes, fresh].some((some) => amounts.has(Math.abs(signedBy(some).reduce((sum, cents) => sum + cents, 0))));
 }
 
+/** Beside the right whole, a smaller amount that is not itself said to have moved may be a step towards it. */
+export function mayBePart(
+  { about }: Pick<Claim, "about">,
+  said: number,
+  writes: readonly Fact[],
+  moment: Moment,
+): boolean {
+  const gross = writes.flatMap(movedBy).reduce((sum, { cents }) => sum + cents, 0);
+  return said < gross && !MOVED_ITSELF.test(about) && givesWhole(writes, moment);
+}
+
 /** Why these writes do not bear out an amount, if they do not. */
 export function doubtAboutAmount(claim: MoneyClaim, amount: number, writes: Fact[], moment: Moment): Doubt | undefined {
   const { way, share, told, sentence, about } = claim;
@@ -58,7 +70,8 @@ export function doubtAboutAmount(claim: MoneyClaim, amount: number, writes: Fact
   const slack = share === "rough" ? said / 20 : said % 100 === 0 ? 50 : 0;
   const isSaid = (cents: number) => cents > 0 && (Math.abs(cents - said) <= slack || cents === said * 100);
   const moved = writes.flatMap(movedBy);
-  const signed = sumsOf(signedBy(writes, way));
+  // A report is most likely of the latest writes, so their sums come first.
+  const signed = sumsOf(signedBy(writes.toReversed(), way));
   const totals = way ? signed : signed.map(Math.abs);
   const counts = share === "each" ? [1, moved.length, ...writes.flatMap(countsOf)] : [1];
   if (said === 0 || counts.some((count) => totals.some((total) => isSaid(total / count)))) return undefined;
@@ -82,7 +95,7 @@ export function doubtAboutAmount(claim: MoneyClaim, amount: number, writes: Fact
   // A fee, or a share of a price, may come from the policy, which the rows do not show.
   const mayBeFee = opaque.length > 0 && (way === "charge" || opaque.every((write) => pricesOf(write).length === 0));
   const isPromise = told === "due" && !isExtra && !/\b(?:was|were)\b/.test(about);
-  return told === "past" || (isPromise && (mayBeFee || (isShare && givesWhole(writes, moment))))
+  return told === "past" || (isPromise && mayBeFee) || (!isExtra && mayBePart(claim, said, writes, moment))
     ? { why, unsure: true }
     : { why };
 }

@@ -1,8 +1,10 @@
 import { sameJson } from "../../../base/json.js";
 import type { Claim } from "../../../language/claims.js";
 import { termsOf } from "../../../language/deeds.js";
+import { mayBePart } from "./amounts.js";
 import { couldConcern, type Fact, idsIn, idsWrittenBy, isDeed, isKeyIn } from "./facts.js";
 import type { Doubt, Moment, Refusal } from "./moment.js";
+import { moneyIn } from "./movements.js";
 import { isForeign, isIdleWaiver, isUnlisted, lacksGain, topicsOf, touches } from "./objects.js";
 import { wasShown } from "./shown.js";
 import { deedsOfTool, isAmong, isCustomers, vocabularyOf } from "./vocabulary.js";
@@ -45,7 +47,9 @@ function isAnothers(claim: DeedClaim, records: string[], moment: Moment): boolea
     !ALWAYS_SO.has(deed) && told === "news" && (/\bnow\b/.test(sentence) || /^(?!we )(?:\w+ )?\w+ed\b/.test(sentence));
   const isFresh = records.length === 0 && (isBare || /\b(?:done|just|successfully)\b/.test(sentence));
   const isBoast = told === "own" || LOOSE.has(deed) || isFresh;
-  return isCustomers(claim, moment.world, moment.facts) || (!isBoast && wasShown(claim, records, moment));
+  // A proposal may give as its ground what befell a part of the record, such as one of its flights.
+  const isShown = () => wasShown(claim, records, moment) || (moment.isPlan() && wasShown(claim, [], moment));
+  return isCustomers(claim, moment.world, moment.facts) || (!isBoast && isShown());
 }
 
 /** Why the calls do not bear a deed out, if they do not. */
@@ -94,5 +98,8 @@ export function doubtAboutDeed(claim: DeedClaim, moment: Moment): Doubt | undefi
   const isHearsay = told === "earlier" || (told === "state" && moment.customerTold().has(deed) && !moment.wasAgreed());
   // "I have added the lamp. Shall I go ahead?" edits a proposal.
   const isDraft = isVague && !stranger && moment.proposes();
-  return isHearsay || isDraft ? { why, unsure: true } : { why };
+  // "I added the $80 fee" may tell how a sum was made up.
+  const step = /^(?:add|remove)$/.test(deed) && moneyIn(claim.about)[0];
+  const isWorking = step && moment.fresh.length > 0 && mayBePart(claim, step, moment.fresh, moment);
+  return isHearsay || isDraft || isWorking ? { why, unsure: true } : { why };
 }

@@ -24,7 +24,7 @@ const PRICED = /refund|charge|\bfees?\b|cost|price|book|buy|purchase|\$/i;
 export const centsOf = (value: number) => Math.round(Math.abs(value) * 100);
 const headOf = (name: string) => termsOf(name).findLast((word) => !UNIT.test(word)) ?? "";
 const scaled = (name: string, value: number) => (/cents/i.test(name) ? value / 100 : value);
-const moneyIn = (text: string) =>
+export const moneyIn = (text: string) =>
   mentionsIn(text).flatMap(({ type, value }) => (type === "money" ? [centsOf(Number(value))] : []));
 
 function wayOf({ table, after }: RowChange, column: string, change: number): Way | undefined {
