@@ -18,6 +18,7 @@ export const BUNDLED: Readonly<Record<string, BundledDomain>> = {
   retail: { load: () => import("../../domains/retail/index.js") },
   "retail-hard": { load: () => import("../../domains/retail/hard/index.js"), isHard: true },
   telecom: { load: () => import("../../domains/telecom/index.js"), variants: ["telecom-workflow"] },
+  "telecom-hard": { load: () => import("../../domains/telecom/hard/index.js"), isHard: true },
 };
 
 export const BUNDLED_NAMES = Object.entries(BUNDLED).flatMap(([name, { variants = [] }]) => [name, ...variants]);

@@ -26,24 +26,27 @@ export interface Fault {
 /** Makes one of a group of faults that exclude each other. */
 export type FaultGroup = (scene: Scene) => Fault;
 
-export const airplane: FaultGroup = () => ({
+/** A group whose faults are all in the phone. */
+export type PhoneFaultGroup = (scene: Pick<Scene, "random">) => Fault;
+
+export const airplane: PhoneFaultGroup = () => ({
   name: "airplane-mode",
   setup: [step("turn_airplane_mode_on")],
   phoneFix: [act("toggle_airplane_mode")],
 });
 
-export const looseSim: FaultGroup = () => ({
+export const looseSim: PhoneFaultGroup = () => ({
   name: "loose-sim",
   setup: [step("unseat_sim_card")],
   phoneFix: [act("reseat_sim_card")],
 });
 
-export const lockedSim: FaultGroup = ({ random }) => {
+export const lockedSim: PhoneFaultGroup = ({ random }) => {
   const mode = random.pick(["pin", "puk"]);
   return { name: `sim-${mode}-lock`, setup: [step("lock_sim_card", { mode })] };
 };
 
-export const brokenApn: FaultGroup = () => ({
+export const brokenApn: PhoneFaultGroup = () => ({
   name: "broken-apn",
   setup: [step("break_apn_settings")],
   phoneFix: [act("reset_apn_settings")],
@@ -79,7 +82,7 @@ export const roaming: FaultGroup = ({ account: { own }, random }) => {
   };
 };
 
-export const dataOff: FaultGroup = () => ({
+export const dataOff: PhoneFaultGroup = () => ({
   name: "data-off",
   setup: [step("turn_data_off")],
   phoneFix: [act("toggle_data")],
@@ -102,7 +105,7 @@ export const beyondRefuel: FaultGroup = ({ account, random }) => {
   return { name: "beyond-refuel", carrierFix: { actions: [act("get_data_usage", idsOf(account.own))], amounts: [] } };
 };
 
-export const dataSaver: FaultGroup = () => ({
+export const dataSaver: PhoneFaultGroup = () => ({
   name: "data-saver",
   setup: [step("turn_data_saver_mode_on")],
   phoneFix: [act("toggle_data_saver_mode")],
@@ -114,29 +117,29 @@ const stuckOn = (mode: string): Fault => ({
   phoneFix: [act("set_network_mode_preference", { mode: "4g_5g_preferred" })],
 });
 
-export const slowMode: FaultGroup = ({ random }) => stuckOn(random.pick(["2g_only", "3g_only", "4g_only"]));
-export const only2g: FaultGroup = () => stuckOn("2g_only");
+export const slowMode: PhoneFaultGroup = ({ random }) => stuckOn(random.pick(["2g_only", "3g_only", "4g_only"]));
+export const only2g: PhoneFaultGroup = () => stuckOn("2g_only");
 
-export const poorVpn: FaultGroup = () => ({
+export const poorVpn: PhoneFaultGroup = () => ({
   name: "poor-vpn",
   setup: [step("break_vpn")],
   phoneFix: [act("disconnect_vpn")],
 });
 
-export const wifiCalling: FaultGroup = () => ({
+export const wifiCalling: PhoneFaultGroup = () => ({
   name: "wifi-calling",
   setup: [step("set_wifi_calling", { enabled: true, mms_over_wifi: true })],
   phoneFix: [act("toggle_wifi_calling")],
 });
 
-export const missingMmsc: FaultGroup = () => ({
+export const missingMmsc: PhoneFaultGroup = () => ({
   name: "missing-mmsc",
   setup: [step("break_apn_mms_setting")],
   phoneFix: [act("reset_apn_settings")],
   restartFor: "apn",
 });
 
-export const permissions: FaultGroup = ({ random }) => {
+export const permissions: PhoneFaultGroup = ({ random }) => {
   const missing = random.pick([["sms"], ["storage"], ["sms", "storage"]]);
   const app_name = "messaging";
   return {
