@@ -64,9 +64,7 @@ export function addLine(account: Account, random: Random, given: Partial<Terms> 
   const { customer_id } = account.customer;
   const id = idOf(account, "L", account.lines.length);
   const since = given.contract_start_date ?? pastDay(random, 110, 480);
-  const device_instalment = random.int(
-    ...((given.device ?? "phone") === "phone" ? ([18, 44] as const) : ([9, 27] as const)),
-  );
+  const device_instalment = (given.device ?? "phone") === "phone" ? random.int(18, 44) : random.int(9, 27);
   const plan = random.pick(PLANS);
   const line: Line = {
     id,

@@ -31,24 +31,31 @@ function addTo(db: Db, table: typeof payments, entry: typeof payments.$inferInse
     .run();
 }
 
-interface Sale<Shape extends z.ZodRawShape> {
+const priced = lineInput.extend({ amount_usd: usd("All that is charged to the next bill for it") });
+
+interface Sale<Input> {
   name: string;
   description: string;
-  input: Shape;
+  input: z.ZodType<Input>;
   /** The status that the line must have. The default is Active. */
   status?: Line["status"];
   /** Makes the change, and gives the fields that show it. */
-  change(db: Db, line: Line, input: z.output<z.ZodObject<Shape>>): object;
+  change(db: Db, line: Line, input: Input): object;
 }
 
 /** A change to one line, for which the agent names the price. */
-function sale<Shape extends z.ZodRawShape>({ name, description, input, status = "Active", change }: Sale<Shape>) {
-  const priced = lineInput.extend({ amount_usd: usd("All that is charged to the next bill for it") });
+function sale<Input extends z.output<typeof priced>>({
+  name,
+  description,
+  input,
+  status = "Active",
+  change,
+}: Sale<Input>) {
   return defineTool({
     name,
     description,
     effect: "write",
-    input: priced.extend(input) as z.ZodType<z.output<typeof priced> & z.output<z.ZodObject<Shape>>>,
+    input,
     run(given, { db }) {
       const line = ownedLine(db, given);
       const { line_id } = line;
@@ -75,10 +82,10 @@ function order(db: Db, { line_id }: Line, model: string) {
 const changePlan = sale({
   name: "change_plan",
   description: "Change a line's plan and add-ons, from today.",
-  input: {
+  input: priced.extend({
     plan_id: z.enum(PLANS.map(({ plan_id }) => plan_id)),
     add_ons: z.array(z.enum(ADD_ONS)).describe("Every add-on that the line is to have. It may be empty."),
-  },
+  }),
   change(db, line, { plan_id, add_ons }) {
     const { line_id } = line;
     db.insert(planHistory)
@@ -94,7 +101,9 @@ const changePlan = sale({
 const addPasses = sale({
   name: "add_travel_passes",
   description: "Add travel passes to a line. The customer starts each one when they need it.",
-  input: { passes: z.array(z.enum(PASSES)).min(1).describe("In any order. Name a pass twice to buy two.") },
+  input: priced.extend({
+    passes: z.array(z.enum(PASSES)).min(1).describe("In any order. Name a pass twice to buy two."),
+  }),
   change(db, { line_id }, input) {
     for (const pass of input.passes)
       db.insert(passes)
@@ -108,21 +117,21 @@ const addPasses = sale({
 const addData = sale({
   name: "add_data",
   description: "Add extra data to a line for this month.",
-  input: { gb: z.int().positive().describe("The total GB of all the top-ups.") },
+  input: priced.extend({ gb: z.int().positive().describe("The total GB of all the top-ups.") }),
   change: (db, line, { gb }) => setLine(db, line, { data_refueling_gb: line.data_refueling_gb + gb }),
 });
 
 const closeLine = sale({
   name: "close_line",
   description: "Close a line, and cancel its contract for good.",
-  input: {},
+  input: priced,
   change: (db, line) => setLine(db, line, { status: "Closed" }),
 });
 
 const pauseLine = sale({
   name: "pause_line",
   description: "Pause a line, which suspends its service from today.",
-  input: { last_day: z.iso.date().describe("The last day of the pause, as YYYY-MM-DD.") },
+  input: priced.extend({ last_day: z.iso.date().describe("The last day of the pause, as YYYY-MM-DD.") }),
   change(db, line, { last_day }) {
     if (last_day < TODAY) throw new ToolError(`last_day must be ${TODAY} or later.`);
     termsByLine.update(db, line.line_id, { paused_through: last_day });
@@ -133,7 +142,7 @@ const pauseLine = sale({
 const resumeLine = sale({
   name: "resume_line",
   description: "Resume a Suspended line. It does not check the bills.",
-  input: {},
+  input: priced,
   status: "Suspended",
   change(db, line) {
     termsByLine.update(db, line.line_id, { paused_through: null });
@@ -144,14 +153,14 @@ const resumeLine = sale({
 const upgradePhone = sale({
   name: "upgrade_phone",
   description: "Upgrade a line's phone: order a new model, pay the old one off and trade it in.",
-  input: { model: z.enum(MODELS.map(({ model }) => model)) },
+  input: priced.extend({ model: z.enum(MODELS.map(({ model }) => model)) }),
   change: (db, line, { model }) => order(db, line, model),
 });
 
 const replaceDevice = sale({
   name: "replace_device",
   description: "Replace a line's damaged or stolen device: order one like it under its protection.",
-  input: {},
+  input: priced,
   change: (db, line) => order(db, line, "replacement"),
 });
 
