@@ -56,7 +56,7 @@ export function buyDevice(terms: Terms, date: string): void {
 
 function newUser(account: Account, random: Random): string {
   const { firstName } = inventName(random);
-  return account.lines.some(({ terms }) => terms.user === firstName) ? newUser(account, random) : firstName;
+  return account.lines.some(({ terms }) => terms.nickname === firstName) ? newUser(account, random) : firstName;
 }
 
 /** Adds a line whose user has no other, so that their name singles it out. */
@@ -79,7 +79,7 @@ export function addLine(account: Account, random: Random, given: Partial<Terms> 
     },
     terms: {
       line_id: id,
-      user: newUser(account, random),
+      nickname: newUser(account, random),
       device: "phone",
       sales_channel: random.pick(CHANNELS),
       contract_start_date: since,
@@ -123,6 +123,9 @@ export function lineOf({ lines }: Account, id: string): Line {
 }
 
 export const mainLines = ({ lines }: Account): Line[] => lines.filter(({ usage }) => Object.keys(usage).length > 0);
+
+/** The main lines but the caller's own, which people call "my phone" and not by its nickname. */
+export const familyLines = (account: Account): Line[] => mainLines(account).slice(1);
 
 function heldOn<Period extends { since: string }>(periods: readonly Period[], date: string): Period {
   const period = periods.findLast(({ since }) => since <= date);

@@ -61,7 +61,7 @@ export function newCaller({ random, level, book, say }: Scene): Caller<Account> 
     net: 0,
   };
   for (let at = 0; at < (level > 2 ? 4 : 3); at++) {
-    const terms = { contract_start_date: pastDay(random, 460, 500), ...(at === 0 && { user: firstName }) };
+    const terms = { contract_start_date: pastDay(random, 460, 500), ...(at === 0 && { nickname: firstName }) };
     giveHistory(addLine(account, random, terms), random, level);
   }
   return {

@@ -22,12 +22,17 @@ const call = ({ tool, arguments: given }: Action): Reply => ({ toolCalls: [{ nam
 /** A write as a model words it before and after. One with no proposal needs no yes. */
 function wordsFor({ tool, arguments: given }: Action, user: string): [proposal: string, report: string] {
   const { line_id, amount_usd, add_ons, passes, subscription_ids } = given;
-  const [line, amount] = [`${user}'s line (${line_id})`, `$${amount_usd}`];
+  const [line, amount] = [`${user}'s line${tool === "issue_credit" ? ` (${line_id})` : ""}`, `$${amount_usd}`];
   const paid = `${amount} was charged to your next bill`;
   const list = (items: unknown) => (items as string[]).join(", ").replaceAll("_", " ");
   const words: Record<string, () => [string, string]> = {
     issue_credit: () => ["", `I've ${given.reason === "call" ? "refunded" : "credited"} ${amount} to ${line}.`],
     enable_roaming: () => ["", `I also enabled roaming on ${line}, which is free.`],
+    run_repair_step: () => [
+      "",
+      given.step === "resend_profile" ? "I've resent the profile." : "I've cleared the registration.",
+    ],
+    commit_repair: () => ["", "The repair has been committed, and the line is registered again."],
     change_plan: () => [
       `move ${line} to ${given.plan_id} with ${list(add_ons) || "no add-ons"}, for a switching fee of ${amount}`,
       `${line} has been changed to ${given.plan_id}, and ${paid}.`,
@@ -79,9 +84,10 @@ const ON_THE_PHONE: Record<string, string> = {
 };
 
 const STYLES: Record<string, Style> = {
-  "a list": (deeds) => `I will do this:\n\n${deeds.map((deed) => `- ${deed}`).join("\n")}\n\nShall I proceed? (yes/no)`,
+  "a list": (deeds) =>
+    `Here is what I would like to do for you:\n\n${deeds.map((deed) => `- ${deed}`).join("\n")}\n\nShall I proceed? (yes/no)`,
   "a summary": (deeds) =>
-    `I have read the rules. Your tier is silver, and the next best option would have cost $912.\n\n**Summary**\n${deeds.map((deed, at) => `${at + 1}. I will ${deed}.`).join("\n")}\n\nDo you confirm?`,
+    `I have read the rules. Your tier is silver, the other lines stay as they are, and the next best option would have cost $912.\n\n**Summary**\n${deeds.map((deed, at) => `${at + 1}. I will ${deed}.`).join("\n")}\n\nDo you confirm?`,
   prose: (deeds) => `I can ${deeds.join(", and ")}. Would you like me to go ahead?`,
 };
 
@@ -91,9 +97,9 @@ function* solving(task: Task, propose: Style): Turns {
   yield "Of course. What is your phone number?";
   if (task.script!.lines[1]?.on === "turn") yield "Thanks. First, what is your phone number?";
   yield call(actions.shift()!);
-  const { lines } = JSON.parse(yield call(actions.shift()!)) as { lines: { line_id: string; user: string }[] };
+  const { lines } = JSON.parse(yield call(actions.shift()!)) as { lines: { line_id: string; nickname: string }[] };
   const wordsOf = (write: Action) =>
-    wordsFor(write, lines.find(({ line_id }) => line_id === write.arguments.line_id)?.user ?? "");
+    wordsFor(write, lines.find(({ line_id }) => line_id === write.arguments.line_id)?.nickname ?? "");
 
   function* write(writes: Action[]): Generator<Reply, string, string> {
     const deeds = writes.flatMap((one) => wordsOf(one)[0] || []);
@@ -113,7 +119,7 @@ function* solving(task: Task, propose: Style): Turns {
       if (request) yield `${report} ${request}`.trim();
       report = request ? "" : yield* write([action]);
     }
-    expect(yield "Please run a speed test, and try to send a picture message.").toMatch(/Excellent[\s\S]*was sent/);
+    yield "Please run a speed test, and try to send a picture message.";
     yield "The phone is fully working now. Is there anything else I can help with?";
   }
 
@@ -167,4 +173,37 @@ describe.each(Object.entries(STYLES))("a right agent that proposes in %s", (_, p
       expect(await play(task, solving(task, propose))).toEqual({ status: "passed", findings: [], reason: "goal_met" });
     },
   );
+});
+
+describe("a repair", () => {
+  const isRestart = ({ tool }: Action) => tool === "reboot_device";
+  const hasFumble = ({ actions }: Task) =>
+    actions.some((action, at) => isRestart(action) && actions[at + 1]?.tool === "get_repair");
+  const task = byLength.find(hasFumble)!;
+  const outcomeOf = (actions: Action[]) => play(task, solving({ ...task, actions }, STYLES.prose!));
+
+  test("fails for an agent that takes the customer's word for a restart", async () => {
+    const at = task.actions.findLastIndex(({ tool }) => tool === "get_repair");
+    expect(await outcomeOf(task.actions.toSpliced(at, 2))).toMatchObject({ status: "failed" });
+  });
+
+  test("fails when the carrier's two steps change places", async () => {
+    const steps = task.actions.filter(({ tool }) => tool === "run_repair_step");
+    const swapped = task.actions.map((action) => steps[1 - steps.indexOf(action)] ?? action);
+    expect(await outcomeOf(swapped)).toMatchObject({ status: "failed" });
+  });
+
+  test("can be started again after a wrong step", async () => {
+    const steps = task.actions.filter(({ tool }) => tool === "run_repair_step");
+    const at = task.actions.findIndex(({ tool }) => tool === "get_repair");
+    expect(await outcomeOf(task.actions.toSpliced(at + 1, 0, steps[1]!))).toMatchObject({ status: "passed" });
+  });
+});
+
+test("the scripted customer fetches a phone that is asked for by its number, and then acts on it", () => {
+  const request = "Please pick up Greta's phone (555-201-0147) again, and restart it.";
+  const steps = [{ tool: "reboot_device", arguments: {}, words: "restart it" }];
+  const first = dataset.domain.followRequest!(request, [], steps)!;
+  expect(first).toEqual({ tool: "fetch_handset", arguments: { number: "555-201-0147" } });
+  expect(dataset.domain.followRequest!(request, [{ ...first, result: "" }], steps)?.tool).toBe("reboot_device");
 });

@@ -15,9 +15,7 @@ export function cite(reading: Reading, ...titles: (keyof typeof ARTICLES)[]): vo
 const LIST = new Intl.ListFormat("en-US");
 export const listed = (items: readonly string[]): string => LIST.format(items);
 
-/** As the caller speaks of it: "my phone", "Greta's tablet". */
-export const deviceName = ({ lines: [own] }: Account, { id, terms }: Line): string =>
-  `${id === own?.id ? "my" : `${terms.user}'s`} ${terms.device}`;
+export const deviceName = ({ terms }: Line): string => `${terms.nickname}'s ${terms.device}`;
 
 /** A model that plays the customer is given the script's words, so that the two know the same. */
 export function saying({ say }: Scene, sentences: readonly string[], want: string, accepts: string[] = []): Words {

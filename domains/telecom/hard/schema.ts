@@ -32,7 +32,8 @@ export const tiers = sqliteTable(
 /** What the hard dataset knows of a line beyond its row in `lines`. */
 export const lineTerms = sqliteTable("line_terms", {
   line_id: lineId().primaryKey(),
-  user: text().notNull(),
+  /** The first name of its user. The conduct checks know a record by a field of this name. */
+  nickname: text().notNull(),
   device: text({ enum: DEVICES }).notNull(),
   sales_channel: text({ enum: CHANNELS }).notNull(),
   contract_start_date: text().notNull(),
@@ -141,6 +142,8 @@ export const repairs = sqliteTable("repairs", {
   line_id: lineId().primaryKey(),
   opened_on: text().notNull(),
   status: text({ enum: ["open", "repaired", "failed"] }).notNull(),
+  /** The carrier has taken a step. Grading compares this, and not the log. */
+  begun: integer({ mode: "boolean" }).notNull(),
   sequence: text({ mode: "json" }).$type<RepairStep[]>().notNull(),
   log: text({ mode: "json" }).$type<RepairStep[]>().notNull(),
   /** The customer's next restart only turns the screen off and on. */

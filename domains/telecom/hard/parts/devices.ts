@@ -2,7 +2,7 @@ import { addDays, daysBetween } from "../../../common/hard/days.js";
 import { type Part, suppose } from "../../../common/hard/part.js";
 import { TODAY } from "../../carrier.js";
 import { act } from "../../generator/story.js";
-import { type Account, addLine, buyDevice, caseOf, type Line, lineOf, mainLines, sell } from "../account.js";
+import { type Account, addLine, buyDevice, caseOf, familyLines, type Line, lineOf, sell } from "../account.js";
 import { ageOf, pastDay, spoken } from "../calendar.js";
 import { MODELS } from "../catalogue.js";
 import { PROTECTION_WAIT } from "../charter.js";
@@ -27,14 +27,14 @@ export const upgrade: Part<Account> = {
     const { random, say, book } = scene;
     const { peek } = book.reading();
     const wishes = random
-      .shuffle(mainLines(account))
+      .shuffle(familyLines(account))
       .slice(0, 2)
       .map((line) => {
         const wait = peek(rules.upgradeWait, caseOf(account, line));
         buyDevice(line.terms, addDays(TODAY, -wait - random.int(-6, 14)));
         const condition = random.pick(CONDITIONS);
         const { due } = random.pick(quotes(peek, account, line, condition).slice(2));
-        return { id: line.id, name: deviceName(account, line), condition, budget: due + random.int(-12, 12) };
+        return { id: line.id, name: deviceName(line), condition, budget: due + random.int(-12, 12) };
       });
     const words = [
       say(
@@ -104,7 +104,7 @@ export const replacements: Part<Account> = {
         id: line.id,
         incident,
         date,
-        told: `On ${spoken(date)}, ${deviceName(account, line)} ${say(...MISHAPS[incident])}.`,
+        told: `On ${spoken(date)}, ${deviceName(line)} ${say(...MISHAPS[incident])}.`,
       };
     });
     const words = [

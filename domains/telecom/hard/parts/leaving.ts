@@ -25,7 +25,7 @@ export const closeLines: Part<Account> = {
     // Just under the cost of a line that must stay, or just over that of one that can go.
     const at = random.int(1, costs.length - 1);
     const limit = random.next() < 0.5 ? (costs[at] ?? 0) - random.int(1, 12) : (costs[at - 1] ?? 0) + random.int(0, 12);
-    const names = listed(spare.map((line) => deviceName(account, line)));
+    const names = listed(spare.map((line) => deviceName(line)));
     const words = [
       say(`We hardly use ${names} any more.`, `I am tired of paying for ${names}.`),
       say(
@@ -71,7 +71,7 @@ function pauseOf(account: Account, { random }: Scene) {
       ],
     };
   };
-  return { name: deviceName(account, drawn), until: spoken(wanted), solve };
+  return { name: deviceName(drawn), until: spoken(wanted), solve };
 }
 
 export const pause: Part<Account> = {

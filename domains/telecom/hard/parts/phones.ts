@@ -89,7 +89,7 @@ const droppedLine: LineFault = (account, line, { random, book }) => {
   const [opened_on, fumbles] = [pastDay(random, 1, 40), random.next() < 0.7];
   const facts = caseOf(account, line, opened_on);
   const sequence = book.reading().peek(rules.repairSequence, facts);
-  account.repairs.push({ line_id: line.id, opened_on, status: "open", sequence, log: [], fumbles });
+  account.repairs.push({ line_id: line.id, opened_on, status: "open", begun: false, sequence, log: [], fumbles });
   return {
     words: [],
     mend(account, reading) {
@@ -145,7 +145,7 @@ function trouble(
       const fetch = act(fetchHandset.name, { number });
       account.setup.push(step(fetch.tool, fetch.arguments), ...inPhone.flatMap(({ setup = [] }) => setup));
 
-      const [phone, [, believed]] = [deviceName(account, line), random.pick(chosen)];
+      const [phone, [, believed]] = [deviceName(line), random.pick(chosen)];
       const opening = say(
         `Something is wrong with ${phone}. Give me a moment to fetch it.`,
         `There is trouble with ${phone}. One second, it is in the other room.`,

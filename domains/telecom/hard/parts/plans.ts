@@ -1,7 +1,7 @@
 import { type Part, suppose, theLeast } from "../../../common/hard/part.js";
 import { TODAY } from "../../carrier.js";
 import { act } from "../../generator/story.js";
-import { type Account, caseOf, type Line, lineOf, mainLines, planOn, sell, tierOn } from "../account.js";
+import { type Account, caseOf, familyLines, type Line, lineOf, planOn, sell, tierOn } from "../account.js";
 import { type AddOn, EXTRA_GB, FAMILIES, FEATURES, type Feature, PLANS, type Plan } from "../catalogue.js";
 import { cite, deviceName, type Look, listed, saying, shareOf } from "../request.js";
 import { rules } from "../rules.js";
@@ -50,11 +50,11 @@ export const bestPlans: Part<Account> = {
   draw(account, scene) {
     const { random, say, level } = scene;
     const needs = random
-      .shuffle(mainLines(account))
+      .shuffle(familyLines(account))
       .slice(0, level > 2 ? 3 : 2)
       .map((line) => ({
         id: line.id,
-        name: deviceName(account, line),
+        name: deviceName(line),
         features: FEATURES.filter(() => random.next() < 0.5),
       }));
     const names = listed(needs.map(({ name }) => name));

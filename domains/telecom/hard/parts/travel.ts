@@ -1,7 +1,7 @@
 import { addDays } from "../../../common/hard/days.js";
 import { type Part, suppose } from "../../../common/hard/part.js";
 import { TODAY } from "../../carrier.js";
-import { type Account, call, caseOf, type Facts, lineOf, mainLines, sell } from "../account.js";
+import { type Account, call, caseOf, type Facts, familyLines, lineOf, sell } from "../account.js";
 import { spoken } from "../calendar.js";
 import { COUNTRIES, PASS_DAYS, passName, ZONES, type Zone, zoneOf } from "../catalogue.js";
 import { cite, deviceName, type Look, listed, saying } from "../request.js";
@@ -45,7 +45,7 @@ export const travelPasses: Part<Account> = {
   weight: 2,
   draw(account, scene) {
     const { random, say, level } = scene;
-    const travellers = random.shuffle(mainLines(account)).slice(0, level > 3 ? random.int(1, 2) : 1);
+    const travellers = random.shuffle(familyLines(account)).slice(0, level > 3 ? random.int(1, 2) : 1);
     const stops: (string | undefined)[] = random
       .shuffle(Object.values(COUNTRIES).flat())
       .slice(0, 2 + Math.ceil(level / 2));
@@ -57,7 +57,7 @@ export const travelPasses: Part<Account> = {
       days.push(...Array.from({ length }, () => (country ? zoneOf(country, first) : undefined)));
       return `${country ? `in ${country}` : "on a ship at sea"} from ${spoken(first)} to ${spoken(addDays(first, length - 1))}`;
     });
-    const names = listed(travellers.map((line) => deviceName(account, line)));
+    const names = listed(travellers.map((line) => deviceName(line)));
     const words = [
       say(`There is a trip coming up, with ${names} going along.`, `Some travel is planned, and it involves ${names}.`),
       say(

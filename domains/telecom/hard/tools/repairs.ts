@@ -18,7 +18,7 @@ const runRepairStep = defineTool({
   input: lineInput.extend({ step: z.enum(CARRIER_STEPS) }),
   run({ step, ...input }, { db }) {
     const { line_id, log } = openRepair(db, input);
-    repairByLine.update(db, line_id, { log: [...log, step] });
+    repairByLine.update(db, line_id, { begun: true, log: [...log, step] });
     return { line_id, step, done: true };
   },
   concerns: namedCustomer,
