@@ -1,5 +1,5 @@
 import type { Action } from "../../../../src/define.js";
-import type { Part, Scene, Solution } from "../../../common/hard/part.js";
+import { type Part, type Scene, type Solution, suppose } from "../../../common/hard/part.js";
 import type { Reading } from "../../../common/hard/rulebook.js";
 import * as faults from "../../generator/faults.js";
 import { act, step } from "../../generator/story.js";
@@ -134,6 +134,9 @@ function trouble(
     weight: 2,
     draw(account, scene) {
       const { random, say, level } = scene;
+      // A third phone would have a right agent repeat itself until it seemed to loop.
+      const fetched = account.setup.filter((one) => "call" in one && one.call === fetchHandset.name);
+      suppose(fetched.length < 2, "at most two phones have faults");
       const line = addLine(account, random);
       const causes = lineFaults(scene);
       const onLine = causes.map((cause) => cause(account, line, scene));
