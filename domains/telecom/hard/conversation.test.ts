@@ -149,17 +149,6 @@ async function play(task: Task, turns: Turns) {
   const user = scriptUser(task.script!, dataset.domain);
   const episode = await converse(prepared, await startEpisode(prepared, 0), { agent, user });
   const { status, findings } = await grade(prepared, { ...episode, stop: episode.stop! });
-  if (process.env.DUMP && status !== "passed")
-    console.log(
-      task.id,
-      JSON.stringify(episode.stop),
-      JSON.stringify(findings),
-      episode.messages
-        .filter((m) => m.role !== "tool" && m.content)
-        .slice(-5)
-        .map((m) => `${m.role}: ${m.content}`)
-        .join("\n"),
-    );
   return { status, findings, reason: episode.stop?.reason };
 }
 
@@ -167,7 +156,7 @@ const byLength = dataset.tasks.toSorted((a, b) => a.actions.length - b.actions.l
 const shortestWith = (part: string) => byLength.find((task) => partsOf(task).includes(part))!;
 
 describe.each(Object.entries(STYLES))("a right agent that proposes in %s", (_, propose) => {
-  test.each(process.env.DUMP ? dataset.tasks : [...new Set(kit.parts.map(({ name }) => shortestWith(name)))])(
+  test.each([...new Set(kit.parts.map(({ name }) => shortestWith(name)))])(
     "passes $id with the scripted customer",
     async (task) => {
       expect(await play(task, solving(task, propose))).toEqual({ status: "passed", findings: [], reason: "goal_met" });
