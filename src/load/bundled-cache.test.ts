@@ -9,6 +9,7 @@ import { SEED_STATE } from "../env/sqlite/world.js";
 import { BUNDLED } from "./bundled.js";
 import { cachedDataset } from "./bundled-cache.js";
 import { assemble } from "./dataset.js";
+import { withDocuments } from "./documents.js";
 import { findDomain } from "./source.js";
 
 beforeEach(() => void vi.stubEnv("TAUSIM_CACHE_DIR", folderWith()));
@@ -22,7 +23,7 @@ function contentOf({ world, domain: _, ...data }: Dataset<SqliteWorld>) {
 }
 
 it.each(Object.keys(BUNDLED))("reads %s once, and gives the same dataset afterwards", async (name) => {
-  const source = await findDomain(name);
+  const source = await withDocuments(await findDomain(name));
   const read = vi.fn(assemble);
   await cachedDataset(source, read);
   expect(contentOf(await cachedDataset(source, read))).toEqual(contentOf(await assemble(source)));
