@@ -7,6 +7,7 @@ import { phoneTables } from "../schema.js";
 import type { Account } from "./account.js";
 import { newCaller } from "./caller.js";
 import { charter } from "./charter.js";
+import { unsentRequest } from "./conduct.js";
 import { assertPhoneWorks, sync } from "./handsets.js";
 import { callAudit, overageAudit, planAudit, roamingAudit } from "./parts/audits.js";
 import { replacements, upgrade } from "./parts/devices.js";
@@ -76,7 +77,7 @@ export default defineDomain({
   assertions: [assertPhoneWorks],
   sync,
   invariants: telecom.invariants,
-  conduct: telecom.conduct,
+  conduct: { ...telecom.conduct, rules: [unsentRequest] },
   followRequest,
   generate(options) {
     const { documents, composed } = compose(kit, options);
