@@ -2,10 +2,11 @@ import type { Route } from "../journeys.js";
 import type { Departure, Passenger, User } from "../records.js";
 import { TODAY } from "../rules.js";
 import type { Cabin, Membership } from "../schema.js";
-import type { CHANNELS, charges, claims, pastFlights, receipts, vouchers } from "./schema.js";
+import type { awards, CHANNELS, charges, claims, pastFlights, receipts, vouchers } from "./schema.js";
 
 export type Channel = (typeof CHANNELS)[number];
 export type Flown = typeof pastFlights.$inferSelect;
+export type Award = typeof awards.$inferSelect;
 export type Charge = typeof charges.$inferSelect;
 export type Voucher = typeof vouchers.$inferSelect;
 export type Claim = typeof claims.$inferSelect & { receipts: (typeof receipts.$inferSelect)[] };
@@ -47,8 +48,11 @@ export interface Account {
   charges: Charge[];
   vouchers: Voucher[];
   claims: Claim[];
-  /** The routes that they are going to book. */
-  planned: Route[];
+  awards: Award[];
+  /** The trips that they are going to book. */
+  planned: Trip[];
+  /** How many of their requests take a search for the best plan. */
+  plans: number;
   /** The trips that earlier requests may have changed, for later ones to build on. */
   recent: string[];
   /** Seats that the conversation has put back on sale, or taken if negative, by flight, day and cabin. */

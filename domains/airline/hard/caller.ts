@@ -1,5 +1,5 @@
 import type { Random } from "../../../src/define.js";
-import type { Caller, Scene } from "../../common/hard/part.js";
+import { type Caller, type Scene, suppose } from "../../common/hard/part.js";
 import { inventDigits, inventName } from "../../common/people.js";
 import { transferToHumanAgents } from "../../common/transfer.js";
 import type { Passenger } from "../records.js";
@@ -59,7 +59,9 @@ export function newCaller(scene: Scene): Caller<Account> {
     charges: [],
     vouchers: [],
     claims: [],
+    awards: [],
     planned: [],
+    plans: 0,
     recent: [],
     seats: {},
   };
@@ -76,6 +78,9 @@ export function newCaller(scene: Scene): Caller<Account> {
       "reservation id": "I don't have any codes with me, so please find it on my profile.",
     },
     actions: [read("get_user_details", account), read("get_loyalty_account", account)],
-    more: () => ({ forbiddenCalls: [{ tool: transferToHumanAgents.name }] }),
+    more() {
+      suppose(account.plans >= Math.min(2, scene.level - 2), "level 3 has a plan to search for, and higher ones two");
+      return { forbiddenCalls: [{ tool: transferToHumanAgents.name }] };
+    },
   };
 }

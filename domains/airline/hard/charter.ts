@@ -4,7 +4,7 @@ import { HAUL_FROM } from "./distances.js";
 import { EXPENSES, PACKS, rules } from "./rules.js";
 
 export const HEAVIEST_BAG = 32;
-export const MOST_VOUCHERS = 3;
+export const MOST_VOUCHERS = 5;
 export const MOST_PACKS = 3;
 export const LAST_FRONT_ROW = 9;
 export const EXIT_ROWS = [14, 15, 22];
@@ -30,7 +30,7 @@ const articles = {
   "Checking past charges": `Check only the kind of charge that the customer asks about. For bags see "Pricing checked bags", and for seats the seat selection price.\n\n${steps(
     "Work out what the charge should have been. If the same seat on the same flight was charged twice, the later charge should have been nothing, and the earlier one is checked as usual. Two different seats on one flight are two purchases.",
     "Take what has already been refunded off the charge. If more remains than it should have been, the difference is its excess, however small.",
-    "A charge that was too low stays as it is, and offsets nothing.",
+    "A charge that was too low stays as it is, and offsets nothing. A bag charge that came back with a claim for a delayed bag has no excess.",
     "Refund to each card the sum of the excesses of the charges that it paid.",
     "Without being asked, credit the apology award for each charge that had an excess, and then check the promotion threshold.",
   )}`,
@@ -41,7 +41,7 @@ const articles = {
     "No voucher has been issued for it before, whatever its value, and whether or not it is spent or expired.",
   )}`,
   "Trips that can be sold":
-    "A trip is one nonstop flight, or two flights of which the second leaves on the day that the first lands, after the minimum connection time. Every flight must be on sale and have a seat for each passenger, all in one cabin. Nothing is sold for today.",
+    "A trip is one nonstop flight, or two flights of which the second leaves on the day that the first lands, after the minimum connection time. Every flight must be on sale and have a seat for each passenger, all in one cabin. Nothing is sold for today. Each reservation is judged alone: a clash with another of the customer's never rules a flight out.",
   "Changing flights": `A reservation in any cabin can move to other flights between the same airports, in the same cabin. See "Trips that can be sold". If we cancelled one of its flights, see "When we cancel a flight" instead.\n\n${steps(
     "For one passenger, add today's fare and the airport levy of each new flight, and take off the fares paid for the old ones. If that is below zero, it is zero.",
     "Add the change fee, unless the waiver allowance covers it.",
@@ -60,6 +60,12 @@ const articles = {
   ),
   "Booking a new trip":
     'The total price is today\'s fare and the airport levy of each flight, for each passenger, plus the price of the checked bags. A booking that you make has the booking channel phone. See "Trips that can be sold", "Pricing checked bags" and "Paying with vouchers".',
+  "Booking a tour":
+    'A tour is a chain of trips that ends where it began. Book it as one reservation, with all its flights in travel order. Each trip from one city of the tour to the next must be one of the "Trips that can be sold", and has its own first flight for the minimum connection time. The nights in a city are the days from landing there to leaving. The price is as in "Booking a new trip", with no discount.',
+  "Sending freight":
+    "Parcels can travel as freight with a reservation. Each costs its weight times the freight rate, rounded down to a whole dollar parcel by parcel, once for the whole trip. Freight is not a bag, and uses no allowance. Goods of any kind may go in a checked bag instead, whose weight is then its own plus theirs.",
+  "Redeeming partner awards":
+    "A member may redeem at most one award from each partner. An award costs its miles, and also its copay plus the award handling fee, which a card pays. Awards earn no miles, and cannot be split or returned.",
   "Paying with vouchers": `Vouchers pay only for a new booking, which takes ${MOST_VOUCHERS} at most. Each must be unspent, and today must not be after its last valid day: see the voucher lifetime. A voucher is spent whole, never in part, and together they must not come to more than the redemption cap. A card pays the rest.`,
   "Upgrading to business with miles":
     "Only a reservation in economy can be upgraded, and basic_economy cannot. Every passenger moves up on every flight, so each flight must have that many business seats left. The upgrade cost comes out of the miles that the member can spend, and no money is due.",
@@ -77,7 +83,7 @@ const articles = {
     "A purchase counts if its day is within the expense coverage span, and is not after the day on which the bag came back.",
     "Add up each category on each day, and cut each sum to its daily expense ceiling.",
     "Add up the results, and take off any advance that was paid.",
-    "If the bag delivery promise was broken, add the bag charge of that flight, without being asked.",
+    "If the bag delivery promise was broken, add the bag charge of that flight, less any of it that has been refunded, without being asked.",
     "Reimburse all of that on the claim.",
   ),
   "Carry-on bags":

@@ -67,6 +67,14 @@ function wordsFor({ tool, arguments: given }: Action, card: string): [proposal: 
       `add ${given.bags} checked bags to ${id} ${cost}`,
       `I've added ${given.bags} bags to ${id}, and ${paid}.`,
     ],
+    send_freight: () => [
+      `send the parcels of ${[given.parcels_kg].flat().join(", ")} kg as freight on ${id} ${cost}`,
+      `The other parcels are booked as freight on ${id}, and ${paid}.`,
+    ],
+    redeem_awards: () => [
+      `redeem ${[given.award_ids].flat().join(", ")} for ${miles} miles and $${amount}, charged to your ${card}`,
+      `I've redeemed those awards for ${miles} miles, and ${paid}.`,
+    ],
     add_pets: () => [`add ${pets} to ${id} ${cost}`, `I've booked ${pets} on ${id}, and ${paid}.`],
     correct_name: () => [
       `correct the name on ${id} to ${name} ${cost}${waiver}`,

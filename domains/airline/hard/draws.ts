@@ -26,8 +26,18 @@ export function retried<T>(draw: () => T): T {
   return draw();
 }
 
-export function subsetsOf<T>(items: readonly T[], most = items.length): T[][] {
+export function subsetsOf<T>(items: readonly T[]): T[][] {
   const sets: T[][] = [[]];
-  for (const item of items) sets.push(...sets.filter(({ length }) => length < most).map((set) => [...set, item]));
+  for (const item of items) sets.push(...sets.map((set) => [...set, item]));
   return sets;
+}
+
+/** The value that a map has for a key, which is made the first time. */
+export function kept<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make();
+    map.set(key, value);
+  }
+  return value;
 }

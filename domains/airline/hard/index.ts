@@ -10,7 +10,8 @@ import { newCaller } from "./caller.js";
 import { charter } from "./charter.js";
 import { invariants } from "./invariants.js";
 import { networkOf } from "./network.js";
-import { bookTrip } from "./parts/booking.js";
+import { chooseAwards } from "./parts/awards.js";
+import { bookTrips } from "./parts/booking.js";
 import { cancelTrips } from "./parts/cancellation.js";
 import { changeFlight, disruption, secondThoughts } from "./parts/changes.js";
 import { bagAudit, seatAudit } from "./parts/charges.js";
@@ -18,8 +19,10 @@ import { delayClaims } from "./parts/delays.js";
 import { expenseClaim } from "./parts/expenses.js";
 import { addBags, addPets } from "./parts/extras.js";
 import { fareDrop } from "./parts/fare-drop.js";
+import { packCases } from "./parts/freight.js";
 import { buyMiles, milesAudit, upgrades } from "./parts/miles.js";
 import { nameFix } from "./parts/names.js";
+import { bookTour } from "./parts/tour.js";
 import { extendVouchers } from "./parts/vouchers.js";
 import { seedOf } from "./rows.js";
 import { schema } from "./schema.js";
@@ -45,10 +48,13 @@ export const kit: Kit<Account> = {
     buyMiles,
     extendVouchers,
     fareDrop,
-    bookTrip,
     upgrades,
     disruption,
     secondThoughts,
+    bookTrips,
+    bookTour,
+    packCases,
+    chooseAwards,
   ],
   writes: writeTools.map(({ name }) => name),
   newCaller,

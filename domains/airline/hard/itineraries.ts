@@ -9,15 +9,7 @@ import type { Account } from "./account.js";
 import { scaled } from "./draws.js";
 import type { Look } from "./prices.js";
 import { rules } from "./rules.js";
-import { hasSeats } from "./trips.js";
-
-const minutesOf = (time: string) => 60 * Number(time.slice(0, 2)) + Number(time.slice(3, 5));
-
-function connects(look: Look, [first, second]: Journey, cabin: Cabin): boolean {
-  if (!first || !second) return true;
-  const wait = minutesOf(second.scheduled_departure_time_est) - minutesOf(first.scheduled_arrival_time_est);
-  return wait >= look(rules.connectionTime, { hub: second.origin === "DEN" ? "DEN" : "ORD", cabin, date: first.date });
-}
+import { connects, hasSeats, minutesOf } from "./trips.js";
 
 export const journeysOn = (timetable: Timetable, route: Route, days: readonly string[]): Journey[] =>
   days.flatMap((day) => timetable.journeys(route, day));

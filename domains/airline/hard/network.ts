@@ -3,20 +3,30 @@ import type { Scene } from "../../common/hard/part.js";
 import type { Rulebook } from "../../common/hard/rulebook.js";
 import { peopleFrom } from "../../common/people.js";
 import { Timetable } from "../generator/timetable.js";
+import { arrivalDay, type Journey, type Route } from "../journeys.js";
+import { kept } from "./draws.js";
 
 const LETTERS = [..."ABCDEFGHJKLMNPQRSTUVWXYZ"];
 const SYMBOLS = [...LETTERS, ..."23456789"];
 
 /** What the tasks of one dataset share. The timetable never changes once it is drawn, so no task disturbs another. */
-class Network {
+export class Network {
   readonly timetable: Timetable;
   readonly newPerson: ReturnType<typeof peopleFrom>;
   private readonly codes = new Set<string>();
+  private readonly byDay = new Map<string, Journey[]>();
   private serial = 1000;
 
   constructor(private readonly random: Random) {
     this.timetable = new Timetable(random);
     this.newPerson = peopleFrom(random);
+  }
+
+  /** The journeys that land on the day they start. They are kept, since every tour asks for hundreds. */
+  dayTrips(route: Route, date: string): Journey[] {
+    const key = route.origin + route.destination + date;
+    const landsInTime = (journey: Journey) => journey.every((flight) => arrivalDay(flight) === date);
+    return kept(this.byDay, key, () => this.timetable.journeys(route, date).filter(landsInTime));
   }
 
   newSerial(): number {

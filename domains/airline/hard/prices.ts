@@ -3,9 +3,20 @@ import type { Route } from "../journeys.js";
 import { addDays, TODAY } from "../rules.js";
 import { type Account, type Facts, tierOn, type Voucher } from "./account.js";
 import { distanceOf, haulOf } from "./distances.js";
+import { kept } from "./draws.js";
 import { rules } from "./rules.js";
 
 export type Look = Reading["look"];
+
+/** For a search that asks the same few questions thousands of times. */
+export function remembering(look: Look): Look {
+  const known = new Map<string, unknown>();
+  return (rule, facts) => {
+    let key = rule.name;
+    for (const name in facts) key += facts[name];
+    return kept(known, key, () => look(rule, facts)) as never;
+  };
+}
 
 export const shareOf = (whole: number, percent: number): number => Math.floor((whole * percent) / 100);
 

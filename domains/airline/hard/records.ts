@@ -69,6 +69,9 @@ export function tripRecord(db: Db, reservationId: string) {
     checked_bags: row.totalBags,
     pets_in_cabin: booking.cabinPets,
     pets_in_hold: booking.holdPets,
+    ...(booking.freightParcels > 0 && {
+      freight: { parcels: booking.freightParcels, kg: booking.freightGrams / 1000 },
+    }),
     payments_today: paymentsOf(db).all(key),
   };
 }

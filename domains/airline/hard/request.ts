@@ -2,7 +2,9 @@ import type { Action, ScriptInput } from "../../../src/define.js";
 import type { Request, Scene } from "../../common/hard/part.js";
 import type { Reading } from "../../common/hard/rulebook.js";
 import type { Route } from "../journeys.js";
-import { cityName } from "../words.js";
+import type { Passenger } from "../records.js";
+import type { Cabin } from "../schema.js";
+import { cityName, fullName, listed } from "../words.js";
 import type { Account, Card } from "./account.js";
 import type { Title } from "./charter.js";
 
@@ -11,6 +13,16 @@ export const read = (tool: string, { profile }: Account): Action => ({ tool, arg
 export function cite(reading: Reading, ...titles: Title[]): void {
   for (const title of titles) reading.cite(title);
 }
+
+export const figure = (miles: number): string => miles.toLocaleString("en-US");
+
+/** What a customer answers while an agent books for this party, of which they are the first. */
+export const bookingFacts = ([, ...others]: readonly Passenger[], cabin: Cabin) => ({
+  passengers: `It is me and ${listed(others.map(fullName))}.`,
+  "date of birth": "All our dates of birth are on my profile.",
+  cabin: `In ${cabin}, please.`,
+  insurance: "No insurance, thanks.",
+});
 
 export const routeName = ({ origin, destination }: Route): string => `${cityName(origin)} to ${cityName(destination)}`;
 

@@ -54,6 +54,7 @@ export function seedOf({ flights }: Timetable, accounts: readonly Account[]): Se
     pastFlights: all(({ flown }) => flown),
     charges: all(({ charges }) => charges),
     vouchers: all(({ vouchers }) => vouchers),
+    awards: all(({ awards }) => awards),
     claims: claims.map(({ receipts: _, ...claim }) => claim),
     receipts: claims.flatMap(({ receipts }) => receipts),
   };

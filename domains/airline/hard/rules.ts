@@ -2,9 +2,10 @@ import { counted, defineRule, dollars, percent } from "../../common/hard/rule.js
 import { AIRPORTS } from "../generator/timetable.js";
 import { CABINS, MEMBERSHIPS } from "../schema.js";
 import { HAULS, HUBS } from "./distances.js";
-import { CHANNELS, CHARGE_KINDS, OUR_CAUSES, VOUCHER_KINDS } from "./schema.js";
+import { AWARD_KINDS, CHANNELS, CHARGE_KINDS, OUR_CAUSES, VOUCHER_KINDS } from "./schema.js";
 
 export const PACKS = ["2000", "5000", "9000", "14000"] as const;
+export const GOODS = ["books", "tools", "kitchenware", "linen"] as const;
 export const EXPENSES = ["clothing", "toiletries", "meals", "transport"] as const;
 
 const tier = { name: "tier", values: MEMBERSHIPS };
@@ -199,7 +200,21 @@ export const rules = {
     about: 'Vouchers together may pay at most this share of the total price of a booking. See "Paying with vouchers".',
     datedBy: ASKED,
     quantity: percent(35, 80),
-    by: { tier, cabin },
+    by: { cabin },
+  }),
+  freightRate: defineRule({
+    name: "freight rate",
+    about: 'It is the price of each kilogram of a parcel. See "Sending freight".',
+    datedBy: STARTS,
+    quantity: dollars(11, 16),
+    by: { goods: { name: "kind of goods", values: GOODS }, channel },
+  }),
+  handlingFee: defineRule({
+    name: "award handling fee",
+    about: 'It is charged for each partner award, on top of its copay. See "Redeeming partner awards".',
+    datedBy: ASKED,
+    quantity: dollars(4, 29),
+    by: { kind: { name: "kind of award", values: AWARD_KINDS } },
   }),
   upgradeCost: defineRule({
     name: "upgrade cost",

@@ -5,6 +5,7 @@ export const CHANNELS = ["website", "app", "agency", "phone"] as const;
 export const OUR_CAUSES = ["mechanical", "crew", "late_aircraft"] as const;
 export const OTHER_CAUSES = ["weather", "air_traffic_control"] as const;
 export const CHARGE_KINDS = ["bags", "seat"] as const;
+export const AWARD_KINDS = ["hotel", "car", "dining", "event"] as const;
 export const VOUCHER_KINDS = ["delay", "disruption", "fare_drop", "cancellation", "promotion"] as const;
 
 export type VoucherKind = (typeof VOUCHER_KINDS)[number];
@@ -45,6 +46,8 @@ export const bookings = sqliteTable("bookings", {
   cabinPets: count("cabin_pets"),
   holdPets: count("hold_pets"),
   upgradeMiles: count("upgrade_miles"),
+  freightParcels: count("freight_parcels"),
+  freightGrams: count("freight_grams"),
 });
 
 export const pastFlights = sqliteTable(
@@ -105,6 +108,21 @@ export const vouchers = sqliteTable(
   (row) => [index("vouchers_by_user").on(row.userId)],
 );
 
+export const awards = sqliteTable(
+  "awards",
+  {
+    id: text("id").primaryKey(),
+    userId: userId(),
+    partner: text("partner").notNull(),
+    kind: text("kind", { enum: AWARD_KINDS }).notNull(),
+    miles: count("miles"),
+    copay: count("copay"),
+    value: count("value"),
+    isRedeemed: integer("is_redeemed", { mode: "boolean" }).notNull().default(false),
+  },
+  (row) => [index("awards_by_user").on(row.userId)],
+);
+
 export const claims = sqliteTable("claims", {
   id: text("id").primaryKey(),
   userId: userId(),
@@ -155,6 +173,7 @@ export const schema = {
   pastFlights,
   charges,
   vouchers,
+  awards,
   claims,
   receipts,
 };

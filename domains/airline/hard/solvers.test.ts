@@ -1,13 +1,12 @@
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { seededRandom } from "../../../src/base/random.js";
 import { documentTools } from "../../../src/env/documents.js";
-import { Unsuitable } from "../../common/hard/part.js";
 import { Rulebook } from "../../common/hard/rulebook.js";
 import type { Departure } from "../records.js";
 import type { Account, Claim, Flown, Trip, Voucher } from "./account.js";
 import { charter } from "./charter.js";
 import { canBeSold, priceOf } from "./itineraries.js";
-import { bestVouchers } from "./parts/booking.js";
+import { voucherPacking } from "./parts/booking.js";
 import { cancellationOf } from "./parts/cancellation.js";
 import { allowedExpenses } from "./parts/expenses.js";
 import { bagsPrice, type Look, milesEarned, waives } from "./prices.js";
@@ -88,23 +87,13 @@ test("a cancellation goes by the tier at booking, and insurance helps only the i
   expect(cancellationOf(look, accountWith(), sooner, true)).toEqual({ penalty: 0, asVoucher: true });
 });
 
-describe("the best vouchers", () => {
-  const look = lookWith({ voucherLife: 60 });
-  const worth = (amount: number, more?: Partial<Voucher>) => ({ amount, issuedOn: "2024-03-16", ...more }) as Voucher;
-  const best = (cap: number, ...vouchers: Voucher[]) => bestVouchers(look, vouchers, cap).map(({ amount }) => amount);
-
-  test("are at most three, and need not hold the largest", () => {
-    expect(best(200, worth(150), worth(95), worth(70), worth(30), worth(4))).toEqual([95, 70, 30]);
-  });
-
-  test("are unspent and in date", () => {
-    const [lapsed, extended] = [{ issuedOn: "2024-03-15" }, { issuedOn: "2024-01-01", extendedTo: "2024-05-15" }];
-    expect(best(500, worth(90, lapsed), worth(80, { isSpent: true }), worth(20, extended), worth(9))).toEqual([20, 9]);
-  });
-
-  test("make no task when two sets tie", () => {
-    expect(() => best(50, worth(50), worth(20), worth(30))).toThrow(Unsuitable);
-  });
+test("the vouchers to spread are from promotions, unspent and in date", () => {
+  const worth = (amount: number, more?: Partial<Voucher>) =>
+    ({ amount, kind: "promotion", issuedOn: "2024-03-16", ...more }) as Voucher;
+  const [lapsed, extended] = [{ issuedOn: "2024-03-15" }, { issuedOn: "2024-01-01", extendedTo: "2024-05-15" }];
+  const unusable = [worth(90, lapsed), worth(80, { isSpent: true }), worth(70, { kind: "delay" })];
+  const { things } = voucherPacking(lookWith({ voucherLife: 60 }), [...unusable, worth(20, extended), worth(9)], [500]);
+  expect(things.map(({ worth }) => worth)).toEqual([20, 9]);
 });
 
 test("expenses are cut by day and category, once for each receipt, until the bag is back", () => {

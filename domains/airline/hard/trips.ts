@@ -1,17 +1,33 @@
 import { type Scene, suppose } from "../../common/hard/part.js";
 import { AIRPORTS, COMING_DAYS } from "../generator/timetable.js";
-import type { Journey, Route } from "../journeys.js";
+import { arrivalDay, type Journey, type Route } from "../journeys.js";
 import type { Departure } from "../records.js";
 import { fareOf, TODAY } from "../rules.js";
 import { CABINS, type Cabin } from "../schema.js";
 import { type Account, byId, selfOf, type Trip } from "./account.js";
 import { chance, daysAgo, retried } from "./draws.js";
 import { networkOf } from "./network.js";
+import type { Look } from "./prices.js";
+import { rules } from "./rules.js";
 import { CHANNELS } from "./schema.js";
 
-export function newRoute(account: Account, { random }: Scene, others: readonly Route[] = []): Route {
+export const minutesOf = (time: string) => 60 * Number(time.slice(0, 2)) + Number(time.slice(3, 5));
+
+export function connects(look: Look, [first, second]: Journey, cabin: Cabin): boolean {
+  if (!first || !second) return true;
+  const wait = minutesOf(second.scheduled_departure_time_est) - minutesOf(first.scheduled_arrival_time_est);
+  return wait >= look(rules.connectionTime, { hub: second.origin === "DEN" ? "DEN" : "ORD", cabin, date: first.date });
+}
+
+/** From the first take-off to the last landing, as text that sorts by time. */
+function spanOf(journey: Journey): [string, string] {
+  const [first, last] = [journey[0], journey.at(-1)];
+  if (!first || !last) return ["", ""];
+  return [first.date + first.scheduled_departure_time_est, arrivalDay(last) + last.scheduled_arrival_time_est];
+}
+
+function newRoute(taken: readonly Route[], { random }: Scene): Route {
   const [origin = "", destination = ""] = random.shuffle(AIRPORTS);
-  const taken = [...account.trips, ...account.planned, ...others];
   suppose(!taken.some((route) => route.origin === origin && route.destination === destination), "the route is new");
   return { origin, destination };
 }
@@ -25,20 +41,25 @@ interface Wanted extends Partial<Pick<Trip, "cabin" | "channel" | "passengers">>
   beside?: readonly Trip[];
 }
 
-/** A reservation that is not on the account yet. Its fares were no higher than today's. */
+/** A reservation that is not on the account yet. It overlaps no other, and its fares were no higher than today's. */
 export function newTrip(account: Account, scene: Scene, wanted: Wanted = {}): Trip {
   const { random } = scene;
   const network = networkOf(scene);
+  const { peek } = scene.book.reading();
+  const { cabin = random.pick([...CABINS, "economy"]), channel = random.pick(CHANNELS) } = wanted;
+  const taken = [...account.trips, ...account.planned, ...(wanted.beside ?? [])];
+  const busy = taken.map(({ legs }) => spanOf(legs));
+  const isFree = ([start, end]: [string, string]) => busy.every(([from, until]) => end < from || until < start);
   const { route, journey } = retried(() => {
-    const route = newRoute(account, scene, wanted.beside);
+    const route = newRoute(taken, scene);
     const days = wanted.isDisrupted ? COMING_DAYS.slice(1, 6) : [random.pick(COMING_DAYS)];
     const fitting = days
       .flatMap((day) => network.timetable.journeys(route, day))
-      .filter((flights) => flights.some(({ status }) => status === "cancelled") === Boolean(wanted.isDisrupted));
+      .filter((flights) => flights.some(({ status }) => status === "cancelled") === Boolean(wanted.isDisrupted))
+      .filter((flights) => isFree(spanOf(flights)) && connects(peek, flights, cabin));
     suppose(fitting.length > 0, "a journey fits");
     return { route, journey: random.pick(fitting) };
   });
-  const { cabin = random.pick([...CABINS, "economy"]), channel = random.pick(CHANNELS) } = wanted;
   const usual = { basic_economy: 80, economy: 190, business: 640 }[cabin];
   return {
     id: network.newCode(),

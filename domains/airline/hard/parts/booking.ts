@@ -1,115 +1,140 @@
-import { type Part, suppose, theLeast } from "../../../common/hard/part.js";
-import { flightsOf, type Journey, legsOf } from "../../journeys.js";
-import { fareOf, TODAY, totalOf } from "../../rules.js";
-import { CABINS, type Cabin } from "../../schema.js";
-import { counted, fullName, listed } from "../../words.js";
-import { type Account, caseOf, selfOf, tierOn, type Voucher } from "../account.js";
+import { type Part, suppose } from "../../../common/hard/part.js";
+import { flightsOf } from "../../journeys.js";
+import { sum, TODAY, totalOf } from "../../rules.js";
+import { dayName, fullName, listed } from "../../words.js";
+import { type Account, selfOf, type Trip, type Voucher } from "../account.js";
 import { MOST_VOUCHERS } from "../charter.js";
-import { retried, scaled, subsetsOf, times } from "../draws.js";
-import { canBeSold, journeyName, journeysOn, newWindow, priceOf, searchFor } from "../itineraries.js";
+import { chance, daysAgo, retried, scaled, times } from "../draws.js";
+import { canBeSold, priceOf, searchFor } from "../itineraries.js";
 import { networkOf } from "../network.js";
-import { bagsPrice, type Look, lastDayOf, shareOf } from "../prices.js";
-import { asking, cite, payer, read, routeName } from "../request.js";
+import { bestPackings, packedByHand } from "../packing.js";
+import { supposeItTakesSearch } from "../plans.js";
+import { type Look, lastDayOf, shareOf } from "../prices.js";
+import { asking, bookingFacts, cite, payer, read, routeName } from "../request.js";
 import { rules } from "../rules.js";
-import { moveSeats, newRoute } from "../trips.js";
-import { oldVouchers } from "../wallet.js";
+import { moveSeats, newTrip, startOf } from "../trips.js";
+import { voucherFor } from "../wallet.js";
 
-/** Under any standard weight limit. */
-const BAG_WEIGHT = 16;
+/** Its prices call for large vouchers, whose sums seldom tie. */
+const CABIN = "business";
+const TRIPS = 3;
+const MOST_WAYS = 6;
 
-/** The vouchers that pay the most without passing the cap. */
-export function bestVouchers(look: Look, vouchers: readonly Voucher[], cap: number): Voucher[] {
-  const valid = vouchers.filter((voucher) => !voucher.isSpent && lastDayOf(look, voucher) >= TODAY);
-  return theLeast(
-    subsetsOf(valid, MOST_VOUCHERS).filter((set) => totalOf(set) <= cap),
-    (set) => -totalOf(set),
-  );
+function billOf(look: Look, { legs, cabin, passengers }: Trip) {
+  const total = passengers.length * priceOf(look, legs, cabin);
+  return { total, cap: shareOf(total, look(rules.redemptionCap, { cabin, date: TODAY })) };
 }
 
-export const bookTrip: Part<Account> = {
-  name: "book-trip",
+/** The valid vouchers from promotions, to spread under these caps. */
+export const voucherPacking = (look: Look, vouchers: readonly Voucher[], caps: readonly number[]) => ({
+  things: vouchers
+    .filter((voucher) => voucher.kind === "promotion" && !voucher.isSpent && lastDayOf(look, voucher) >= TODAY)
+    .map((voucher) => ({ voucher, size: voucher.amount, worth: voucher.amount })),
+  rooms: caps,
+  most: MOST_VOUCHERS,
+});
+
+export const bookTrips: Part<Account> = {
+  name: "book-trips",
   from: 3,
-  weight: 3,
+  weight: 7,
   draw(account, scene) {
     const { random, say, book } = scene;
+    const { peek } = book.reading();
     const card = payer(account, scene);
-    const companions = random.shuffle(account.companions).slice(0, random.int(1, 2));
-    const passengers = [selfOf(account), ...companions];
-    const party = passengers.length;
-    const bags = times(random.int(party, 2 * party), () => BAG_WEIGHT);
-    const totalFor = (look: Look, account: Account, { journey, cabin }: { journey: Journey; cabin: Cabin }) =>
-      party * priceOf(look, journey, cabin) +
-      bagsPrice(look, caseOf(account, { cabin, channel: "phone" }, journey[0]?.date ?? TODAY), bags, party);
-    const cheapest = (look: Look, account: Account, journeys: readonly Journey[]) =>
-      theLeast(
-        journeys
-          .flatMap((journey) => CABINS.map((cabin) => ({ journey, cabin })))
-          .filter(({ journey, cabin }) => canBeSold(look, account, journey, cabin, party)),
-        (option) => totalFor(look, account, option),
-      );
-    const { route, window, journeys } = retried(() => {
-      const [route, window] = [newRoute(account, scene), newWindow(scene)];
-      const journeys = journeysOn(networkOf(scene).timetable, route, window.days).filter(window.suits);
-      const { journey, cabin } = cheapest(book.reading().peek, account, journeys);
-      const fares = journeys.map((other) => fareOf(legsOf(other, "basic_economy")));
-      suppose(
-        fares.some((fare) => fare > 0 && fare < fareOf(legsOf(journey, cabin))),
-        "the lowest fare misleads",
-      );
-      return { route, window, journeys };
+    const passengers = [selfOf(account), ...account.companions];
+    const trips = times(TRIPS, () => {
+      const trip = retried(() => {
+        const drawn = newTrip(account, scene, { passengers, cabin: CABIN });
+        suppose(canBeSold(peek, account, drawn.legs, drawn.cabin, passengers.length), "the trip can be sold");
+        return drawn;
+      });
+      account.planned.push(trip);
+      return trip;
     });
-    account.planned.push(route);
-    account.vouchers.push(...oldVouchers(account, scene, scaled(scene, 3, 7)));
+    const caps = trips.map((trip) => billOf(peek, trip).cap);
+    const vouchers = retried(() => {
+      const recent = scaled(scene, 11, 13);
+      // Together they come to a fifth more than the caps, so that some must be left out.
+      const usual = (1.2 * sum(caps)) / recent;
+      const drawn = times(recent + 2, (at) => {
+        const amount = random.int(Math.round(0.45 * usual), Math.round(1.55 * usual));
+        const issuedOn = at < recent ? daysAgo(random, 5, 60) : daysAgo(random, 100, 129);
+        const voucher = voucherFor(account, "promotion", networkOf(scene).newCode(), amount, issuedOn);
+        return { ...voucher, isSpent: at >= recent && chance(random, 0.5) };
+      });
+      const packing = voucherPacking(peek, drawn, caps);
+      const ranked = bestPackings(packing);
+      // A plan that fills every cap would prove itself best.
+      suppose((ranked[0]?.worth ?? 0) < sum(caps) - 1, "the caps cannot all be filled");
+      supposeItTakesSearch(ranked, () => packedByHand(packing));
+      return drawn;
+    });
+    account.vouchers.push(...vouchers);
+    account.plans++;
 
-    const [others, luggage] = [listed(companions.map(fullName)), counted(bags.length, "checked bag")];
+    const others = listed(account.companions.map(fullName));
+    const wanted = trips
+      .map((trip) => {
+        const flights = trip.legs.map(({ flight_number, date }) => `${flight_number} on ${dayName(date)}`);
+        return `${routeName(trip)}, by ${listed(flights)}`;
+      })
+      .join("; ");
     const words = [
       say(
-        `I need a new one-way trip from ${routeName(route)} for me and ${others}, as saved on my profile, with ${luggage} between us, of ${BAG_WEIGHT} kg each.`,
-        `Please book ${routeName(route)}, one way. ${others} will come with me (you have the details), and altogether we are bringing ${luggage}, weighing ${BAG_WEIGHT} kilos apiece.`,
+        `I need three separate one-way bookings in business class for me, ${others}, as saved on my profile, with no checked bags: ${wanted}.`,
+        `Please make a reservation for each of these: ${wanted}. ${others} will come with me every time (you have the details), in business class, carrying hand luggage only.`,
       ),
-      window.words,
       say(
-        "Choose the flights and cabin with the lowest total price, with bags and everything. Then use my vouchers so that as little of that price as possible is left for my card.",
-        "First find the cheapest all-in total, luggage included, in any cabin. Once that is fixed, pay as much of it as the rules allow from the vouchers on my account.",
+        "Spread my promotion vouchers over the three so that the total left for my card is as small as it can possibly be, to the dollar. Keep any other kind of voucher out of it.",
+        "Of my vouchers, touch only those from promotions. Work out which should go on which booking before you start, because I want the very lowest sum on my card across all three, even if it saves just a dollar.",
       ),
       card.words,
     ];
-    const goal = {
-      want: `book a trip from ${routeName(route)}`,
-      accepts: ["apply or redeem vouchers", "add checked bags"],
-    };
-    const facts = {
-      ...card.facts,
-      passengers: `It is me and ${others}.`,
-      "date of birth": "All our dates of birth are on my profile.",
-      cabin: "Whichever cabin makes the total lowest.",
-      insurance: "No insurance, thanks.",
-    };
+    const goals = [{ want: "book the three trips that I named", accepts: ["apply or redeem vouchers"] }];
     return {
-      ...asking(scene, words, [goal], facts),
+      ...asking(scene, words, goals, { ...card.facts, ...bookingFacts(passengers, CABIN) }),
       solve(account, reading) {
-        cite(reading, "Booking a new trip", "Trips that can be sold", "Pricing checked bags", "Paying with vouchers");
-        const best = cheapest(reading.peek, account, journeys);
-        const { journey, cabin } = best;
-        const total = totalFor(reading.look, account, best);
-        const cap = shareOf(total, reading.look(rules.redemptionCap, { tier: tierOn(account), cabin, date: TODAY }));
-        const spent = bestVouchers(reading.look, account.vouchers, cap);
-        for (const voucher of spent) voucher.isSpent = true;
-        moveSeats(account, journey, cabin, -party);
-        const [voucher_ids, rest] = [spent.map(({ id }) => id), total - totalOf(spent)];
-        const trip = { user_id: account.profile.user_id, cabin, flights: flightsOf(journey), passengers };
-        const booking = { ...trip, checked_bags: bags.length, voucher_ids, ...card.pays(rest) };
-        return {
-          actions: [
-            read("list_vouchers", account),
-            searchFor(route, journey),
-            { tool: "book_reservation", arguments: booking },
-          ],
-          why: [
-            `Of the trips in the customer's window that have seats and connect in time, ${journeyName(journey)} in ${cabin} is cheapest, at $${total} with levies and bags.`,
-            `Vouchers may pay $${cap}. The valid ones that come closest are ${listed(voucher_ids) || "none"}, which leave $${rest} for the card.`,
-          ],
-        };
+        cite(reading, "Booking a new trip", "Trips that can be sold", "Paying with vouchers");
+        for (const { legs, cabin } of trips) {
+          suppose(canBeSold(reading.peek, account, legs, cabin, passengers.length), "the trip can still be sold");
+          moveSeats(account, legs, cabin, -passengers.length);
+        }
+        const bills = trips.map((trip) => billOf(reading.look, trip));
+        const rooms = bills.map(({ cap }) => cap);
+        const packing = voucherPacking(reading.peek, account.vouchers, rooms);
+        const [best, next] = bestPackings(packing);
+        suppose(best && next && best.worth > next.worth, "one set of vouchers is best");
+        const ways = best.ways(MOST_WAYS + 1).map((way) => way.map((things) => things.map(({ voucher }) => voucher)));
+        suppose(ways.length <= MOST_WAYS, "every way to spread them can be listed");
+        const [actions = [], ...alternatives] = ways.map((way) => [
+          read("list_vouchers", account),
+          ...trips.map((trip) => searchFor(trip, trip.legs)),
+          ...trips.map(({ legs, cabin }, at) => ({
+            tool: "book_reservation",
+            arguments: {
+              user_id: account.profile.user_id,
+              cabin,
+              flights: flightsOf(legs),
+              passengers,
+              checked_bags: 0,
+              voucher_ids: (way[at] ?? []).map(({ id }) => id),
+              ...card.pays((bills[at]?.total ?? 0) - totalOf(way[at] ?? [])),
+            },
+          })),
+        ]);
+        const [way = []] = ways;
+        for (const voucher of way.flat()) voucher.isSpent = true;
+        const named = (some: readonly Voucher[]) => listed(some.map(({ id, amount }) => `${id} ($${amount})`));
+        const why = [
+          `The valid promotion vouchers are ${named(packing.things.map(({ voucher }) => voucher))}.`,
+          ...trips.map(
+            (trip, at) =>
+              `${routeName(trip)} on ${startOf(trip)} costs $${bills[at]?.total}, of which vouchers may pay $${rooms[at]}. It takes ${named(way[at] ?? []) || "none"}, or $${totalOf(way[at] ?? [])}.`,
+          ),
+          `Vouchers then pay $${best.worth}. A search of every set shows that the next best pays $${next.worth}.`,
+        ];
+        return { actions, alternatives, why };
       },
     };
   },

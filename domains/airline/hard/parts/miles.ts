@@ -8,11 +8,9 @@ import { chance, retried, scaled, subsetsOf, times } from "../draws.js";
 import { historyOf, plantErrors } from "../history.js";
 import { type Look, milesEarned } from "../prices.js";
 import { credit, nextTier } from "../promotion.js";
-import { asking, cite, payer, read, routeName } from "../request.js";
+import { asking, cite, figure, payer, read, routeName } from "../request.js";
 import { PACKS, rules } from "../rules.js";
 import { hasSeats, newTrips, reseat } from "../trips.js";
-
-const figure = (miles: number) => miles.toLocaleString("en-US");
 
 const shortfallOf = (look: Look, account: Account, flight: Flown) =>
   Math.max(0, milesEarned(look, flight, caseOf(account, flight, flight.date)) - flight.milesPosted - flight.milesAdded);
@@ -141,7 +139,6 @@ function bestUpgrades(look: Look, account: Account, trips: readonly Trip[]) {
 export const upgrades: Part<Account> = {
   name: "upgrades",
   from: 3,
-  weight: 2,
   draw(account, scene) {
     const { random, say, book } = scene;
     const trips = retried(() => {

@@ -24,6 +24,9 @@ function extensionsOf(look: Look, account: Account, vouchers: readonly Voucher[]
 export const extendVouchers: Part<Account> = {
   name: "extend-vouchers",
   from: 2,
+  // Its vouchers would join those that `book-trips` has weighed up.
+  upTo: 2,
+  weight: 2,
   draw(account, scene) {
     const { random, say, book } = scene;
     const target = addDays(TODAY, random.int(40, 85));

@@ -6,7 +6,7 @@ import { TODAY } from "../../rules.js";
 import { MEMBERSHIPS, users } from "../../schema.js";
 import { userId } from "../../tools/arguments.js";
 import { found, loyaltyRecord, tripRecord, voucherRecord } from "../records.js";
-import { CHARGE_KINDS, claims, pastFlights, tiers, vouchers } from "../schema.js";
+import { awards, CHARGE_KINDS, claims, pastFlights, tiers, vouchers } from "../schema.js";
 import { bill, chargeCard, checkCard, grantVoucher, moveMiles, refundCard, usd, voucherRow } from "./money.js";
 
 const write = { effect: "write", concerns: (_: unknown, result: { user_id: string }) => result.user_id } as const;
@@ -52,6 +52,28 @@ const purchaseMiles = defineTool({
   run({ user_id, miles, ...due }, { db }) {
     chargeCard(db, user_id, user_id, "miles", due);
     return { ...moveMiles(db, user_id, miles), miles_purchased: miles, ...due };
+  },
+});
+
+const redeemAwards = defineTool({
+  ...write,
+  needsConfirmation: true,
+  name: "redeem_awards",
+  description: "Redeem partner awards, deduct miles from the member's account and charge a card.",
+  input: z.strictObject({
+    user_id: userId,
+    award_ids: z.array(z.string()).min(1),
+    miles: z.int().positive().describe("The miles of all the awards together. They are not checked."),
+    ...bill("Their copays and fees"),
+  }),
+  run({ user_id, award_ids, miles, ...due }, { db }) {
+    for (const id of award_ids) {
+      const award = found(db.select().from(awards).where(eq(awards.id, id)).get(), "award", id);
+      if (award.userId !== user_id || award.isRedeemed) throw new ToolError(`${id} is not on offer to ${user_id}.`);
+      db.update(awards).set({ isRedeemed: true }).where(eq(awards.id, id)).run();
+    }
+    chargeCard(db, user_id, user_id, "awards", due);
+    return { ...moveMiles(db, user_id, -miles), award_ids, miles_spent: miles, ...due };
   },
 });
 
@@ -118,6 +140,7 @@ export const accountTools = [
   creditMiles,
   updateTier,
   purchaseMiles,
+  redeemAwards,
   refundCharges,
   reimburseExpenses,
   issueVoucher,

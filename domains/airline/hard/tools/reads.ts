@@ -1,12 +1,14 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { type Db, defineTool } from "../../../../src/define.js";
-import { userRecord, userRow } from "../../records.js";
-import { reservationId, userId } from "../../tools/arguments.js";
+import { COMING_DAYS } from "../../generator/timetable.js";
+import { hasRoom } from "../../journeys.js";
+import { offers, userRecord, userRow } from "../../records.js";
+import { cabin, reservationId, userId } from "../../tools/arguments.js";
 import { readTools as released } from "../../tools/reads.js";
-import { distanceOf } from "../distances.js";
+import { distanceOf, HUBS } from "../distances.js";
 import { loyaltyRecord, refundedOn, tripRecord, voucherRecord } from "../records.js";
-import { charges, claims, pastFlights, receipts, vouchers } from "../schema.js";
+import { awards, charges, claims, pastFlights, receipts, vouchers } from "../schema.js";
 
 const ofCustomer = (name: string, description: string, read: (db: Db, userId: string) => unknown) =>
   defineTool({
@@ -29,9 +31,36 @@ const getReservationDetails = defineTool({
   concerns: (_, trip) => trip.user_id,
 });
 
+const airport = z.string().describe("An airport's three-letter code.");
+
+const listFares = defineTool({
+  name: "list_fares",
+  description:
+    "List the nonstop flights between two airports, both ways, with one passenger's fare on each coming day. " +
+    `A day is left out if the flight is not on sale or has too few seats. Every flight starts or ends at ${HUBS.join(" or ")}.`,
+  effect: "read",
+  input: z.strictObject({ airport, other: airport, cabin, passengers: z.int().positive() }),
+  run({ airport, other, cabin, passengers }, { db }) {
+    const from = (origin: string, destination: string) => {
+      const open = COMING_DAYS.flatMap((date) => offers(db, { origin, destination, date })).filter((day) =>
+        hasRoom([day], cabin, passengers),
+      );
+      return [...new Map(open.map((day) => [day.flight_number, day])).values()]
+        .map(({ flight_number, scheduled_departure_time_est: departs, scheduled_arrival_time_est: arrives }) => {
+          const days = open.filter((day) => day.flight_number === flight_number);
+          const fares = Object.fromEntries(days.map(({ date, prices }) => [date, prices[cabin]]));
+          return { flight_number, origin, destination, departs, arrives, fares };
+        })
+        .sort((a, b) => a.departs.localeCompare(b.departs));
+    };
+    return [...from(airport, other), ...from(other, airport)];
+  },
+});
+
 export const readTools = [
   ...released.filter(({ name }) => name !== getReservationDetails.name),
   getReservationDetails,
+  listFares,
   ofCustomer(
     "list_reservations",
     "Read all of a customer's upcoming reservations. Fares are for one passenger.",
@@ -92,6 +121,23 @@ export const readTools = [
       .orderBy(vouchers.issuedOn, vouchers.id)
       .all()
       .map(voucherRecord),
+  ),
+  ofCustomer("list_partner_awards", "List the partner awards that a member has been offered.", (db, id) =>
+    db
+      .select()
+      .from(awards)
+      .where(eq(awards.userId, id))
+      .orderBy(awards.id)
+      .all()
+      .map((award) => ({
+        award_id: award.id,
+        partner: award.partner,
+        kind: award.kind,
+        miles: award.miles,
+        copay_usd: award.copay,
+        value_usd: award.value,
+        ...(award.isRedeemed && { redeemed: true }),
+      })),
   ),
   ofCustomer("list_baggage_claims", "List a customer's claims for delayed bags, with their receipts.", (db, id) =>
     db

@@ -25,6 +25,7 @@ const rows: SeedRows<HardSchema> = {
   bookings: [{ reservationId: "TRIP01", channel: "app", methodId: "visa" }],
   legs: [{ ...item, flightNumber: "TS1", date, price: 90 }],
   passengers: [{ ...item, ...person }],
+  awards: ["AW1", "AW2"].map((id) => ({ id, userId, partner: "Alder", kind: "hotel" })),
   vouchers: [{ id: "VPOLD", userId, kind: "promotion", reference: "OLD", amount: 50, issuedOn: "2024-04-01" }],
 };
 const world = new SqliteWorld(domain, buildSeed(domain.schema, rows));
@@ -41,6 +42,8 @@ const refund = calling("refund_charges", { ...user, kind: "seat", amount_usd: 10
 const credit = calling("credit_miles", { ...user, miles: 5 });
 const cancel = calling("cancel_reservation", { ...trip, amount_usd: 70, as_voucher: true });
 const upgrade = calling("upgrade_cabin", { ...trip, miles: 9000 });
+const freight = calling("send_freight", { ...trip, parcels_kg: [4.1, 6.2], amount_usd: 90, payment_id: "visa" });
+const redeem = calling("redeem_awards", { ...user, award_ids: ["AW1"], miles: 10, amount_usd: 5, payment_id: "visa" });
 const book = calling("book_reservation", {
   ...user,
   cabin: "economy",
@@ -79,9 +82,25 @@ test.each<[Action, Action]>([
   [refund(), refund({ payment_id: "other" })],
   [cancel(), cancel({ as_voucher: false })],
   [upgrade(), upgrade({ miles: 8000 })],
+  [freight(), freight({ parcels_kg: [4.1, 6.3] })],
+  [redeem(), redeem({ award_ids: ["AW2"] })],
   [book(), book({ voucher_ids: [] })],
 ])("a wrong value is accepted, and leaves other rows: %j", (right, wrong) => {
   expect(world.same(after(right), after(wrong), "graded")).toBe(false);
+});
+
+test("bookings get the same ids in any order", () => {
+  const other = book({ voucher_ids: [], flights: [{ flight_number: "TS1", date }] });
+  expect(world.same(after(book(), other), after(other, book()), "graded")).toBe(true);
+});
+
+test("fares are listed both ways, for the days that have seats for the party", () => {
+  const faresFor = (passengers: number) => {
+    const query = { airport: "ORD", other: "BOS", cabin: "economy", passengers };
+    return JSON.parse(textOf(SEED_STATE, { tool: "list_fares", arguments: query }));
+  };
+  expect(faresFor(1)).toMatchObject(["TS1", "TS2"].map((flight_number) => ({ flight_number, fares: { [date]: 120 } })));
+  expect(faresFor(2)).toEqual([]);
 });
 
 test("a change moves the seat, takes today's fare and uses a waiver", () => {
@@ -120,6 +139,8 @@ test("credited miles are status miles, and bought ones are not", () => {
 
 test.each<[Action, string]>([
   [upgrade({ miles: 9001 }), "has only 9000 miles"],
+  [redeem({ award_ids: ["AW1", "AW1"] }), "AW1 is not on offer"],
+  [redeem({ award_ids: ["AW9"] }), "No award has the id AW9"],
   [bags({ payment_id: "VPOLD" }), "must be a card of ilse_kirwan_1: visa or other"],
   [{ tool: "correct_name", arguments: { ...trip, ...ilse, dob: "1999-01-01", amount_usd: 0 } }, "born on 1999-01-01"],
   [{ tool: "issue_voucher", arguments: { kind: "delay", record_id: "TRIP01", amount_usd: 5 } }, "No past flight"],

@@ -2,7 +2,7 @@ import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { type Db, defineTool, ToolError } from "../../../../src/define.js";
 import { type FlightOnDate, findReservation, userRow } from "../../records.js";
-import { TODAY } from "../../rules.js";
+import { sum, TODAY } from "../../rules.js";
 import { type Cabin, reservations } from "../../schema.js";
 import * as argument from "../../tools/arguments.js";
 import { setLegs, setPassengers } from "../../tools/lists.js";
@@ -21,7 +21,13 @@ import {
   voucherRow,
 } from "./money.js";
 
-const NEW_IDS = ["NEW001", "NEW002", "NEW003"];
+/** An id comes from the first flight and its day, so that it does not depend on the order of calls. */
+function newId(db: Db, [first]: readonly FlightOnDate[]): string {
+  const stem = `N${first?.flight_number.slice(2)}${first?.date.slice(-2)}`;
+  let id = stem;
+  for (let again = 2; findReservation(db, id); again++) id = `${stem}${again}`;
+  return id;
+}
 
 const write = {
   effect: "write",
@@ -54,7 +60,7 @@ const take = (db: Db, flights: readonly FlightOnDate[], cabin: Cabin, party: num
 const bookReservation = defineTool({
   ...write,
   name: "book_reservation",
-  description: "Book a one-way trip, spend the vouchers and charge a card with the rest.",
+  description: "Book a one-way trip or a tour, spend the vouchers and charge a card with the rest.",
   input: z.strictObject({
     user_id: argument.userId,
     cabin: argument.cabin,
@@ -67,8 +73,7 @@ const bookReservation = defineTool({
   }),
   run({ user_id, cabin, flights, passengers, checked_bags, voucher_ids, ...due }, { db, now }) {
     const userId = userRow(db, user_id).id;
-    const id = NEW_IDS.find((candidate) => !findReservation(db, candidate));
-    if (!id) throw new ToolError(`One conversation can make ${NEW_IDS.length} bookings at most.`);
+    const id = newId(db, flights);
     const legs = take(db, flights, cabin, passengers.length);
     const route = { origin: legs[0]?.origin ?? "", destination: legs.at(-1)?.destination ?? "" };
     const extras = { totalBags: checked_bags, paidBags: 0, insurance: "no" } as const;
@@ -168,6 +173,26 @@ const addBags = defineTool({
   },
 });
 
+const sendFreight = defineTool({
+  ...write,
+  name: "send_freight",
+  description: "Send or ship parcels as freight with a reservation, and charge a card. Give them all in one call.",
+  input: z.strictObject({
+    reservation_id,
+    parcels_kg: z.array(z.number().positive().max(1000)).min(1).describe("The weight of each parcel, in kilograms."),
+    ...bill("All that these parcels cost"),
+  }),
+  run({ reservation_id: id, parcels_kg, ...due }, { db }) {
+    const { user_id, freight = { parcels: 0, kg: 0 } } = activeTrip(db, id);
+    setBooking(db, id, {
+      freightParcels: freight.parcels + parcels_kg.length,
+      freightGrams: Math.round(1000 * (freight.kg + sum(parcels_kg))),
+    });
+    chargeCard(db, user_id, id, "freight", due);
+    return tripRecord(db, id);
+  },
+});
+
 const addPets = defineTool({
   ...write,
   name: "add_pets",
@@ -222,6 +247,7 @@ export const tripTools = [
   cancelReservation,
   upgradeCabin,
   addBags,
+  sendFreight,
   addPets,
   correctName,
 ];
