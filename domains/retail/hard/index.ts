@@ -22,6 +22,7 @@ export default defineDomain({
   seed: "seed",
   tasks: "tasks.json",
   budgets: "budgets.json",
+  generatedIds: [schema.newOrders.id],
   invariants,
   conduct: retail.conduct,
   generate,

@@ -72,6 +72,8 @@ export interface Account {
   points: number;
   coupons: Coupon[];
   orders: Order[];
+  /** How many of the requests take a search. */
+  searches: number;
   /** The id of an order that an earlier request may change, for a later one to build on. */
   touched?: string;
   /** Whether the solution has read every order by now. */

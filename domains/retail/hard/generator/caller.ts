@@ -1,6 +1,6 @@
 import type { Random } from "../../../../src/define.js";
 import { addDays } from "../../../common/hard/days.js";
-import type { Caller, Scene } from "../../../common/hard/part.js";
+import { type Caller, type Scene, suppose } from "../../../common/hard/part.js";
 import { inventAddress, inventDigits, type Address as Postal } from "../../../common/people.js";
 import { DAYS, STATES, TIERS, TODAY, ZONES } from "../terms.js";
 import { type Account, type Address, spellOn } from "./account.js";
@@ -58,6 +58,7 @@ function inventAccount({ random, level }: Scene): Account {
     points: random.int(12_000, 19_000),
     coupons: [],
     orders: [],
+    searches: 0,
   };
 }
 
@@ -85,6 +86,9 @@ export function newCaller(scene: Scene): Caller<Account> {
       { tool: "find_user_id_by_email", arguments: { email } },
       { tool: "get_user_details", arguments: { user_id: id } },
     ],
-    more: () => ({ forbiddenCalls: [{ tool: "transfer_to_human_agents" }] }),
+    more() {
+      suppose(account.searches >= Math.min(2, scene.level - 2), "level 3 has a search, and those above it two");
+      return { forbiddenCalls: [{ tool: "transfer_to_human_agents" }] };
+    },
   };
 }

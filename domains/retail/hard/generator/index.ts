@@ -1,5 +1,6 @@
 import type { Generated, GenerateOptions } from "../../../../src/define.js";
 import { compose, type Kit } from "../../../common/hard/compose.js";
+import type { Part } from "../../../common/hard/part.js";
 import { ARTICLES } from "../articles.js";
 import { RULES } from "../rules.js";
 import type { HardSchema } from "../schema.js";
@@ -9,7 +10,7 @@ import { orderWrites } from "../tools/order-writes.js";
 import type { Account } from "./account.js";
 import { newCaller } from "./caller.js";
 import { discountAudit, lateDeliveries, pointsAudit, priceAudit, shippingAudit } from "./parts/audits.js";
-import { cheapestBasket } from "./parts/basket.js";
+import { fullBudget, splitBasket } from "./parts/basket.js";
 import { damage, priceProtection, warranty } from "./parts/claims.js";
 import { exchange } from "./parts/exchange.js";
 import { bestTier, topUp } from "./parts/membership.js";
@@ -17,6 +18,16 @@ import { bestReturn, plainReturn, secondThoughts } from "./parts/returns.js";
 import { cancellation, deadline, redirection } from "./parts/unshipped.js";
 import { seedOf } from "./rows.js";
 import { storeOf } from "./store.js";
+
+/** A part that takes a search. It is drawn often, and counted, since the upper levels must have some. */
+const asSearch = (part: Part<Account>): Part<Account> => ({
+  ...part,
+  weight: 8,
+  draw(account, scene) {
+    account.searches++;
+    return part.draw(account, scene);
+  },
+});
 
 export const kit: Kit<Account> = {
   charter: {
@@ -43,8 +54,7 @@ export const kit: Kit<Account> = {
     priceAudit,
     pointsAudit,
     discountAudit,
-    cheapestBasket,
-    bestReturn,
+    ...[splitBasket, fullBudget, bestReturn].map(asSearch),
   ],
   writes: [...orderWrites, ...accountWrites].map(({ name }) => name),
   newCaller,

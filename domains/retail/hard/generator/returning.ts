@@ -30,7 +30,7 @@ export function freeLabelsLeft(account: Account, { look }: Reading): number {
   return look(RULES.freeLabels, { tier: spellOn(account, TODAY).tier, date: TODAY }) - used.length;
 }
 
-function quote(account: Account, order: Order, going: Candidate[], freeLabel: boolean, { look }: Reading): Quote {
+export function quote(account: Account, order: Order, going: Candidate[], freeLabel: boolean, { look }: Reading): Quote {
   const lines = going.map(({ line }) => line);
   const worth = sum(lines.map((line) => netPrice(order, line)));
   const restocking = sum(
@@ -50,7 +50,7 @@ function quote(account: Account, order: Order, going: Candidate[], freeLabel: bo
 }
 
 /** A refund for each order that these items are from. It changes nothing. */
-export function quotes(account: Account, going: readonly Candidate[], reading: Reading): Quote[] {
+function quotes(account: Account, going: readonly Candidate[], reading: Reading): Quote[] {
   const orders = [...new Set(going.map(({ order }) => order))].sort((a, b) => (a.placedOn < b.placedOn ? -1 : 1));
   const free = freeLabelsLeft(account, reading);
   return orders.map((order, at) =>

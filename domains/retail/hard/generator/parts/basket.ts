@@ -1,165 +1,225 @@
 import { addDays } from "../../../../common/hard/days.js";
-import { type Part, type Scene, suppose, theLeast } from "../../../../common/hard/part.js";
+import { type Part, type Scene, suppose } from "../../../../common/hard/part.js";
 import type { Reading } from "../../../../common/hard/rulebook.js";
-import { cents, percentOf, sum, usd } from "../../cents.js";
+import type { VariantRecord } from "../../../records.js";
+import { cents, sum, usd } from "../../cents.js";
 import { RULES } from "../../rules.js";
 import { CARRIERS, TODAY } from "../../terms.js";
-import { type Account, type Address, type Coupon, spellOn } from "../account.js";
-import { type Choice, checkouts, type Terms } from "../checkout.js";
+import { type Account, type Coupon, subtotalOf } from "../account.js";
+import { caseToday, checkOut, type Item, itemsOf, type Route, stacksOf, termsFor } from "../checkout.js";
+import { bestSelection, needsSearch } from "../knapsack.js";
 import { quietly, until } from "../orders.js";
-import { listed, request, spokenDay, the } from "../request.js";
+import { listed, request, the } from "../request.js";
+import { Splits } from "../splitting.js";
 import { type Product, storeOf, variantsOf } from "../store.js";
 
-/** A product, in any variant that has this value of an option. */
-type Need = { product: Product; option: string; value: string };
+const CATALOGUE = { tool: "list_all_product_types", arguments: {} };
 
-const fitting = ({ product, option, value }: Need) =>
-  variantsOf(product).filter(({ available, options }) => available && options[option] === value);
+const inStock = (product: Product) => variantsOf(product).filter(({ available }) => available);
 
-function drawNeeds({ random }: Scene): Need[] {
-  const range = storeOf(random).products.filter(
-    (product) => !product.bulky && variantsOf(product).every(({ price }) => price > 40 && price < 150),
+const shelfOf = ({ random }: Scene, most: number): Product[] =>
+  random.shuffle(
+    storeOf(random).products.filter(
+      (product) => !product.bulky && inStock(product)[0] && variantsOf(product).every(({ price }) => price < most),
+    ),
   );
-  const needs = random.shuffle(range).flatMap((product) => {
-    const [[option = "", value = ""] = []] = Object.entries(random.pick(variantsOf(product)).options);
-    return fitting({ product, option, value }).length > 1 ? [{ product, option, value }] : [];
-  });
-  suppose(needs.length >= 3, "three products leave a choice");
-  return needs.slice(0, 3);
-}
 
-function picksFor(account: Account, need: Need, { look }: Reading): Choice[] {
-  const { category } = need.product;
-  const share = look(RULES.memberDiscount, { tier: spellOn(account, TODAY).tier, category, date: TODAY });
-  return fitting(need).map(({ item_id, price }) => ({
-    itemId: item_id,
-    category,
-    price: cents(price) - percentOf(cents(price), share),
-  }));
-}
+const drawRoute = ({ home, away }: Account, { random }: Scene): Route => ({
+  address: random.pick([home, ...away]),
+  carrier: random.pick(CARRIERS),
+});
 
-function termsFor(account: Account, { zone }: Address, { look }: Reading): Terms {
-  const facts = { tier: spellOn(account, TODAY).tier, zone, date: TODAY };
-  return {
-    threshold: cents(look(RULES.basketThreshold, facts)),
-    discount: cents(look(RULES.basketDiscount, facts)),
-    couponLimit: look(RULES.couponLimit, facts),
-    routes: CARRIERS.map((carrier) => ({
-      carrier,
-      days: look(RULES.transitTime, { ...facts, carrier }),
-      postage: cents(look(RULES.postage, { ...facts, carrier })),
-      waiverMinimum: cents(look(RULES.waiverMinimum, { ...facts, carrier })),
-    })),
-  };
-}
+const ordering = ({ card }: Account, { address }: Route, products: readonly Product[]) => ({
+  facts: {
+    address: `It's my saved ${address.label} address, in ${address.city}.`,
+    "payment method": `All of it on my Visa ending in ${card.lastFour}.`,
+  },
+  goals: [
+    {
+      want: `place a new order for ${listed(products.map(the))}`,
+      accepts: ["book the order", "purchase the items", "apply my coupons"],
+    },
+  ],
+});
 
-/** Two dollar coupons need a little more than the cheapest basket, so that a dearer variant may pay for itself. */
-function drawCoupons({ random, level }: Scene, needs: readonly Need[], cheapest: number): Coupon[] {
-  const coupon = (off: number, more: Partial<Coupon> = {}): Coupon => ({
-    code: `SAVE${storeOf(random).shop.newDigits(7)}`,
-    off,
+/** Coupon minimums are multiples of this many dollars. */
+const STEP = 5;
+/** By how many cents a sum passes the highest minimum that it could reach. */
+const slackOf = (items: readonly Item[]) => subtotalOf(items) % cents(STEP);
+
+/**
+ * Three coupons just fit one split of the items. The others save in the same proportion to their minimums, so several
+ * sets of three look as good, and only a search shows which the items can meet.
+ */
+function drawCoupons({ random }: Scene, items: readonly Item[]): Coupon[] {
+  const coupon = (minimum: number, more: Partial<Coupon> = {}): Coupon => ({
+    code: "",
+    off: minimum / STEP - 8,
     category: null,
-    minimum: 10 * random.int(3, Math.floor(cheapest / 1000)),
-    stackable: true,
-    expiresOn: addDays(TODAY, random.pick([0, 0, 9, 30, 75])),
+    minimum,
+    stackable: false,
+    expiresOn: addDays(TODAY, random.pick([0, 9, 30, 75])),
     used: false,
     ...more,
   });
-  const above = (least: number, most: number) => ({ minimum: Math.ceil(cheapest / 100) + random.int(least, most) });
-  const onCategory = () => coupon(random.int(10, 30), { category: random.pick(needs).product.category });
+  const shares = until(
+    "a split leaves little slack",
+    () => {
+      const mixed = random.shuffle(items);
+      return [mixed.slice(0, 3), mixed.slice(3, 7), mixed.slice(7)];
+    },
+    (some) => sum(some.map(slackOf)) === slackOf(items),
+    600,
+  );
+  const minimums = shares.map((share) => (subtotalOf(share) - slackOf(share)) / 100).sort((a, b) => a - b);
+  const [small = 0, middle = 0, large = 0] = minimums;
+  const near = minimums.flatMap((minimum) => [1, -1].map((sign) => minimum + sign * STEP * random.int(1, 4)));
   return [
-    coupon(random.int(14, 26), above(1, 10)),
-    coupon(random.int(20, 36), above(11, 32)),
-    coupon(random.int(6, 14)),
-    coupon(random.int(26, 44), { stackable: false }),
-    coupon(random.int(25, 40), random.pick([{ expiresOn: addDays(TODAY, -1) }, { used: true }])),
-    ...Array.from({ length: level < 5 ? 2 : 3 }, onCategory),
+    ...[...new Set([small, middle, ...near])].filter((minimum) => minimum !== large).map((minimum) => coupon(minimum)),
+    coupon(large, { stackable: true, off: large / STEP - 20 }),
+    coupon(large, { stackable: true, off: 12 }),
+    coupon(small, { off: random.int(8, 12), category: random.pick(items).category }),
+    coupon(small, { off: large / STEP, ...random.pick([{ expiresOn: addDays(TODAY, -1) }, { used: true }]) }),
   ];
 }
 
-export const cheapestBasket: Part<Account> = {
-  name: "cheapest-basket",
+const priced = (account: Account, wants: readonly { product: Product; variant: VariantRecord }[], reading: Reading) =>
+  wants.flatMap(({ product, variant }) => itemsOf(account, product, [variant], reading));
+
+export const splitBasket: Part<Account> = {
+  name: "split-basket",
   from: 3,
   draw(drawn, scene) {
     const { random, say, book } = scene;
     const drawing = quietly(book);
-    const needs = drawNeeds(scene);
-    const leastOf = (need: Need) => Math.min(...picksFor(drawn, need, drawing).map(({ price }) => price));
-    const cheapest = sum(needs.map(leastOf));
-    const timesTo = (to: Address) =>
-      termsFor(drawn, to, drawing)
-        .routes.map(({ days }) => days)
-        .sort((a, b) => a - b);
-    const address = until(
-      "the carriers differ in speed",
-      () => random.pick([drawn.home, ...drawn.away]),
-      (to) => new Set(timesTo(to)).size > 1,
+    const route = drawRoute(drawn, scene);
+    const products = shelfOf(scene, 150)
+      .filter((product) => variantsOf(product).every(({ price }) => price > 40))
+      .slice(0, 10);
+    const wants = until(
+      "the items only just reach a round sum",
+      () => products.map((product) => ({ product, variant: random.pick(inStock(product)) })),
+      (some) => Math.abs(slackOf(priced(drawn, some, drawing)) - 110) <= 40,
     );
-    const allowed = (timesTo(address).at(-1) ?? 0) - 1;
-    const waysFor = (account: Account, coupons: readonly Coupon[], reading: Reading) => {
-      const terms = termsFor(account, address, reading);
-      const routes = terms.routes.filter(({ days }) => days <= allowed);
-      return checkouts(
-        needs.map((need) => picksFor(account, need, reading)),
-        coupons,
-        { ...terms, routes },
+    const splitsFor = (account: Account, coupons: readonly Coupon[], reading: Reading) =>
+      new Splits(
+        priced(account, wants, reading),
+        stacksOf(coupons, reading.look(RULES.couponLimit, caseToday(account, route))),
+        termsFor(account, route, reading),
       );
+    const isHard = (coupons: Coupon[]) => {
+      const splits = splitsFor(drawn, coupons, drawing);
+      const [best, next] = splits.cheapest();
+      const gap = best && next ? next.total - best.total : 0;
+      ((globalThis as any).S??={})[gap==0?"tie":gap>500?"far":splits.greedyTotal() > best!.total?"ok":"greedy"]??=[0];(globalThis as any).S[gap==0?"tie":gap>500?"far":splits.greedyTotal() > best!.total?"ok":"greedy"][0]++; //DBG
+      return best && gap > 0 && gap <= cents(5) && splits.greedyTotal() > best.total;
     };
-    const rewardsDearer = (coupons: Coupon[]) =>
-      waysFor(drawn, coupons, drawing).reduce((a, b) => (b.total < a.total ? b : a)).subtotal > cheapest;
-    drawn.coupons = until(
-      "the cheapest variants are not the cheapest order",
-      () => drawCoupons(scene, needs, cheapest),
-      rewardsDearer,
-      6,
-    );
-    const by = spokenDay(addDays(TODAY, allowed));
-    const wanted = listed(needs.map(({ product, option, value }) => `${the(product)} (${option}: ${value})`));
-    const { card, gift } = drawn;
+    const items = priced(drawn, wants, drawing);
+    drawn.coupons = until("one split is best, and takes a search", () => drawCoupons(scene, items), isHard, 12);
+    for (const coupon of drawn.coupons) coupon.code = `SAVE${storeOf(random).shop.newDigits(7)}`;
+    const wanted = listed(wants.map(({ product, variant }) => `${the(product)} (item ${variant.item_id})`));
+    const { address, carrier } = route;
     return request(scene, {
       line: say(
-        `I want to place a new order for one each of ${wanted}, and nothing else. The other options don't matter. It must reach my ${address.label} address by ${by}, or on that day. Choose the variants, my coupons and the carrier so that the total is as low as it can be, and the faster carrier if two tie. Use up my gift card first, and put the rest on my Visa.`,
-        `Order just these for me, a single one apiece: ${wanted}, in any version. Delivery is to my ${address.label}, due ${by} at the latest. All I care about is the smallest possible total, so mix versions, carriers and the coupons I hold as you see fit, with speed breaking a tie. Take what you can from the gift card and charge the remainder to my Visa.`,
+        `I want to buy one each of ${wanted}, and nothing else. Place them as one, two or three new orders, all with ${carrier} to my ${address.label} address and all on my Visa. Divide the items and my coupons among the orders so that the totals add up to the lowest sum possible, to the cent.`,
+        `Order just these for me, a single one apiece: ${wanted}. You may split them into as many as three orders, each going by ${carrier} to my ${address.label} and charged to my Visa alone. All I care about is paying the very least overall, so group them and spend the coupons I hold in whatever way achieves that.`,
       ),
-      facts: {
-        address: `It's my saved ${address.label} address, in ${address.city}.`,
-        "payment method": `My gift card first, and the rest on my Visa ending in ${card.lastFour}.`,
-      },
-      goals: [
-        {
-          want: `place a new order for ${listed(needs.map(({ product }) => the(product)))}`,
-          accepts: ["book the order", "purchase the items", "apply my coupons"],
-        },
-      ],
+      ...ordering(drawn, route, products),
       articles: ["Placing an order", "Coupons", "Delivery zones"],
       solve(account, reading) {
-        const all = waysFor(account, account.coupons, reading);
-        const best = theLeast(all, ({ total, route }) => total + route.days / 100);
-        const fromGift = Math.min(account.balance, best.total);
-        account.balance -= fromGift;
-        const shares = [[gift.id, fromGift] as const, [card.id, best.total - fromGift] as const].filter(
-          ([, share]) => share > 0,
-        );
-        const order = {
-          user_id: account.person.id,
-          item_ids: best.items.map(({ itemId }) => itemId),
-          coupon_codes: best.coupons.map(({ code }) => code),
-          carrier: best.route.carrier,
-          address_id: address.id,
-          payments: shares.map(([id, share]) => ({ payment_method_id: id, amount: share / 100 })),
-        };
+        const [best, next] = splitsFor(account, account.coupons, reading).cheapest();
+        suppose(best && next && best.total < next.total, "one split is best");
+        const terms = termsFor(account, route, reading);
+        const placed = best.orders.map(({ items, coupons }) => checkOut(account, route, items, coupons, terms));
         return {
           actions: [
-            { tool: "list_all_product_types", arguments: {} },
-            ...needs.map(({ product }) => ({
-              tool: "get_product_details",
-              arguments: { product_id: product.product_id },
-            })),
-            { tool: "place_order", arguments: order },
+            CATALOGUE,
+            ...wants.map(({ variant }) => ({ tool: "get_item_details", arguments: { item_id: variant.item_id } })),
+            ...placed.map(({ action }) => action),
           ],
           why: [
-            `Of ${all.length} allowed orders, the cheapest has items at ${listed(best.items.map(({ price }) => usd(price)))}.`,
-            `Its subtotal of ${usd(best.subtotal)}, less a basket discount of ${usd(best.discount)} and coupons of ${usd(best.saved)}, plus ${usd(best.shipping)} for ${order.carrier}, makes ${usd(best.total)}. The gift card pays ${usd(fromGift)}.`,
+            `Of all splits into three orders or fewer, the cheapest costs ${usd(best.total)} and the next ${usd(next.total)}.`,
+            ...placed.map(({ why }) => why),
+          ],
+        };
+      },
+    });
+  },
+};
+
+/** A product, in any of three to five variants that have this value of an option. */
+function drawNeeds(scene: Scene) {
+  return shelfOf(scene, 260).flatMap((product) => {
+    const [[option = "", value = ""] = []] = Object.entries(scene.random.pick(inStock(product)).options);
+    const variants = inStock(product).filter(({ options }) => options[option] === value);
+    return variants.length >= 3 && variants.length <= 5 ? [{ product, option, value, variants }] : [];
+  });
+}
+
+export const fullBudget: Part<Account> = {
+  name: "full-budget",
+  from: 3,
+  draw(drawn, scene) {
+    const { random, say, book, level } = scene;
+    const drawing = quietly(book);
+    const count = level < 4 ? 7 : 8;
+    const needs = until(
+      "the choices are many, but not so many that totals tie",
+      () => drawNeeds(scene).slice(0, count),
+      (some) => {
+        const choices = some.reduce((all, { variants }) => all * variants.length, 1);
+        return some.length === count && choices >= 4000 && choices <= 30_000;
+      },
+    );
+    const route = drawRoute(drawn, scene);
+    const choicesFor = (account: Account, reading: Reading) => {
+      const terms = termsFor(account, route, reading);
+      // Spending the most under a cap is costing the least above a target, with the signs turned.
+      const groups = needs.map(({ product, variants }) =>
+        itemsOf(account, product, variants, reading).map((item) => ({ item, cost: -item.price, gain: -item.price })),
+      );
+      const [least = 0, most = 0] = [Math.min, Math.max].map((end) =>
+        sum(groups.map((group) => end(...group.map(({ item }) => item.price)))),
+      );
+      suppose(
+        least >= Math.max(terms.threshold, terms.waiverMinimum + terms.discount),
+        "every choice gets the basket discount and free postage",
+      );
+      return { terms, groups, least, most, targetOf: (budget: number) => -cents(budget) - terms.discount };
+    };
+    const choices = choicesFor(drawn, drawing);
+    const dollarsAt = (share: number) =>
+      Math.round((choices.least + share * (choices.most - choices.least) - choices.terms.discount) / 100);
+    const budget = until(
+      "one order is best, and takes a search",
+      () => random.int(dollarsAt(0.3), dollarsAt(0.7)),
+      (budget) => needsSearch(choices.groups, choices.targetOf(budget), 25),
+      30,
+    );
+    const wanted = listed(needs.map(({ product, option, value }) => `${the(product)} (${option}: ${value})`));
+    const { address, carrier } = route;
+    const products = needs.map(({ product }) => product);
+    return request(scene, {
+      line: say(
+        `My employer repays one order of up to $${budget}, and what I don't spend is lost. Place a new order for one each of ${wanted}, and nothing else. Choose the other options so that the order's total is as high as it can be, to the cent, without going over $${budget}. Use no coupons, send it with ${carrier} to my ${address.label} address, and put it all on my Visa.`,
+        `I have a grant of $${budget} for a single purchase, and I want to leave as few cents of it unspent as possible. Order these, a single one apiece and no extras: ${wanted}. Any versions will do, so pick those that bring the final total closest to $${budget} while not exceeding it. No coupon goes on this one. It ships by ${carrier} to my ${address.label}, charged to my Visa alone.`,
+      ),
+      ...ordering(drawn, route, products),
+      articles: ["Placing an order", "Delivery zones"],
+      solve(account, reading) {
+        const { terms, groups, targetOf } = choicesFor(account, reading);
+        const { best, next, count } = bestSelection(groups, targetOf(budget));
+        const items = best.options.map(({ item }) => item);
+        const { action, why } = checkOut(account, route, items, [], terms);
+        return {
+          actions: [
+            CATALOGUE,
+            ...products.map(({ product_id }) => ({ tool: "get_product_details", arguments: { product_id } })),
+            action,
+          ],
+          why: [
+            `Of ${count} choices of variants, one comes closest to $${budget}. The next leaves ${usd(next.cost - best.cost)} more unspent.`,
+            why,
           ],
         };
       },

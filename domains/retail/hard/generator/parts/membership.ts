@@ -46,6 +46,9 @@ export const topUp: Part<Account> = {
 export const bestTier: Part<Account> = {
   name: "best-tier",
   from: 2,
+  // Above this, a new tier would change the prices that a search was drawn for.
+  upTo: 2,
+  weight: 2,
   draw(_, scene) {
     const { random, say } = scene;
     const plans = random

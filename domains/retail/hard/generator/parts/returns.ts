@@ -1,15 +1,16 @@
 import { daysBetween } from "../../../../common/hard/days.js";
-import { type Part, type Scene, suppose, theLeast } from "../../../../common/hard/part.js";
+import { type Part, type Scene, suppose } from "../../../../common/hard/part.js";
 import type { Reading } from "../../../../common/hard/rulebook.js";
 import { chance } from "../../../generator/draw.js";
 import type { Title } from "../../articles.js";
 import { cents, percentOf, sum, usd } from "../../cents.js";
 import { RULES } from "../../rules.js";
 import { DAYS, TODAY } from "../../terms.js";
-import { type Account, caseOf, held, lineCase, type Order } from "../account.js";
-import { addOrder, daySince, quietly, SETTLED, type Spec } from "../orders.js";
+import { type Account, caseOf, held, lineCase, type Order, subtotalOf } from "../account.js";
+import { bestSelection, needsSearch } from "../knapsack.js";
+import { addOrder, daySince, quietly, SETTLED, type Spec, until } from "../orders.js";
 import { allOrders, listed, request, the } from "../request.js";
-import { type Candidate, freeLabelsLeft, lastReturnDay, quotes, sendBack } from "../returning.js";
+import { type Candidate, freeLabelsLeft, lastReturnDay, quote, sendBack } from "../returning.js";
 import { variantsOf } from "../store.js";
 import { subsetsOf } from "../subsets.js";
 
@@ -18,7 +19,7 @@ const RECENT: Spec = { age: [SETTLED, 48], twists: [RULES.returnWindow, RULES.re
 const THIS_YEAR = daysBetween(`${TODAY.slice(0, 4)}-01-01`, TODAY);
 
 /** Earlier returns, which leave one free label or none. Last year's does not count. */
-function useLabels(account: Account, scene: Scene): void {
+function useLabels(account: Account, scene: Scene, spare?: number): void {
   if (account.orders.some(({ returns }) => returns.length > 0)) return;
   const { random, book, level } = scene;
   const reading = quietly(book);
@@ -38,7 +39,7 @@ function useLabels(account: Account, scene: Scene): void {
   };
   let used = 0;
   if (level > 1) returned([THIS_YEAR + 21, DAYS]);
-  for (const wanted = freeLabelsLeft(account, reading) - random.pick([0, 1, 1]); used < wanted; used++) {
+  for (const wanted = freeLabelsLeft(account, reading) - (spare ?? random.pick([0, 1, 1])); used < wanted; used++) {
     returned([THIS_YEAR - 50 * used - 25, THIS_YEAR - 50 * used]);
   }
 }
@@ -58,8 +59,8 @@ function dent(account: Account, order: Order, { random, book }: Scene): void {
   });
 }
 
-const candidatesIn = (order: Order, { random }: Scene): Candidate[] =>
-  random.shuffle(order.lines).map((line) => ({ order, line, isOpened: chance(random, 0.6) }));
+const candidatesIn = (order: Order, { random }: Scene, opened = 0.6): Candidate[] =>
+  random.shuffle(order.lines).map((line) => ({ order, line, isOpened: chance(random, opened) }));
 
 function described(candidates: readonly Candidate[], { say }: Scene): string {
   const state = ({ line, isOpened }: Candidate) =>
@@ -152,40 +153,63 @@ export const secondThoughts: Part<Account> = {
   },
 };
 
-/** Products close in price, so that the deductions decide. */
-const isMidPriced: Spec["among"] = (product) => variantsOf(product).every(({ price }) => price >= 55 && price <= 145);
+/** Products close in price, so that many sets of them come to about the same. */
+const isMidPriced: Spec["among"] = (product) => variantsOf(product).every(({ price }) => price >= 40 && price <= 145);
+
+/** For each order, every set of its items that could go back, with the prices given up and the refund. */
+function returnsFrom(account: Account, open: readonly Candidate[], reading: Reading) {
+  return [...new Set(open.map(({ order }) => order))].map((order) => {
+    const own = open.filter((one) => one.order === order);
+    return subsetsOf(own, own.length).map((going) => ({
+      going,
+      cost: subtotalOf(going.map(({ line }) => line)),
+      gain: going.length > 0 ? quote(account, order, going, false, reading).refund : 0,
+    }));
+  });
+}
 
 export const bestReturn: Part<Account> = {
   name: "best-return",
   from: 3,
   draw(drawn, scene) {
-    const { say, book, level } = scene;
-    const [drawing, count] = [quietly(book), level < 5 ? 3 : 4];
-    useLabels(drawn, scene);
+    const { random, say, book, level } = scene;
+    const drawing = quietly(book);
+    // If an earlier return has left a free label, it uses that label too.
+    useLabels(drawn, scene, 0);
     const orders: Order[] = [];
-    for (const size of [3, 3, 2]) {
+    for (const size of [5, 5, 5, level < 4 ? 3 : 5]) {
       const fits = (order: Order) =>
-        openLines(drawn, order, drawing).length >= 2 && orders.every(({ placedOn }) => placedOn !== order.placedOn);
-      orders.push(addOrder(drawn, scene, { ...RECENT, size, among: isMidPriced }, fits));
+        openLines(drawn, order, drawing).length >= size - 1 &&
+        orders.every(({ placedOn }) => placedOn !== order.placedOn);
+      orders.push(addOrder(drawn, scene, { ...RECENT, age: [SETTLED, 26], size, among: isMidPriced }, fits));
     }
-    dent(drawn, scene.random.pick(orders), scene);
-    const candidates = orders.flatMap((order) => candidatesIn(order, scene));
+    dent(drawn, random.pick(orders), scene);
+    const candidates = orders.flatMap((order) => candidatesIn(order, scene, 0.12));
+    const groups = returnsFrom(drawn, eligible(drawn, candidates, drawing).open, drawing);
+    const most = sum(groups.map((group) => Math.max(...group.map(({ gain }) => gain)))) / 100;
+    const target = until(
+      "one set of items is best, and takes a search",
+      () => random.int(Math.round(0.4 * most), Math.round(0.7 * most)),
+      (dollars) => needsSearch(groups, cents(dollars), cents(3)),
+      40,
+    );
     const items = described(candidates, scene);
     return request(scene, {
       line: say(
-        `Money is tight, so I'll return exactly ${count} of these things: ${items}. Please pick the ${count} that get me the biggest refund in all, after every deduction, and return those.`,
-        `I have to give up ${count} items, no more and no fewer, out of ${items}. Which ones doesn't matter. Return whichever set leaves me with the most money back once all fees are counted.`,
+        `Money is tight, and I need refunds of at least $${target} in all, after every deduction, from returning some of these things: ${items}. Any payment method counts. Of all the sets that raise that much, return the one whose item prices, as shown on the orders, add up to the least, to the cent.`,
+        `I have to get $${target} or more back, once all fees are counted and wherever it is paid, by sending back part of this: ${items}. I want to give up as little as possible, measured by the sum of the prices that my orders show for the items that go. Work out exactly which set that is, and return it.`,
       ),
       orders,
       goals: goalsFor(candidates),
       articles: ARTICLES,
       solve(account, reading) {
+        suppose(freeLabelsLeft(account, reading) <= 0, "no free label is left");
         const { open, why } = eligible(account, candidates, reading);
-        const choices = subsetsOf(open, count).filter(({ length }) => length === count);
-        const refundFor = (going: Candidate[]) => sum(quotes(account, going, reading).map(({ refund }) => refund));
-        const best = theLeast(choices, (going) => -refundFor(going));
-        const verdict = `Of ${choices.length} choices, the best refunds ${usd(refundFor(best))}.`;
-        const sent = sendBack(account, best, reading);
+        const { best, next, count } = bestSelection(returnsFrom(account, open, reading), cents(target));
+        const going = best.options.flatMap(({ going }) => going);
+        const prices = listed(going.map(({ line }) => usd(line.price)));
+        const verdict = `Of ${count} sets, the best that refunds $${target} or more has prices of ${prices}. It gives up ${usd(best.cost)} for ${usd(best.gain)}, and the next gives up ${usd(next.cost)}.`;
+        const sent = sendBack(account, going, reading);
         return { actions: [...allOrders(account), ...sent.actions], why: [...why, verdict, ...sent.why] };
       },
     });
