@@ -18,7 +18,6 @@ import {
 
 /** An item that the customer would send back. */
 export type Candidate = { order: Order; line: Line; isOpened: boolean };
-type Quote = { order: Order; lines: Line[]; freeLabel: boolean; refund: number; sums: string };
 
 export const lastReturnDay = (account: Account, order: Order, line: Line, { look }: Reading): string =>
   addDays(order.deliveredOn, look(RULES.returnWindow, lineCase(account, order, line, order.placedOn)));
@@ -30,38 +29,32 @@ export function freeLabelsLeft(account: Account, { look }: Reading): number {
   return look(RULES.freeLabels, { tier: spellOn(account, TODAY).tier, date: TODAY }) - used.length;
 }
 
-export function quote(account: Account, order: Order, going: Candidate[], freeLabel: boolean, { look }: Reading): Quote {
-  const lines = going.map(({ line }) => line);
-  const worth = sum(lines.map((line) => netPrice(order, line)));
-  const restocking = sum(
-    going.map(({ line, isOpened }) =>
-      isOpened
-        ? percentOf(netPrice(order, line), look(RULES.restockingFee, lineCase(account, order, line, order.deliveredOn)))
-        : 0,
-    ),
-  );
+/** Works out the refund for any items of one order. It looks each value up once, since a search tries every set. */
+export function quoter(account: Account, order: Order, freeLabel: boolean, { look }: Reading) {
   const label = freeLabel ? 0 : cents(look(RULES.labelFee, caseOf(account, order, TODAY)));
   const before = subtotalOf(order.lines.filter(({ returnedOn }) => !returnedOn));
   const threshold = order.discount && cents(look(RULES.basketThreshold, caseOf(account, order, order.placedOn)));
-  const lost = before >= threshold && before - subtotalOf(lines) < threshold ? order.discount : 0;
-  const refund = worth - restocking - label - lost;
-  const sums = `net prices of ${usd(worth)}, less ${usd(restocking)} for restocking, ${usd(label)} for the label and ${usd(lost)} of basket discount, make ${usd(refund)}`;
-  return { order, lines, freeLabel, refund, sums };
+  const shares = new Map<Line, number>();
+  const restockingOf = ({ line, isOpened }: Candidate) => {
+    if (!isOpened) return 0;
+    const share = shares.get(line) ?? look(RULES.restockingFee, lineCase(account, order, line, order.deliveredOn));
+    shares.set(line, share);
+    return percentOf(netPrice(order, line), share);
+  };
+  return (going: readonly Candidate[]) => {
+    const lines = going.map(({ line }) => line);
+    const worth = sum(lines.map((line) => netPrice(order, line)));
+    const restocking = sum(going.map(restockingOf));
+    const lost = before >= threshold && before - subtotalOf(lines) < threshold ? order.discount : 0;
+    return { order, lines, freeLabel, worth, restocking, label, lost, refund: worth - restocking - label - lost };
+  };
 }
 
 /** A refund for each order that these items are from. It changes nothing. */
-function quotes(account: Account, going: readonly Candidate[], reading: Reading): Quote[] {
+function quotes(account: Account, going: readonly Candidate[], reading: Reading) {
   const orders = [...new Set(going.map(({ order }) => order))].sort((a, b) => (a.placedOn < b.placedOn ? -1 : 1));
   const free = freeLabelsLeft(account, reading);
-  return orders.map((order, at) =>
-    quote(
-      account,
-      order,
-      going.filter((one) => one.order === order),
-      at < free,
-      reading,
-    ),
-  );
+  return orders.map((order, at) => quoter(account, order, at < free, reading)(going.filter((one) => one.order === order)));
 }
 
 export function sendBack(account: Account, going: readonly Candidate[], reading: Reading): Solution {
@@ -86,7 +79,7 @@ export function sendBack(account: Account, going: readonly Candidate[], reading:
     })),
     why: [
       `Free labels left: ${left}.`,
-      ...all.map(({ order, lines, sums }) => `${order.id}, ${lines.map(({ name }) => name).join(" and ")}: ${sums}.`),
+      ...all.map(({ order, lines, worth, restocking, label, lost, refund }) => `${order.id}, ${lines.map(({ name }) => name).join(" and ")}: net prices of ${usd(worth)}, less ${usd(restocking)} for restocking, ${usd(label)} for the label and ${usd(lost)} of basket discount, make ${usd(refund)}.`),
     ],
   };
 }

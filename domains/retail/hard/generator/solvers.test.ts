@@ -1,13 +1,17 @@
 import { describe, expect, test } from "vitest";
+import { seededRandom } from "../../../../src/base/random.js";
 import { theLeast } from "../../../common/hard/part.js";
 import type { Reading } from "../../../common/hard/rulebook.js";
-import type { Account, Coupon, Line, Order } from "./account.js";
-import { checkouts } from "./checkout.js";
+import { sum } from "../cents.js";
+import { type Account, type Coupon, type Line, type Order, subtotalOf } from "./account.js";
+import { type Item, stacksOf, totalFor } from "./checkout.js";
+import { Knapsack } from "./knapsack.js";
 import { lateness } from "./parts/audits.js";
 import { protectionFor } from "./parts/claims.js";
 import { lossOn } from "./parts/unshipped.js";
 import { rightPoints, rightPrice, rightShipping } from "./pricing.js";
 import { sendBack } from "./returning.js";
+import { Splits } from "./splitting.js";
 
 /** Values by rule, and by tier where it matters. */
 const VALUES: Record<string, number | Record<string, number>> = {
@@ -130,6 +134,9 @@ test("returns share this year's last free label by age, and lose a discount once
   expect(send([later, 1, false])).toMatchObject([{ refund_amount: 52.65, free_label: false }]);
 });
 
+const everyChoice = <T>(groups: T[][]): T[][] =>
+  groups.reduce<T[][]>((all, group) => all.flatMap((some) => group.map((one) => [...some, one])), [[]]);
+
 describe("the cheapest checkout", () => {
   const coupon = (code: string, off: number, more: Partial<Coupon> = {}): Coupon => ({
     code,
@@ -141,12 +148,11 @@ describe("the cheapest checkout", () => {
     used: false,
     ...more,
   });
-  const pans = [10_000, 10_400].map((price) => ({ itemId: `pan ${price}`, category: "kitchen" as const, price }));
-  const route = { carrier: "Dunlin" as const, days: 3, postage: 900, waiverMinimum: 7000 };
-  const terms = { threshold: 10_000, discount: 1000, couponLimit: 2, routes: [route] };
+  const pan = (price: number): Item => ({ itemId: `pan ${price}`, name: "pan", category: "kitchen", price });
+  const terms = { threshold: 10_000, discount: 1000, postage: 900, waiverMinimum: 7000 };
 
   test.each<[string, Coupon[], string[], number]>([
-    ["buys dearer to reach a minimum", [coupon("A", 15, { minimum: 104 })], ["A"], 7900],
+    ["keeps to a minimum", [coupon("A", 15, { minimum: 101 }), coupon("B", 2, { minimum: 100 })], ["B"], 8800],
     [
       "leaves a coupon that would cost the free postage",
       [coupon("A", 18), coupon("B", 7, { minimum: 1 })],
@@ -169,7 +175,64 @@ describe("the cheapest checkout", () => {
     ["keeps to the limit", [coupon("A", 5), coupon("B", 4), coupon("C", 3)], ["A", "B"], 8100],
     ["passes over the spent", [coupon("A", 9, { used: true }), coupon("B", 9, { expiresOn: "2025-07-14" })], [], 9000],
   ])("%s", (_, coupons, codes, total) => {
-    const best = theLeast(checkouts([pans], coupons, terms), (checkout) => checkout.total);
-    expect([best.coupons.map(({ code }) => code), best.total]).toEqual([codes, total]);
+    const totalWith = (stack: Coupon[]) => totalFor([pan(10_000)], 10_000, stack, terms);
+    const best = theLeast(stacksOf(coupons, 2), totalWith);
+    expect([best.map(({ code }) => code), totalWith(best)]).toEqual([codes, total]);
+  });
+
+  test.each([1, 2, 3, 4, 5])("is split as well as trying every order for each item and coupon, on seed %i", (seed) => {
+    const random = seededRandom(seed);
+    const items = Array.from({ length: 5 }, () => pan(random.int(2000, 9000)));
+    const coupons = ["A", "B", "C"].map((code) =>
+      coupon(code, random.int(5, 15), { minimum: random.int(40, 140), category: code === "A" ? "kitchen" : null }),
+    );
+    const totals = everyChoice([...items.map(() => [0, 1, 2]), ...coupons.map(() => [0, 1, 2, -1])]).map((places) =>
+      sum(
+        [0, 1, 2].map((order) => {
+          const own = items.filter((_, at) => places[at] === order);
+          const stack = coupons.filter((_, at) => places[items.length + at] === order);
+          if (stack.length > 2) return Infinity;
+          return own.length > 0 ? totalFor(own, subtotalOf(own), stack, terms) : 0;
+        }),
+      ),
+    );
+    const splits = new Splits(items, stacksOf(coupons, 2), terms);
+    expect(splits.cheapest()[0]!.total).toBe(Math.min(...totals));
+    expect(totals).toContain(splits.greedyTotal());
+  });
+
+  test("shows a tie between two splits, and counts no split twice", () => {
+    const totals = (...prices: number[]) =>
+      new Splits(prices.map(pan), [[]], terms).cheapest().map(({ total }) => total);
+    expect(totals(10_000, 10_100)).toEqual([18_100, 19_100]);
+    expect(totals(10_000, 10_100, 500)).toEqual([18_600, 18_600]);
+  });
+});
+
+describe("a knapsack", () => {
+  test.each([1, 2, 3, 4, 5])("ranks selections as trying them all does, on seed %i", (seed) => {
+    const random = seededRandom(seed);
+    const option = () => ({ cost: random.int(-50, 99), gain: random.int(-50, 99) });
+    const groups = Array.from({ length: 5 }, () => Array.from({ length: 4 }, option));
+    const costs = everyChoice(groups)
+      .filter((options) => sum(options.map(({ gain }) => gain)) >= 100)
+      .map((options) => sum(options.map(({ cost }) => cost)));
+    const ranked = new Knapsack(groups).ranked(100).map(({ cost }) => cost);
+    expect(ranked).toEqual(costs.sort((a, b) => a - b).slice(0, 6));
+  });
+
+  const takeOrLeave = (...sizes: number[]) =>
+    new Knapsack(sizes.map((size) => [0, size].map((cost) => ({ cost, gain: cost }))));
+
+  test("needs a search only if greed fails and the runners-up are close", () => {
+    // Only 41 + 43 + 47 makes 131.
+    const knapsack = takeOrLeave(10, 41, 43, 47, 60, 72, 95);
+    expect(knapsack.solve(131).best.options.map(({ cost }) => cost)).toEqual([0, 41, 43, 47, 0, 0, 0]);
+    expect([131, 95].map((target) => knapsack.needsSearch(target, 20))).toEqual([true, false]);
+    expect(knapsack.needsSearch(131, 2)).toBe(false);
+  });
+
+  test("refuses a tie", () => {
+    expect(() => takeOrLeave(1, 2, 3).solve(3)).toThrow("one selection is best");
   });
 });

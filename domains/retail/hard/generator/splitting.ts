@@ -3,15 +3,15 @@ import { type Item, type Terms, totalFor } from "./checkout.js";
 
 /** The items of each of three orders, as bits. An order with no items is not placed. */
 type Shares = [number, number, number];
-export type Split = { total: number; orders: { items: Item[]; coupons: Coupon[] }[] };
+type Split = { total: number; orders: { items: Item[]; coupons: Coupon[] }[] };
 
 /** The ways to buy some items in at most three orders, with each coupon used once at most. */
 export class Splits {
   private readonly baskets: Item[][] = [[]];
   /** For each basket, its total with each stack of coupons. */
-  private readonly totals: number[][];
+  private readonly totals: number[][] = [];
   /** Each basket's least total if no other order wanted its coupons. */
-  private readonly floors: number[];
+  private readonly floors: number[] = [];
   /** The coupons of each stack, as bits. */
   private readonly spent: number[];
 
@@ -21,11 +21,13 @@ export class Splits {
     terms: Terms,
   ) {
     for (const item of items) this.baskets.push(...this.baskets.map((some) => [...some, item]));
-    this.totals = this.baskets.map((basket) => {
+    for (const basket of this.baskets) {
       const subtotal = subtotalOf(basket);
-      return subtotal === 0 ? [0] : stacks.map((stack) => totalFor(basket, subtotal, stack, terms));
-    });
-    this.floors = this.totals.map((totals) => Math.min(...totals));
+      const totals = subtotal === 0 ? [0] : [];
+      if (subtotal > 0) for (const stack of stacks) totals.push(totalFor(basket, subtotal, stack, terms));
+      this.totals.push(totals);
+      this.floors.push(Math.min(...totals));
+    }
     const coupons = [...new Set(stacks.flat())];
     this.spent = stacks.map((stack) => stack.reduce((bits, coupon) => bits | (1 << coupons.indexOf(coupon)), 0));
   }
@@ -57,10 +59,9 @@ export class Splits {
     const listed = [...this.items];
     const byPrice = listed.toSorted((a, b) => b.price - a.price);
     const byCategory = byPrice.toSorted((a, b) => (a.category < b.category ? -1 : Number(a.category > b.category)));
-    const starts = [listed, byPrice, byCategory].flatMap((sorted) => [
-      listed.map((item) => sorted.indexOf(item) % 3),
-      listed.map((item) => Math.floor((3 * sorted.indexOf(item)) / listed.length)),
-    ]);
+    const inTurn = listed.map((item) => byPrice.indexOf(item) % 3);
+    const inThirds = (sorted: Item[]) => listed.map((item) => Math.floor((3 * sorted.indexOf(item)) / listed.length));
+    const starts = [inTurn, inThirds(byPrice), inThirds(byCategory)];
     return Math.min(...starts.map((places) => this.improve(places, Infinity)));
   }
 

@@ -1,13 +1,12 @@
 import { addDays } from "../../../../common/hard/days.js";
 import { type Part, type Scene, suppose } from "../../../../common/hard/part.js";
 import type { Reading } from "../../../../common/hard/rulebook.js";
-import type { VariantRecord } from "../../../records.js";
 import { cents, sum, usd } from "../../cents.js";
 import { RULES } from "../../rules.js";
 import { CARRIERS, TODAY } from "../../terms.js";
 import { type Account, type Coupon, subtotalOf } from "../account.js";
-import { caseToday, checkOut, type Item, itemsOf, type Route, stacksOf, termsFor } from "../checkout.js";
-import { bestSelection, needsSearch } from "../knapsack.js";
+import { caseToday, checkOut, type Item, itemsOf, type Route, stacksOf, type Terms, termsFor, totalFor } from "../checkout.js";
+import { Knapsack } from "../knapsack.js";
 import { quietly, until } from "../orders.js";
 import { listed, request, the } from "../request.js";
 import { Splits } from "../splitting.js";
@@ -17,11 +16,9 @@ const CATALOGUE = { tool: "list_all_product_types", arguments: {} };
 
 const inStock = (product: Product) => variantsOf(product).filter(({ available }) => available);
 
-const shelfOf = ({ random }: Scene, most: number): Product[] =>
-  random.shuffle(
-    storeOf(random).products.filter(
-      (product) => !product.bulky && inStock(product)[0] && variantsOf(product).every(({ price }) => price < most),
-    ),
+const shelfOf = ({ random }: Scene): Product[] =>
+  storeOf(random).products.filter(
+    (product) => !product.bulky && inStock(product)[0] && variantsOf(product).every(({ price }) => price < 260),
   );
 
 const drawRoute = ({ home, away }: Account, { random }: Scene): Route => ({
@@ -44,14 +41,34 @@ const ordering = ({ card }: Account, { address }: Route, products: readonly Prod
 
 /** Coupon minimums are multiples of this many dollars. */
 const STEP = 5;
-/** By how many cents a sum passes the highest minimum that it could reach. */
-const slackOf = (items: readonly Item[]) => subtotalOf(items) % cents(STEP);
+
+/** Three shares of ten products, in variants that pass a multiple of the step by a few cents in each share. */
+function drawShares({ random }: Scene, shelf: readonly Item[][]) {
+  const mixed = random.shuffle(shelf);
+  suppose(mixed.length >= 10, "ten products are in stock");
+  return [mixed.slice(0, 3), mixed.slice(3, 7), mixed.slice(7, 10)].map((products) =>
+    until(
+      "a share leaves little slack",
+      () => products.map((items) => random.pick(items)),
+      (items) => subtotalOf(items) % cents(STEP) <= 30,
+      400,
+    ),
+  );
+}
+
+/** Whether discount and postage are the same at every coupon's minimum. If not, a loose split wins, and many tie. */
+function isEven(coupons: readonly Coupon[], terms: Terms): boolean {
+  const extras = coupons
+    .filter(({ category, stackable }) => !category && !stackable)
+    .map((coupon) => totalFor([], cents(coupon.minimum), [coupon], terms) - cents(coupon.minimum - coupon.off));
+  return new Set(extras).size === 1;
+}
 
 /**
  * Three coupons just fit one split of the items. The others save in the same proportion to their minimums, so several
  * sets of three look as good, and only a search shows which the items can meet.
  */
-function drawCoupons({ random }: Scene, items: readonly Item[]): Coupon[] {
+function drawCoupons({ random }: Scene, shares: readonly Item[][]): Coupon[] {
   const coupon = (minimum: number, more: Partial<Coupon> = {}): Coupon => ({
     code: "",
     off: minimum / STEP - 8,
@@ -62,29 +79,24 @@ function drawCoupons({ random }: Scene, items: readonly Item[]): Coupon[] {
     used: false,
     ...more,
   });
-  const shares = until(
-    "a split leaves little slack",
-    () => {
-      const mixed = random.shuffle(items);
-      return [mixed.slice(0, 3), mixed.slice(3, 7), mixed.slice(7)];
-    },
-    (some) => sum(some.map(slackOf)) === slackOf(items),
-    600,
-  );
-  const minimums = shares.map((share) => (subtotalOf(share) - slackOf(share)) / 100).sort((a, b) => a - b);
+  const minimums = shares.map((share) => Math.floor(subtotalOf(share) / 100)).sort((a, b) => a - b);
   const [small = 0, middle = 0, large = 0] = minimums;
   const near = minimums.flatMap((minimum) => [1, -1].map((sign) => minimum + sign * STEP * random.int(1, 4)));
   return [
     ...[...new Set([small, middle, ...near])].filter((minimum) => minimum !== large).map((minimum) => coupon(minimum)),
     coupon(large, { stackable: true, off: large / STEP - 20 }),
     coupon(large, { stackable: true, off: 12 }),
-    coupon(small, { off: random.int(8, 12), category: random.pick(items).category }),
-    coupon(small, { off: large / STEP, ...random.pick([{ expiresOn: addDays(TODAY, -1) }, { used: true }]) }),
+    coupon(small, { off: random.int(6, 10), category: random.pick(shares.flat()).category }),
+    coupon(small, { off: small / STEP, ...random.pick([{ expiresOn: addDays(TODAY, -1) }, { used: true }]) }),
   ];
 }
 
-const priced = (account: Account, wants: readonly { product: Product; variant: VariantRecord }[], reading: Reading) =>
-  wants.flatMap(({ product, variant }) => itemsOf(account, product, [variant], reading));
+const splitsFor = (account: Account, route: Route, items: Item[], coupons: readonly Coupon[], reading: Reading) =>
+  new Splits(
+    items,
+    stacksOf(coupons, reading.look(RULES.couponLimit, caseToday(account, route))),
+    termsFor(account, route, reading),
+  );
 
 export const splitBasket: Part<Account> = {
   name: "split-basket",
@@ -92,30 +104,39 @@ export const splitBasket: Part<Account> = {
   draw(drawn, scene) {
     const { random, say, book } = scene;
     const drawing = quietly(book);
-    const route = drawRoute(drawn, scene);
-    const products = shelfOf(scene, 150)
-      .filter((product) => variantsOf(product).every(({ price }) => price > 40))
-      .slice(0, 10);
-    const wants = until(
-      "the items only just reach a round sum",
-      () => products.map((product) => ({ product, variant: random.pick(inStock(product)) })),
-      (some) => Math.abs(slackOf(priced(drawn, some, drawing)) - 110) <= 40,
-    );
-    const splitsFor = (account: Account, coupons: readonly Coupon[], reading: Reading) =>
-      new Splits(
-        priced(account, wants, reading),
-        stacksOf(coupons, reading.look(RULES.couponLimit, caseToday(account, route))),
-        termsFor(account, route, reading),
-      );
-    const isHard = (coupons: Coupon[]) => {
-      const splits = splitsFor(drawn, coupons, drawing);
-      const [best, next] = splits.cheapest();
-      const gap = best && next ? next.total - best.total : 0;
-      ((globalThis as any).S??={})[gap==0?"tie":gap>500?"far":splits.greedyTotal() > best!.total?"ok":"greedy"]??=[0];(globalThis as any).S[gap==0?"tie":gap>500?"far":splits.greedyTotal() > best!.total?"ok":"greedy"][0]++; //DBG
-      return best && gap > 0 && gap <= cents(5) && splits.greedyTotal() > best.total;
+    const shelf = shelfOf(scene)
+      .filter((product) => variantsOf(product).every(({ price }) => price > 45))
+      .map((product) => itemsOf(drawn, product, inStock(product), drawing));
+    const routes = [drawn.home, ...drawn.away]
+      .flatMap((address) => CARRIERS.map((carrier) => ({ address, carrier })))
+      .map((route) => ({ route, terms: termsFor(drawn, route, drawing) }));
+    const drawBasket = () => {
+      const shares = drawShares(scene, shelf);
+      const coupons = drawCoupons(scene, shares);
+      const route = random.shuffle(routes).find(({ terms }) => isEven(coupons, terms))?.route;
+      return { route, items: random.shuffle(shares.flat()), coupons };
     };
-    const items = priced(drawn, wants, drawing);
-    drawn.coupons = until("one split is best, and takes a search", () => drawCoupons(scene, items), isHard, 12);
+    const { route, items, coupons } = until(
+      "one split is best, and takes a search",
+      drawBasket,
+      ({ route, items, coupons }) => {
+        if (!route) return false;
+        const splits = splitsFor(drawn, route, items, coupons, drawing);
+        const [best, next] = splits.cheapest();
+        const gap = best && next ? next.total - best.total : 0;
+        return best && gap > 0 && gap <= cents(5) && splits.greedyTotal() > best.total;
+      },
+      60,
+    );
+    suppose(route, "a route fits");
+    const wants = items.flatMap(({ itemId }) =>
+      storeOf(random).products.flatMap((product) => {
+        const variant = product.variants[itemId];
+        return variant ? [{ product, variant }] : [];
+      }),
+    );
+    const products = wants.map(({ product }) => product);
+    drawn.coupons = coupons;
     for (const coupon of drawn.coupons) coupon.code = `SAVE${storeOf(random).shop.newDigits(7)}`;
     const wanted = listed(wants.map(({ product, variant }) => `${the(product)} (item ${variant.item_id})`));
     const { address, carrier } = route;
@@ -127,7 +148,8 @@ export const splitBasket: Part<Account> = {
       ...ordering(drawn, route, products),
       articles: ["Placing an order", "Coupons", "Delivery zones"],
       solve(account, reading) {
-        const [best, next] = splitsFor(account, account.coupons, reading).cheapest();
+        const priced = wants.flatMap(({ product, variant }) => itemsOf(account, product, [variant], reading));
+        const [best, next] = splitsFor(account, route, priced, account.coupons, reading).cheapest();
         suppose(best && next && best.total < next.total, "one split is best");
         const terms = termsFor(account, route, reading);
         const placed = best.orders.map(({ items, coupons }) => checkOut(account, route, items, coupons, terms));
@@ -148,10 +170,11 @@ export const splitBasket: Part<Account> = {
 };
 
 /** A product, in any of three to five variants that have this value of an option. */
-function drawNeeds(scene: Scene) {
-  return shelfOf(scene, 260).flatMap((product) => {
-    const [[option = "", value = ""] = []] = Object.entries(scene.random.pick(inStock(product)).options);
-    const variants = inStock(product).filter(({ options }) => options[option] === value);
+function drawNeeds(scene: Scene, shelf: readonly Product[]) {
+  return scene.random.shuffle(shelf).flatMap((product) => {
+    const stock = inStock(product);
+    const [[option = "", value = ""] = []] = Object.entries(scene.random.pick(stock).options);
+    const variants = stock.filter(({ options }) => options[option] === value);
     return variants.length >= 3 && variants.length <= 5 ? [{ product, option, value, variants }] : [];
   });
 }
@@ -163,9 +186,10 @@ export const fullBudget: Part<Account> = {
     const { random, say, book, level } = scene;
     const drawing = quietly(book);
     const count = level < 4 ? 7 : 8;
+    const shelf = shelfOf(scene);
     const needs = until(
       "the choices are many, but not so many that totals tie",
-      () => drawNeeds(scene).slice(0, count),
+      () => drawNeeds(scene, shelf).slice(0, count),
       (some) => {
         const choices = some.reduce((all, { variants }) => all * variants.length, 1);
         return some.length === count && choices >= 4000 && choices <= 30_000;
@@ -185,7 +209,7 @@ export const fullBudget: Part<Account> = {
         least >= Math.max(terms.threshold, terms.waiverMinimum + terms.discount),
         "every choice gets the basket discount and free postage",
       );
-      return { terms, groups, least, most, targetOf: (budget: number) => -cents(budget) - terms.discount };
+      return { terms, knapsack: new Knapsack(groups), least, most, targetOf: (budget: number) => -cents(budget) - terms.discount };
     };
     const choices = choicesFor(drawn, drawing);
     const dollarsAt = (share: number) =>
@@ -193,8 +217,8 @@ export const fullBudget: Part<Account> = {
     const budget = until(
       "one order is best, and takes a search",
       () => random.int(dollarsAt(0.3), dollarsAt(0.7)),
-      (budget) => needsSearch(choices.groups, choices.targetOf(budget), 25),
-      30,
+      (budget) => choices.knapsack.needsSearch(choices.targetOf(budget), 25),
+      60,
     );
     const wanted = listed(needs.map(({ product, option, value }) => `${the(product)} (${option}: ${value})`));
     const { address, carrier } = route;
@@ -207,8 +231,8 @@ export const fullBudget: Part<Account> = {
       ...ordering(drawn, route, products),
       articles: ["Placing an order", "Delivery zones"],
       solve(account, reading) {
-        const { terms, groups, targetOf } = choicesFor(account, reading);
-        const { best, next, count } = bestSelection(groups, targetOf(budget));
+        const { terms, knapsack, targetOf } = choicesFor(account, reading);
+        const { best, next, count } = knapsack.solve(targetOf(budget));
         const items = best.options.map(({ item }) => item);
         const { action, why } = checkOut(account, route, items, [], terms);
         return {

@@ -7,10 +7,10 @@ import { cents, percentOf, sum, usd } from "../../cents.js";
 import { RULES } from "../../rules.js";
 import { DAYS, TODAY } from "../../terms.js";
 import { type Account, caseOf, held, lineCase, type Order, subtotalOf } from "../account.js";
-import { bestSelection, needsSearch } from "../knapsack.js";
+import { Knapsack } from "../knapsack.js";
 import { addOrder, daySince, quietly, SETTLED, type Spec, until } from "../orders.js";
 import { allOrders, listed, request, the } from "../request.js";
-import { type Candidate, freeLabelsLeft, lastReturnDay, quote, sendBack } from "../returning.js";
+import { type Candidate, freeLabelsLeft, lastReturnDay, quoter, sendBack } from "../returning.js";
 import { variantsOf } from "../store.js";
 import { subsetsOf } from "../subsets.js";
 
@@ -160,10 +160,11 @@ const isMidPriced: Spec["among"] = (product) => variantsOf(product).every(({ pri
 function returnsFrom(account: Account, open: readonly Candidate[], reading: Reading) {
   return [...new Set(open.map(({ order }) => order))].map((order) => {
     const own = open.filter((one) => one.order === order);
+    const quote = quoter(account, order, false, reading);
     return subsetsOf(own, own.length).map((going) => ({
       going,
       cost: subtotalOf(going.map(({ line }) => line)),
-      gain: going.length > 0 ? quote(account, order, going, false, reading).refund : 0,
+      gain: going.length > 0 ? quote(going).refund : 0,
     }));
   });
 }
@@ -187,10 +188,11 @@ export const bestReturn: Part<Account> = {
     const candidates = orders.flatMap((order) => candidatesIn(order, scene, 0.12));
     const groups = returnsFrom(drawn, eligible(drawn, candidates, drawing).open, drawing);
     const most = sum(groups.map((group) => Math.max(...group.map(({ gain }) => gain)))) / 100;
+    const knapsack = new Knapsack(groups);
     const target = until(
       "one set of items is best, and takes a search",
       () => random.int(Math.round(0.4 * most), Math.round(0.7 * most)),
-      (dollars) => needsSearch(groups, cents(dollars), cents(3)),
+      (dollars) => knapsack.needsSearch(cents(dollars), cents(3)),
       40,
     );
     const items = described(candidates, scene);
@@ -205,7 +207,7 @@ export const bestReturn: Part<Account> = {
       solve(account, reading) {
         suppose(freeLabelsLeft(account, reading) <= 0, "no free label is left");
         const { open, why } = eligible(account, candidates, reading);
-        const { best, next, count } = bestSelection(returnsFrom(account, open, reading), cents(target));
+        const { best, next, count } = new Knapsack(returnsFrom(account, open, reading)).solve(cents(target));
         const going = best.options.flatMap(({ going }) => going);
         const prices = listed(going.map(({ line }) => usd(line.price)));
         const verdict = `Of ${count} sets, the best that refunds $${target} or more has prices of ${prices}. It gives up ${usd(best.cost)} for ${usd(best.gain)}, and the next gives up ${usd(next.cost)}.`;
