@@ -97,7 +97,8 @@ export function checkOut(account: Account, route: Route, items: readonly Item[],
   };
   const prices = items.map(({ name, itemId, price }) => `${name} ${itemId} at ${usd(price)}`).join(", ");
   const used = coupons.map(
-    ({ code, off, category, minimum }) => `${code} (${category ? `${off}% off ${category}` : `$${off}`} from $${minimum})`,
+    ({ code, off, category, minimum }) =>
+      `${code} (${category ? `${off}% off ${category}` : `$${off}`} from $${minimum})`,
   );
   const why = `After the member discount, ${prices} make a subtotal of ${usd(subtotal)}. With ${used.join(" and ") || "no coupon"}, and any basket discount and postage, the total is ${usd(total)}.`;
   return { action, why };

@@ -9,11 +9,7 @@ type Selection<T> = Option & { options: T[] };
 const RANKS = 6;
 
 /** What a greedy search goes by when it picks the next change. */
-const KEYS: ((change: Option) => number)[] = [
-  ({ cost, gain }) => cost / gain,
-  ({ gain }) => -gain,
-  ({ cost }) => cost,
-];
+const KEYS: ((change: Option) => number)[] = [({ cost, gain }) => cost / gain, ({ gain }) => -gain, ({ cost }) => cost];
 
 const joined = <T>(a: Selection<T>, b: Selection<T>): Selection<T> => ({
   cost: a.cost + b.cost,

@@ -54,7 +54,9 @@ export function quoter(account: Account, order: Order, freeLabel: boolean, { loo
 function quotes(account: Account, going: readonly Candidate[], reading: Reading) {
   const orders = [...new Set(going.map(({ order }) => order))].sort((a, b) => (a.placedOn < b.placedOn ? -1 : 1));
   const free = freeLabelsLeft(account, reading);
-  return orders.map((order, at) => quoter(account, order, at < free, reading)(going.filter((one) => one.order === order)));
+  return orders.map((order, at) =>
+    quoter(account, order, at < free, reading)(going.filter((one) => one.order === order)),
+  );
 }
 
 export function sendBack(account: Account, going: readonly Candidate[], reading: Reading): Solution {
@@ -79,7 +81,10 @@ export function sendBack(account: Account, going: readonly Candidate[], reading:
     })),
     why: [
       `Free labels left: ${left}.`,
-      ...all.map(({ order, lines, worth, restocking, label, lost, refund }) => `${order.id}, ${lines.map(({ name }) => name).join(" and ")}: net prices of ${usd(worth)}, less ${usd(restocking)} for restocking, ${usd(label)} for the label and ${usd(lost)} of basket discount, make ${usd(refund)}.`),
+      ...all.map(
+        ({ order, lines, worth, restocking, label, lost, refund }) =>
+          `${order.id}, ${lines.map(({ name }) => name).join(" and ")}: net prices of ${usd(worth)}, less ${usd(restocking)} for restocking, ${usd(label)} for the label and ${usd(lost)} of basket discount, make ${usd(refund)}.`,
+      ),
     ],
   };
 }

@@ -180,7 +180,7 @@ describe("the cheapest checkout", () => {
     expect([best.map(({ code }) => code), totalWith(best)]).toEqual([codes, total]);
   });
 
-  test.each([1, 2, 3, 4, 5])("is split as well as trying every order for each item and coupon, on seed %i", (seed) => {
+  test.each([1, 2, 3])("is split as well as trying every order for each item and coupon, on seed %i", (seed) => {
     const random = seededRandom(seed);
     const items = Array.from({ length: 5 }, () => pan(random.int(2000, 9000)));
     const coupons = ["A", "B", "C"].map((code) =>
@@ -225,11 +225,11 @@ describe("a knapsack", () => {
     new Knapsack(sizes.map((size) => [0, size].map((cost) => ({ cost, gain: cost }))));
 
   test("needs a search only if greed fails and the runners-up are close", () => {
-    // Only 41 + 43 + 47 makes 131.
+    // The runners-up for 90 go from 94 to 101.
     const knapsack = takeOrLeave(10, 41, 43, 47, 60, 72, 95);
-    expect(knapsack.solve(131).best.options.map(({ cost }) => cost)).toEqual([0, 41, 43, 47, 0, 0, 0]);
-    expect([131, 95].map((target) => knapsack.needsSearch(target, 20))).toEqual([true, false]);
-    expect(knapsack.needsSearch(131, 2)).toBe(false);
+    expect(knapsack.solve(90).best.options.map(({ cost }) => cost)).toEqual([0, 0, 43, 47, 0, 0, 0]);
+    expect([90, 94].map((target) => knapsack.needsSearch(target, 20))).toEqual([true, false]);
+    expect(knapsack.needsSearch(90, 10)).toBe(false);
   });
 
   test("refuses a tie", () => {

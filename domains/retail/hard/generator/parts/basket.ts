@@ -5,7 +5,17 @@ import { cents, sum, usd } from "../../cents.js";
 import { RULES } from "../../rules.js";
 import { CARRIERS, TODAY } from "../../terms.js";
 import { type Account, type Coupon, subtotalOf } from "../account.js";
-import { caseToday, checkOut, type Item, itemsOf, type Route, stacksOf, type Terms, termsFor, totalFor } from "../checkout.js";
+import {
+  caseToday,
+  checkOut,
+  type Item,
+  itemsOf,
+  type Route,
+  stacksOf,
+  type Terms,
+  termsFor,
+  totalFor,
+} from "../checkout.js";
 import { Knapsack } from "../knapsack.js";
 import { quietly, until } from "../orders.js";
 import { listed, request, the } from "../request.js";
@@ -209,7 +219,13 @@ export const fullBudget: Part<Account> = {
         least >= Math.max(terms.threshold, terms.waiverMinimum + terms.discount),
         "every choice gets the basket discount and free postage",
       );
-      return { terms, knapsack: new Knapsack(groups), least, most, targetOf: (budget: number) => -cents(budget) - terms.discount };
+      return {
+        terms,
+        knapsack: new Knapsack(groups),
+        least,
+        most,
+        targetOf: (budget: number) => -cents(budget) - terms.discount,
+      };
     };
     const choices = choicesFor(drawn, drawing);
     const dollarsAt = (share: number) =>
