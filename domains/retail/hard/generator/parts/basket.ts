@@ -242,7 +242,7 @@ export const fullBudget: Part<Account> = {
     return request(scene, {
       line: say(
         `My employer repays one order of up to $${budget}, and what I don't spend is lost. Place a new order for one each of ${wanted}, and nothing else. Choose the other options so that the order's total is as high as it can be, to the cent, without going over $${budget}. Use no coupons, send it with ${carrier} to my ${address.label} address, and put it all on my Visa.`,
-        `I have a grant of $${budget} for a single purchase, and I want to leave as few cents of it unspent as possible. Order these, a single one apiece and no extras: ${wanted}. Any versions will do, so pick those that bring the final total closest to $${budget} while not exceeding it. No coupon goes on this one. It ships by ${carrier} to my ${address.label}, charged to my Visa alone.`,
+        `I have a grant of $${budget} for a single purchase, and I want to leave as few cents of it unspent as possible. Order these, a single one apiece and no extras: ${wanted}. Beyond the options named any version will do, so pick those that bring the final total closest to $${budget} while not exceeding it. No coupon goes on this one. It ships by ${carrier} to my ${address.label}, charged to my Visa alone.`,
       ),
       ...ordering(drawn, route, products),
       articles: ["Placing an order", "Delivery zones"],
