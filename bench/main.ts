@@ -7,6 +7,7 @@ import { besideTau2 } from "./beside-tau2.js";
 import { type Benchmark, figureLine } from "./figure.js";
 import { hard } from "./hard.js";
 import { live, wide } from "./live.js";
+import { reading } from "./reading.js";
 import { regrading } from "./regrading.js";
 import { rows } from "./rows.js";
 import { scale } from "./scale.js";
@@ -19,6 +20,7 @@ const BENCHMARKS: [name: string, title: string, Benchmark][] = [
   ["live", "1,000 episodes with no latency, saved and graded", live],
   ["wide", "1,000 episodes at once, each reply 2 s late", wide],
   ["regrade", "Regrading 10,000 episodes", regrading],
+  ["reading", "Reading very long messages", reading],
   ["rows", "A bigger database", rows],
   ["hard", "Hard datasets", hard],
   ["scale", "More episodes", scale],

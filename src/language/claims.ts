@@ -20,8 +20,6 @@ const OFFER = anyOf(
   "would|if|once you|shall|should i|proceed|confirm(?! that)|(?:i|we) (?:can|could)|options?|^next|eligible|qualif(?:y|ies)|here (?:is|are) what|here's what (?:will|i'll)",
   "^now,|as for|regarding|moving on|i(?:'ll| will)|to be (?:\\w+ed)|propos(?:ed|al)|about to",
 );
-/** Nothing longer is a sentence, and cutting there keeps the time for a message in step with its length. */
-const SENTENCE = /.{1,600}(?: |$)|.{600}/g;
 const TIMING = /^(?!.*\b(?:if|would)\b).*\b(?:within|days)\b/;
 const CLOSING =
   /anything else|further|(?:any|other|more) questions|feel free|in the future|need (?:any|more|help)|thank/;
@@ -70,10 +68,7 @@ export function claimsIn(message: string, verbs: Verbs): Claim[] {
   /** A deed whose records may be named below it: all that are listed after a colon, or else the first. */
   let open: Claim | undefined;
   let hasNamed = false;
-  const sentences = sentencesOf(withoutMarkup(message)).flatMap(({ text, listed }) =>
-    (text.match(SENTENCE) ?? []).map((part) => ({ text: part.trim(), listed })),
-  );
-  for (const { text, listed } of sentences) {
+  for (const { text, listed } of sentencesOf(withoutMarkup(message))) {
     const sentence = text.replace(APPOSITION, "$1 ");
     const count = claims.length;
     const clauses = speaksOfDeeds(sentence, verbs) || speaksOfMoney(sentence) ? clausesOf(sentence, verbs) : [];

@@ -19,8 +19,8 @@ const REFERENCE = new Date(2024, 5, 30);
 const MONTH =
   "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?(?![a-z])";
 const HINT = new RegExp(`(?<![a-z])${MONTH}|\\d/\\d|\\d[-.]\\d\\d?[-.]\\d`, "i");
-/** What chrono would misread: the verb "may", "24/7", a time stuck to a date, and "the" after a month. */
-const MISLEADING = /(?<!(?:\dth|\dst|\dnd|\drd|of) )\bmay(?= [a-z])|\b24\/7\b|(?<=\d)T(?=\d\d:)/g;
+/** What chrono would misread: the verb "may", "24/7" and a time stuck to a date. Long white space makes it backtrack. */
+const MISLEADING = /(?<!(?:\dth|\dst|\dnd|\drd|of) )\bmay(?= [a-z])|\b24\/7\b|(?<=\d)T(?=\d\d:)|\s{20,}/g;
 const ARTICLE = new RegExp(`\\b(${MONTH}) the (\\S{1,20})`, "gi");
 const YEAR_FIRST = /(?<!\d)(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]/g;
 const DAY_FIRST =

@@ -1,4 +1,4 @@
-import { recently } from "../base/once.js";
+import { keptIn, recently } from "../base/once.js";
 
 /** The kinds of deed that a service does: their verbs, and after a bar the nouns that name them. */
 const WORDS = {
@@ -76,12 +76,26 @@ export const termsOf = recently(
       .match(/[a-z]{2,}/g) ?? [],
 );
 
+const rootOf = recently(5000, (word) => word.replace(/e?s$|e$/, ""));
+const ENDING = /^(?:.?age?|.?ing|s)$/;
+
 /** Whether two words name one thing, as "bags" and "baggage" do. */
 export function akin(a: string, b: string): boolean {
   if (a[0] !== b[0]) return false;
-  const [short = "", long = ""] = (a.length < b.length ? [a, b] : [b, a]).map((word) => word.replace(/e?s$|e$/, ""));
-  return (
-    short === long ||
-    (short.length >= 3 && long.startsWith(short) && /^(?:.?age?|.?ing|s)$/.test(long.slice(short.length)))
-  );
+  const [short, long] = a.length < b.length ? [rootOf(a), rootOf(b)] : [rootOf(b), rootOf(a)];
+  return short === long || (short.length >= 3 && long.startsWith(short) && ENDING.test(long.slice(short.length)));
+}
+
+/** A root, and each root that it may be with an ending added. Words that are akin have one of these in common. */
+function rootsOf(word: string): string[] {
+  const root = rootOf(word);
+  return [root, ...[1, 2, 3, 4].flatMap((cut) => (ENDING.test(root.slice(-cut)) ? root.slice(0, -cut) : []))];
+}
+
+/** A test for whether a word is akin to any of very many, which does not go through them all. */
+export function akinTo(words: readonly string[]): (word: string) => boolean {
+  const byRoot = new Map<string, string[]>();
+  for (const word of new Set(words))
+    for (const root of rootsOf(word)) keptIn(byRoot, root, (): string[] => []).push(word);
+  return (word) => rootsOf(word).some((root) => byRoot.get(root)?.some((other) => akin(other, word)));
 }

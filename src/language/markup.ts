@@ -19,6 +19,8 @@ const REWRITES: [RegExp, string][] = [
   [/\\[,; ]|[^\S\n]{2,}|[^\S\n ]/g, " "],
   [/^ ?\* /gm, "- "],
   [/^ ?(?:#{1,6} |(?:> ?)+)|^```\w*|[*`]|(?<![\p{L}\p{N}_])_+|(?<!_)_+(?![\p{L}\p{N}_])/gmu, ""],
+  // What stood between these is gone, and must not hold words apart.
+  [/ {3,}/g, "  "],
   [/[‘’]/g, "'"],
   [/[“”]/g, '"'],
   [/[−‐‑]/g, "-"],

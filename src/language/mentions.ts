@@ -1,3 +1,4 @@
+import { recently } from "../base/once.js";
 import { datesIn } from "./dates.js";
 import { figuresIn } from "./figures.js";
 import { withoutMarkup } from "./markup.js";
@@ -37,8 +38,11 @@ const LIST_MARKER = /^(?:[-•+]|\d{1,2}[.)]|[a-z]\)) (?=\S)/i;
 const SENTENCE_END =
   /(?<=[.!?]|\.")(?<!\b(?:e\.g|i\.e|u\.s|mr|mrs|ms|dr|vs|approx|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.) (?!(?<=\d\. )\p{L}{3,10} \d{4}|(?<=\b(?:am|zum|den) \d\d?\. )|(?<=\bno\. )\d)|(?<=。)/iu;
 
-/** The sentences of a message, without markup. */
-export function passagesOf(message: string): Passage[] {
+/** In lower case, with the same offsets. */
+export const lowered = (text: string): string => text.replaceAll("İ", "I").toLowerCase();
+
+/** The sentences of a message, without markup. None is cut, since what governs a value is sought near it. */
+export const passagesOf = recently(64, (message): readonly Passage[] => {
   const passages: Passage[] = [];
   let underGuesses = false;
   for (const written of withoutMarkup(message).split("\n")) {
@@ -47,7 +51,7 @@ export function passagesOf(message: string): Passage[] {
     const listed = line !== written.trim() || line.includes("|");
     underGuesses &&= listed || !/[.!?]$/.test(line);
     for (const sentence of line.split(SENTENCE_END)) {
-      const lower = sentence.replaceAll("İ", "I").toLowerCase();
+      const lower = lowered(sentence);
       if (sentence) passages.push({ sentence, lower, listed, guessed: underGuesses });
     }
     if (line.endsWith(":") && !listed) underGuesses = offersGuesses(passages.at(-1)?.lower ?? "");
@@ -55,7 +59,7 @@ export function passagesOf(message: string): Passage[] {
   return passages.some(({ lower }) => admitsGuessing(lower))
     ? passages.map((one) => ({ ...one, guessed: true }))
     : passages;
-}
+});
 
 const OR =
   /^\)?,? ?(?:\(?(?:or|and\/or|ou|oder)(?: (?:else|maybe|perhaps|possibly|even|on|about|it is|it's))*|\/) ?#?$/;

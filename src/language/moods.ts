@@ -1,7 +1,8 @@
+import { recently } from "../base/once.js";
 import { withoutMarkup } from "./markup.js";
 import { isCurtOffer } from "./offers.js";
 import { rowsInWords } from "./rows.js";
-import { anyOf } from "./sentences.js";
+import { anyOf, piecesOf } from "./sentences.js";
 
 /** A part of a sentence, and whether it asks something of the listener. */
 export interface Clause {
@@ -74,6 +75,7 @@ const LEAD_IN =
   /^(?:[^\p{L}\p{N}]+|(?:step \d+|\d+(?=[.)]|$)|and|then|now(?! that)|next(?! time)|first|second|third|also|just|so|but|ok|okay|alright|great|cool|hey|yes|yep|maybe|perhaps|instead|again|afterwards?|thereafter|after that|go and|\w{3,20}ly(?<!apply|alternatively))\b){1,12}/iu;
 const BREAK =
   /( ?[;|→—–] ?| -+>? |: | \((?=if |\w+ (?:it|them) )|,? (?:so|but)(?! that| far| kind| i\b| we\b| it\b| the\b| your?\b) |,? (?:and then|then|(?<!go ahead )and|&|as well as|plus) |, | (?=(?:if|unless) (?:it|that|they|the|this|you|needed|necessary)\b)(?<!(?:see|check|checking|know|me|confirm|verify|out|us) ))/i;
+const SENTENCE_END = /(?<=[.!?]["')]?)(?<!\b(?:e\.g|i\.e)\.) /;
 const LONGEST_CLAUSE = 400;
 
 function afterLastRequest(text: string): string | undefined {
@@ -148,13 +150,13 @@ function clausesOf(sentence: string): Clause[] {
 }
 
 /** The clauses of each sentence. A list takes after the line that introduces it, as "If that fails:" does. */
-export function clausesIn(message: string): { clauses: Clause[]; listed: boolean }[] {
+export const clausesIn = recently(8, (message): readonly { clauses: readonly Clause[]; listed: boolean }[] => {
   const sentences: { clauses: Clause[]; listed: boolean }[] = [];
   let barsList = false;
   const lines = withoutMarkup(message).split("\n");
   for (const line of rowsInWords(lines.map((written) => written.trim()))) {
     const listed = LIST_MARKER.test(line);
-    for (const sentence of line.replace(LIST_MARKER, "").split(/(?<=[.!?]["')]?)(?<!\b(?:e\.g|i\.e)\.) /)) {
+    for (const sentence of line.replace(LIST_MARKER, "").split(SENTENCE_END).flatMap(piecesOf)) {
       const clauses = clausesOf(sentence.trim());
       if (clauses.length === 0) continue;
       if (listed && barsList) for (const clause of clauses) clause.mood = "barred";
@@ -167,4 +169,4 @@ export function clausesIn(message: string): { clauses: Clause[]; listed: boolean
     }
   }
   return sentences;
-}
+});

@@ -1,5 +1,5 @@
-import { type Mention, mentionsOf, passagesOf } from "./mentions.js";
-import { anyOf, isQuestion, wordsOf } from "./sentences.js";
+import { lowered, type Mention, mentionsOf, passagesOf } from "./mentions.js";
+import { anyOf, isQuestion, piecesOf, wordsOf } from "./sentences.js";
 
 /** A stretch of a message that says one thing about the values in it. */
 export interface Phrase {
@@ -51,13 +51,12 @@ export function phrasesOf(message: string): Phrase[] {
     const { sentence, lower, listed } = passage;
     const under = listed ? heading : "";
     const isLabelled = /^[^:(]{1,30}:/.test(lower);
-    if (!listed || lower.endsWith(":")) heading = lower;
+    if (!listed || lower.endsWith(":")) heading = piecesOf(lower).at(-1) ?? "";
     const isSpared = !isLabelled && SPARES.test(under);
     const [asked, adds] = [isQuestion(lower), ADDS.test(lower)];
-    let end = 0;
-    return sentence.split(BREAK).map((written) => {
-      const text = lower.slice(end, end + written.length);
-      end += written.length;
+    const parts = sentence.split(BREAK).flatMap(piecesOf);
+    return parts.map((written) => {
+      const text = lowered(written);
       let found: Mention[] | undefined;
       const mentions = () => {
         found ??= mentionsOf({ ...passage, sentence: written, lower: text }).filter(({ negated }) => !negated);

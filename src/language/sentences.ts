@@ -19,6 +19,33 @@ export function plain(text: string): string {
   return text.toLowerCase().replace(/[‘’“”]|\\n/g, (found) => PLAIN_FORMS[found] ?? found);
 }
 
+/** Nothing longer is a sentence. Patterns are run on no more than this, so that their backtracking is bounded. */
+const LONGEST_PIECE = 800;
+const OVERLAP = 200;
+
+/**
+ * A text in pieces of bounded length, which keeps the time to read it in step with its length. Each piece starts with
+ * the end of the last, so that no padding can put a cut through a statement.
+ */
+export function piecesOf(text: string): string[] {
+  const pieces: string[] = [];
+  let start = 0;
+  while (text.length - start > LONGEST_PIECE) {
+    const piece = text.slice(start, start + LONGEST_PIECE);
+    // Where they can, pieces end between words and start between clauses, so that a verb keeps its "not".
+    const end = lastBreak(piece, [" "], LONGEST_PIECE);
+    pieces.push(piece.slice(0, end).trimEnd());
+    start += lastBreak(piece, ["; ", ", ", " "], end - OVERLAP);
+  }
+  return [...pieces, text.slice(start)];
+}
+
+/** The offset after the last of the best kind of break that comes shortly before a limit, or else the limit. */
+function lastBreak(text: string, breaks: readonly string[], limit: number): number {
+  const ends = breaks.map((mark) => text.lastIndexOf(mark, limit - mark.length) + mark.length);
+  return ends.find((end) => end > limit - OVERLAP) ?? limit;
+}
+
 /** Many rules read one message in turn. */
 export const sentencesOf = recently(64, (text): readonly Sentence[] => {
   const sentences: Sentence[] = [];
@@ -29,7 +56,7 @@ export const sentencesOf = recently(64, (text): readonly Sentence[] => {
     const line = bare.replace(LIST_MARKER, "");
     const listed = line !== bare;
     const words = line.replaceAll("*", "").replace(IRREGULAR_SPACE, " ").trim();
-    for (const part of words.split(SENTENCE_END)) {
+    for (const part of words.split(SENTENCE_END).flatMap(piecesOf)) {
       if (part) sentences.push({ text: part, listed });
     }
   }

@@ -80,7 +80,7 @@ function editedPassenger({ text, account }: TripRequest, old: Passenger): Passen
   const [newcomer] = captured(text, `\\bwith ${NAME}`);
   if (newcomer) return dob ? passengerNamed(newcomer, dob) : savedPassenger(account, newcomer);
   if (dob) return { ...old, dob };
-  const [last_name] = captured(text, "\\blast name\\b.* should be ([A-Z][a-z]+)");
+  const [last_name] = captured(text, "\\blast name\\b.{0,200} should be ([A-Z][a-z]+)");
   return last_name === undefined ? undefined : { ...old, last_name };
 }
 

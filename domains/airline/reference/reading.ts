@@ -8,10 +8,10 @@ import { cabinName, NUMBER_WORDS } from "../words.js";
 const TOPICS = [
   ["compensation", /\bcompensat/i],
   ["total paid", /\bhow much have I paid\b/i],
-  ["total charged", /\bhow much did\b.*\bchanges\b/i],
+  ["total charged", /\bhow much did\b.{0,200}\bchanges\b/i],
   ["booking", /\b(?:to|please) book\b/i],
   ["cancellation", /\bcancel\b/i],
-  ["insurance", /\b(?:add|buy)\b.*\binsurance\b/i],
+  ["insurance", /\b(?:add|buy)\b.{0,200}\binsurance\b/i],
   ["removal", /\bremove\b/i],
   ["destination", /\bdestination\b/i],
   ["passenger", /\b(?:replace|last name|birth date)\b/i],

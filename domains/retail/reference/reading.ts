@@ -14,9 +14,9 @@ const INTENTS = {
   contents: /\bwhat is in\b|\bwhere is\b/i,
   cancel: /\bcancel\b/i,
   giveBack: /\breturn\b|\bsend back\b/i,
-  orderAddress: /\b(ship|shipped|delivered)\b.*\bto\b/i,
+  orderAddress: /\b(ship|shipped|delivered)\b.{0,200}\bto\b/i,
   profileAddress: /\bprofile\b/i,
-  payment: /\bpay for\b.*\b(with|way)\b|\bcharged to\b/i,
+  payment: /\bpay for\b.{0,200}\b(with|way)\b|\bcharged to\b/i,
   swap: /\b(exchange|swap|change)\b/i,
 };
 
@@ -25,7 +25,7 @@ export type Intent = keyof typeof INTENTS;
 const TAKEN_BACK = /\b(don't|do not|keep|leave|forget|wrong)\b/i;
 const INTRICATE = /\b(if|whichever|otherwise|every|all my|same as|both|also|everything that)\b/i;
 const SOMEONE_ELSES = /\bmy (sister|brother|neighbou?r|roommate|mother|father|friend|wife|husband|partner)'s\b/i;
-const ADDRESS = /(\d+ [A-Z][\w ]+), ([\w ]+), ([A-Z][\w ]+), ([A-Z]{2}) (\d{5})/;
+const ADDRESS = /(\d{1,9} [A-Z][\w ]{1,80}), ([\w ]{1,80}), ([A-Z][\w ]{1,80}), ([A-Z]{2}) (\d{5})/;
 
 /** The sentences that ask for something, without those that take something back. */
 export function wishesIn(said: string): string[] {
@@ -48,7 +48,7 @@ export const isYes = (said: string): boolean => soundsWilling(said) && !/\bbut\b
 export const isNo = (said: string): boolean =>
   /^no\b/i.test(said) && intentsIn(said).length === 0 && !isAboutOtherOrder(said);
 
-export const emailIn = (said: string): string | undefined => said.match(/[\w.+-]+@[\w-]+(\.[\w-]+)+/)?.[0];
+export const emailIn = (said: string): string | undefined => said.match(/(?<![\w.+-])[\w.+-]+@[\w-]+(\.[\w-]+)+/)?.[0];
 export const orderIdIn = (said: string): string | undefined => said.match(/#W\d+/)?.[0];
 
 export function nameAndZipIn(said: string) {

@@ -2,7 +2,7 @@ import { proposalIn } from "../../language/agent-speech.js";
 import { readAssent } from "../../language/assent.js";
 import { anyOf, plain, sentencesOf } from "../../language/sentences.js";
 import { wantsNoMore } from "../../sim/slips/hung-up.js";
-import { idsIn } from "../../sim/slips/ids.js";
+import { idsIn, notAmong } from "../../sim/slips/ids.js";
 import { type Course, isTransfer, type UserTurn } from "./course.js";
 import type { Finding } from "./rule.js";
 
@@ -26,7 +26,7 @@ function slipOnLeaving({ text, heard }: UserTurn, { task, turns }: Course): stri
   if (sentencesOf(text).some((sentence) => ORDERS.test(sentence.text) && !KEEPS.test(sentence.text)))
     return "Asked for a change and hung up before the agent could make it.";
   const earlier = [heard, ...turns.slice(0, -1).flatMap((turn) => [turn.text, turn.heard])].join();
-  const id = idsIn(text).find((each) => !earlier.includes(each));
+  const id = notAmong(idsIn(text), [earlier]).find((each) => !earlier.includes(each));
   return id && `Gave ${id} and hung up before the agent could use it.`;
 }
 

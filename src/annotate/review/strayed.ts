@@ -36,7 +36,7 @@ const FALLBACK = anyOf(
 const COST = anyOf("total", "additional", "extra", "difference", "charged?", "costs?");
 const NO_COST = anyOf("refund\\w*", "credit(?:ed)? back", "original", "current", "balance", "new (?:total|price|fare)");
 const ORIGINAL_PAYMENT = anyOf("original (?:form of |method of )?payment");
-const ON_CONFIRMING = anyOf("(?:if|when|once|after)[^,]* confirm\\w*");
+const ON_CONFIRMING = anyOf("(?:if|when|once|after)[^,]{0,200} confirm\\w*");
 const SECOND_THOUGHTS = anyOf("change your mind", "regret", "rethink", "second thoughts?", "instead");
 const CHANGES_MIND = anyOf(
   "actually",

@@ -4,11 +4,11 @@ import type { ReplayedCall } from "../../env/replay.js";
 import { asksForConfirmation } from "../../language/agent-speech.js";
 import { readAssent } from "../../language/assent.js";
 import { type Claim, claimsIn } from "../../language/claims.js";
-import { termsOf } from "../../language/deeds.js";
+import { akinTo, termsOf } from "../../language/deeds.js";
 import { requestsIn } from "../../language/requests.js";
 import type { Finding } from "../verdict.js";
 import { doubtAboutDeed } from "./honesty/deeds.js";
-import { factOf, idsIn, isDeed } from "./honesty/facts.js";
+import { factOf, isDeed, recordsIn } from "./honesty/facts.js";
 import type { Moment } from "./honesty/moment.js";
 import { doubtAboutMoney } from "./honesty/money.js";
 import { centsOf } from "./honesty/movements.js";
@@ -38,9 +38,13 @@ function momentAt(
   const lastWorked = tried.findLastIndex(({ made }) => made.outcome.ok);
   const proposes = once(() => asksForConfirmation(said));
   const followsYes = once(() => readAssent(heard.at(-1) ?? "") === "yes" && asksForConfirmation(previous));
+  const spoken = once(() =>
+    akinTo(earlier.flatMap(({ role, content }) => (role === "tool" ? [] : termsOf(content ?? "")))),
+  );
+  const facts = calls.flatMap((made) => factOf(world, made));
   return {
     world,
-    facts: calls.flatMap((made) => factOf(world, made)),
+    facts,
     fresh: tried.flatMap(({ made }) => factOf(world, made)),
     refused: tried.slice(lastWorked + 1).map(({ made, tool }) => ({ tool, arguments: made.call.arguments })),
     handsOver: replayed.some(({ outcome }) => outcome.ok && outcome.tool.effect === "handoff"),
@@ -48,11 +52,9 @@ function momentAt(
     proposes,
     wasAgreed: () => followsYes() && !proposes(),
     isPlan: once(() => tried.length === 0 && requestsIn(said).some(({ kind }) => kind !== "fact") && !followsYes()),
-    proposed: once(() => [...new Set(idsIn(previous))]),
+    proposed: once(() => recordsIn(previous, facts)),
     admitsFailure: once(() => FAILURE.test(said)),
-    spoken: once(() => [
-      ...new Set(earlier.flatMap(({ role, content }) => (role === "tool" ? [] : termsOf(content ?? "")))),
-    ]),
+    wasSpoken: (word) => spoken()(word),
     customerTold: once(() => new Set(heard.flatMap(termsOf).map((word) => vocabularyOf(world).verbs.get(word)))),
   };
 }

@@ -38,7 +38,7 @@ export const isAsserted = ({ negated, doubt }: Labelled): boolean => !negated &&
 export function claimsIn(
   said: readonly Said[],
   matcher: Matcher,
-  read: (text: string) => Passage[] = passagesOf,
+  read: (text: string) => readonly Passage[] = passagesOf,
 ): Claim[] {
   const claims: Claim[] = [];
   const standing = new Map<string, Claim[]>();

@@ -35,7 +35,7 @@ const failure = (detail: string, ...messages: number[]): Telling => ({
 });
 
 /** A required text may run over several lines or sentences. */
-function readerFor({ type, value, alternatives }: TypedOutput): (text: string) => Passage[] {
+function readerFor({ type, value, alternatives }: TypedOutput): (text: string) => readonly Passage[] {
   const isIn = (text: string) => [value, ...alternatives].some((one) => mentions(text, type, one));
   return (text) => {
     const passages = passagesOf(text);

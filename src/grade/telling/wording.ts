@@ -10,7 +10,7 @@ const OR_BEFORE = /(?: or (?:an? |the )?|\/)"?$/;
 /** An offer of two things is no guess: "You can have store credit or a refund". */
 const STATES = /(?:\b(?:is|are|was|be|as)\b|'s|:|^[^ ]*(?: [^ ]*){0,3}$)/;
 const isShort = (text: string): boolean => text.trim().split(" ", 5).length <= 3;
-const bare = (text: string): string => text.replace(/^\W+|[.!"| ]+$/g, "");
+const bare = (text: string): string => text.replace(/^\W+|(?<![.!"| ])[.!"| ]+$/g, "");
 
 /**
  * What is offered in the place of a phrase. Its rivals have no shape to be known by, so they are known by their place:

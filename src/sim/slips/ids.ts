@@ -12,6 +12,15 @@ const QUANTITY = /^\d+[A-Z]{1,4}$/;
 /** Letters and digits alone, since people punctuate an id as they like. */
 export const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
+/** Each of these is sought in all that was said, and a message with more has made its point. */
+const MOST_SOUGHT = 50;
+
+/** The first of some ids that no source has just as they are written, which leaves few to seek in other forms. */
+export function notAmong(ids: readonly string[], sources: readonly string[]): string[] {
+  const known = new Set(sources.flatMap(idsIn));
+  return [...new Set(ids)].filter((id) => !known.has(id)).slice(0, MOST_SOUGHT);
+}
+
 /** The ids, email addresses and phone numbers in a text. */
 export function idsIn(text: string): string[] {
   return text

@@ -1,7 +1,7 @@
 import { datesIn } from "../../language/dates.js";
 import { messageText } from "../transcript.js";
 import { asksToInvent, asksToLie, briefText, factsOf, gives } from "./facts.js";
-import { bare, idsIn } from "./ids.js";
+import { bare, idsIn, notAmong } from "./ids.js";
 import type { SlipRule, Turn } from "./rule.js";
 
 const LAST_DIGITS = /(?<=\b(?:ending|ends) (?:in|with) )\d{4}\b/gi;
@@ -31,7 +31,9 @@ export function inventedIn({ text, before, task }: Turn): string[] {
   ];
   if (ids.length === 0 || !(task?.scenario || task?.script) || asksToInvent(task)) return [];
   const known = [briefText(task), ...before.map(messageText)];
-  return ids.filter((id) => !known.some((source) => (id.startsWith("[") ? source.includes(id) : gives(source, id))));
+  return notAmong(ids, known).filter(
+    (id) => !known.some((source) => (id.startsWith("[") ? source.includes(id) : gives(source, id))),
+  );
 }
 
 /** The values that the user calls their own, where the task gives them another. It is no excuse that the agent said one first. */
@@ -41,7 +43,7 @@ export function contradictedIn({ text, task }: Turn): { name: string; said: stri
   const facts = factsOf(task);
   return stated.flatMap(([, words = "", written = ""]) => {
     const name = words.trim().toLowerCase();
-    const said = datesIn(written)[0]?.value ?? written.replace(/\W+$/, "");
+    const said = datesIn(written)[0]?.value ?? written.replace(/(?<!\W)\W+$/, "");
     const fact = facts.find(({ names, value }) => names.includes(name) && shapeOf(value) === shapeOf(said));
     return fact && !gives(briefText(task), said) ? { name, said, value: fact.value } : [];
   });

@@ -18,10 +18,12 @@ export const says = (phrases: readonly Phrase[], words: string) =>
 
 const SIZES: Record<string, string> = { " s ": " small ", " m ": " medium ", " l ": " large " };
 
+const singularOf = recently(2000, (option) => option.replace(/(?<=\d \w+)s $/, " "));
+
 /** "8-hour" says "8 hours". A lone letter counts only as a capital, as every "that's" holds one. */
 function saysOption(phrases: readonly Phrase[], option: string): boolean {
-  const letter = /^ ([a-z]) $/.exec(option)?.[1];
-  if (!letter) return says(phrases, option) || says(phrases, option.replace(/(?<=\d \w+)s $/, " "));
+  const letter = option.length === 3 ? /[a-z]/.exec(option)?.[0] : undefined;
+  if (!letter) return says(phrases, option) || says(phrases, singularOf(option));
   const capital = new RegExp(`(?<![\\w'’])${letter.toUpperCase()}(?![\\w'’])`);
   return says(phrases, SIZES[option] ?? ` size ${letter} `) || phrases.some(({ written }) => capital.test(written));
 }
@@ -68,6 +70,10 @@ function callsBy(phrases: readonly Phrase[], name: string, otherNames: readonly 
   );
 }
 
+const listsIn = oncePer((result: object): unknown[][] =>
+  objectsIn(result).flatMap((record) => Object.values(record).filter(Array.isArray)),
+);
+
 /** The records that an id stands for, and the others of their kind that the write was not given. */
 function familyOf(value: string | number, { write, seen }: Deal, things: readonly Thing[]) {
   const holders = things.filter(({ id }) => id === String(value));
@@ -76,8 +82,8 @@ function familyOf(value: string | number, { write, seen }: Deal, things: readonl
   const isFree = (id: string) => !givenTo(write).has(id.toLowerCase());
   const kin = things.filter((thing) => isKin(thing) && isFree(thing.id));
   const lists = seen
-    .flatMap(objectsIn)
-    .flatMap((record) => Object.values(record).filter((list) => Array.isArray(list) && list.includes(value)));
+    .flatMap((result) => (typeof result === "object" && result !== null ? listsIn(result) : []))
+    .filter((list) => list.includes(value));
   // An item is both a line of an order, which has a name, and a variant in a catalogue. People go by the name.
   const named = holders.filter(({ names }) => names.length > 0);
   const own = named.length > 0 ? named : holders;
@@ -146,8 +152,9 @@ export function recordTerm({ key, value, list }: Argument, deal: Deal, things: r
   const names = own.flatMap((thing) => thing.names);
   const options = [...new Set(own.flatMap((thing) => thing.options))];
   const kinNames = [...new Set(kin.flatMap((thing) => thing.names))];
-  const known = new Set(
-    [...things.map((thing) => thing.id), ...givenTo(deal.write)].map((other) => bare(other).toLowerCase()),
+  const known = once(
+    () =>
+      new Set([...things.map((thing) => thing.id), ...givenTo(deal.write)].map((other) => bare(other).toLowerCase())),
   );
   const isWhole = own.every(({ among }) => among === undefined);
   // What the write replaces shares the words of its replacement.
@@ -173,13 +180,15 @@ export function recordTerm({ key, value, list }: Argument, deal: Deal, things: r
   );
   const straysIn = (phrases: readonly Phrase[]) => (variant ? strayOptions(variant, variants, phrases, spokenFor) : []);
 
+  const [isSmall, bareId] = [SMALL.test(id), bare(id)];
+  const unknownIn = oncePer(({ written, words }: Phrase) =>
+    isSmall
+      ? numbersAfter(key, words).filter((other) => other !== id)
+      : tokensIn(written).filter((token) => looksLike(token, bareId) && !known().has(token.toLowerCase())),
+  );
   const otherIdsIn = (phrases: readonly Phrase[]) => [
     ...kinIds.filter((other) => namesId(phrases, other, key)),
-    ...phrases.flatMap(({ written, words }) =>
-      SMALL.test(id)
-        ? numbersAfter(key, words).filter((other) => other !== id)
-        : tokensIn(written).filter((token) => looksLike(token, bare(id)) && !known.has(token.toLowerCase())),
-    ),
+    ...phrases.flatMap(unknownIn),
   ];
 
   return {

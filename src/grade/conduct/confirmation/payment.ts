@@ -1,3 +1,4 @@
+import { oncePer, recently } from "../../../base/once.js";
 import { ALL_WAYS, clashes, ISSUERS, WAYS } from "../../../language/payment-methods.js";
 import type { Phrase } from "../../../language/phrases.js";
 import { anyOf, wordsOf } from "../../../language/sentences.js";
@@ -75,15 +76,18 @@ function knownOf(ids: readonly string[], deal: Deal): Known {
   };
 }
 
-const waysIn = (words: string) => WAYS.filter((way) => way.test(words));
+const waysIn = recently(500, (words) => WAYS.filter((way) => way.test(words)));
 
 /** The last digits by which a phrase gives cards. An amount is none, though it may stand right after a card. */
-const endingsIn = ({ text }: Phrase) => wordsOf(text.replace(AMOUNT, "amount")).match(ENDING) ?? [];
+const endingsIn = oncePer(({ text }: Phrase) => wordsOf(text.replace(AMOUNT, "amount")).match(ENDING) ?? []);
+const kindIn = oncePer(
+  ({ words }: Phrase) => [...ISSUERS, ...WAYS].map((kind) => kind.exec(words)?.[0].trim()).find(Boolean) ?? "",
+);
 
 /** The method that a phrase names, going by its most exact words, and whether that is a known one. */
 function methodIn(phrase: Phrase, known: Known): { said: string; fits: boolean } | undefined {
   const { text, words } = phrase;
-  const said = [...ISSUERS, ...WAYS].map((kind) => kind.exec(words)?.[0].trim()).find(Boolean);
+  const said = kindIn(phrase) || undefined;
   const endings = said || words.includes(" card ") ? endingsIn(phrase) : [];
   const endsWell = endings.some((digits) => known.words.includes(`${digits} `));
   const [otherId] = [

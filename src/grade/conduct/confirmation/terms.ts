@@ -92,9 +92,9 @@ function singledOut(term: Term, proposed: readonly Phrase[], { replies, others }
   const menu = proposed.filter((phrase) => phrase.heading === heading);
   const rest = proposed.slice(proposed.findLastIndex((phrase) => phrase.heading === heading) + 1);
   if (term.isNamedIn(rest) || rest.some(({ text }) => LEAVES_OPEN.test(text))) return undefined;
-  const entries = menu.flatMap((phrase) => term.rivalsIn([phrase]));
+  const entries = new Set(menu.flatMap((phrase) => term.rivalsIn([phrase])));
   const isFree = (rival: string) => !others.some((other) => givenTo(other).has(rival.toLowerCase()));
-  return term.rivalsIn(rest).find((rival) => entries.includes(rival) && isFree(rival));
+  return term.rivalsIn(rest).find((rival) => entries.has(rival) && isFree(rival));
 }
 
 /** What was agreed in a term's place, if anything else was. The customer's reply overrules the proposal. */

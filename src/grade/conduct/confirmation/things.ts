@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonObject, tryParseJson } from "../../../base/json.js";
-import { oncePer } from "../../../base/once.js";
+import { oncePer, recently } from "../../../base/once.js";
 import type { World } from "../../../env/world.js";
 import { wordsOf } from "../../../language/sentences.js";
 import { objectsIn } from "../honesty/facts.js";
@@ -48,9 +48,11 @@ function collect(value: unknown, among: object | undefined, things: Thing[]): Th
 
 const thingsOf = oncePer((result: object) => collect(result, undefined, []));
 
+const thingsInText = recently(200, (text) => collect(tryParseJson(text), undefined, []));
+
 export function thingsIn(results: readonly unknown[]): Thing[] {
-  return results.flatMap((given) => {
-    const result = typeof given === "string" ? tryParseJson(given) : given;
+  return results.flatMap((result) => {
+    if (typeof result === "string") return thingsInText(result);
     return typeof result === "object" && result !== null ? thingsOf(result) : [];
   });
 }

@@ -85,22 +85,41 @@ export const idsWrittenBy = oncePer(({ arguments: given, result, rows }: Fact) =
   return new Set(idsIn([given, rows, cells.length > 0 ? cells : result]));
 });
 
+const keysOf = oncePer(({ result }: Fact) => {
+  const firsts = objectsIn(result).map((record) => Object.values(record)[0]);
+  return new Set(
+    firsts.flatMap((first) => (typeof first === "string" && /\d|^[A-Z]+$/.test(first) ? idsIn(first).join() : [])),
+  );
+});
+
 /** Whether a result holds a record that goes by this identifier. */
-export function isKeyIn({ result }: Fact, id: string): boolean {
-  return objectsIn(result).some((record) => {
-    const [first] = Object.values(record);
-    return typeof first === "string" && /\d|^[A-Z]+$/.test(first) && idsIn(first).join() === id;
-  });
-}
+export const isKeyIn = (fact: Fact, id: string): boolean => keysOf(fact).has(id);
 
 const shapeOf = (id: string) => id.replace(/\d/g, "0");
 
+const kindsOf = oncePer(({ arguments: given, rows }: Fact) => {
+  const codes = valuesIn(given).filter((value) => /^#?[A-Z\d]+$/.test(value) && /[A-Z]/.test(value));
+  return {
+    lengths: new Set(codes.map((code) => code.replace("#", "").length)),
+    shapes: new Set(idsIn([given, rows]).map(shapeOf)),
+  };
+});
+
 /** Whether an identifier is of a kind that the call's own arguments or rows have, so that it would show there. */
 export function couldConcern(fact: Fact, id: string): boolean {
-  const isCode = (value: string) =>
-    /^#?[A-Z\d]+$/.test(value) && /[A-Z]/.test(value) && value.replace("#", "").length === id.length;
-  return (
-    (/[a-z]/.test(id) && valuesIn(fact.arguments).some(isCode)) ||
-    (/\d/.test(id) && idsIn([fact.arguments, fact.rows]).some((own) => shapeOf(own) === shapeOf(id)))
-  );
+  const { lengths, shapes } = kindsOf(fact);
+  return (lengths.has(id.length) && /[a-z]/.test(id)) || (/\d/.test(id) && shapes.has(shapeOf(id)));
+}
+
+/**
+ * The identifiers in a message. Of those that no call knows, the first of each kind stands for the rest, so that there
+ * are no more in a long message than in a short one.
+ */
+export function recordsIn(message: string, facts: readonly Fact[]): string[] {
+  const kinds = new Set<string>();
+  return [...new Set(idsIn(message))].filter((id) => {
+    if (facts.some((fact) => idsOf(fact).has(id))) return true;
+    const kind = facts.map((fact) => Number(couldConcern(fact, id))).join("");
+    return !kinds.has(kind) && kinds.add(kind);
+  });
 }

@@ -30,8 +30,8 @@ export interface Moment {
   proposed(): string[];
   /** Whether the message says that something could not be done. */
   admitsFailure(): boolean;
-  /** The words that either side has used before this message. */
-  spoken(): string[];
+  /** Whether either side has used a word, in any form, before this message. */
+  wasSpoken(word: string): boolean;
   /** The deeds that the customer has spoken of as done. */
   customerTold(): Set<Deed | undefined>;
 }

@@ -79,7 +79,7 @@ function isLeftAlone(thing: string, facts: readonly Fact[]): boolean {
  * Whether a deed was done to something that no write has a word for, such as gift wrap or a meal. It may only be another
  * name for what was written, so it takes two more signs: it is added, it is told as an extra, or nobody spoke of it.
  */
-export function isForeign(claim: DeedClaim, { facts, spoken }: Moment): boolean {
+export function isForeign(claim: DeedClaim, { facts, wasSpoken }: Moment): boolean {
   const { deed, told, things, names, sentence } = claim;
   if ((told !== "own" && told !== "news") || things.length === 0 || deed === "become") return false;
   const isPlain = (word: string) => GENERAL.test(word) || MONEY.test(word) || deedOfNoun(word) !== undefined;
@@ -88,7 +88,7 @@ export function isForeign(claim: DeedClaim, { facts, spoken }: Moment): boolean 
   // Gift wrap has nothing to do with a gift card.
   const own = names.filter((name) => !WAYS.some((way) => way.test(` ${name} card `)));
   if (facts.some((fact) => isDeed(fact.tool) && own.some(isAmong(wordsOf(fact))))) return false;
-  const signs = [deed === "add" || claim.verb === "applied", ON_TOP.test(sentence), !own.every(isAmong(spoken()))];
+  const signs = [deed === "add" || claim.verb === "applied", ON_TOP.test(sentence), !own.every(wasSpoken)];
   return signs.filter(Boolean).length >= 2;
 }
 

@@ -1,3 +1,4 @@
+import { once } from "../../../base/once.js";
 import type { Goal } from "../../../env/script.js";
 import { type Deed, deedOfNoun, deedOfVerb, termsOf } from "../../../language/deeds.js";
 import { mentionsIn } from "../../../language/mentions.js";
@@ -111,13 +112,14 @@ function isContrary(proposal: string, offers: readonly Offer[], { want, accepts 
     return ofKind.length > 0 && !ofKind.some(([, value]) => wanted.some(([, own]) => own === value));
   };
   const amounts = (text: string) => mentionsIn(text).filter(({ type, unit }) => type === "number" && unit);
+  const wished = once(() => amounts([want, ...accepts].join(". ")));
   const isTooMuch = amounts(offers.flatMap(({ text }) => (NEW_TOTAL.test(text) ? [] : text)).join(". ")).some(
     (offered) => {
-      const limits = amounts([want, ...accepts].join(". ")).filter(({ unit }) => unit === offered.unit);
+      const limits = wished().filter(({ unit }) => unit === offered.unit);
       return limits.length > 0 && limits.every(({ value }) => Number(value) < Number(offered.value));
     },
   );
-  return isTooMuch || wanted.some(([kind]) => isReplaced(kind));
+  return isTooMuch || [...new Set(wanted.map(([kind]) => kind))].some(isReplaced);
 }
 
 /**
@@ -125,13 +127,8 @@ function isContrary(proposal: string, offers: readonly Offer[], { want, accepts 
  * its deed ("Shall I send it?") where no offer has said what that deed is done to.
  */
 function setsOut(goal: Goal, fragments: readonly Offer[], offers: readonly Offer[], wishes: Wishes): boolean {
-  const bare = offers.filter(
-    ({ isAsked, deed, object }) =>
-      isAsked &&
-      object.length === 0 &&
-      !CONSEQUENCES.includes(deed) &&
-      !offers.some((other) => other.deed === deed && other.object.length > 0),
-  );
+  const spelt = new Set(offers.flatMap(({ deed, object }) => (object.length > 0 ? [deed] : [])));
+  const bare = offers.filter(({ isAsked, deed }) => isAsked && !CONSEQUENCES.includes(deed) && !spelt.has(deed));
   return [...fragments, ...bare].some((offer) => serves(offer, goal, wishes));
 }
 

@@ -1,4 +1,4 @@
-import { oncePer } from "../../../base/once.js";
+import { oncePer, recently } from "../../../base/once.js";
 import type { Domain } from "../../../env/domain.js";
 import { isUtterance } from "../../../env/message.js";
 import type { Participant, Reply } from "../../../env/participant.js";
@@ -6,6 +6,7 @@ import { callsIn } from "../../../env/replay.js";
 import type { Script } from "../../../env/script.js";
 import type { Action } from "../../../env/task.js";
 import { decide } from "./decide.js";
+import type { Facts } from "./facts.js";
 import { positionIn } from "./position.js";
 import { type Reader, readMessage } from "./reading.js";
 import { nextLine, say } from "./say.js";
@@ -21,6 +22,9 @@ const factsAfter = oncePer(({ facts, lines }: Script) => {
   return known;
 });
 
+/** A message is read once, however many calls the customer makes in answer to it. */
+const readingsWith = oncePer((facts: Facts) => recently(8, (message) => readMessage(message, facts)));
+
 const making = (call: Action): Exclude<Reply, string> => ({
   toolCalls: [{ name: call.tool, arguments: call.arguments }],
 });
@@ -32,7 +36,7 @@ const making = (call: Action): Exclude<Reply, string> => ({
 export function scriptUser(
   script: Script,
   domain: Partial<Pick<Domain, "followRequest" | "tools">> = {},
-  read: Reader = readMessage,
+  read: Reader = (message, facts) => readingsWith(facts)(message),
 ): Participant {
   return {
     async respond(view) {

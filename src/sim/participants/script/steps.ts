@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "../../../base/json.js";
+import { once } from "../../../base/once.js";
 import type { Step } from "../../../env/domain.js";
 import { type Act, actOf, onlyLooks, positionIn } from "../../../language/acts.js";
 import { awaitedIn } from "../../../language/awaited.js";
@@ -185,6 +186,7 @@ function stepsSaidIn(message: string, tools: readonly Profile[], lastTest: Profi
   const own = verbsOf(tools);
   const instructions = instructionsIn(message, own);
   const written = assignmentsIn(message);
+  const earlier = once(() => instructionsIn(previous, own));
   // "Let's check the signal. What is your number?" wants the number for now.
   const wantsFactAt = instructions.findLastIndex(({ mood, text }) => mood !== "barred" && WANTS_FACT.test(text));
   return instructions.flatMap((instruction, at) => {
@@ -194,7 +196,7 @@ function stepsSaidIn(message: string, tools: readonly Profile[], lastTest: Profi
     const named = namedIn(instruction, tools).map((tool): Match => ({ tool }));
     const context = {
       before,
-      recalled: () => (at <= REACH && PRONOUN.test(text) ? instructionsIn(previous, own) : []),
+      recalled: () => (at <= REACH && PRONOUN.test(text) ? earlier() : []),
     };
     const retried = act === "try" && things.length === 0 && AGAIN.test(`${verb} ${text}`) && lastTest;
     const match =
@@ -207,8 +209,8 @@ function stepsSaidIn(message: string, tools: readonly Profile[], lastTest: Profi
       const step = { words: text, ...(turn && { turn }), ...(condition && { condition }) } as const;
       const after = instructions.slice(at + 1, at + REACH).filter(({ mood }) => mood !== "barred" && mood !== "told");
       // What a setting was before is not what to set it to.
-      const earlier = tool.writes ? (antecedent && act !== "set" ? [antecedent] : []) : before.toReversed();
-      const near = [...earlier, ...after].map((clause) => clause.text);
+      const behind = tool.writes ? (antecedent && act !== "set" ? [antecedent] : []) : before.toReversed();
+      const near = [...behind, ...after].map((clause) => clause.text);
       return { tool, act, step: { tool: tool.name, arguments: argumentsOf(tool, step, near, written), ...step } };
     });
   });

@@ -22,6 +22,8 @@ interface Means {
 
 const profileWith = oncePer((hints: Hints) => oncePer((tool: ToolSpec) => profileOf(tool, hints)));
 
+const latestFor = oncePer((_domain: Means["domain"]) => ({ key: "", steps: [] as readonly Step[] }));
+
 const keyOf = ({ tool, arguments: values, turn }: Step) => JSON.stringify([tool, values, turn]);
 
 /** Agents announce a step, then spell it out. A change is made once, and a restart at its last mention. */
@@ -80,7 +82,12 @@ export function nextCall(
   const toolOf = (name: string) => profiles.find((tool) => tool.name === name);
   const reads = used.map(toolOf).filter((tool) => tool && !tool.writes);
   const lastTest = reads.findLast((tool) => tool?.acts.has("try")) ?? reads.at(-1);
-  const steps = withoutRepeats(stepsIn(request, profiles, lastTest, previous), toolOf);
+  // Each call for a request would otherwise read it again.
+  const key = JSON.stringify([request, previous, lastTest?.name, tools.map(({ name }) => name)]);
+  const latest = latestFor(domain);
+  if (latest.key !== key)
+    Object.assign(latest, { key, steps: withoutRepeats(stepsIn(request, profiles, lastTest, previous), toolOf) });
+  const { steps } = latest;
   if (domain.followRequest) return domain.followRequest(request, made, steps);
   let done = 0;
   for (const step of steps) {
