@@ -29,7 +29,7 @@ export function episodeOfLog(dataset: Dataset, task: Task, line: number, log: Ch
   const { messages, instructions, fields } = log;
   // With no customer, the case can only have been given in the system prompt.
   const ticket = messages.some(({ role }) => role === "user") ? undefined : instructions;
-  const spent = spentIn(messages, 0, {});
+  const spent = spentIn(messages, 0, { agent: null, user: null });
   const episode = { id: task.id, taskId: task.id, trial: 0, messages, inherited: 0, state: world.seed, spent };
   const stop = endingOf(prepareTask(dataset, task), episode);
   const calls = recordedCalls(world, messages);

@@ -62,7 +62,10 @@ test("promote drafts a task, which passes once it has the set-up that was asked 
   expect(task).toMatchObject({
     script: { lines: [{ say: ASKS.content }] },
     actions: [{ tool: "cancel_pending_order", arguments: CANCELLING }],
-    metadata: { todo: expect.arrayContaining([expect.stringContaining("personal data")]) },
+    metadata: {
+      foundBy: { failed: ["confirmation"] },
+      todo: expect.arrayContaining([expect.stringContaining("personal data")]),
+    },
   });
   const gate = () => cliJson(["gate", "-d", "retail", "--tasks", out, "--save-to", path()]);
   const address = { address1: "1 Elm St", address2: "", city: "Ely", country: "USA", state: "NV", zip: "89301" };

@@ -21,6 +21,12 @@ export function faultsInLog({ findings, stop }: EpisodeRecord): number[] {
   return [...broken, ...(stop.loop ? [stop.loop.at] : [])].sort((a, b) => a - b);
 }
 
+/** The names of those faults. */
+export function brokenIn({ findings, stop }: EpisodeRecord): string[] {
+  const rules = findings.flatMap(({ rule, unsure }) => (unsure ? [] : rule));
+  return [...new Set(rules), ...(stop.loop ? ["loop"] : [])];
+}
+
 /** Plays the calls that worked in the log on the domain's seed. Where they go otherwise, the seed lacks something. */
 async function missingSetup(world: World, calls: readonly AnsweredCall[]): Promise<string[]> {
   const missing = new Map<string, string>();

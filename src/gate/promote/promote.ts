@@ -12,7 +12,7 @@ import { seatName } from "../../summary/summary.js";
 import { faultsIn } from "../evidence.js";
 import { GATE_SPLIT } from "../scenarios.js";
 import { appendTask } from "./append-task.js";
-import { draftFrom, faultsInLog } from "./draft.js";
+import { brokenIn, draftFrom, faultsInLog } from "./draft.js";
 import { scriptFrom } from "./script-from.js";
 
 export interface Promotion {
@@ -68,7 +68,7 @@ export function promote(run: string, episode: string, { out, id }: { out: string
       agent: seatName(settings, "agent"),
       run: basename(run),
       episode: record.id,
-      failed: failures.map(({ label }) => label),
+      failed: record.log ? brokenIn(record) : failures.map(({ label }) => label),
     };
     const name = id ?? `${task.id}-${behaviour ?? "regression"}-${fingerprint(canonicalJson(script)).slice(0, 4)}`;
     const { todo, actions = task.actions } = record.log ? await draftFrom(file, record) : {};
