@@ -17,7 +17,7 @@ function planText(runs: readonly SweepRun[], cap: number | undefined): string {
   const total = (figure: "planned" | "done" | "cost") => sum(runs.map((run) => run[figure]));
   const rows = runs.map(({ name, domain, tasks, trials, done, path }) => [name, domain, tasks, trials, done, path]);
   return lines(
-    `${plural(runs.length, "run")}, ${plural(total("planned"), "episode")}, ${total("planned") - total("done")} to play`,
+    `${plural(runs.length, "run")}, ${plural(total("planned"), "episode")}, ${(total("planned") - total("done")).toLocaleString("en-US")} to play`,
     columns([["Run", "Domain", "Tasks", "Trials", "Done", "File"], ...rows]),
     cap !== undefined &&
       `The cap on their cost together is ${dollars(cap)}, of which ${dollars(total("cost"))} is spent.`,

@@ -36,7 +36,7 @@ function scores(table: Table): Section {
   const row = (run: TableRow) => [
     ...[run.name, run.domain, String(run.tasks)],
     ...ks.map((k) => figure(run, k)),
-    run.cost === null || run.costPerEpisode !== null ? dollars(run.costPerEpisode) : ABSENT,
+    run.graded > 0 ? dollars(run.costPerEpisode) : ABSENT,
     run.steps?.toFixed(1) ?? ABSENT,
   ];
   const header = ["Run", "Domain", "Tasks", ...ks.map((k) => `pass^${k}`), "Cost", "Steps"];
