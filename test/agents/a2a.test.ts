@@ -13,10 +13,13 @@ import {
 import { Hono } from "hono";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { listen } from "../../src/http/listen.js";
+import { cliJson, scratch } from "../support/cli.js";
 import { recallAt } from "../support/mcp-calls.js";
 import { startModelServer } from "../support/model-server.js";
 import { playedBy, RECALL } from "../support/own-agent.js";
 import { CLOSING, playing } from "../support/parcel-desk.js";
+
+const path = scratch();
 
 type Answer = Message | Task;
 
@@ -130,6 +133,12 @@ test("the token goes to the host that was named, whichever host the card names, 
   const played = await playedBy(agent);
   expect([played.summary.failed, [...tokens], elsewhere.requests]).toEqual([1, ["Bearer from-env-2"], []]);
   expect(JSON.stringify(played) + readFileSync(played.summary.run, "latin1")).not.toContain("from-env-2");
+});
+
+test("the command line reaches one too, through the bundled SDK", async () => {
+  const { agent } = await a2aServer((context) => message(context, { text: "I'm sorry, I cannot help with that." }));
+  const summary = await cliJson(["run", "-d", "retail", "--num-tasks", "1", "--agent", agent, "--save-to", path()]);
+  expect([summary.graded, summary.stopReasons]).toEqual([1, { agent_cannot_help: 1 }]);
 });
 
 test("a missing card, interface or server stops the run before it starts", async () => {
