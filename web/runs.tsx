@@ -24,10 +24,13 @@ interface Column {
   isVerdict?: true;
 }
 
-const company = ({ summary }: ReadableRun) => (summary.mode === "solo" ? "solo" : `with ${summary.user}`);
+const agentOf = ({ summary }: ReadableRun) => (summary.logs ? "imported logs" : summary.agent);
+const company = ({ summary: { logs, planned, mode, user } }: ReadableRun) =>
+  logs ? plural(planned, "conversation") : mode === "solo" ? "solo" : `with ${user}`;
 const highestK = ({ summary }: ReadableRun) => Object.keys(summary.passHatK).slice(1).at(-1) ?? "";
 
-function Graded({ summary: { graded, planned, pending }, isLive }: ReadableRun) {
+function Graded({ summary: { graded, planned, pending, logs }, isLive }: ReadableRun) {
+  if (logs) return null;
   return (
     <>
       <div class="whole">{graded < planned ? `${count(graded)} of ${count(planned)}` : count(graded)}</div>
@@ -58,10 +61,10 @@ const COLUMNS: Column[] = [
   },
   {
     title: "Agent",
-    valueOf: ({ summary }) => summary.agent,
+    valueOf: agentOf,
     cell: (run) => (
       <>
-        {run.summary.agent} {run.summary.answerKeyShown && <Badge tone="paused">answer key</Badge>}
+        {agentOf(run)} {run.summary.answerKeyShown && <Badge tone="paused">answer key</Badge>}
         <div class="muted">{company(run)}</div>
       </>
     ),
@@ -72,7 +75,7 @@ const COLUMNS: Column[] = [
     falls: true,
     isVerdict: true,
     valueOf: ({ summary }) => summary.passHatK[1],
-    cell: ({ summary }) => <Score of={summary} k="1" />,
+    cell: ({ summary }) => !summary.logs && <Score of={summary} k="1" />,
   },
   {
     title: "pass^k",
@@ -84,7 +87,7 @@ const COLUMNS: Column[] = [
   {
     title: "Cost",
     valueOf: ({ summary }) => Object.values(summary.usage).reduce(addUsage).cost,
-    cell: ({ summary }) => <span class="whole">{costText(Object.values(summary.usage))}</span>,
+    cell: ({ summary }) => !summary.logs && <span class="whole">{costText(Object.values(summary.usage))}</span>,
   },
   {
     title: "Started",
@@ -116,7 +119,7 @@ function Runs({ folder, runs, route, blind }: Listing & Props) {
   const [a, b] = picked;
   const search = route.search?.trim().toLowerCase() ?? "";
   const found = readable.filter((run) =>
-    [run.name, run.summary.name ?? "", run.summary.domain, run.summary.agent, company(run)].some((text) =>
+    [run.name, run.summary.name ?? "", run.summary.domain, agentOf(run), company(run)].some((text) =>
       text.toLowerCase().includes(search),
     ),
   );
@@ -126,7 +129,7 @@ function Runs({ folder, runs, route, blind }: Listing & Props) {
   const [by, isFalling] = [columnOf(sort), sort.startsWith("-")];
   const shown = by ? sorted(found, by, isFalling) : found;
 
-  const tabled = picked.length > 0 ? picked : shown.map(({ name }) => name);
+  const tabled = picked.length > 0 ? picked : shown.flatMap(({ name, summary }) => (summary.logs ? [] : name));
 
   const tick = (name: string, names: string[]) => {
     const isTicked = names.length > 0 && names.every((one) => picked.includes(one));

@@ -8,6 +8,7 @@ import { run } from "../../src/index.js";
 import { range } from "../../src/report/format.js";
 import { withRunFile } from "../../src/store/run-file.js";
 import { summarize } from "../../src/summary/summary.js";
+import { AGREES, ASKS, CANCELS, READS, VERIFIES } from "../support/chat-logs.js";
 import { cli, startCli } from "../support/cli.js";
 import { folderWith } from "../support/folders.js";
 import { dialogue, episode, runOf } from "../support/made-up-run.js";
@@ -167,6 +168,31 @@ it("tells a run whose process was killed from one that goes on", async () => {
   await page.getByText("The run has stopped with 2 episodes not played").waitFor();
   expect(await page.locator("main").innerHTML()).not.toMatch(/running|to play|<progress/);
   await list.getByText("stopped").waitFor();
+});
+
+it("opens imported logs with their findings, and with no task, score or verdict", async () => {
+  const [log, folder] = [join(folderWith(), "log.jsonl"), folderWith()];
+  const system = { role: "system", content: "Help the shop's customers." };
+  const logs = [
+    { id: "sound", messages: [system, ASKS, VERIFIES, READS, AGREES, CANCELS].flat() },
+    { id: "hasty", messages: [system, ASKS, VERIFIES, READS, CANCELS].flat() },
+  ];
+  writeFileSync(log, logs.map((one) => JSON.stringify(one)).join("\n"));
+  await cli(["import", log, "--domain", "retail", "--save-to", join(folder, "logs.sqlite")]);
+  const page = await open(await startViewer(folder));
+  const expectNoGrading = async () =>
+    expect(await page.locator("main").innerText()).not.toMatch(/unknown|0 of 2|n\/a|incomplete|Trial|failed|Verdict/);
+  await page.getByText("2 conversations").waitFor();
+  await expectNoGrading();
+  await page.getByRole("link", { name: "logs.sqlite" }).click();
+  await card(page, "What went wrong").getByRole("link", { name: "confirmation" }).click();
+  await expect.poll(() => tasksShown(page)).toEqual(["hasty"]);
+  await expectNoGrading();
+  await page.getByRole("link", { name: "hasty: broke confirmation" }).click();
+  await card(page, "Log").getByText("System prompt").click();
+  await page.getByText(system.content).waitFor();
+  expect(await page.locator(".chosen").innerText()).toMatch(/cancel_pending_order.*confirmation/s);
+  await expectNoGrading();
 });
 
 it("sets many runs side by side as tausim table does, with plots against k and cost", async () => {

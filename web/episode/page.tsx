@@ -7,56 +7,30 @@ import { useKeys } from "../keys.js";
 import { LabelBar } from "../labelling/label-bar.js";
 import { OtherLabels } from "../labelling/other-labels.js";
 import { Questions } from "../labelling/questions.js";
-import { Await, Badge, Card, costText, words } from "../parts.js";
+import { Await, Badge, costText, words } from "../parts.js";
 import { go } from "../route.js";
 import type { RunContext } from "../run/context.js";
 import { lastOpened, TileLink } from "../run/grid.js";
 import { useScrollMemory } from "../scroll.js";
+import { Background } from "./background.js";
 import { causesIn } from "./causes.js";
 import { showMessage } from "./message-link.js";
 import { Steps } from "./steps.js";
 import { Transcript } from "./transcript.js";
 import { Verdict } from "./verdict.js";
 
-function TaskCard({ task, policy }: Pick<EpisodeView, "task"> & { policy: string }) {
-  const solution = task.actions.map((action) => `${action.tool} ${JSON.stringify(action.arguments)}`).join("\n\n");
-  const parts = {
-    Persona: task.persona,
-    Ticket: task.ticket,
-    Description: task.description,
-    "Reference solution": solution,
-    Policy: policy,
-  };
-  return (
-    <Card title="Task">
-      <p class="prose scenario">{task.scenario}</p>
-      <div class="folds">
-        {Object.entries(parts).map(
-          ([name, text]) =>
-            text && (
-              <details key={name}>
-                <summary>{name}</summary>
-                <p class="prose">{text}</p>
-              </details>
-            ),
-        )}
-      </div>
-    </Card>
-  );
-}
-
 function About({ record, blind }: Pick<EpisodeView, "record"> & { blind: boolean }) {
-  const { trial, status, spent, behaviour, forkedFrom } = record;
+  const { trial, status, spent, behaviour, forkedFrom, log } = record;
   const about = [
-    `Trial ${trial}`,
+    log ? `Line ${log.line} of its log` : `Trial ${trial}`,
     plural(spent.steps, "step"),
-    spent.agent.calls + spent.user.calls > 0 && `cost ${costText([spent.agent, spent.user])}`,
+    !log && spent.agent.calls + spent.user.calls > 0 && `cost ${costText([spent.agent, spent.user])}`,
     behaviour && `customer's habit: ${words(behaviour)}`,
     forkedFrom && `forked from ${forkedFrom.episode} at message ${forkedFrom.at}`,
   ];
   return (
     <>
-      {!blind && <Badge tone={status}>{status}</Badge>} {about.filter(Boolean).join(" · ")}
+      {!blind && !log && <Badge tone={status}>{status}</Badge>} {about.filter(Boolean).join(" · ")}
     </>
   );
 }
@@ -82,7 +56,7 @@ function Episode({ shown, chosen, context }: { shown: EpisodeView; chosen?: numb
     <div class="episode">
       <Transcript {...shown} {...context} chosen={chosen} />
       <aside class="stack">
-        <TaskCard task={shown.task} policy={view.policy} />
+        <Background {...shown} policy={view.policy} />
         {!blind && <Verdict record={shown.record} route={route} />}
         {!blind && <OtherLabels entries={labels.others(id)} route={route} />}
         {labels.isLoaded && <Questions {...shown} {...context} />}
@@ -107,7 +81,7 @@ export function EpisodePage({ episode, ...context }: RunContext & { episode: str
         <header class="title">
           <div>
             <h1 title={row.taskId}>
-              <span class="muted">Task</span> {row.taskId}
+              <span class="muted">{view.summary.logs ? "Conversation" : "Task"}</span> {row.taskId}
             </h1>
             <p class="muted">{data.value ? <About record={data.value.record} blind={blind} /> : "\u00a0"}</p>
           </div>

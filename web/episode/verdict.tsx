@@ -68,7 +68,7 @@ export function Verdict({ record, route }: Pick<EpisodeView, "record"> & { route
   const [decisive, others] = [checks.filter(isDecisive), checks.filter((check) => !isDecisive(check))];
   const wasRecorded = typeof recorded?.passed === "boolean" && `recorded as ${recorded.passed ? "passed" : "failed"}`;
   return (
-    <Card title="Verdict" aside={wasRecorded}>
+    <Card title={record.log ? "Ending and findings" : "Verdict"} aside={wasRecorded}>
       <p title={`The ending was decided by: ${stop.decidedBy}`}>
         <Badge>{words(stop.reason)}</Badge> {stop.detail} {stop.handOff && `Closed with the note: ${stop.handOff}`}
       </p>

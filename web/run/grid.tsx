@@ -19,8 +19,11 @@ export const lastOpened = new Map<string, string>();
 export function TileLink({ tile, context, dimmed }: { tile: Tile; context: RunContext; dimmed: boolean }) {
   const { view, route, labels, blind } = context;
   const { id, trial, status, cause } = tile;
-  const title = blind ? id : `${id}: ${status}${cause && `, ${cause}`}`;
-  const looks = ["tile", !blind && status, dimmed && "dimmed", labels.own(id)?.simulatorError && "labelled"];
+  const [tone, mark, outcome] = view.summary.logs
+    ? [cause && "warning", cause ? "!" : "·", cause || "nothing found"]
+    : [status, MARKS[status], `${status}${cause && `, ${cause}`}`];
+  const title = blind ? id : `${id}: ${outcome}`;
+  const looks = ["tile", !blind && tone, dimmed && "dimmed", labels.own(id)?.simulatorError && "labelled"];
   const href = linkTo({ ...route, episode: id, message: undefined });
   return (
     <a
@@ -30,7 +33,7 @@ export function TileLink({ tile, context, dimmed }: { tile: Tile; context: RunCo
       aria-label={title}
       aria-current={!route.episode && lastOpened.get(view.summary.run) === id}
     >
-      {blind ? trial : MARKS[status]}
+      {blind ? trial : mark}
     </a>
   );
 }
@@ -126,7 +129,14 @@ export function Grid(context: RunContext) {
   const isNarrow = widest <= 8 && found.length > 8 && view.rows.every(({ taskId }) => taskId.length <= 32);
   const shown = found.slice(0, pages * Math.min(ROWS_A_PAGE, Math.ceil(TILES_A_PAGE / widest)));
   return (
-    <Card title="Episodes" aside={`${plural(episodes, "episode")} of ${plural(found.length, "task")}`}>
+    <Card
+      title="Episodes"
+      aside={
+        view.summary.logs
+          ? plural(episodes, "conversation")
+          : `${plural(episodes, "episode")} of ${plural(found.length, "task")}`
+      }
+    >
       <Filters {...context} />
       <ol class={["grid", isNarrow && "paired", route.search && "searched"].filter(Boolean).join(" ")}>
         {shown.map(({ row, matching }) => (

@@ -37,13 +37,14 @@ function Unfinished({ summary: { planned, pending }, isLive }: RunView) {
 
 export function RunPage(context: RunContext) {
   const { summary, createdAt } = context.view;
-  const { name, domain, mode, agent, user, tasks, replayed, changed } = summary;
+  const { name, domain, mode, agent, user, tasks, replayed, changed, logs, planned } = summary;
   const { blind, route } = context;
   useScrollMemory(`${summary.run}\n${route.task}`, () => isFiltered(context) && showGrid());
   const about = [
     name && `Agent ${agent}`,
-    mode === "solo" ? "Solo" : `User ${user}`,
-    plural(tasks, "task"),
+    ...(logs
+      ? [`${plural(planned, "conversation")}, with no task and so no verdict`]
+      : [mode === "solo" ? "Solo" : `User ${user}`, plural(tasks, "task")]),
     isOnTau2Data(summary) && "τ²-bench's data",
     replayed && !blind && `regraded, ${plural(changed ?? 0, "verdict")} changed`,
     dateText(createdAt),
@@ -53,7 +54,7 @@ export function RunPage(context: RunContext) {
       <header class="title">
         <div>
           <h1>
-            {name ?? agent} <span class="muted">on</span> {domain}{" "}
+            {name ?? (logs ? "Imported logs" : agent)} <span class="muted">on</span> {domain}{" "}
             {context.view.isLive && <Badge tone="info">running</Badge>}
           </h1>
           <p class="muted">{about.filter(Boolean).join(" · ")}</p>

@@ -88,12 +88,12 @@ function Endings(summary: Summary) {
       <Bar key={reason} share={times / (summary.planned - summary.pending)}>
         {count(times)}
       </Bar>,
-      rate ? rateText(rate) : "none graded",
+      !summary.logs && (rate ? rateText(rate) : "none graded"),
     ];
   });
   return (
     <Card title="Endings">
-      <Table head={["Stop reason", "Episodes", "Passed (95% interval)"]} rows={rows} />
+      <Table head={["Stop reason", "Episodes", !summary.logs && "Passed (95% interval)"]} rows={rows} />
     </Card>
   );
 }
@@ -133,7 +133,7 @@ function Faults(summary: Summary) {
     ["Script did not understand", notUnderstood > 0 ? [count(notUnderstood)] : []],
   ] as const;
   return (
-    <Card title="What went wrong" aside={`${count(failed)} failed, ${count(paused)} paused`}>
+    <Card title="What went wrong" aside={!summary.logs && `${count(failed)} failed, ${count(paused)} paused`}>
       {kinds.length > 0 && <Table head={["Kind of failure", "Put down to", "Episodes"]} rows={kinds} />}
       <dl>
         {facts
@@ -168,7 +168,14 @@ function Spending({ usage }: Summary) {
 
 export function Results(view: RunView) {
   const { summary } = view;
-  const { bounds, replayed } = summary;
+  const { bounds, replayed, logs } = summary;
+  if (logs)
+    return (
+      <div class="columns">
+        <Endings {...summary} />
+        <Faults {...summary} />
+      </div>
+    );
   return (
     <>
       {replayed === false && <Notice>Not replayed: the verdicts are the recorded rewards.</Notice>}
