@@ -23,7 +23,10 @@ async function visit(page: Page, url: string, run: string, trial: number, report
     "Open the run": await time(show(""), ".grid .tile"),
     "Filter the grid": await time(show("&status=failed"), ".grid:not(:has(.passed))"),
     "Open the first episode, which loads the domain": await time(show(`&episode=routine-1-t${trial}`), ".transcript"),
-    "Go to the next episode": await time(press("j"), `.title .tile:not(.dimmed)[title^="routine-1-t${trial + 1}:"]`),
+    "Go to the next episode": await time(
+      press("j"),
+      `main:has(.transcript) .tile:not(.dimmed)[title^="routine-1-t${trial + 1}:"]`,
+    ),
     "Save a first label, which checks the file": await time(press("1"), ".label-bar output.good"),
     "Save another": await time(press("2"), ".label-bar output.good"),
     "Open the HTML report": await time(() => page.goto(pathToFileURL(report).href), ".grid .tile"),

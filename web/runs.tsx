@@ -33,7 +33,7 @@ function Graded({ summary: { graded, planned, pending, logs }, isLive }: Readabl
   if (logs) return null;
   return (
     <>
-      <div class="whole">{graded < planned ? `${count(graded)} of ${count(planned)}` : count(graded)}</div>
+      <div class="graded whole">{graded < planned ? `${count(graded)} of ${count(planned)}` : count(graded)}</div>
       {isLive ? <Badge tone="info">running</Badge> : pending > 0 && <Badge tone="paused">stopped</Badge>}
     </>
   );

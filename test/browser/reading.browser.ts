@@ -62,7 +62,7 @@ it("opens a failed episode on its first wrong step, with its arguments and every
   await step.getByText("first wrong step: wrong record").waitFor();
   expect(await isInSight(step)).toBe(true);
   expect(await cellsIn(step)).toEqual([
-    ["arguments of recall", "Expected", "Actual"],
+    ["Argument", "Expected", "Actual"],
     ["id", '"P1"', '"P7"'],
   ]);
   const causes = page.getByRole("list", { name: "Causes" }).getByRole("listitem");

@@ -53,5 +53,12 @@ export function ArgumentDiff({ tool, expected, actual }: NonNullable<FailureCaus
   const wanted = innerCall(tool, expected);
   const made = actual ? innerCall(tool, actual).arguments : null;
   if (differingCells(wanted.arguments, made ?? {}).length === 0) return null;
-  return <RowDiff of="verdict" table="arguments of" rowKey={wanted.name} sides={[wanted.arguments, made]} />;
+  return (
+    <RowDiff
+      of="verdict"
+      table={made ? "Argument" : "Call"}
+      rowKey={made ? "" : wanted.name}
+      sides={[wanted.arguments, made]}
+    />
+  );
 }
