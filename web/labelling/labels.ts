@@ -1,8 +1,8 @@
 import { useMemo } from "preact/hooks";
+import { edited } from "../../src/annotate/label-edit.js";
 import type { Label, LabelEntry } from "../../src/annotate/labels.js";
 import { definedFields, groupBy } from "../../src/base/collections.js";
 import { addressOf } from "../../src/report/page/address.js";
-import { edited } from "../../src/report/page/label-edit.js";
 import { useData } from "../data.js";
 import { type Annotator, useAnnotator } from "./annotator.js";
 import { delivered, failures, keyOf, outbox, post } from "./outbox.js";

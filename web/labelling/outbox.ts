@@ -1,6 +1,6 @@
+import type { LabelEdit } from "../../src/annotate/label-edit.js";
 import { messageOf } from "../../src/base/errors.js";
 import { addressOf } from "../../src/report/page/address.js";
-import type { LabelEdit } from "../../src/report/page/label-edit.js";
 import { request } from "../data.js";
 import { ifAllowed } from "../remembered.js";
 import { shared } from "../shared.js";

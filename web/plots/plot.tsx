@@ -1,6 +1,7 @@
 import type { Parent } from "../parts.js";
 
-export const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [520, 200, 36, 18, 10, 22];
+export const [WIDTH, LEFT, RIGHT] = [520, 36, 18];
+const [HEIGHT, TOP, BOTTOM] = [200, 10, 22];
 
 export const y = (share: number): number => TOP + (1 - share) * (HEIGHT - TOP - BOTTOM);
 

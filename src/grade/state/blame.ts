@@ -26,7 +26,7 @@ export function writesIn(calls: readonly ReplayedCall[]): MadeWrite[] {
 }
 
 /** The tool that a step calls, with the one behind it if it is a wrapper. */
-export const toolOf = (action: Action): string => innerCall(action.tool, action.arguments).name;
+const toolOf = (action: Action): string => innerCall(action.tool, action.arguments).name;
 
 const rowsWritten = oncePer((world: World) =>
   oncePer(({ before, after }: Write) => world.diff(before, after, "raw").rows),

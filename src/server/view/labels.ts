@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { edited } from "../../annotate/label-edit.js";
 import { type LabelEntry, labelEntrySchema, readLabels, removeLabel, saveLabels } from "../../annotate/labels.js";
 import { InputError } from "../../base/errors.js";
-import { edited } from "../../report/page/label-edit.js";
 import type { RunFile } from "../../store/run-file.js";
 
 /** Without `fields`, it replaces the whole label. */

@@ -1,5 +1,5 @@
 // This file imports only types, so that a browser can load it.
-import type { Label, LabelEntry } from "../../annotate/labels.js";
+import type { Label, LabelEntry } from "./labels.js";
 
 /** A change to a person's label. It leaves other fields alone, so it cannot undo what another tab has set in them. */
 export interface LabelEdit extends Omit<LabelEntry, "source"> {
