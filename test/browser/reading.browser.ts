@@ -129,8 +129,16 @@ it("keeps every letter of a quick search, which matches no hidden id", async () 
   const page = await open(await startViewer(runOf(trials({ decanter: "+", kettle: "+", mug: "-" }))));
   const search = page.getByLabel("Find episodes");
   await search.focus();
-  // No letter waits for the one before it.
-  await Promise.all([..."took the teapot"].map((letter) => page.keyboard.type(letter)));
+  // The page is drawn again after each letter, as news of a run can make it be, and before the address has caught up.
+  await page.evaluate(`(async () => {
+    for (const letter of "took the teapot") {
+      document.execCommand("insertText", false, letter);
+      for (const _ of ["hide", "show"]) {
+        dispatchEvent(new KeyboardEvent("keydown", { key: "v" }));
+        await new Promise(queueMicrotask);
+      }
+    }
+  })()`);
   expect(await search.inputValue()).toBe("took the teapot");
   expect(await tasksShown(page)).toEqual(["mug"]);
   await search.fill("de");
