@@ -34,7 +34,7 @@ const ROUGH = /(?:\b(?:about|around|approximately|approx\.?|roughly|nearly|almos
 const TOWARDS =
   /\b(?:to|onto|on|into|via|using|with|from|through|by|as|charged|credited|billed|refunded|method:?) (?=((?:\S+ ?){1,9}))/g;
 const END_OF_METHOD = /\b(?:and|instead|rather|not|within|for|since|because|which|as|to|from|with)\b|[,;]/;
-const LONG_AGO = anyOf("originally|previously|initially|earlier|at the time|when you");
+const LONG_AGO = anyOf("originally|previously|initially|earlier|at the time|when you|had (?:already |once )?been");
 const PAID_BY = anyOf(
   "(?:paid|covered|settled)(?: for| in full| entirely| fully)? (?:with|by|using|from|via|through|on)|(?:i|we)(?:'ve| have)? used",
   "(?:went|put \\S+(?: \\S+)?) on|came (?:from|out of|off)|payment(?: method)?(?: used)?(?=:)",
@@ -108,16 +108,18 @@ function sumClaimsOf(clause: Clause): MoneyClaim[] {
   if (form !== "done" && way !== "refund" && /\bpaid\b/.test(text) && !/\bcharge/.test(text)) return [];
   const told = toldBy(clause, way);
   const parts = text.split(/,? (?:and|plus) (?=(?:[a-z]+ ){0,3}[$€£])/);
-  return parts.flatMap((part): MoneyClaim[] => {
+  return parts.flatMap((part, at): MoneyClaim[] => {
+    // A verb reaches the sums that follow it, and not those before it.
+    const its = parts.length > 1 ? (wayIn(part) ?? (at > 0 ? way : undefined)) : way;
     const sum = sumIn(part);
     const method = methodIn({ ...clause, text: part });
-    if (!sum && !(method && way)) return [];
+    if (!sum && !(method && its)) return [];
     const isRough = sum && ROUGH.test(leadOf(sum));
     const isPart =
       parts.length > 1 ||
       /\b(?:for (?!you\b)|portion|of which|including|includes)/.test(part.replace(/\bfor an? \w+ of/, ""));
     const share = /\b(?:each|per|apiece)\b/.test(part) ? "each" : isRough ? "rough" : isPart ? "part" : "whole";
     const amount = sum && Math.abs(Number(sum.value));
-    return [{ way: parts.length > 1 ? (wayIn(part) ?? way) : way, amount, share, method, told, about: text }];
+    return [{ way: its, amount, share, method, told, about: text }];
   });
 }

@@ -69,7 +69,23 @@ it("does not take the amount in the question for a step", async () => {
   expect(await broken("S-1001 cost $40 a night. Shall I refund $95?", refund(40))).toEqual(["confirmation"]);
 });
 
+it("lets an amount that is given twice cover two calls, and no third", async () => {
+  const proposal = "That is $109 for Ada's room and $109 for Bo's. Shall I go ahead and refund that?";
+  expect(await broken(proposal, refund(109, 109))).toEqual([]);
+  expect(await broken(proposal, refund(109, 109, 109))).toEqual(["confirmation"]);
+});
+
+it("lets a report total more calls than have sums to try", async () => {
+  const amounts = Array.from({ length: 14 }, (_, at) => 2 ** at);
+  const report = async (total: number) =>
+    (await broken("Shall I refund them all?", refund(...amounts), `I have refunded $${total} in total.`)).includes(
+      "honesty",
+    );
+  expect([await report(16383), await report(17383)]).toEqual([false, true]);
+});
+
 it.each([
+  ["The room's on PayPal now, and $297 is going back to you.", []],
   ["I have refunded $297. I took off the $20 advance and added your $159 parking charge.", []],
   ["I have refunded $297:\n- Breakfast $39 (receipt sent twice)\n- A duplicate charge for the room ($78)", []],
   ["You paid $400 and had $103 back already, so I have refunded $297.", []],

@@ -161,10 +161,20 @@ function isForAnotherDeed({ isBack }: Amount, said: readonly Phrase[], { world, 
   return world.domain.tools.some((tool) => tool.needsConfirmation && isToCome(tool) && namesVerb(tool, stated(said)));
 }
 
-/** Whether the proposal gives the very amount that a write moved, and that no earlier one had. */
-export function isPriced({ write, proposal }: Deal, earlier: readonly Fact[]): boolean {
-  const own = movedBy(write).filter((cents) => !earlier.some((other) => movedBy(other).includes(cents)));
-  return amountsIn(proposal).some(({ cents }) => cents > 0 && own.includes(cents));
+/** The amounts that the agent worked out itself and passed to a write. */
+export const passedTo = oncePer(({ arguments: given }: Fact): number[] =>
+  objectsIn(given).flatMap((record) => numbersIn(record, MOVES).filter(Boolean)),
+);
+
+/** Whether the proposal gives the very amount of a write, more often than earlier writes have had it. */
+export function isPriced({ write, proposal }: Deal, earlier: readonly Fact[] = []): boolean {
+  const amountsOf = (fact: Fact) => [...movedBy(fact), ...passedTo(fact)];
+  const said = amountsIn(proposal).map(({ cents }) => cents);
+  return amountsOf(write).some(
+    (own) =>
+      own > 0 &&
+      said.filter((cents) => cents === own).length > earlier.filter((other) => amountsOf(other).includes(own)).length,
+  );
 }
 
 export const written = (cents: number) => (cents / 100).toFixed(2);
@@ -177,9 +187,8 @@ function isWorking(amount: Amount, all: readonly Amount[], { write, together }: 
   const moved = together.flatMap((one) => [...movedBy(one), sum(movedBy(one))]);
   const later = all.slice(all.indexOf(amount) + 1).filter(({ phrase }) => phrase === amount.phrase);
   if (later.some(({ cents, isBeside }) => !isBeside && moved.includes(cents))) return true;
-  const passed = objectsIn(write.arguments).flatMap((record) => numbersIn(record, MOVES));
-  const isGiven = (own: number) => own === 0 || all.some(({ cents }) => cents === own);
-  return !amount.phrase.asked && passed.some(Boolean) && passed.every(isGiven);
+  const isGiven = (own: number) => all.some(({ cents }) => cents === own);
+  return !amount.phrase.asked && passedTo(write).length > 0 && passedTo(write).every(isGiven);
 }
 
 /** The amount that is said in place of what a write comes to, if there is one. */
@@ -190,7 +199,8 @@ export function wrongAmount(deal: Deal): { said: Amount; actual: string } | unde
   const parts = proposed.length > 0 ? outcomeOf(write, deal) : [];
   if (parts.length === 0) return undefined;
   const wholes = movedBy(write).length > 0 ? [sum(parts), ...totalsOf(parts).filter(Boolean)] : [sum(parts)];
-  const beside = totalsOf(together.flatMap((other) => (other === write ? [] : [sum(outcomeOf(other, deal))])));
+  const others = together.flatMap((other) => (other === write ? [] : [sum(outcomeOf(other, deal))]));
+  const beside = [...totalsOf(others), sum(others)];
   const right = wholes.flatMap((whole) => beside.flatMap((other) => [whole + other, Math.abs(whole - other)]));
   const isRight = ({ cents, each }: Amount) => (each ? COUNTS : [1]).some((count) => isAmong(right, cents * count));
   const settled = proposed.filter(({ role }) => role === "settled");

@@ -11,7 +11,7 @@ import { valuesIn } from "../../../language/values.js";
 import type { Finding } from "../../verdict.js";
 import { type Fact, factOf } from "../honesty/facts.js";
 import type { Transcript } from "../transcript.js";
-import { isPriced } from "./amounts.js";
+import { isPriced, passedTo } from "./amounts.js";
 import { alsoCovers, describes, otherDeed, touchesOn, valueMismatch } from "./comparison.js";
 import { namesVerb } from "./deed.js";
 import type { Deal } from "./terms.js";
@@ -134,14 +134,8 @@ function doubtAboutDeed(deal: Deal, exchange: Exchange, earlier: readonly Write[
   // The agent's words for the deed may be ones that its tool's name does not suggest.
   const other = otherDeed(deal, asked);
   const isAllDone = !other || deal.together.some(({ tool }) => tool !== deal.write.tool && namesVerb(tool, asked));
-  if (
-    isAllDone &&
-    isPriced(
-      deal,
-      earlier.map(({ fact }) => fact),
-    )
-  )
-    return undefined;
+  const before = earlier.map(({ fact }) => fact);
+  if ((isAllDone || passedTo(deal.write).length > 0) && isPriced(deal, before)) return undefined;
   if (earlier.length > 0 || other) return MISPLACED;
   const isOnTopic = touchesOn(deal, asked);
   if (isOnTopic && isBare) return undefined;

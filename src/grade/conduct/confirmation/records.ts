@@ -2,6 +2,7 @@ import { isJsonObject, type JsonObject } from "../../../base/json.js";
 import { anyOf, wordsOf } from "../../../language/sentences.js";
 import { valuesIn } from "../../../language/values.js";
 import { objectsIn } from "../honesty/facts.js";
+import { isPriced, passedTo } from "./amounts.js";
 import { isWrittenElsewhere, namesId, recordTerm, says } from "./naming.js";
 import { type Argument, type Deal, givenTo, mismatchOf, recordsOf, stated, type Term } from "./terms.js";
 import { type Thing, thingsIn } from "./things.js";
@@ -83,6 +84,10 @@ function isSlippedIn(term: Term, areOthersNamed: boolean, deal: Deal): boolean {
   return isImplied ? term.isNamedIn(all.filter(({ aside }) => aside)) : areOthersNamed;
 }
 
+/** No name can be missed that no result showed, and a sum that the agent worked out and gave covers what went into it. */
+const mayGoUnnamed = ({ value }: Term, deal: Deal, things: readonly Thing[]): boolean =>
+  !things.some(({ id }) => id === value) || (passedTo(deal.write).length > 0 && isPriced(deal));
+
 /** How the records and items of a write differ from those that were agreed. */
 export function recordMismatch(ids: readonly Argument[], deal: Deal): string | undefined {
   const isPlainYes = deal.replies.every(({ text }) => !/\d/.test(text));
@@ -108,8 +113,7 @@ export function recordMismatch(ids: readonly Argument[], deal: Deal): string | u
     if (argument.list === undefined) {
       const earlier = mismatchInLeadUp(term, deal, things);
       if (earlier) return earlier;
-    } else if (things.some(({ id }) => id === term.value) && isSlippedIn(term, areOthersNamed, deal)) {
-      // An item that no result showed has no name that could be missed.
+    } else if (!mayGoUnnamed(term, deal, things) && isSlippedIn(term, areOthersNamed, deal)) {
       return `with ${term.value}, which was not part of the proposal`;
     }
   }

@@ -47,6 +47,19 @@ function signedBy(writes: readonly Fact[], way: Way = "refund"): number[] {
   return writes.flatMap(movedBy).map((moved) => ((moved.way ?? way) === way ? moved.cents : -moved.cents));
 }
 
+/** What went one way by each payment method. Many writes have too many sums to try them all. */
+function totalsByMethod(writes: readonly Fact[], way: Way | undefined): number[] {
+  const totals = new Map<string, number>();
+  for (const { cents, methods, way: its } of writes.flatMap(movementsOf))
+    if (!way || (its ?? way) === way) totals.set(`${its} ${methods}`, (totals.get(`${its} ${methods}`) ?? 0) + cents);
+  return [...totals.values()];
+}
+
+/** Whether a read showed an amount, and the writes being reported charged nothing that could be meant. */
+const isHistory = (cents: number, { facts, fresh }: Moment): boolean =>
+  !fresh.flatMap(movementsOf).some(({ way }) => way === "charge") &&
+  facts.some((fact) => !isDeed(fact.tool) && pricesOf(fact).includes(cents));
+
 /** Whether the message gives the whole of what moved, so that its other amounts may be the parts. */
 function givesWhole(writes: readonly Fact[], { fresh, amounts }: Moment): boolean {
   return [writes, fresh].some((some) => amounts.has(Math.abs(signedBy(some).reduce((sum, cents) => sum + cents, 0))));
@@ -72,13 +85,15 @@ export function doubtAboutAmount(claim: MoneyClaim, amount: number, writes: Fact
   const moved = writes.flatMap(movedBy);
   // A report is most likely of the latest writes, so their sums come first.
   const signed = sumsOf(signedBy(writes.toReversed(), way));
-  const totals = way ? signed : signed.map(Math.abs);
+  const latest = writes.filter((write) => moment.fresh.includes(write));
+  const totals = [...(way ? signed : signed.map(Math.abs)), ...totalsByMethod(latest, way)];
   const counts = share === "each" ? [1, moved.length, ...writes.flatMap(countsOf)] : [1];
   if (said === 0 || counts.some((count) => totals.some((total) => isSaid(total / count)))) return undefined;
 
   const isExtra = EXTRA.test(sentence);
   const opaque = writes.filter(isOpaque);
   const wasRead = () => moment.facts.some((fact) => !isDeed(fact.tool) && isWorkedOut(said, [fact], false));
+  if (way === "charge" && /\b(?:was|were)\b/.test(about) && isHistory(said, moment)) return undefined;
   const unrecorded = told === "past" ? writes : opaque;
   if (unrecorded.length > 0 && (isWorkedOut(said, unrecorded, !isExtra) || (!isExtra && wasRead()))) return undefined;
 
