@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { basename, delimiter, dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { packagePath } from "../src/load/bundled.js";
 import { folderWith } from "./support/folders.js";
@@ -29,8 +29,14 @@ function link(target: string, path: string): void {
 function copyWithoutScripts(): string {
   const copy = join(prefix, "source");
   const { scripts: _scripts, ...manifest } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
-  const folders: string[] = manifest.files.map((pattern: string) => pattern.split("/*")[0]);
-  for (const name of folders) cpSync(packagePath(name), join(copy, name), { recursive: true });
+  const folders: string[] = manifest.files.flatMap((pattern: string) =>
+    pattern[0] === "!" ? [] : pattern.split("/*", 1),
+  );
+  for (const name of folders)
+    cpSync(packagePath(name), join(copy, name), {
+      recursive: true,
+      filter: (path) => basename(path) !== "node_modules",
+    });
   writeFileSync(join(copy, "package.json"), JSON.stringify(manifest));
   return copy;
 }
