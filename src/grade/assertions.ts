@@ -8,12 +8,12 @@ import type { Cause, FullEvidence, GraderCheck, GraderOutcome } from "./evidence
 import { writesIn } from "./state/blame.js";
 import { checkTitle, describeCall } from "./wording.js";
 
-/** The solution's first write that nobody made, with these arguments or any. */
-function firstLeftOut(evidence: FullEvidence): Action | undefined {
+/** The solution's writes that nobody made, with these arguments or any. */
+function leftOut(evidence: FullEvidence): Action[] {
   const { task, prepared, calls } = evidence;
   const made = writesIn(calls).map(({ action }) => action);
   const writes = task.actions.filter(({ tool }) => prepared.dataset.world.tool(tool)?.effect === "write");
-  return writes.find((action) => !made.some((other) => sameJson(other, action)));
+  return writes.filter((action) => !made.some((other) => sameJson(other, action)));
 }
 
 async function outcomeOf(evidence: FullEvidence, assertion: Task["assertions"][number]): Promise<GraderOutcome> {
@@ -46,14 +46,13 @@ async function outcomeOf(evidence: FullEvidence, assertion: Task["assertions"][n
       detail: `It was met until ${action.tool} was called.`,
     };
   }
-  const leftOut = firstLeftOut(evidence);
-  const cause = leftOut && missedCall(evidence, leftOut, "missed_write");
+  const causes = leftOut(evidence).map((action) => missedCall(evidence, action, "missed_write"));
   return {
     name,
     passed,
     score,
-    causes: cause && [cause],
-    detail: ["It is not met in the final state.", cause?.detail].join(" ").trim(),
+    causes,
+    detail: ["It is not met in the final state.", causes[0]?.detail].join(" ").trim(),
   };
 }
 

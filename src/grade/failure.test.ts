@@ -271,6 +271,13 @@ test("a verdict lists every cause once, with the expected and actual arguments",
   ]);
 });
 
+test("where assertions alone decide, every write that was left out is a cause", async () => {
+  const actions = [release("r1"), release("r2"), release("r3")];
+  const assertions = [{ name: "is_held", arguments: { room: "r3" }, expected: false }];
+  const { causes } = await graded({ actions, assertions, advisory: ["state"] }, release("r2"));
+  expect(causes?.map(({ call }) => call?.expected.room)).toEqual(["r1", "r3"]);
+});
+
 describe("endings", () => {
   test.each<[string, Step[], string]>([
     ["a refusal", ["I'm not able to release that room."], "agent_cannot_help"],
