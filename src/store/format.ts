@@ -35,7 +35,10 @@ export function explainFileError(file: string, error: unknown): unknown {
   const cause = messageOf(error);
   if (code === "SQLITE_NOTADB")
     return new InputError({ file, problem: "is not a run file, or its start is damaged", fix: NOT_A_RUN });
-  if (code.startsWith("SQLITE_CORRUPT") || /^(no such (table|column)|unsupported file format)/.test(cause))
+  if (
+    code.startsWith("SQLITE_CORRUPT") ||
+    /^(no such (table|column)|unsupported file format|malformed JSON)/.test(cause)
+  )
     return damaged(file, cause);
   if (/^(SQLITE_FULL|SQLITE_IOERR|ENOSPC|EDQUOT|EFBIG)/.test(code)) {
     return new Interruption(`${file} could not be written (${cause}). The disk may be full: free some space.`);
