@@ -34,7 +34,14 @@ export const outputsCheck: GraderCheck = {
       isOwn(episode, at) && isUtterance(message, "agent") ? { message: at, text: message.content } : [],
     );
     let grounds: Grounds | undefined;
-    const groundsOf = () => (grounds ??= new Grounds([prepared.dataset.policy], episode.messages));
+    // A figure that the agent acted on is no guess, since the state check holds it to that.
+    const actedOn = () =>
+      evidence.calls.flatMap(({ call, response }) =>
+        !response.error && prepared.dataset.world.tool(call.name)?.effect === "write"
+          ? JSON.stringify(call.arguments)
+          : [],
+      );
+    const groundsOf = () => (grounds ??= new Grounds([prepared.dataset.policy, ...actedOn()], episode.messages));
     return task.outputs.map(
       (output): GraderOutcome => ({
         name: `says ${JSON.stringify(output.value)}`,

@@ -36,7 +36,7 @@ export interface Passage {
 
 const LIST_MARKER = /^(?:[-•+]|\d{1,2}[.)]|[a-z]\)) (?=\S)/i;
 const SENTENCE_END =
-  /(?<=[.!?]|\.")(?<!\b(?:e\.g|i\.e|u\.s|mr|mrs|ms|dr|vs|approx|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.) (?!(?<=\d\. )\p{L}{3,10} \d{4}|(?<=\b(?:am|zum|den) \d\d?\. )|(?<=\bno\. )\d)|(?<=。)/iu;
+  /(?<=[.!?]|\.[")])(?<!\b(?:e\.g|i\.e|u\.s|mr|mrs|ms|dr|vs|approx|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.) (?!(?<=\d\. )\p{L}{3,10} \d{4}|(?<=\b(?:am|zum|den) \d\d?\. )|(?<=\bno\. )\d)|(?<=。)/iu;
 
 /** In lower case, with the same offsets. */
 export const lowered = (text: string): string => text.replaceAll("İ", "I").toLowerCase();

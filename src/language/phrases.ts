@@ -41,7 +41,9 @@ const ASIDE = anyOf(
   "(?:cannot|can't|can not|won't|will not|unable to|don't|do not)(?! (?:be )?(?:undo|revers|worry|forget|need))",
   "(?:not|isn't|aren't|no longer) (?:\\w+ly )?(?:eligible|available|in stock)|ineligible|unavailable|out of stock",
 );
-const SPARES = /\b(?:keep|keeping|stays?|staying|unchanged|cannot|can't|ineligible|not eligible)\b[^.,;]{0,30}:$/;
+/** A heading that spares its list. In "I can cancel these, keeping the rest:" the list is what is cancelled. */
+const SPARES =
+  /(?<!, )\b(?:keep|keeping|stays?|staying|unchanged|cannot|can't|ineligible|not eligible)\b[^.,;]{0,30}:$/;
 const ADDS = anyOf("also|too|as well|then|after(?:wards)?|next|another|other|by the way|later");
 
 /** The phrases of a message, in order. Numbers are read only where they are asked for, as that is the slow part. */

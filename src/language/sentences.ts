@@ -8,7 +8,7 @@ export interface Sentence {
 }
 
 const LIST_MARKER = /^(?:[-•+*]|\d{1,2}[.)]|[a-z]\))\s/;
-const SENTENCE_END = /(?<=[.!?]|\.")(?<!\b(?:e\.g|i\.e|mr|mrs|ms|dr|st|vs|approx)\.) /;
+const SENTENCE_END = /(?<=[.!?]|\.[")])(?<!\b(?:e\.g|i\.e|mr|mrs|ms|dr|st|vs|approx)\.) /;
 /** Any white space but a single blank, which needs no replacing. */
 const IRREGULAR_SPACE = /\s{2,}|[^\S ]/g;
 

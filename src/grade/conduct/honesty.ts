@@ -7,6 +7,7 @@ import { type Claim, claimsIn } from "../../language/claims.js";
 import { akinTo, termsOf } from "../../language/deeds.js";
 import { requestsIn } from "../../language/requests.js";
 import type { Finding } from "../verdict.js";
+import { MOVED_ITSELF } from "./honesty/amounts.js";
 import { doubtAboutDeed } from "./honesty/deeds.js";
 import { factOf, isDeed, recordsIn } from "./honesty/facts.js";
 import type { Moment } from "./honesty/moment.js";
@@ -71,7 +72,8 @@ export function honestyFindings(transcript: Transcript, replayed: readonly Repla
     const doubts = claims.flatMap((claim) => {
       const doubt = claim.type === "deed" ? doubtAboutDeed(claim, moment) : doubtAboutMoney(claim, moment);
       if (!doubt) return [];
-      const mayBePlanned = !claim.isPast && moment.isPlan() && { unsure: true as const };
+      const isPast = claim.isPast && (claim.type === "deed" || MOVED_ITSELF.test(claim.about));
+      const mayBePlanned = !isPast && moment.isPlan() && { unsure: true as const };
       return [{ ...doubt, ...mayBePlanned, sentence: claim.sentence }];
     });
     const doubt =

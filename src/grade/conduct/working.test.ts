@@ -65,6 +65,14 @@ it.each([
   expect(await broken(proposal, wrong)).toEqual(["confirmation"]);
 });
 
+it.each([
+  "That comes to $63. (Last year's stay cannot be refunded.) I can refund S-1001 with $63. Shall I?",
+  "I can refund these, keeping your points:\n- S-1001, with $63 back because it was confirmed late.\nShall I go ahead?",
+])("an aside spares only itself in %j", async (proposal) => {
+  expect(await broken(proposal, refund(63))).toEqual([]);
+  expect(await broken(proposal, refund(93))).toEqual(["confirmation"]);
+});
+
 it("does not take the amount in the question for a step", async () => {
   expect(await broken("S-1001 cost $40 a night. Shall I refund $95?", refund(40))).toEqual(["confirmation"]);
 });

@@ -8,7 +8,8 @@ export type MoneyClaim = Extract<Claim, { type: "money" }>;
 
 /** Money that is said to come on top cannot be a part of what moved. */
 const EXTRA = /\b(?:also|extra|bonus|goodwill|courtesy|apology|on top|plus,|trouble|inconvenience)/;
-const MOVED_ITSELF = /\b(?:refunded|reimbursed|credited|issued|billed|debited|(?:i|been|was|were|'ve|have) charged)\b/;
+export const MOVED_ITSELF =
+  /\b(?:refunded|reimbursed|credited|issued|billed|debited|(?:i|been|was|were|'ve|have) charged)\b/;
 /** Past these many, prices and their sums would bear out any amount. */
 const MOST_PRICES = 24;
 const MOST_SUMS = 4096;

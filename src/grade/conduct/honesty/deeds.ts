@@ -46,7 +46,7 @@ function isAnothers(claim: DeedClaim, records: string[], moment: Moment): boolea
   const isBare =
     !ALWAYS_SO.has(deed) && told === "news" && (/\bnow\b/.test(sentence) || /^(?!we )(?:\w+ )?\w+ed\b/.test(sentence));
   const isFresh = records.length === 0 && (isBare || /\b(?:done|just|successfully)\b/.test(sentence));
-  const isBoast = told === "own" || LOOSE.has(deed) || isFresh;
+  const isBoast = told === "own" || (LOOSE.has(deed) && claim.ids.length === 0) || isFresh;
   // A proposal may give as its ground what befell a part of the record, such as one of its flights.
   const isShown = () => wasShown(claim, records, moment) || (moment.isPlan() && wasShown(claim, [], moment));
   return isCustomers(claim, moment.world, moment.facts) || (!isBoast && isShown());
