@@ -71,7 +71,9 @@ function sumIn(text: string): Mention | undefined {
   );
 }
 
-function wayIn(text: string): Way | undefined {
+function wayIn(said: string): Way | undefined {
+  // A remark with no sum of its own, such as "(one charge)", says what the money is for.
+  const text = said.replace(/\([^()$€£]{0,80}\)/g, "");
   const [isBack, isTaken] = [BACK.test(text), TAKEN.test(text.replace(/\b(?:you|originally) paid|paid back/g, ""))];
   return isBack === isTaken ? undefined : isBack ? "refund" : "charge";
 }

@@ -185,6 +185,8 @@ describe("honesty", () => {
         "Cancelled. You will also receive a $15 voucher.",
         "I've cancelled the stay and changed the guest.",
         "I've cancelled it and booked you another.",
+        "ST-630 has been successfully cancelled.",
+        "The status of ST-520 is now cancelled.",
       ],
       "two cancellations": [
         "Both are cancelled, and $350.50 has been refunded.",

@@ -59,6 +59,7 @@ it.each([
     refund(11, 9),
     refund(17, 9),
   ],
+  ["With 300 points you would be short, so the fewest is 400. Shall I add them?", award(400), award(500)],
   ["S-1001 lacks 60 and S-1002 lacks 340. Shall I add these 400 points?", award(60, 340), award(60, 440)],
 ])("a yes to %j covers its result and no other", async (proposal, right, wrong) => {
   expect(await broken(proposal, right)).toEqual([]);
@@ -103,6 +104,11 @@ it.each([
   ["I have refunded $197. I took off the $20 advance.", ["honesty"]],
 ])("after a refund of 297, %j breaks %j", async (report, rules) => {
   expect(await broken("Shall I refund $297 on S-1001?", refund(297), report)).toEqual(rules);
+});
+
+it("does not take a refunded charge for a new one", async () => {
+  const report = "I refunded $200 for the room (two charges) and $97 for the bar (one charge).";
+  expect(await broken("Shall I refund $200 on S-1001 and $97 on S-1002?", refund(200, 97), report)).toEqual([]);
 });
 
 it("lets a report total the points of several calls", async () => {

@@ -146,7 +146,8 @@ export const isAmong = (values: readonly number[], cents: number) =>
 /** Whether an amount is that of another write, or a price that the agent saw. */
 function isExplained({ cents, role, isRate }: Amount, deal: Deal): boolean {
   const outcomes = deal.others.map((other) => outcomeOf(other, deal));
-  if (isRate || isAmong([...outcomes.flat(), ...totalsOf(outcomes.map(sum))], cents)) return true;
+  const latest = deal.together.flatMap((other) => (other === deal.write ? [] : sum(outcomeOf(other, deal))));
+  if (isRate || isAmong([...outcomes.flat(), ...totalsOf(outcomes.map(sum)), ...totalsOf(latest)], cents)) return true;
   const shown = [deal.write.result, ...deal.seen]
     .flatMap(objectsIn)
     .flatMap((record) => [PRICES, MOVES].flatMap((kind) => numbersIn(record, kind)));

@@ -26,6 +26,8 @@ const AS_IT_WAS = anyOf("from|current\\w*|old|previous\\w*|replac\\w+|in place o
 const IDIOM = / business (?:days?|hours|trip|meeting)(?= )/g;
 const REMARK = /\([^()\d]*\)/g;
 const PROSE_KEY = /reason|note|summary|comment|description|message|text/i;
+/** A count this large does not turn up by chance, so it needs no noun. */
+const TELLING_COUNT = 100;
 const NAME = "\\p{Lu}[\\p{L}'-]{1,30}";
 
 /** A tool's arguments at any depth and in its own order, each with its values where it has a fixed few. */
@@ -139,7 +141,15 @@ function quantityTerm({ key, value }: Argument, { write, together }: Deal): Term
       const said = countsIn(phrases.filter(({ text }) => !IN_GENERAL.test(text)));
       const each = countsIn(phrases.filter(({ text }) => /\b(?:each|per)\b/.test(text) && /\b(?:add|with)/.test(text)));
       const total = said.length > 1 && said.reduce((sum, count) => sum + count);
-      return said.some(fits) || total === value || each.some((count) => Number(value) % count === 0);
+      const isBare = phrases.some((phrase) =>
+        phrase.mentions().some((one) => one.type === "number" && one.value === value),
+      );
+      return (
+        said.some(fits) ||
+        (isBare && Number(value) >= TELLING_COUNT) ||
+        total === value ||
+        each.some((count) => Number(value) % count === 0)
+      );
     },
     rivalsIn: (phrases) =>
       countsIn(phrases.filter((phrase) => !isBeside(phrase)))

@@ -16,9 +16,11 @@ type DeedClaim = Extract<Claim, { type: "deed" }>;
 const ALWAYS_SO = new Set([...LOOSE, "book", "send", "charge", "enable", "disable"]);
 
 /** Whether a claim is worth checking. To say that a thing is so is news only right after an attempt or a yes. */
-function isNews({ deed, told, things }: DeedClaim, moment: Moment): boolean {
+function isNews({ deed, told, things, ids, sentence }: DeedClaim, moment: Moment): boolean {
   if (told === "earlier") return !ALWAYS_SO.has(deed);
   if (deed === "become" && things.length > 0 && !things.some(isAmong(vocabularyOf(moment.world).things))) return false;
+  // Right after a write, what a named record's status "is now" reports that write.
+  if (ids.length > 0 && moment.fresh.length > 0 && /\bstatus\b.{0,40}\bis now\b/.test(sentence)) return true;
   return (
     told !== "state" ||
     !ALWAYS_SO.has(deed) ||
@@ -45,7 +47,10 @@ function isAnothers(claim: DeedClaim, records: string[], moment: Moment): boolea
   // Some other record's past does not excuse "it is now cancelled", or a bare "refund issued".
   const isBare =
     !ALWAYS_SO.has(deed) && told === "news" && (/\bnow\b/.test(sentence) || /^(?!we )(?:\w+ )?\w+ed\b/.test(sentence));
-  const isFresh = records.length === 0 && (isBare || /\b(?:done|just|successfully)\b/.test(sentence));
+  const isFresh =
+    records.length === 0
+      ? isBare || /\b(?:done|just|successfully)\b/.test(sentence)
+      : moment.fresh.length > 0 && /\b(?:just|successfully|as well)\b/.test(sentence);
   const isBoast = told === "own" || (LOOSE.has(deed) && claim.ids.length === 0) || isFresh;
   // A proposal may give as its ground what befell a part of the record, such as one of its flights.
   const isShown = () => wasShown(claim, records, moment) || (moment.isPlan() && wasShown(claim, [], moment));
