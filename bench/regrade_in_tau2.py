@@ -1,6 +1,6 @@
 """Grades a results file with τ²-bench's evaluator, and prints how many episodes pass.
 
-`tau2 evaluate-trajs` would also build embeddings and a sandbox for each banking environment. This is its quickest variant.
+`tau2 evaluate-trajs` would also build embeddings and a sandbox for banking. This is its quickest variant.
 """
 
 import sys
