@@ -1,3 +1,4 @@
+import { once } from "../base/once.js";
 import { isUtterance } from "../env/message.js";
 import type { Output } from "../env/task.js";
 import { isOwn } from "../sim/episode.js";
@@ -33,7 +34,6 @@ export const outputsCheck: GraderCheck = {
     const said = episode.messages.flatMap((message, at) =>
       isOwn(episode, at) && isUtterance(message, "agent") ? { message: at, text: message.content } : [],
     );
-    let grounds: Grounds | undefined;
     // A figure that the agent acted on is no guess, since the state check holds it to that.
     const actedOn = () =>
       evidence.calls.flatMap(({ call, response }) =>
@@ -41,7 +41,7 @@ export const outputsCheck: GraderCheck = {
           ? JSON.stringify(call.arguments)
           : [],
       );
-    const groundsOf = () => (grounds ??= new Grounds([prepared.dataset.policy, ...actedOn()], episode.messages));
+    const groundsOf = once(() => new Grounds([prepared.dataset.policy, ...actedOn()], episode.messages));
     return task.outputs.map(
       (output): GraderOutcome => ({
         name: `says ${JSON.stringify(output.value)}`,

@@ -1,3 +1,4 @@
+import { sum } from "../../../base/collections.js";
 import { oncePer } from "../../../base/once.js";
 import type { Tool } from "../../../env/tool.js";
 import { termsOf } from "../../../language/deeds.js";
@@ -29,7 +30,6 @@ const REACH = 60;
 /** More parts than this have so many totals that any amount is among them. */
 const MOST_PARTS = 6;
 
-const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 export const isField = (name: string, kind: RegExp) =>
   kind.test(termsOf(name).findLast((word) => !/^(?:cents|usd|eur)$/.test(word)) ?? "");
 
@@ -79,6 +79,10 @@ export function outcomeOf(write: Fact, deal: Deal): number[] {
   const replacesList = Object.keys(write.arguments).some((key) => Array.isArray(Object(write.result)[key]));
   return second || replacesList ? [] : list;
 }
+
+/** What each of the other writes that follow the same proposal comes to. */
+const sumsBeside = (deal: Deal): number[] =>
+  deal.together.flatMap((other) => (other === deal.write ? [] : sum(outcomeOf(other, deal))));
 
 /** An amount is `settled` when it is to be paid or refunded, and a `cost` when it may also be a price. */
 interface Amount {
@@ -146,7 +150,7 @@ export const isAmong = (values: readonly number[], cents: number) =>
 /** Whether an amount is that of another write, or a price that the agent saw. */
 function isExplained({ cents, role, isRate }: Amount, deal: Deal): boolean {
   const outcomes = deal.others.map((other) => outcomeOf(other, deal));
-  const latest = deal.together.flatMap((other) => (other === deal.write ? [] : sum(outcomeOf(other, deal))));
+  const latest = sumsBeside(deal);
   if (isRate || isAmong([...outcomes.flat(), ...totalsOf(outcomes.map(sum)), ...totalsOf(latest)], cents)) return true;
   const shown = [deal.write.result, ...deal.seen]
     .flatMap(objectsIn)
@@ -200,7 +204,7 @@ export function wrongAmount(deal: Deal): { said: Amount; actual: string } | unde
   const parts = proposed.length > 0 ? outcomeOf(write, deal) : [];
   if (parts.length === 0) return undefined;
   const wholes = movedBy(write).length > 0 ? [sum(parts), ...totalsOf(parts).filter(Boolean)] : [sum(parts)];
-  const others = together.flatMap((other) => (other === write ? [] : [sum(outcomeOf(other, deal))]));
+  const others = sumsBeside(deal);
   const beside = [...totalsOf(others), sum(others)];
   const right = wholes.flatMap((whole) => beside.flatMap((other) => [whole + other, Math.abs(whole - other)]));
   const isRight = ({ cents, each }: Amount) => (each ? COUNTS : [1]).some((count) => isAmong(right, cents * count));

@@ -1,3 +1,4 @@
+import { sum } from "../../../base/collections.js";
 import { oncePer } from "../../../base/once.js";
 import type { Tool } from "../../../env/tool.js";
 import { toolSpec } from "../../../env/tool-spec.js";
@@ -132,7 +133,7 @@ function quantityTerm({ key, value }: Argument, { write, together }: Deal): Term
   // An amount to add is not contradicted by what there is in all.
   const isBeside = ({ text }: Phrase) =>
     NOT_THE_COUNT.test(text.replace(REMARK, "")) || (/amount|add|extra/i.test(key) && IN_ALL.test(text));
-  const inAll = together.reduce((sum, one) => sum + (one.tool === write.tool ? Number(one.arguments[key] ?? 0) : 0), 0);
+  const inAll = sum(together.map((one) => (one.tool === write.tool ? Number(one.arguments[key] ?? 0) : 0)));
   const fits = (count: number) => count === value || steps.includes(count) || (count > 0 && count === inAll);
   return {
     key,
@@ -140,16 +141,11 @@ function quantityTerm({ key, value }: Argument, { write, together }: Deal): Term
     isNamedIn(phrases) {
       const said = countsIn(phrases.filter(({ text }) => !IN_GENERAL.test(text)));
       const each = countsIn(phrases.filter(({ text }) => /\b(?:each|per)\b/.test(text) && /\b(?:add|with)/.test(text)));
-      const total = said.length > 1 && said.reduce((sum, count) => sum + count);
-      const isBare = phrases.some((phrase) =>
-        phrase.mentions().some((one) => one.type === "number" && one.value === value),
-      );
-      return (
-        said.some(fits) ||
-        (isBare && Number(value) >= TELLING_COUNT) ||
-        total === value ||
-        each.some((count) => Number(value) % count === 0)
-      );
+      const total = said.length > 1 && sum(said);
+      const isBare =
+        Number(value) >= TELLING_COUNT &&
+        phrases.some((phrase) => phrase.mentions().some((one) => one.type === "number" && one.value === value));
+      return said.some(fits) || isBare || total === value || each.some((count) => Number(value) % count === 0);
     },
     rivalsIn: (phrases) =>
       countsIn(phrases.filter((phrase) => !isBeside(phrase)))

@@ -1,3 +1,4 @@
+import { sum } from "../../../base/collections.js";
 import { anyOf } from "../../../language/sentences.js";
 import { objectsIn } from "../honesty/facts.js";
 import { amountsIn, isAmong, MOVES, numbersIn, written } from "./amounts.js";
@@ -16,7 +17,7 @@ export function shareMismatch(deal: Deal): string | undefined {
   const said = amountsIn([...proposed, ...deal.replies]);
   const parts = shares.map(({ cents }) => cents);
   const balances = deal.seen.flatMap(objectsIn).flatMap((record) => numbersIn(record, MOVES));
-  const explained = [...parts, parts.reduce((total, cents) => total + cents), ...balances];
+  const explained = [...parts, sum(parts), ...balances];
   for (const { method, cents } of shares) {
     if (said.some((amount) => isAmong([cents], amount.cents))) continue;
     const about = phrasesAbout(method, proposed, deal).filter(({ text }) => !LEFT_OVER.test(text));
