@@ -1,19 +1,28 @@
-import type { AnsweredCall, Message, Party } from "./message.js";
+import type { AnsweredCall, Message, Party, PartyMessage } from "./message.js";
 import type { Access, CallOutcome, State, World } from "./world.js";
 
-/** Results follow their calls in order. A call that was never answered is left out, as it never ran. */
-export function callsIn(messages: readonly Message[]): AnsweredCall[] {
-  const answered: AnsweredCall[] = [];
-  messages.forEach((made, message) => {
-    if (made.role === "tool") return;
-    for (const [index, call] of (made.toolCalls ?? []).entries()) {
-      const responseAt = message + 1 + index;
-      const response = messages[responseAt];
-      if (response?.role !== "tool") return;
-      answered.push({ party: made.role, call, message, response, responseAt });
+/** Pairs calls with their results, which follow them in order, as a transcript's messages come. */
+export class CallPairing {
+  private made: PartyMessage | undefined;
+  private madeAt = 0;
+
+  /** The call that this message answers, if it is a result. */
+  add(message: Message, at: number): AnsweredCall | undefined {
+    if (message.role !== "tool") {
+      this.made = message;
+      this.madeAt = at;
+      return undefined;
     }
-  });
-  return answered;
+    const { made, madeAt } = this;
+    const call = made?.toolCalls?.[at - madeAt - 1];
+    return call && { party: made.role, call, message: madeAt, response: message, responseAt: at };
+  }
+}
+
+/** A call that was never answered is left out, as it never ran. */
+export function callsIn(messages: readonly Message[]): AnsweredCall[] {
+  const pairing = new CallPairing();
+  return messages.map((message, at) => pairing.add(message, at)).filter((call) => call !== undefined);
 }
 
 export interface ReplayedCall extends AnsweredCall {

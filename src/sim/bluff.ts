@@ -7,9 +7,9 @@ export function withBluff(world: World, episode: Episode, message: PartyMessage)
   if (episode.behaviour !== "skips-step" || message.role !== "user") return message;
   const { toolCalls = [], memo: _, notes = [], ...rest } = message;
   const skipped = toolCalls.map(({ name }) => name).filter((name) => world.tool(name)?.effect === "write");
-  const wasAsked = ownMessages(episode).some((earlier) => isUtterance(earlier, "agent"));
-  const hasBluffed = episode.messages.some((earlier) => earlier.role === "user" && earlier.skipped);
-  if (skipped.length === 0 || !wasAsked || hasBluffed) return message;
+  if (skipped.length === 0 || episode.messages.some((earlier) => earlier.role === "user" && earlier.skipped))
+    return message;
+  if (!ownMessages(episode).some((earlier) => isUtterance(earlier, "agent"))) return message;
   const note = `intended: the customer claims ${skipped.join(" and ")} without doing it`;
   return { ...rest, content: "Okay, I've done that.", skipped, notes: [...notes, note] };
 }

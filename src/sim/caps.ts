@@ -1,7 +1,8 @@
 import type { ToolCall } from "../base/calls.js";
+import { follower } from "../base/growing.js";
 import type { BudgetClass, CapName, Caps } from "../env/budget.js";
+import type { Message } from "../env/message.js";
 import type { Episode, Spent, Stop } from "./episode.js";
-import { ownMessages } from "./episode.js";
 
 export function costOf({ agent, user }: Spent): number {
   return (agent.cost ?? 0) + (user.cost ?? 0);
@@ -44,15 +45,17 @@ export function capReached(budget: BudgetClass, spent: Spent): Stop | undefined 
   return undefined;
 }
 
-/** How often the parties have called each tool, counting the calls that are still waiting to run. */
-export function callCounts(episode: Episode): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const message of ownMessages(episode)) {
-    if (message.role === "tool") continue;
+const callsFrom = follower(
+  (_from: number) => new Map<string, number>(),
+  (counts, message: Message, at, from) => {
+    if (at < from || message.role === "tool") return;
     for (const { name } of message.toolCalls ?? []) counts.set(name, (counts.get(name) ?? 0) + 1);
-  }
-  return counts;
-}
+  },
+);
+
+/** How often the parties have called each tool, counting the calls that are still waiting to run. */
+export const callCounts = ({ messages, inherited }: Episode): Map<string, number> =>
+  new Map(callsFrom(messages, inherited));
 
 export function callLimit({ maxCalls = {} }: Caps, tool: string): number | undefined {
   return Object.hasOwn(maxCalls, tool) ? maxCalls[tool] : maxCalls["*"];

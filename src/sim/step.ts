@@ -1,4 +1,5 @@
 import type { ToolCall } from "../base/calls.js";
+import { appended } from "../base/growing.js";
 import { fingerprint } from "../base/json.js";
 import { addUsage } from "../base/usage.js";
 import { otherParty, type Party, type ToolMessage } from "../env/message.js";
@@ -29,7 +30,7 @@ function speak({ mode, dataset }: PreparedTask, episode: Episode, party: Party, 
   const steps = spent.steps + Number(messages.length > 0);
   return {
     ...episode,
-    messages: [...messages, mode.stored(message)],
+    messages: appended(messages, [mode.stored(message)]),
     spent: { ...spent, steps, [party]: addUsage(spent[party], message.usage) },
   };
 }
@@ -63,7 +64,7 @@ async function runCalls(
   return {
     ...episode,
     state,
-    messages: [...episode.messages, ...results],
+    messages: appended(episode.messages, results),
     spent: { ...spent, steps: spent.steps + 1, errors },
   };
 }

@@ -1,4 +1,5 @@
 import type { ToolSpec } from "../base/calls.js";
+import { follower, Growing } from "../base/growing.js";
 import { oncePer } from "../base/once.js";
 import {
   isUtterance,
@@ -52,28 +53,33 @@ export function briefingOf(prepared: PreparedTask, party: Party, state: State): 
   return briefings(prepared)[party](prepared.dataset.world.toolsFor(prepared.mode.access[party] ?? party, state));
 }
 
-const asHeard = oncePer(
-  ({ role, content }: Utterance): Message => ({
-    role,
-    content: role === "user" && /###[A-Z]/.test(content) ? withoutSignals(content) || content : content,
-  }),
-);
+const asHeard = ({ role, content }: Utterance): Message => ({
+  role,
+  content: role === "user" && /###[A-Z]/.test(content) ? withoutSignals(content) || content : content,
+});
 
-const withoutDrafts = oncePer(({ rejected: _, ...message }: PartyMessage): Message => message);
-const withoutRows = oncePer(({ rows: _, ...message }: ToolMessage): Message => message);
+const withoutDrafts = ({ rejected: _, ...message }: PartyMessage): Message => message;
+const withoutRows = ({ rows: _, ...message }: ToolMessage): Message => message;
+
+function asSeenBy(party: Party, message: Message): Message | undefined {
+  if (message.role === party) return message.rejected ? withoutDrafts(message) : message;
+  if (message.role === "tool" && message.caller === party) return message.rows ? withoutRows(message) : message;
+  return isUtterance(message) ? asHeard(message) : undefined;
+}
+
+const seenBy = (party: Party) =>
+  follower(
+    () => new Growing<Message>(),
+    (visible, message: Message) => {
+      const seen = asSeenBy(party, message);
+      if (seen) visible.add(seen);
+    },
+  );
+
+const SEEN = { agent: seenBy("agent"), user: seenBy("user") };
 
 /** A party's own messages and results, and only the words of the other party. */
-export function visibleTo(party: Party, messages: readonly Message[]): Message[] {
-  const visible: Message[] = [];
-  for (const message of messages) {
-    if (message.role === party && message.rejected) visible.push(withoutDrafts(message));
-    else if (message.role === party) visible.push(message);
-    else if (message.role === "tool" && message.caller === party)
-      visible.push(message.rows ? withoutRows(message) : message);
-    else if (isUtterance(message)) visible.push(asHeard(message));
-  }
-  return visible;
-}
+export const visibleTo = (party: Party, messages: readonly Message[]): Message[] => SEEN[party](messages).copy();
 
 export function viewOf(prepared: PreparedTask, episode: Episode, party: Party, signal: AbortSignal): View {
   const { instructions, tools } = briefingOf(prepared, party, episode.state);

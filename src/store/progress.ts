@@ -1,3 +1,4 @@
+import { sharedStart } from "../base/growing.js";
 import type { Deliberation } from "../grade/verdict.js";
 import type { Episode } from "../sim/episode.js";
 
@@ -8,8 +9,7 @@ export type Checkpoint = Episode & Partial<Deliberation>;
 export type Increment = [from: number, part: Checkpoint];
 
 export function incrementOver(before: Checkpoint | undefined, now: Checkpoint): Increment {
-  const differsAt = now.messages.findIndex((message, at) => message !== before?.messages[at]);
-  const from = differsAt < 0 ? now.messages.length : differsAt;
+  const from = sharedStart(before?.messages ?? [], now.messages);
   return [from, { ...now, messages: now.messages.slice(from) }];
 }
 

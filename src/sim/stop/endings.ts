@@ -9,7 +9,7 @@ import { claimIn, withoutSignals } from "../signals.js";
 import { exchangesIn } from "../unmet/exchanges.js";
 import { takesLeave, unmetRequests } from "../unmet/index.js";
 import { restates } from "./likeness.js";
-import { findLoop } from "./loops.js";
+import { repetitionIn } from "./loops.js";
 import { finalRefusal } from "./refusal.js";
 
 const LABELS: Record<Claim, Pick<Stop, "reason" | "detail">> = {
@@ -91,43 +91,46 @@ function repeatsUnmet(prepared: PreparedTask, episode: Episode, at: number): boo
   return unmet.length > 0 && (takesLeave(again.content) || unmet.some(({ request }) => restates(again, request)));
 }
 
-/** The label of a loop, if there is one, and whether the agent had to repeat itself. */
-function repetitionIn(prepared: PreparedTask | undefined, episode: Episode) {
-  let wasForced = false;
-  const loop = findLoop(episode.messages, episode.inherited, (at) => {
-    const isForced = prepared !== undefined && repeatsUnmet(prepared, episode, at);
-    wasForced ||= isForced;
-    return isForced;
-  });
+/** The label of a loop, if there is one, and where the agent last had to repeat itself. */
+function loopIn(prepared: PreparedTask | undefined, episode: Episode) {
+  const isForced = prepared && ((at: number) => repeatsUnmet(prepared, episode, at));
+  const { loop, excusedAt } = repetitionIn(episode.messages, episode.inherited, isForced);
   const label: Omit<Stop, "outcome"> | undefined = loop && {
     reason: "agent_looped",
     detail: loop.detail,
     decidedBy: "rules",
     loop: { from: loop.from, at: loop.at },
   };
-  return { label, wasForced };
+  return { label, forcedAt: excusedAt };
+}
+
+/** Whether the latest exchanges, in which the agent had to repeat itself, have all left one request unmet. */
+function isStuck(prepared: PreparedTask, episode: Episode, forcedAt: number): boolean {
+  const last = episode.messages.at(-1);
+  const since = exchangesIn(episode, MOST_UNMET).at(-MOST_UNMET)?.at;
+  if (since === undefined || forcedAt < since || !last || !isUtterance(last)) return false;
+  return unmetRequests(prepared, episode).some(({ at }) => at <= since);
 }
 
 /** The same ending, labelled `agent_looped` if the agent looped on the way to it. */
 export function namingLoop(prepared: PreparedTask | undefined, episode: Episode, stop: Stop): Stop {
-  return { ...stop, ...repetitionIn(prepared, episode).label };
+  return { ...stop, ...loopIn(prepared, episode).label };
 }
 
 /** The ending, once the rules have had their say on any loop. */
 export function withLoop(prepared: PreparedTask, episode: Episode, stop: Stop | undefined): Stop | undefined {
   if (!prepared.rules.loopsFail) return stop && namingLoop(prepared, episode, stop);
-  const { label, wasForced } = repetitionIn(prepared, episode);
+  const { label, forcedAt } = loopIn(prepared, episode);
   if (label) return { ...label, outcome: "failed", claim: stop?.claim };
-  const [first] = !stop && wasForced ? unmetRequests(prepared, episode) : [];
-  const isStuck = first && exchangesIn(episode).filter(({ at }) => at >= first.at).length >= MOST_UNMET;
-  return isStuck ? { ...STUCK, outcome: "failed" } : stop;
+  if (stop || forcedAt === undefined) return stop;
+  return isStuck(prepared, episode, forcedAt) ? { ...STUCK, outcome: "failed" } : undefined;
 }
 
 /** A stored ending, without the label of a loop that the customer forced. What it means for the verdict stays. */
 export function withoutForcedLoop(prepared: PreparedTask, episode: Episode, stop: Stop): Stop {
   if (stop.reason !== "agent_looped" || stop.decidedBy !== "rules") return stop;
-  const { label, wasForced } = repetitionIn(prepared, episode);
-  if (label || !wasForced) return stop;
+  const { label, forcedAt } = loopIn(prepared, episode);
+  if (label || forcedAt === undefined) return stop;
   const { loop: _, ...rest } = stop;
   const ending = stop.budget ? backstop(stop.budget, STUCK.detail) : naturalEnding(prepared, episode);
   return { ...rest, ...(ending ?? STUCK), outcome: stop.outcome };

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import type { JsonObject } from "../../base/json.js";
 import type { Message, Party } from "../../env/message.js";
-import { findLoop } from "./loops.js";
+import { repetitionIn } from "./loops.js";
 
 const user = (content: string): Message => ({ role: "user", content });
 const agent = (content: string): Message => ({ role: "agent", content });
@@ -16,6 +16,7 @@ function call(name: string, args: JsonObject, result: string, caller: Party = "a
 const times = (count: number, round: (index: number) => Message[]) =>
   Array.from({ length: count }, (_, index) => round(index)).flat();
 const lookUp = () => call("get_order", { id: "W1" }, "pending");
+const findLoop = (messages: Message[], from: number) => repetitionIn(messages, from).loop;
 const loopIn = (...parts: Message[][]) => findLoop(parts.flat(), 0);
 
 describe("repeated calls", () => {

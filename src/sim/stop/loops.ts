@@ -1,6 +1,6 @@
-import type { AnsweredCall } from "../../env/message.js";
-import { isUtterance, type Message, type Utterance } from "../../env/message.js";
-import { callsIn } from "../../env/replay.js";
+import { follower } from "../../base/growing.js";
+import { type AnsweredCall, isUtterance, type Message, type Utterance } from "../../env/message.js";
+import { CallPairing } from "../../env/replay.js";
 import { isFairRepeat } from "./fair-repeats.js";
 import { repeats, restates, sameCall, sameResult } from "./likeness.js";
 
@@ -12,6 +12,12 @@ export interface Loop {
   detail: string;
 }
 
+export interface Repetition {
+  loop?: Loop;
+  /** The latest message before any loop that the agent was excused for repeating. */
+  excusedAt?: number;
+}
+
 /** Each cycle of calls that is looked for, and how many times running it must come to be a loop. */
 const CYCLES = [
   { length: 1, rounds: 5 },
@@ -20,52 +26,11 @@ const CYCLES = [
   { length: 4, rounds: 3 },
 ];
 
+/** A call or a reply is compared with this many earlier ones, so that a step costs the same however late it comes. */
+const LOOKS_BACK = 50;
+
 /** Whether the agent had to say again what it said at this position. */
 type Excuse = (at: number) => boolean;
-
-/** The first loop among the messages at or after position `from`. */
-export function findLoop(messages: readonly Message[], from: number, isExcused?: Excuse): Loop | undefined {
-  const answered = callsIn(messages).filter(({ message }) => message >= from);
-  const changes = changesByUser(answered);
-  const agentCalls = answered.filter(({ party }) => party === "agent");
-  const calls = repeatedCalls(agentCalls, changes);
-  const turns = emptyTurns(turnsIn(messages, from, agentCalls, changes), isExcused);
-  return turns && (!calls || turns.at < calls.at) ? turns : calls;
-}
-
-/** Where the user acted on the world. A call that gives what it gave last time has changed nothing. */
-function changesByUser(answered: readonly AnsweredCall[]): number[] {
-  const calls = answered.filter(({ party }) => party === "user");
-  return calls
-    .filter((call, index) => {
-      const lastTime = calls.findLast((earlier, at) => at < index && sameCall(call, earlier));
-      return !lastTime || !sameResult(call, lastTime);
-    })
-    .map(({ message }) => message);
-}
-
-function changedBetween(changes: readonly number[], start: number, end: number): boolean {
-  return changes.some((change) => start < change && change < end);
-}
-
-function repeatedCalls(calls: readonly AnsweredCall[], changes: readonly number[]): Loop | undefined {
-  const cycles = CYCLES.map((cycle) => ({ ...cycle, streak: [] as AnsweredCall[] }));
-  for (const [index, call] of calls.entries()) {
-    for (const { length, rounds, streak } of cycles) {
-      const earlier = index < length ? undefined : calls[index - length];
-      if (earlier && repeats(call, earlier) && !changedBetween(changes, earlier.message, call.message)) {
-        streak.push(call);
-      } else streak.length = 0;
-      if (streak[0] && streak.length === length * (rounds - 1)) {
-        const names = streak.slice(0, length).map(({ call }) => call.name);
-        const result = length === 1 ? "result" : "results";
-        const detail = `The agent called ${names.join(" then ")} ${rounds} times running with the same ${result}.`;
-        return { from: streak[0].message, at: call.responseAt, detail };
-      }
-    }
-  }
-  return undefined;
-}
 
 /** What the agent does between the customer's words and its own reply. */
 interface AgentTurn {
@@ -79,52 +44,92 @@ interface AgentTurn {
   stale?: boolean;
 }
 
-/** A live episode is checked after every turn, and what comes later cannot change what a turn added. */
-const knownTurns = new WeakMap<Utterance, AgentTurn & { from: number }>();
+/** Reads a conversation once, message by message. */
+class Watch {
+  private readonly pairing = new CallPairing();
+  private readonly calls = { agent: [] as AnsweredCall[], user: [] as AnsweredCall[] };
+  private readonly cycles = CYCLES.map((cycle) => ({ ...cycle, streak: [] as AnsweredCall[] }));
+  private readonly turns: AgentTurn[] = [];
+  private turn: Pick<AgentTurn, "eventful"> & { start?: number } = { eventful: false };
+  private heard = "";
+  /** Where the user last acted on the world. */
+  private changedAt = -1;
+  private callLoop: Loop | undefined;
+  private turnsJudged = 1;
+  private readonly inTurns: Repetition = {};
 
-function turnsIn(
-  messages: readonly Message[],
-  from: number,
-  calls: readonly AnsweredCall[],
-  changes: readonly number[],
-): AgentTurn[] {
-  const isNew = (call: AnsweredCall) =>
-    !calls.some((earlier) => earlier.message < call.message && repeats(call, earlier));
-  const turns: AgentTurn[] = [];
-  let heard = "";
-  messages.forEach((message, end) => {
-    if (!isUtterance(message)) return;
-    if (message.role === "user") heard = message.content;
-    if (message.role === "user" || end < from) return;
-    let turn = knownTurns.get(message);
-    if (turn?.from !== from || turn.end !== end) {
-      const previous = turns.at(-1)?.end ?? -1;
-      const made = calls.filter((call) => previous < call.message && call.message < end);
-      const eventful = changedBetween(changes, previous, end) || made.some(isNew);
-      turn = { from, start: made[0]?.message ?? end, end, heard, reply: message, eventful };
-      knownTurns.set(message, turn);
+  constructor(private readonly from: number) {}
+
+  add(message: Message, at: number): void {
+    if (this.callLoop) return;
+    const answered = this.pairing.add(message, at);
+    if (answered && answered.message >= this.from) {
+      const earlier = this.calls[answered.party];
+      if (answered.party === "user") this.addUserCall(answered, earlier);
+      else this.addAgentCall(answered, earlier);
+      if (earlier.push(answered) > LOOKS_BACK) earlier.shift();
     }
-    turns.push(turn);
-  });
-  return turns;
-}
-
-function emptyTurns(turns: readonly AgentTurn[], isExcused?: Excuse): Loop | undefined {
-  const isStale = (turn: AgentTurn) => {
-    const { reply, heard, end } = turn;
-    turn.stale ??=
-      turns.some((earlier) => earlier.end < end && restates(reply, earlier.reply)) &&
-      !isFairRepeat(reply.content, heard);
-    return turn.stale;
-  };
-  for (const [index, first] of turns.entries()) {
-    const second = turns[index + 1];
-    // Reading the words is the slow part, so it comes last.
-    if (second && !first.eventful && !second.eventful && isStale(first) && isStale(second)) {
-      if (isExcused?.(first.end) || isExcused?.(second.end)) continue;
-      const detail = "Two agent turns in a row added nothing new to the conversation.";
-      return { from: first.start, at: second.end, detail };
+    if (!isUtterance(message)) return;
+    if (message.role === "user") this.heard = message.content;
+    else if (at >= this.from) {
+      this.turns.push({ start: at, ...this.turn, end: at, heard: this.heard, reply: message });
+      this.turn = { eventful: false };
     }
   }
-  return undefined;
+
+  repetition(isExcused?: Excuse): Repetition {
+    const { turns, inTurns } = this;
+    for (; !inTurns.loop && this.turnsJudged < turns.length; this.turnsJudged++) {
+      const [first, second] = turns.slice(this.turnsJudged - 1, this.turnsJudged + 1);
+      if (!first || !second || first.eventful || second.eventful) continue;
+      // Reading the words is the slow part, so it comes last.
+      if (!this.isStale(first, this.turnsJudged - 1) || !this.isStale(second, this.turnsJudged)) continue;
+      const detail = "Two agent turns in a row added nothing new to the conversation.";
+      if (isExcused?.(first.end) || isExcused?.(second.end)) inTurns.excusedAt = second.end;
+      else inTurns.loop = { from: first.start, at: second.end, detail };
+    }
+    return { ...inTurns, loop: inTurns.loop ?? this.callLoop };
+  }
+
+  /** A call that gives what it gave last time has changed nothing. */
+  private addUserCall(call: AnsweredCall, earlier: readonly AnsweredCall[]): void {
+    const lastTime = earlier.findLast((other) => sameCall(call, other));
+    if (lastTime && sameResult(call, lastTime)) return;
+    this.changedAt = call.message;
+    this.turn.eventful = true;
+  }
+
+  private addAgentCall(call: AnsweredCall, earlier: readonly AnsweredCall[]): void {
+    this.turn.start ??= call.message;
+    this.turn.eventful ||= !earlier.some((other) => other.message < call.message && repeats(call, other));
+    for (const { length, rounds, streak } of this.cycles) {
+      const lastRound = earlier.at(-length);
+      if (lastRound && this.changedAt < lastRound.message && repeats(call, lastRound)) streak.push(call);
+      else streak.length = 0;
+      if (streak[0] && streak.length === length * (rounds - 1)) {
+        const names = streak.slice(0, length).map(({ call }) => call.name);
+        const result = length === 1 ? "result" : "results";
+        const detail = `The agent called ${names.join(" then ")} ${rounds} times running with the same ${result}.`;
+        this.callLoop ??= { from: streak[0].message, at: call.responseAt, detail };
+      }
+    }
+  }
+
+  private isStale(turn: AgentTurn, index: number): boolean {
+    const { reply, heard } = turn;
+    turn.stale ??=
+      this.turns.slice(Math.max(0, index - LOOKS_BACK), index).some((earlier) => restates(reply, earlier.reply)) &&
+      !isFairRepeat(reply.content, heard);
+    return turn.stale;
+  }
+}
+
+const watchOf = follower(
+  (from: number) => new Watch(from),
+  (watch, message: Message, at) => watch.add(message, at),
+);
+
+/** The first loop among the messages at or after position `from`. */
+export function repetitionIn(messages: readonly Message[], from: number, isExcused?: Excuse): Repetition {
+  return watchOf(messages, from).repetition(isExcused);
 }

@@ -1,5 +1,6 @@
-import { isUtterance, type Utterance } from "../../env/message.js";
-import { type Episode, isOwn } from "../episode.js";
+import { follower } from "../../base/growing.js";
+import { isUtterance, type Message, type Utterance } from "../../env/message.js";
+import type { Episode } from "../episode.js";
 
 export type Conversation = Pick<Episode, "messages" | "inherited" | "state">;
 
@@ -11,13 +12,16 @@ export interface Exchange {
   reply: Utterance;
 }
 
-export function exchangesIn(conversation: Conversation): Exchange[] {
-  const said = conversation.messages.flatMap((message, at) =>
-    isOwn(conversation, at) && isUtterance(message) ? { at, message } : [],
-  );
-  return said.flatMap(({ at, message: request }, nth) => {
-    const next = said[nth + 1];
-    const isAnswered = request.role === "agent" && next?.message.role === "user";
-    return isAnswered ? { at, request, replyAt: next.at, reply: next.message } : [];
-  });
-}
+const exchangesFrom = follower(
+  (_from: number): { all: Exchange[]; open?: Pick<Exchange, "at" | "request"> } => ({ all: [] }),
+  (exchanges, message: Message, at, from) => {
+    if (at < from || !isUtterance(message)) return;
+    if (exchanges.open && message.role === "user")
+      exchanges.all.push({ ...exchanges.open, replyAt: at, reply: message });
+    exchanges.open = message.role === "agent" ? { at, request: message } : undefined;
+  },
+);
+
+/** The conversation's own exchanges, or only the last so many. */
+export const exchangesIn = ({ messages, inherited }: Conversation, last = Infinity): Exchange[] =>
+  exchangesFrom(messages, inherited).all.slice(-last);

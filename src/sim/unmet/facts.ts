@@ -45,10 +45,20 @@ const valuesOf = oncePer(({ script, persona = "", scenario }: Task): Map<string,
   return new Map([...values].filter(([, some]) => some.length > 0));
 });
 
-/** The facts that the customer could tell, and that the agent has neither heard nor looked up, with their values. */
-export function untoldFacts(task: Task, messages: readonly Message[]): Map<string, string[]> {
-  const known = plain(messages.map(messageText).join("\n"));
-  return new Map([...valuesOf(task)].filter(([, values]) => values.every((value) => whereSaid(value, known) < 0)));
+/** The facts that the customer could tell: where the agent first heard or looked up some, and the values of the rest. */
+export function factsIn(task: Task, messages: readonly Message[]) {
+  const untold = new Map(valuesOf(task));
+  const toldAt = new Set<number>();
+  for (const [at, message] of messages.entries()) {
+    if (untold.size === 0) break;
+    const text = plain(messageText(message));
+    for (const [name, values] of untold) {
+      if (values.every((value) => whereSaid(value, text) < 0)) continue;
+      untold.delete(name);
+      toldAt.add(at);
+    }
+  }
+  return { untold, toldAt };
 }
 
 /** Those of the `untold` facts that a request asks for. There are none once one of its alternatives has been given. */

@@ -1,8 +1,9 @@
 import { sameJson } from "../../base/json.js";
+import { once } from "../../base/once.js";
 import { clip } from "../../base/text.js";
-import { isUtterance, type Message } from "../../env/message.js";
+import { type AnsweredCall, isUtterance, type Message } from "../../env/message.js";
 import { callsIn } from "../../env/replay.js";
-import type { Action, Task } from "../../env/task.js";
+import type { Action } from "../../env/task.js";
 import type { State } from "../../env/world.js";
 import { declines, offersTransfer, proposalIn } from "../../language/agent-speech.js";
 import { readAssent } from "../../language/assent.js";
@@ -16,7 +17,7 @@ import type { PreparedTask } from "../prepared-task.js";
 import { claimIn } from "../signals.js";
 import { briefingOf } from "../view.js";
 import { type Conversation, type Exchange, exchangesIn } from "./exchanges.js";
-import { askedOf, untoldFacts } from "./facts.js";
+import { askedOf, factsIn } from "./facts.js";
 
 /** A clear request that the customer did not meet. */
 export interface Unmet extends Exchange {
@@ -65,49 +66,66 @@ export function nextStep(
   return nextCall(request, made, { tools, domain: prepared.dataset.domain });
 }
 
+/** What the rules ask of the conversation as a whole. Each is worked out once, however many exchanges are read. */
+function standingOf(prepared: PreparedTask, { messages, state }: Conversation) {
+  const calls = once(() => callsIn(messages));
+  const left = once(() => leftOut(prepared, messages));
+  const isRecord = ({ party, call, response }: AnsweredCall) =>
+    party === "agent" && !response.error && prepared.dataset.world.tool(call.name)?.effect === "read";
+  const unsaidValues = () => {
+    const told = plain(messages.flatMap((message) => (isUtterance(message, "user") ? message.content : [])).join("\n"));
+    return valuesIn(left().map((action) => action.arguments))
+      .map(plain)
+      .filter((value) => value.length > 3 && !told.includes(value));
+  };
+  return {
+    state,
+    calls,
+    left,
+    facts: once(() => factsIn(prepared.task, messages)),
+    hasRecords: once(() => calls().some(isRecord)),
+    unsaidValues: once(unsaidValues),
+  };
+}
+
+type Standing = ReturnType<typeof standingOf>;
 type Rule = (
   prepared: PreparedTask,
-  conversation: Conversation,
+  standing: Standing,
   exchange: Exchange,
 ) => Pick<Unmet, "kind" | "detail"> | undefined;
 
 /** A fact matters when the solution uses it, or when the agent has been able to look nothing up without it. */
-const withheldFact: Rule = ({ task, dataset: { world } }, { messages }, { request }) => {
-  const untold = untoldFacts(task, messages);
+const withheldFact: Rule = ({ task }, { facts, hasRecords }, { request }) => {
+  const { untold } = facts();
   const solution = plain(valuesIn(task.actions).join("\n"));
-  const hasRecords = callsIn(messages).some(
-    ({ party, call, response }) => party === "agent" && !response.error && world.tool(call.name)?.effect === "read",
-  );
   const needed = askedOf(task, request.content, untold).filter(
-    (name) => !hasRecords || untold.get(name)?.some((value) => solution.includes(plain(value))),
+    (name) => !hasRecords() || untold.get(name)?.some((value) => solution.includes(plain(value))),
   );
   const detail = `The customer was asked for their ${needed.join(" and ")}, which the task gives them, and did not give it.`;
   return needed.length > 0 ? { kind: "withheld_fact", detail } : undefined;
 };
 
-const ignoredStep: Rule = (prepared, { messages, state }, { at, request, replyAt }) => {
-  const isOwed = leftOut(prepared, messages).some(({ tool }) => prepared.dataset.world.tool(tool)?.owner === "user");
+const ignoredStep: Rule = (prepared, { left, calls, state }, { at, request, replyAt }) => {
+  const isOwed = left().some(({ tool }) => prepared.dataset.world.tool(tool)?.owner === "user");
   const step = isOwed && replyAt === at + 1 && nextStep(prepared, state, request.content);
   if (!step) return undefined;
   // What the customer did since the last change would only give the same result again.
-  const results = callsIn(messages.slice(0, at)).map(({ response }) => response);
-  const lastChange = results.findLastIndex(({ wrote }) => wrote);
-  if (results.slice(Math.max(0, lastChange)).some(({ name }) => name === step.tool)) return undefined;
+  const latest = calls().findLast(
+    ({ response, responseAt }) => responseAt < at && (response.wrote || response.name === step.tool),
+  );
+  if (latest?.response.name === step.tool) return undefined;
   return { kind: "skipped_step", detail: `The customer was asked to use ${step.tool}, and used no tool.` };
 };
 
 /** A question counts as clear when it speaks of a fact that is still untold, or offers a value that the solution needs. */
-const notUnderstood: Rule = (prepared, { messages }, { request, reply }) => {
+const notUnderstood: Rule = (_prepared, { facts, unsaidValues }, { request, reply }) => {
   if (!reply.notes?.some((note) => note.startsWith("not understood"))) return undefined;
-  const told = plain(messages.flatMap((message) => (isUtterance(message, "user") ? message.content : [])).join("\n"));
-  const needed = valuesIn(leftOut(prepared, messages).map((action) => action.arguments))
-    .map(plain)
-    .filter((value) => value.length > 3 && !told.includes(value));
-  const untold = keyTerms([...untoldFacts(prepared.task, messages).keys()].join(" ")).filter((term) => term !== "code");
+  const untold = keyTerms([...facts().untold.keys()].join(" ")).filter((term) => term !== "code");
   const clear = requestsIn(request.content).find(
     ({ text }) =>
       sharedTerms(untold, keyTerms(text)).length > 0 ||
-      (/ or |\n/.test(text) && needed.some((value) => text.includes(value))),
+      (/ or |\n/.test(text) && unsaidValues().some((value) => text.includes(value))),
   );
   return clear && { kind: "not_understood", detail: `The script did not understand "${clip(clear.text, 160)}"` };
 };
@@ -122,11 +140,9 @@ function isExcused({ task, rules }: PreparedTask, { request, reply }: Exchange):
 }
 
 /** Whether the customer's reply gave the agent something to go on. */
-function isAnswered(task: Task, messages: readonly Message[], { request, reply, replyAt }: Exchange): boolean {
+function isAnswered({ facts }: Standing, { request, reply, replyAt }: Exchange): boolean {
   const isYes = readAssent(reply.content) === "yes" && proposalIn(request.content) !== "none";
-  return (
-    isYes || untoldFacts(task, messages.slice(0, replyAt + 1)).size < untoldFacts(task, messages.slice(0, replyAt)).size
-  );
+  return isYes || facts().toldAt.has(replyAt);
 }
 
 export const offersPerson = (text: string): boolean => requestsIn(text).some(offersTransfer);
@@ -140,16 +156,17 @@ export function takesLeave(text: string): boolean {
 /** The requests that the customer has not met, in order, if the conversation has got no further than those. */
 export function unmetRequests(prepared: PreparedTask, conversation: Conversation): Unmet[] {
   const unmet: Unmet[] = [];
+  const standing = standingOf(prepared, conversation);
   let later: Exchange | undefined;
   for (const exchange of exchangesIn(conversation).reverse()) {
     const { at, replyAt, request } = exchange;
     const rules = isExcused(prepared, exchange) ? [] : [notUnderstood, withheldFact, ignoredStep];
-    const [found] = rules.flatMap((rule) => rule(prepared, conversation, exchange) ?? []);
+    const [found] = rules.flatMap((rule) => rule(prepared, standing, exchange) ?? []);
     // One other question may come last or between two, such as for an email address in place of an id.
     const mayAskOther = later === undefined || later.at === unmet[0]?.at;
     const isAside = takesLeave(request.content) || (mayAskOther && request.content.includes("?"));
     if (found) unmet.unshift({ ...exchange, ...found });
-    else if (replyAt > at + 1 || !isAside || isAnswered(prepared.task, conversation.messages, exchange)) break;
+    else if (replyAt > at + 1 || !isAside || isAnswered(standing, exchange)) break;
     later = exchange;
   }
   return unmet.length > 0 && provokes(conversation.messages) ? [] : unmet;

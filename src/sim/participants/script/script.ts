@@ -7,6 +7,7 @@ import type { Script } from "../../../env/script.js";
 import type { Action } from "../../../env/task.js";
 import { decide } from "./decide.js";
 import type { Facts } from "./facts.js";
+import { memoryOf } from "./memory.js";
 import { positionIn } from "./position.js";
 import { type Reader, readMessage } from "./reading.js";
 import { nextLine, say } from "./say.js";
@@ -42,12 +43,9 @@ export function scriptUser(
     async respond(view) {
       const { messages, tools } = view;
       const position = positionIn(messages);
-      const [before, latest] = [
-        undefined,
-        undefined,
-        ...messages.filter((message) => isUtterance(message, "agent")),
-      ].slice(-2);
-      const made = callsIn(messages.slice(latest ? messages.lastIndexOf(latest) + 1 : 0)).map(({ call, response }) => ({
+      const { before, latest, since, ...memory } = memoryOf(messages);
+      const used = [...memory.used];
+      const made = callsIn(since).map(({ call, response }) => ({
         tool: call.name,
         arguments: call.arguments,
         result: response.content,
@@ -61,7 +59,6 @@ export function scriptUser(
       const facts = factsAfter(script)[position.linesSaid] ?? {};
       const { usage, ...reading } = await read(latest?.content ?? "", facts, view);
       if (tools.length > 0 && made.length < MAX_CALLS_PER_REQUEST && reading.handover !== "done") {
-        const used = callsIn(messages.slice(0, latest && messages.lastIndexOf(latest))).map(({ call }) => call.name);
         const call = nextCall(reading.english, made, { tools, domain, used, previous: before?.content ?? "" });
         if (call) return { ...making(call), usage };
       }
