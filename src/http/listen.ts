@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { finished, type Readable } from "node:stream";
 import { getRequestListener } from "@hono/node-server";
 import { codeOf, InputError, messageOf } from "../base/errors.js";
 
@@ -60,14 +61,18 @@ export async function listen(
   };
 }
 
-/** Waits for SIGINT or SIGTERM, and then closes the server. Call it before printing the URL, and await it after. */
-export async function untilStopped(server: Listening): Promise<void> {
+/**
+ * Waits for SIGINT, SIGTERM or the end of `lifeline`, and then closes the server. Call it before printing the URL, and
+ * await it after.
+ */
+export async function untilStopped(server: Listening, lifeline?: Readable): Promise<void> {
   await new Promise<void>((resolve) => {
     const stop = () => {
       process.off("SIGINT", stop).off("SIGTERM", stop);
       resolve();
     };
     process.on("SIGINT", stop).on("SIGTERM", stop);
+    if (lifeline) finished(lifeline.resume(), { writable: false }, stop);
   });
   await server.close();
 }

@@ -1,20 +1,46 @@
-// The only two ways out of an episode. Task ids, check names, evidence and error texts can all give a task away.
+// The only ways out of an episode. Task ids, check names, evidence and error texts can all give a task away.
 import type { Party } from "../env/message.js";
 import type { EpisodeRecord } from "../grade/verdict.js";
 import type { Episode } from "../sim/episode.js";
-import { openAiPrompt } from "../sim/openai-shape.js";
+import { openAiMessages, openAiPrompt } from "../sim/openai-shape.js";
 import type { PreparedTask } from "../sim/prepared-task.js";
-import { viewOf } from "../sim/view.js";
+import { briefingOf, viewOf, visibleTo } from "../sim/view.js";
 import { isGraded } from "../summary/summary.js";
-import { type EpisodeState, observationSchema } from "./shapes.js";
+import { type EpisodeState, type EpisodeUpdate, observationSchema } from "./shapes.js";
 
 type Outcome = Omit<EpisodeState, "id" | "domain" | "taskIndex" | "step" | "observation">;
 
+const NOBODY_WAITS = AbortSignal.abort();
+
+function promptOf(prepared: PreparedTask, episode: Episode, seat: Party) {
+  const view = viewOf(prepared, episode, seat, NOBODY_WAITS);
+  return openAiPrompt(seat, { ...view, messages: prepared.mode.written(view.messages) });
+}
+
 export function observationOf(prepared: PreparedTask, episode: Episode, seat: Party): EpisodeState["observation"] {
-  const view = viewOf(prepared, episode, seat, AbortSignal.abort());
-  const messages = prepared.mode.written(view.messages);
+  const { messages, tools } = promptOf(prepared, episode, seat);
   // The tools' schemas are shared by every episode, and callers do adjust them for their providers.
-  return observationSchema.parse(openAiPrompt(seat, { ...view, messages, tools: structuredClone(view.tools) }));
+  return observationSchema.parse({ messages, tools: structuredClone(tools) });
+}
+
+/** An episode as the caller last saw it, and the number of messages in that observation. */
+export interface Seen {
+  episode: Episode;
+  length: number;
+}
+
+/** What the observation has gained, at a cost that does not grow with the episode. */
+export function addedSince(
+  seen: Seen | undefined,
+  prepared: PreparedTask,
+  episode: Episode,
+  seat: Party,
+): EpisodeUpdate["added"] {
+  const briefing = ({ state }: Episode) => briefingOf(prepared, seat, state);
+  // The system prompt can change with the tools.
+  if (!seen || briefing(seen.episode) !== briefing(episode)) return { from: 0, ...promptOf(prepared, episode, seat) };
+  const visible = visibleTo(seat, episode.messages.slice(seen.episode.messages.length));
+  return { from: seen.length, messages: openAiMessages(seat, prepared.mode.written(visible)) };
 }
 
 function detailOf({ status, stop }: EpisodeRecord, seat: Party): string | null {

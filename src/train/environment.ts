@@ -41,6 +41,11 @@ export interface Environment {
   close(): Promise<void>;
 }
 
+/** An environment as the server sees it. */
+export interface ServedEnvironment extends Environment {
+  reset(choice?: TaskChoice): Promise<ServedEpisode>;
+}
+
 /** Holds the caller's seat in the settings. The conversation is given that seat empty. */
 const CALLER: Participant = {
   respond() {
@@ -96,7 +101,7 @@ export async function openEnvironment(
   { seat: wanted = "agent", ...options }: Options & Pick<EnvironmentOptions, "seat">,
   destination: Destination | undefined,
   controls: RunControls,
-): Promise<Environment> {
+): Promise<ServedEnvironment> {
   const seat = parseWith(z.enum(["agent", "user"]), wanted, { field: "seat" });
   const run = await prepareAround(seat, options, controls);
   const { name, tasks } = run.dataset;

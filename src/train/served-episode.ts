@@ -1,7 +1,6 @@
 import { InputError, Interruption } from "../base/errors.js";
 import { otherParty, type Party } from "../env/message.js";
 import type { Participant } from "../env/participant.js";
-import type { EpisodeRecord } from "../grade/verdict.js";
 import { openEpisode, recordOf } from "../run/play.js";
 import type { PreparedRun } from "../run/prepare.js";
 import { converse } from "../sim/converse.js";
@@ -9,7 +8,8 @@ import { type Episode, episodeId } from "../sim/episode.js";
 import type { PreparedTask } from "../sim/prepared-task.js";
 import { withAction } from "./action.js";
 import type { Collection } from "./collection.js";
-import { observationOf, outcomeOf } from "./disclosure.js";
+import type { Seen } from "./disclosure.js";
+import { type Moment, momentOf, type Sitting } from "./moment.js";
 import type { EpisodeAction, EpisodeState } from "./shapes.js";
 
 /** An episode that the caller plays one action at a time. */
@@ -26,6 +26,9 @@ export interface EnvironmentEpisode {
 /** The episode cannot do that in its present state. */
 export class EpisodeConflict extends InputError {}
 
+// Made once, since every episode is closed and few are used afterwards.
+const CLOSED = new EpisodeConflict({ problem: "the episode is closed", fix: "Start another with a reset." });
+
 /** What the episodes of one environment share. */
 export interface EnvironmentContext {
   run: PreparedRun;
@@ -37,34 +40,27 @@ export interface EnvironmentContext {
 }
 
 export class ServedEpisode implements EnvironmentEpisode {
-  // The episode's own id spells out its task's, so the caller gets another. `#` keeps the task from being logged.
-  readonly #id = crypto.randomUUID();
+  // `#` keeps the task from being logged.
   readonly #startedAt = new Date().toISOString();
   readonly #closing = new AbortController();
   readonly #context: EnvironmentContext;
-  readonly #prepared: PreparedTask;
-  readonly #taskIndex: number;
+  readonly #sitting: Sitting;
   readonly #letGo: (() => void) | undefined;
   #episode: Episode;
-  #record: EpisodeRecord | undefined;
-  #actions = 0;
+  #moment: Moment | undefined;
   #busy = false;
 
   private constructor(context: EnvironmentContext, prepared: PreparedTask, taskIndex: number, episode: Episode) {
     this.#context = context;
-    this.#prepared = prepared;
-    this.#taskIndex = taskIndex;
+    // The episode's own id spells out its task's, so the caller gets another.
+    this.#sitting = { id: crypto.randomUUID(), seat: context.seat, prepared, taskIndex };
     this.#episode = episode;
     this.#letGo = prepared.dataset.world.sessions?.hold(() => this.#episode.state);
     context.live.add(this);
   }
 
   /** Plays up to the caller's first turn. */
-  static async open(
-    context: EnvironmentContext,
-    prepared: PreparedTask,
-    taskIndex: number,
-  ): Promise<EnvironmentEpisode> {
+  static async open(context: EnvironmentContext, prepared: PreparedTask, taskIndex: number): Promise<ServedEpisode> {
     const start = await openEpisode(context.run.settings, prepared, context.nextAttempt(prepared.task.id));
     const served = new ServedEpisode(context, prepared, taskIndex, start);
     try {
@@ -76,59 +72,67 @@ export class ServedEpisode implements EnvironmentEpisode {
     }
   }
 
+  get moment(): Moment {
+    this.#moment ??= momentOf(this.#sitting, 0, this.#episode);
+    return this.#moment;
+  }
+
   get state(): EpisodeState {
-    return {
-      id: this.#id,
-      domain: this.#prepared.dataset.name,
-      taskIndex: this.#taskIndex,
-      step: this.#actions,
-      observation: observationOf(this.#prepared, this.#episode, this.#context.seat),
-      ...outcomeOf(this.#record, this.#context.seat),
-    };
+    return this.moment.state();
   }
 
   async step(action: EpisodeAction): Promise<EpisodeState> {
-    this.#requireTurn();
-    await this.#playFrom(() => withAction(this.#prepared, this.#episode, action), this.#actions + 1);
-    return this.state;
+    return (await this.advance(action)).state();
   }
 
-  fork(): EnvironmentEpisode {
+  /** `step`, without the cost of the whole observation. */
+  async advance(action: EpisodeAction): Promise<Moment> {
     this.#requireTurn();
+    const { step, added } = this.moment.update;
+    const seen = { episode: this.#episode, length: added.from + added.messages.length };
+    await this.#playFrom(() => withAction(this.#sitting.prepared, this.#episode, action), step + 1, seen);
+    return this.moment;
+  }
+
+  fork(): ServedEpisode {
+    this.#requireTurn();
+    const { id, seat, prepared, taskIndex } = this.#sitting;
     if (this.#counterpart?.keepsMemory) {
       throw new EpisodeConflict({
-        problem: `the ${otherParty(this.#context.seat)} keeps a memory of its own, which cannot be forked`,
+        problem: `the ${otherParty(seat)} keeps a memory of its own, which cannot be forked`,
         fix: "Reset with the same taskIndex instead.",
       });
     }
     const { taskId, messages } = this.#episode;
     const trial = this.#context.nextAttempt(taskId);
-    const forkedFrom = { episode: this.#id, at: messages.length - 1 };
+    const forkedFrom = { episode: id, at: messages.length - 1 };
     const copy = { ...this.#episode, id: episodeId(taskId, trial), trial, forkedFrom };
-    const fork = new ServedEpisode(this.#context, this.#prepared, this.#taskIndex, copy);
-    fork.#actions = this.#actions;
+    const fork = new ServedEpisode(this.#context, prepared, taskIndex, copy);
+    fork.#moment = momentOf(fork.#sitting, this.moment.update.step, copy);
     return fork;
   }
 
   async close(): Promise<void> {
-    this.#closing.abort(new EpisodeConflict({ problem: "the episode is closed", fix: "Start another with a reset." }));
+    this.#closing.abort(CLOSED);
     this.#letGo?.();
     if (this.#context.live.delete(this)) await this.#counterpart?.end?.(this.#episode.id);
   }
 
   get #counterpart(): Participant | undefined {
-    return this.#context.run.participants(this.#prepared)[otherParty(this.#context.seat)];
+    return this.#context.run.participants(this.#sitting.prepared)[otherParty(this.#sitting.seat)];
   }
 
   #requireTurn(): void {
-    if (this.#record) throw new EpisodeConflict({ problem: "the episode is over", fix: "Start another with a reset." });
+    if (this.moment.update.status !== "live")
+      throw new EpisodeConflict({ problem: "the episode is over", fix: "Start another with a reset." });
     this.#closing.signal.throwIfAborted();
     if (this.#busy) throw new EpisodeConflict({ problem: "a step is under way", fix: "Wait for its answer." });
   }
 
   /** Nothing is kept until all has gone well, saving included, so a step that throws can be taken again. */
-  async #playFrom(begin: () => Promise<Episode>, actions: number): Promise<void> {
-    const { run, seat, collection } = this.#context;
+  async #playFrom(begin: () => Promise<Episode>, actions: number, seen?: Seen): Promise<void> {
+    const { run, collection } = this.#context;
+    const { id, seat, prepared } = this.#sitting;
     const { signal } = this.#closing;
     const participants = { [otherParty(seat)]: this.#counterpart };
     this.#busy = true;
@@ -136,12 +140,13 @@ export class ServedEpisode implements EnvironmentEpisode {
     try {
       start = await begin();
       const options = { controller: run.controller, signal };
-      const episode = start.stop ? start : await converse(this.#prepared, start, participants, options);
+      const episode = start.stop ? start : await converse(prepared, start, participants, options);
       const { stop } = episode;
-      const record = stop && (await recordOf(run, this.#prepared, { ...episode, stop }, this.#startedAt, signal));
+      const record = stop && (await recordOf(run, prepared, { ...episode, stop }, this.#startedAt, signal));
       signal.throwIfAborted();
-      if (record) collection?.save({ ...record, id: this.#id });
-      [this.#episode, this.#record, this.#actions] = [episode, record, actions];
+      const moment = momentOf(this.#sitting, actions, episode, record, seen);
+      if (record) collection?.save({ ...record, id });
+      [this.#episode, this.#moment] = [episode, moment];
     } catch (error) {
       // A wrong model name or an unwritable file is no fault of the action.
       const isSetUp = start && error instanceof InputError && !(error instanceof EpisodeConflict);
@@ -149,6 +154,6 @@ export class ServedEpisode implements EnvironmentEpisode {
     } finally {
       this.#busy = false;
     }
-    if (this.#record) await this.close();
+    if (this.#episode.stop) await this.close();
   }
 }

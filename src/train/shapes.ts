@@ -120,3 +120,20 @@ export const episodeStateSchema = z.object({
 
 /** All that the caller may know of an episode. */
 export type EpisodeState = z.output<typeof episodeStateSchema>;
+
+export const episodeUpdateSchema = episodeStateSchema.omit({ observation: true }).extend({
+  added: z
+    .object({
+      from: z.int().describe("Keep this many of the messages that you have, and append `messages` to them."),
+      messages: z.array(messageSchema),
+      tools: z.array(toolSchema).optional().describe("Replaces the tools. It is left out while they stay the same."),
+    })
+    .describe(
+      "What a step added to the observation, your own message first. A reset, a fork and a change of tools give all of it.",
+    ),
+});
+
+/** The state, for a caller that still has the observation which its action answered. It is only for sending. */
+export type EpisodeUpdate = Omit<EpisodeState, "observation"> & {
+  added: { from: number; messages: object[]; tools?: object[] };
+};

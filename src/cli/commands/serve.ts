@@ -20,6 +20,7 @@ export default defineCommand({
         describe: "The run file for finished episodes. The default is under results/",
       },
       save: { type: "boolean", describe: "--no-save keeps no run file" },
+      "watch-stdin": { type: "boolean", describe: "Stop when standard input closes, as when the parent process dies" },
     }),
     ...without(runFlags, "num-trials", "max-concurrency", "max-run-cost", "preflight", "save-to"),
     domain: {
@@ -54,10 +55,11 @@ export default defineCommand({
       (message) => (waiting ? waiting.push(message) : warn(message)),
     );
     const server = await listen(app, flags);
-    const stopped = untilStopped(server);
+    const stopped = untilStopped(server, flags.watchStdin ? process.stdin : undefined);
     const { url } = server;
     process.stdout.write(`${flags.json ? JSON.stringify({ url }) : `Serving at ${url}`}\n`);
-    warn([`The routes are described at ${url}/openapi.json. Stop with Ctrl-C.`, ...waiting].join("\n"));
+    if (!flags.watchStdin) warn(`The routes are described at ${url}/openapi.json. Stop with Ctrl-C.`);
+    for (const message of waiting) warn(message);
     waiting = undefined;
     await stopped;
     for (const run of await app.close()) warn(`Read the finished episodes with: tausim report ${shellWord(run)}`);

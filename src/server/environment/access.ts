@@ -1,4 +1,5 @@
-import type { MiddlewareHandler } from "hono";
+import type { Context, MiddlewareHandler } from "hono";
+import { bodyLimit } from "hono/body-limit";
 import { InputError } from "../../base/errors.js";
 import { bearerOnly, isLoopback, localOnly } from "../../http/guard.js";
 
@@ -23,4 +24,19 @@ export function guardsFor(host: string, token: string | undefined): MiddlewareHa
     problem: `other machines could reach "${host}", so a token is required`,
     fix: `Set ${TOKEN_VARIABLE} to a long random value, or leave --host out.`,
   });
+}
+
+/**
+ * `bodyLimit` opens the body as a stream even when its length is declared. That is slow, and a refused body is then
+ * never read to its end, which stalls the next request on the connection.
+ */
+export function sizeLimit(maxSize: number): MiddlewareHandler {
+  const error = `The body is larger than ${maxSize} bytes. Send less, or raise --max-body-bytes.`;
+  const onError = (context: Context) => context.json({ error }, 413);
+  const counting = bodyLimit({ maxSize, onError });
+  return async (context, next) => {
+    const declared = context.req.header("content-length");
+    if (declared === undefined) return counting(context, next);
+    return Number(declared) > maxSize ? onError(context) : next();
+  };
 }

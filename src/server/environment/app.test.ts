@@ -24,7 +24,22 @@ async function serve(server: ServerOptions = {}, options: CatalogueOptions = {})
   }
   const reset = (headers?: Record<string, string>) => send("POST /episodes", {}, headers);
   const step = (id: string, at: number, action: unknown) => send(`POST /episodes/${id}/step`, { step: at, action });
-  return { app, send, reset, step, log, answers };
+  /** The results as they arrive. */
+  async function* stream(...items: unknown[]) {
+    const { body } = await app.fetch(
+      new Request("http://127.0.0.1/batch", { method: "POST", body: JSON.stringify({ items }) }),
+    );
+    for await (const chunk of body!.pipeThrough(new TextDecoderStream())) {
+      answers.push(chunk);
+      for (const line of chunk.trimEnd().split("\n")) yield JSON.parse(line);
+    }
+  }
+  async function batch(...items: unknown[]) {
+    const results = [];
+    for await (const result of stream(...items)) results[result.index] = result;
+    return results;
+  }
+  return { app, send, reset, step, stream, batch, log, answers };
 }
 
 /** A customer whose second reply waits until it is released. */
@@ -76,6 +91,78 @@ describe("a retry", () => {
     const fork = (key: string) => send(`POST /episodes/${id}/fork`, undefined, { "Idempotency-Key": key });
     const [one, two] = [await fork("b"), await fork("b")];
     expect([one.id === id, one.id === two.id, (await fork("a")).code]).toEqual([false, true, 409]);
+  });
+});
+
+describe("a batch", () => {
+  it("refuses each bad item alone", async () => {
+    const { reset, batch } = await serve({ maxEpisodes: 3 });
+    const [one, two] = [await reset(), await reset()];
+    const results = await batch(
+      { op: "step", id: one.id, step: 0, action: place },
+      null,
+      { op: "stepp" },
+      { op: "step", id: "gone", step: 0, action: "Hello." },
+      { op: "step", id: two.id, step: 0, action: JSON.parse(`${"[".repeat(200)}${"]".repeat(200)}`) },
+      { op: "step", id: one.id, step: 0, action: "Another action." },
+      { op: "reset" },
+      { op: "reset" },
+      { op: "close", id: two.id },
+      { op: "fork", id: two.id },
+      { op: "reset", taskIndex: 9 },
+    );
+    expect(results.map(({ status }) => status)).toEqual([200, 400, 400, 404, 400, 409, 200, 429, 204, 404, 400]);
+    expect(results.filter(({ error }) => error)).toHaveLength(8);
+    expect(results[0].episode.added.messages.at(-1).content).toBe("N1");
+    expect(await batch()).toEqual([]);
+  });
+
+  it.each([
+    ["dialogue", {}, ["Which order?", calling("cancel", { id: "A" }), "Done."]],
+    ["solo", { mode: "solo", user: undefined }, [calling("cancel", { id: "A" }), calling("done", {})]],
+    ["an empty action", {}, [place, ""]],
+  ] as const)("carries only what is new, which adds up to the whole state: %s", async (_, options, actions) => {
+    const { batch, send } = await serve({}, { domains: [shop({ ...CANCEL_A, ticket: "Cancel A." })], ...options });
+    const [{ episode }] = await batch({ op: "reset" });
+    const { messages, tools } = episode.added;
+    for (const [step, action] of actions.entries()) {
+      const [result] = await batch({ op: "step", id: episode.id, step, action });
+      const { added, ...rest } = result.episode;
+      expect(added).toEqual({ from: messages.length, messages: expect.any(Array) });
+      messages.push(...added.messages);
+      expect(await send(`GET /episodes/${episode.id}`)).toEqual({
+        code: 200,
+        ...rest,
+        observation: { messages, tools },
+      });
+    }
+  });
+
+  it("does not keep ready results behind a slow customer, and survives a reader that leaves", async () => {
+    const { user, replies } = slowCustomer();
+    const { reset, stream, step } = await serve({}, { user });
+    const [slow, quick] = [await reset(), await reset()];
+    const results = stream(
+      { op: "step", id: slow.id, step: 0, action: "Which order?" },
+      { op: "step", id: quick.id, step: 0, action: place },
+    );
+    expect((await results.next()).value).toMatchObject({ index: 1, status: 200 });
+    await results.return();
+    replies[0]!("A.");
+    expect([(await step(slow.id, 0, "Which order?")).step, replies.length]).toEqual([1, 1]);
+  });
+
+  it("can be sent again", async () => {
+    const { reset, batch } = await serve();
+    const [{ id }, other] = [await reset(), await reset()];
+    const items = [
+      { op: "reset", key: "a" },
+      { op: "fork", id: other.id, key: "b" },
+      { op: "step", id, step: 0, action: place },
+    ];
+    const first = await batch(...items);
+    expect(first.map(({ status }) => status)).toEqual([200, 200, 200]);
+    expect(await batch(...items)).toEqual(first);
   });
 });
 
@@ -154,13 +241,17 @@ it("gives nothing of a task away, in observations, listings or errors", async ()
       return customer.respond(view);
     },
   };
-  const { send, reset, step, answers, log } = await serve({}, { domains: [shop(task)], user });
+  const { send, reset, step, batch, answers, log } = await serve({}, { domains: [shop(task)], user });
   const after = async (action: string) => step((await reset()).id, 0, action);
   expect(await after("Done.")).toMatchObject({ status: "failed", failedChecks: ["state", "output"] });
   expect(await after("Lose it.")).toMatchObject({ status: "lost", reward: null });
   expect(await after("Stop it.")).toMatchObject({ code: 503 });
   expect(await send("POST /episodes", { taskId: "SECRET-i" })).toMatchObject({ code: 400 });
   expect(await send("GET /domains")).toEqual({ code: 200, seat: "agent", domains: [{ name: "shop", taskCount: 1 }] });
+  for (const action of ["Done.", ...failures.keys()]) {
+    const [{ episode }] = await batch({ op: "reset" });
+    await batch({ op: "step", id: episode.id, step: 0, action });
+  }
   await send("GET /openapi.json");
   expect(answers.join("\n")).not.toContain("SECRET");
   expect(log.join("\n")).toContain("SECRET set-up");
@@ -173,6 +264,7 @@ it.each([
   ["POST /episodes", { task_index: 0 }, 400, "taskIndex"],
   ["POST /episodes/x/step", { action: "Hello." }, 400, "step: missing"],
   ["POST /episodes/x/step", { step: 0, action: "Hello." }, 404, "no such episode"],
+  ["POST /batch", {}, 400, "items: missing"],
   ["PUT /episodes", {}, 405, "takes POST"],
   ["POST /reset", {}, 404, "/openapi.json"],
 ])("explains a bad request (%#)", async (route, body, code, words) => {
@@ -189,6 +281,7 @@ it("describes exactly the methods that each path takes", async () => {
     "/episodes/{id}",
     "/episodes/{id}/step",
     "/episodes/{id}/fork",
+    "/batch",
   ]);
   for (const path of Object.keys(paths)) {
     const { headers } = await app.fetch(new Request(`http://127.0.0.1${path}`, { method: "PUT" }));

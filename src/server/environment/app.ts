@@ -1,20 +1,32 @@
 import { type Context, Hono, type MiddlewareHandler } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { methodNotAllowed } from "hono/method-not-allowed";
 import { describeRoute } from "hono-openapi";
 import { z } from "zod";
 import { InputError, Interruption, messageOf } from "../../base/errors.js";
-import { isJsonObject, tryParseJson } from "../../base/json.js";
+import { isJsonObject, type JsonObject, tryParseJson } from "../../base/json.js";
 import { isTooDeep, MAX_NESTING } from "../../input/nesting.js";
 import { parseWith } from "../../input/parse.js";
 import type { Warn } from "../../run/plan.js";
+import type { Moment } from "../../train/moment.js";
 import { EpisodeConflict } from "../../train/served-episode.js";
-import { guardsFor } from "./access.js";
+import { guardsFor, sizeLimit } from "./access.js";
 import { type CatalogueOptions, openCatalogue } from "./catalogue.js";
 import { Episodes } from "./episodes.js";
+import { JSON_LINES, jsonLines } from "./json-lines.js";
 import { json, openApiDocument, operation } from "./openapi.js";
-import { domainsSchema, forkSchema, IDEMPOTENCY_HEADER, resetSchemaFor, stepSchema } from "./requests.js";
+import {
+  batchOf,
+  domainsSchema,
+  forkSchema,
+  IDEMPOTENCY_HEADER,
+  type Item,
+  itemSchemaFor,
+  KEY_DESCRIPTION,
+  resetSchemaFor,
+  resultSchema,
+  stepSchema,
+} from "./requests.js";
 
 const serverSchema = z.object({
   host: z.string().default("127.0.0.1"),
@@ -33,35 +45,48 @@ export interface EnvironmentApp {
   close(): Promise<string[]>;
 }
 
-async function bodyOf<Schema extends z.ZodType>({ req }: Context, schema: Schema): Promise<z.output<Schema>> {
+async function bodyOf({ req }: Context): Promise<JsonObject> {
   const body = tryParseJson((await req.text()).trim() || "{}");
   if (!isJsonObject(body))
     throw new InputError({ problem: "the body is not a JSON object", fix: "/openapi.json has an example." });
-  if (isTooDeep(body))
-    throw new InputError({ problem: `the body is nested more than ${MAX_NESTING} levels deep`, fix: "Flatten it." });
-  return parseWith(schema, body, {});
+  return body;
+}
+
+function checked<Schema extends z.ZodType>(schema: Schema, request: unknown): z.output<Schema> {
+  if (isTooDeep(request))
+    throw new InputError({ problem: `the request is nested more than ${MAX_NESTING} levels deep`, fix: "Flatten it." });
+  return parseWith(schema, request, {});
 }
 
 /** Describes a route's body and checks it, with one schema. */
 function takes<Schema extends z.ZodType>(name: string, schema: Schema, example: z.input<Schema> & object) {
   const check: MiddlewareHandler<{ Variables: { body: z.output<Schema> } }> = async (context, next) => {
-    context.set("body", await bodyOf(context, schema));
+    context.set("body", checked(schema, await bodyOf(context)));
     await next();
   };
   const required = !schema.safeParse({}).success;
   return [describeRoute({ requestBody: { required, content: json(name, schema, example) } }), check] as const;
 }
 
-function refusalFor(error: Error): HTTPException | undefined {
-  if (error instanceof HTTPException) return error;
-  if (!(error instanceof InputError)) return undefined;
-  return new HTTPException(error instanceof EpisodeConflict ? 409 : 400, { message: error.message });
+function refusalFor(error: unknown, log: (error: unknown) => void) {
+  if (error instanceof HTTPException) return { status: error.status, error: error.message };
+  if (error instanceof InputError)
+    return { status: error instanceof EpisodeConflict ? 409 : 400, error: error.message } as const;
+  // The cause may quote the task, so only the server's own output shows it.
+  log(error);
+  const what = error instanceof Interruption ? "A model or the run file is out of order" : "The server failed";
+  const status = error instanceof Interruption ? 503 : 500;
+  return { status, error: `${what}. The output of tausim serve has the cause.` } as const;
 }
+
+const whole = async (moment: Promise<Moment>) => Response.json((await moment).state());
+
+const ANY_BATCH = batchOf(z.unknown());
 
 const KEY = {
   name: IDEMPOTENCY_HEADER,
   in: "header",
-  description: "A unique text, such as a UUID. A retry that carries it gets the first answer, not a second episode.",
+  description: KEY_DESCRIPTION,
   schema: { type: "string" },
 } as const;
 
@@ -86,11 +111,32 @@ export async function environmentApp(
     domains: [...environments.values()].map(({ domain, taskCount }) => ({ name: domain, taskCount })),
   };
   const keyOf = ({ req }: Context) => req.header(IDEMPOTENCY_HEADER) || undefined;
-  const tooLarge = `The body is larger than ${maxBodyBytes} bytes. Send less, or raise --max-body-bytes.`;
+  const itemSchema = itemSchemaFor(names);
+
+  function play(item: Exclude<Item, { op: "close" }>): Promise<Moment> {
+    if (item.op === "step") return episodes.step(item.id, item.step, item.action);
+    if (item.op === "fork") return episodes.start(item.key, { fork: item.id }, () => episodes.find(item.id).fork());
+    const { op: _, key, domain, ...choice } = item;
+    const environment = environments.get(domain);
+    if (!environment) throw new HTTPException(404, { message: `${domain} is not served.` });
+    return episodes.start(key, { domain, ...choice }, () => environment.reset(choice));
+  }
+
+  /** An item is checked here and not with its batch, so that a bad one is refused alone. */
+  async function resultOf(given: unknown, index: number): Promise<object> {
+    try {
+      const item = checked(itemSchema, given);
+      if (item.op !== "close") return { index, status: 200, episode: (await play(item)).update };
+      await episodes.close(item.id);
+      return { index, status: 204 };
+    } catch (error) {
+      return { index, ...refusalFor(error, log) };
+    }
+  }
 
   const app = new Hono();
   app
-    .use(...guards, bodyLimit({ maxSize: maxBodyBytes, onError: (context) => context.json({ error: tooLarge }, 413) }))
+    .use(...guards, sizeLimit(maxBodyBytes))
     .use(methodNotAllowed({ app, onMethodNotAllowed: wrongMethod }))
     .get("/openapi.json", openApiDocument(app))
     .get(
@@ -109,13 +155,7 @@ export async function environmentApp(
         refusals: [400, 409, 413, 429, 503],
       }),
       ...takes("Reset", resetSchemaFor(names), { domain: names[0], seed: 1 }),
-      async (context) => {
-        const asked = context.var.body;
-        const { domain, ...choice } = asked;
-        const environment = environments.get(domain);
-        if (!environment) return context.notFound();
-        return Response.json(await episodes.start(keyOf(context), asked, () => environment.reset(choice)));
-      },
+      (context) => whole(play({ op: "reset", key: keyOf(context), ...context.var.body })),
     )
     .get("/episodes/:id", operation("getEpisode", { summary: "Read an episode", refusals: [404] }), (context) =>
       Response.json(episodes.find(context.req.param("id")).state),
@@ -128,10 +168,7 @@ export async function environmentApp(
         refusals: [400, 404, 409, 413, 503],
       }),
       ...takes("Step", stepSchema, { step: 0, action: "What is your name?" }),
-      async (context) => {
-        const { step, action } = context.var.body;
-        return Response.json(await episodes.step(context.req.param("id"), step, action));
-      },
+      (context) => whole(play({ op: "step", id: context.req.param("id"), ...context.var.body })),
     )
     .post(
       "/episodes/:id/fork",
@@ -142,9 +179,8 @@ export async function environmentApp(
         refusals: [400, 404, 409, 413, 429],
       }),
       async (context) => {
-        await bodyOf(context, forkSchema);
-        const id = context.req.param("id");
-        return Response.json(await episodes.start(keyOf(context), { fork: id }, () => episodes.find(id).fork()));
+        checked(forkSchema, await bodyOf(context));
+        return whole(play({ op: "fork", id: context.req.param("id"), key: keyOf(context) }));
       },
     )
     .delete(
@@ -159,15 +195,31 @@ export async function environmentApp(
         return context.body(null, 204);
       },
     )
+    .post(
+      "/batch",
+      operation("batch", {
+        summary: "Reset, step, fork and close many episodes",
+        description:
+          "The items start in order and run side by side. Each gets its own result or error, and is as safe to send " +
+          "again as on its own route.",
+        requestBody: {
+          required: true,
+          content: json("Batch", batchOf(itemSchema), { items: [1, 2].map((seed) => ({ op: "reset", seed })) }),
+        },
+        responses: {
+          200: {
+            description: "One line of JSON for each item, sent as soon as it is ready, and so in any order.",
+            content: json("Result", resultSchema, undefined, JSON_LINES),
+          },
+        },
+        refusals: [400, 413],
+      }),
+      async (context) => jsonLines(parseWith(ANY_BATCH, await bodyOf(context), {}).items.map(resultOf)),
+    )
     .notFound((context) => context.json({ error: "There is no such route. /openapi.json lists them." }, 404))
-    .onError((error, context) => {
-      const refusal = refusalFor(error);
-      if (refusal) return context.json({ error: refusal.message }, refusal.status);
-      // The cause may quote the task, so only the server's own output shows it.
-      log(error);
-      const what = error instanceof Interruption ? "A model or the run file is out of order" : "The server failed";
-      const status = error instanceof Interruption ? 503 : 500;
-      return context.json({ error: `${what}. The output of tausim serve has the cause.` }, status);
+    .onError((thrown, context) => {
+      const { status, error } = refusalFor(thrown, log);
+      return context.json({ error }, status);
     });
 
   return {

@@ -4,7 +4,7 @@ import { BUNDLED } from "../../load/bundled.js";
 import type { Warn } from "../../run/plan.js";
 import type { Options } from "../../settings/options.js";
 import { type Destination, destinationFor, refuseUnusablePath } from "../../train/collection.js";
-import { type Environment, type EnvironmentOptions, openEnvironment } from "../../train/environment.js";
+import { type EnvironmentOptions, openEnvironment, type ServedEnvironment } from "../../train/environment.js";
 
 export interface CatalogueOptions extends Omit<Options, "saveTo">, Pick<EnvironmentOptions, "seat" | "saveTo"> {
   /** The default is every bundled domain that the other options fit. */
@@ -30,10 +30,10 @@ function sharedDestination(saveTo: CatalogueOptions["saveTo"], warn: Warn): Dest
 }
 
 /** Loads all that a reset can choose from, by name. */
-export async function openCatalogue(options: CatalogueOptions, warn: Warn): Promise<Map<string, Environment>> {
+export async function openCatalogue(options: CatalogueOptions, warn: Warn): Promise<Map<string, ServedEnvironment>> {
   const { domains, saveTo, ...shared } = options;
   const destination = sharedDestination(saveTo, warn);
-  const environments = new Map<string, Environment>();
+  const environments = new Map<string, ServedEnvironment>();
   const refusals: InputError[] = [];
   for (const domain of new Set(domains ?? Object.keys(BUNDLED).filter((name) => !BUNDLED[name]?.isHard))) {
     try {

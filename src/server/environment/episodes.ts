@@ -1,7 +1,8 @@
 import { HTTPException } from "hono/http-exception";
-import { canonicalJson, fingerprint } from "../../base/json.js";
-import type { EnvironmentEpisode } from "../../train/served-episode.js";
-import type { EpisodeAction, EpisodeState } from "../../train/shapes.js";
+import { sameJson } from "../../base/json.js";
+import type { Moment } from "../../train/moment.js";
+import type { ServedEpisode } from "../../train/served-episode.js";
+import type { EpisodeAction, EpisodeUpdate } from "../../train/shapes.js";
 import { IDEMPOTENCY_HEADER } from "./requests.js";
 
 export interface EpisodeLimits {
@@ -11,24 +12,23 @@ export interface EpisodeLimits {
 
 /** A request and its answer, which a retry gets again even while the first is in flight. */
 interface Answered {
-  request: string;
-  answer: Promise<EpisodeState>;
+  request: unknown;
+  answer: Promise<Moment>;
 }
 
 interface Entry {
-  episode: EnvironmentEpisode;
+  episode: ServedEpisode;
   /** The idempotency key that it was made with. */
   key: string | undefined;
   expiry: NodeJS.Timeout;
   step: number;
   stepping: boolean;
-  lastStep?: Answered;
+  lastStep?: Answered & { step: number };
 }
 
 /** Finished episodes stay for retries without counting as live. At least this many do, unless they expire. */
 const FINISHED_KEPT = 1000;
 
-const digest = (request: unknown): string => fingerprint(canonicalJson(request));
 const conflict = (message: string) => new HTTPException(409, { message });
 
 /** The episodes that clients hold: how many there may be, when they expire, and what a retry gets. */
@@ -46,13 +46,12 @@ export class Episodes {
   /** A reset or a fork. With a key, the same request makes one episode however often it comes. */
   start(
     key: string | undefined,
-    asked: unknown,
-    make: () => EnvironmentEpisode | Promise<EnvironmentEpisode>,
-  ): Promise<EpisodeState> {
+    request: unknown,
+    make: () => ServedEpisode | Promise<ServedEpisode>,
+  ): Promise<Moment> {
     if (key === undefined) return this.admit(key, make);
-    const request = digest(asked);
     const earlier = this.byKey.get(key);
-    if (earlier?.request === request) return earlier.answer;
+    if (earlier && sameJson(earlier.request, request)) return earlier.answer;
     if (earlier) throw conflict(`This ${IDEMPOTENCY_HEADER} came with another request. Use a new one for each.`);
     const answer = this.admit(key, make);
     this.byKey.set(key, { request, answer });
@@ -60,25 +59,24 @@ export class Episodes {
     return answer;
   }
 
-  find(id: string): EnvironmentEpisode {
+  find(id: string): ServedEpisode {
     return this.touch(id).episode;
   }
 
-  async step(id: string, step: number, action: EpisodeAction): Promise<EpisodeState> {
+  async step(id: string, step: number, action: EpisodeAction): Promise<Moment> {
     const entry = this.touch(id);
-    const request = digest({ step, action });
     const earlier = entry.lastStep;
-    if (earlier?.request === request) return earlier.answer;
+    if (earlier?.step === step && sameJson(earlier.request, action)) return earlier.answer;
     if (entry.stepping) throw conflict(`Step ${entry.step} is under way with another action. Wait for its answer.`);
     if (step !== entry.step)
       throw conflict(`The episode is at step ${entry.step}, not ${step}. Its state is at GET /episodes/${id}.`);
     entry.stepping = true;
-    entry.lastStep = { request, answer: entry.episode.step(action) };
+    entry.lastStep = { step, request: action, answer: entry.episode.advance(action) };
     try {
-      const state = await entry.lastStep.answer;
-      entry.step = state.step;
-      this.retireIfOver(state);
-      return state;
+      const moment = await entry.lastStep.answer;
+      entry.step = moment.update.step;
+      this.retireIfOver(moment.update);
+      return moment;
     } catch (error) {
       entry.lastStep = earlier;
       throw error;
@@ -98,10 +96,7 @@ export class Episodes {
     await entry.episode.close().catch(this.onError);
   }
 
-  private async admit(
-    key: string | undefined,
-    make: () => EnvironmentEpisode | Promise<EnvironmentEpisode>,
-  ): Promise<EpisodeState> {
+  private async admit(key: string | undefined, make: () => ServedEpisode | Promise<ServedEpisode>): Promise<Moment> {
     const { maxEpisodes, idleSeconds } = this.limits;
     if (this.entries.size - this.finished.size + this.starting >= maxEpisodes) {
       const message = `The limit of ${maxEpisodes} live episodes is reached. Finish or close one, or raise --max-episodes.`;
@@ -110,13 +105,14 @@ export class Episodes {
     this.starting++;
     try {
       const episode = await make();
-      const { state } = episode;
-      const expire = () => entry.stepping || this.close(state.id);
+      const { moment } = episode;
+      const { id, step } = moment.update;
+      const expire = () => entry.stepping || this.close(id);
       const expiry = setTimeout(expire, idleSeconds * 1000).unref();
-      const entry: Entry = { episode, key, expiry, step: state.step, stepping: false };
-      this.entries.set(state.id, entry);
-      this.retireIfOver(state);
-      return state;
+      const entry: Entry = { episode, key, expiry, step, stepping: false };
+      this.entries.set(id, entry);
+      this.retireIfOver(moment.update);
+      return moment;
     } finally {
       this.starting--;
     }
@@ -132,7 +128,7 @@ export class Episodes {
     return entry;
   }
 
-  private retireIfOver({ id, status }: EpisodeState): void {
+  private retireIfOver({ id, status }: EpisodeUpdate): void {
     if (status === "live" || !this.entries.has(id)) return;
     this.finished.add(id);
     const [oldest = id] = this.finished;

@@ -18,7 +18,9 @@ const GUIDE = `Play a customer-support conversation one action at a time, and ge
 2. \`POST /episodes/{id}/step\` with the answer's \`step\` and your \`action\`: text, or a message with \`tool_calls\`.
 3. Repeat until \`terminated\` or \`truncated\` is true, and read \`reward\`.
 
-In the agent's seat, the customer hangs up when they are done. In the user's seat, your instructions say how to.`;
+In the agent's seat, the customer hangs up when they are done. In the user's seat, your instructions say how to.
+
+To play many episodes at once, send their resets and steps together to \`POST /batch\`.`;
 
 const REFUSALS = {
   400: "The request is malformed, or names a task that is not served. No turn was used.",
@@ -32,10 +34,15 @@ const REFUSALS = {
 };
 
 /** JSON content, whose schema the document lists under `name`. */
-export function json(name: string, schema: z.ZodType, example?: object): ContentWithResolver {
+export function json(
+  name: string,
+  schema: z.ZodType,
+  example?: object,
+  type = "application/json",
+): ContentWithResolver {
   // As input, an answer may gain fields without breaking the clients that check it.
   return {
-    "application/json": { schema: resolver(schema.meta({ ref: name }), { options: { io: "input" } }), example },
+    [type]: { schema: resolver(schema.meta({ ref: name }), { options: { io: "input" } }), example },
   };
 }
 

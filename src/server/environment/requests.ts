@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { actionSchema, taskChoiceSchema } from "../../train/shapes.js";
+import { actionSchema, episodeUpdateSchema, taskChoiceSchema } from "../../train/shapes.js";
 
 const CHOICES = Object.keys(taskChoiceSchema.shape);
 const TWO_CHOICES = CHOICES.flatMap((one, at) => CHOICES.slice(at + 1).map((other) => ({ required: [one, other] })));
@@ -26,4 +26,30 @@ export const domainsSchema = z.object({
   domains: z.array(z.object({ name: z.string(), taskCount: z.int() })),
 });
 
+export const KEY_DESCRIPTION =
+  "A unique text, such as a UUID. A retry that carries it gets the first answer, not a second episode.";
+
+/** One request in a batch. Each takes what its own route takes. */
+export function itemSchemaFor(domains: readonly string[]) {
+  const id = z.string().describe("The episode.");
+  const key = z.string().min(1).optional().describe(KEY_DESCRIPTION);
+  return z.discriminatedUnion("op", [
+    z.strictObject({ op: z.literal("reset"), key, ...resetSchemaFor(domains).shape }),
+    z.strictObject({ op: z.literal("step"), id, ...stepSchema.shape }),
+    z.strictObject({ op: z.literal("fork"), id, key }),
+    z.strictObject({ op: z.literal("close"), id }),
+  ]);
+}
+
+export type Item = z.output<ReturnType<typeof itemSchemaFor>>;
+
+export const batchOf = <Schema extends z.ZodType>(item: Schema) => z.strictObject({ items: z.array(item).max(10_000) });
+
 export const errorSchema = z.object({ error: z.string().describe("What is wrong, and how to fix it.") });
+
+export const resultSchema = z.object({
+  index: z.int().describe("The item's position in `items`, from 0."),
+  status: z.int().describe("What the item's own route would answer: 200, 204 for a close, or a refusal."),
+  episode: episodeUpdateSchema.optional(),
+  error: errorSchema.shape.error.optional(),
+});
