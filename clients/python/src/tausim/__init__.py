@@ -1,11 +1,13 @@
-"""A Gymnasium environment over `tausim serve`."""
+"""Gymnasium environments and an async client over `tausim serve`."""
 
 import gymnasium
 
+from tausim._client import AsyncClient, Episode
 from tausim._connection import ServerError
 from tausim._env import TausimEnv
+from tausim._serve import serve
 from tausim._types import Action, Message, Observation
 
-__all__ = ["Action", "Message", "Observation", "ServerError", "TausimEnv"]
+__all__ = ["Action", "AsyncClient", "Episode", "Message", "Observation", "ServerError", "TausimEnv", "serve"]
 
 gymnasium.register("tausim/Support-v0", entry_point="tausim:TausimEnv")

@@ -4,13 +4,17 @@ import json
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 from uuid import uuid4
 
 import urllib3
 
+DEFAULT_URL = "http://127.0.0.1:8300"
 TOKEN_VARIABLE = "TAUSIM_SERVE_TOKEN"
+RETRIES = 3
+BACKOFF_SECONDS = 0.2
 
 
 class ServerError(Exception):
@@ -21,7 +25,7 @@ class ServerError(Exception):
         self.status = status
 
 
-def _headers() -> dict[str, str]:
+def headers() -> dict[str, str]:
     # Not an argument, because Gymnasium keeps and prints an environment's arguments.
     token = os.environ.get(TOKEN_VARIABLE, "")
     # The standard library's own complaint about a bad header would quote it.
@@ -30,13 +34,29 @@ def _headers() -> dict[str, str]:
     return {"Content-Type": "application/json", **({"Authorization": f"Bearer {token}"} if token else {})}
 
 
+def checked_url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or "@" in parts.netloc:
+        raise ValueError(f"Give the URL as `tausim serve` prints it, such as {DEFAULT_URL}.")
+    return url.rstrip("/")
+
+
+def no_answer(url: str) -> ServerError:
+    return ServerError(f"No answer from {url}. Is `tausim serve` running there?")
+
+
+def refusal(url: str, status: int, body: bytes) -> ServerError:
+    try:
+        message = json.loads(body)["error"]
+    except (ValueError, KeyError, TypeError):
+        message = f"{url} answered with status {status}, and not as tausim does. Check the URL."
+    return ServerError(message, status)
+
+
 class Connection:
     def __init__(self, url: str, timeout: float) -> None:
-        parts = urlsplit(url)
-        if parts.scheme not in ("http", "https") or not parts.hostname or "@" in parts.netloc:
-            raise ValueError("Give the URL as `tausim serve` prints it, such as http://127.0.0.1:8300.")
-        self._url = url.rstrip("/")
-        retries = urllib3.Retry(total=3, allowed_methods=None, backoff_factor=0.2)
+        self._url = checked_url(url)
+        retries = urllib3.Retry(total=RETRIES, allowed_methods=None, backoff_factor=BACKOFF_SECONDS)
         self._pool = urllib3.PoolManager(retries=retries, timeout=timeout)
 
     def send(self, method: str, path: str, body: Mapping[str, object] | None = None) -> Any:
@@ -45,21 +65,24 @@ class Connection:
                 method,
                 self._url + path,
                 body=None if body is None else json.dumps(body).encode(),
-                headers={**_headers(), "Idempotency-Key": str(uuid4())},
+                headers={**headers(), "Idempotency-Key": str(uuid4())},
                 redirect=False,
             )
         except urllib3.exceptions.HTTPError as error:
-            raise ServerError(f"No answer from {self._url}. Is `tausim serve` running there?") from error
+            raise no_answer(self._url) from error
         if response.status == 204:
             return None
-        try:
-            answer = response.json()
-            if response.status == 200:
-                return answer
-            message = answer["error"]
-        except (ValueError, KeyError, TypeError):
-            message = f"{self._url} answered with status {response.status}, and not as tausim does. Check the URL."
-        raise ServerError(message, response.status)
+        if response.status == 200:
+            with suppress(ValueError):
+                return response.json()
+        raise refusal(self._url, response.status, response.data)
+
+    def task_count(self, domain: str | None) -> int:
+        served: dict[str, int] = {each["name"]: each["taskCount"] for each in self.send("GET", "/domains")["domains"]}
+        name = domain or next(iter(served))
+        if name not in served:
+            raise ValueError(f"The domain {name!r} is not served. Choose from {', '.join(served)}.")
+        return served[name]
 
     def close(self) -> None:
         """Drops the sockets. A later request opens another."""

@@ -1,34 +1,14 @@
-import warnings
-from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
-from operator import index
 from typing import Any
 
 import gymnasium
 from gymnasium.error import ResetNeeded
 
-from tausim._connection import Connection, ServerError
+from tausim._connection import DEFAULT_URL, Connection, ServerError
+from tausim._protocol import action_of, info_of, number_for, require_live, task_choice
 from tausim._spaces import ActionSpace, ObservationSpace
 from tausim._types import Action, Observation, State
-
-# `index` also takes NumPy's integers, which JSON does not.
-_CHOICES: dict[str, tuple[str, Callable[[Any], object]]] = {
-    "task_index": ("taskIndex", index),
-    "task_id": ("taskId", str),
-}
-
-
-def _info(state: State) -> dict[str, Any]:
-    # No episode id, as Gymnasium expects the same seed and actions to give the same info.
-    return {
-        "domain": state["domain"],
-        "task_index": state["taskIndex"],
-        "status": state["status"],
-        "stop_reason": state["stopReason"],
-        "failed_checks": state["failedChecks"],
-        "detail": state["detail"],
-    }
 
 
 class TausimEnv(gymnasium.Env[Observation, Action]):
@@ -38,7 +18,7 @@ class TausimEnv(gymnasium.Env[Observation, Action]):
     A server's token is read from TAUSIM_SERVE_TOKEN.
     """
 
-    def __init__(self, url: str = "http://127.0.0.1:8300", domain: str | None = None, timeout: float = 600) -> None:
+    def __init__(self, url: str = DEFAULT_URL, domain: str | None = None, timeout: float = 600) -> None:
         self.observation_space = ObservationSpace()
         self.action_space = ActionSpace()
         self._url, self._domain, self._timeout = url, domain, timeout
@@ -53,44 +33,30 @@ class TausimEnv(gymnasium.Env[Observation, Action]):
     @property
     def task_count(self) -> int:
         """How many tasks the server has for this domain."""
-        served: dict[str, int] = {
-            domain["name"]: domain["taskCount"] for domain in self._connection.send("GET", "/domains")["domains"]
-        }
-        name = self._domain or next(iter(served))
-        if name not in served:
-            raise ValueError(f"The domain {name!r} is not served. Choose from {', '.join(served)}.")
-        return served[name]
+        return self._connection.task_count(self._domain)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Abandons any live episode and starts another, of a drawn task unless `options` names one."""
         super().reset(seed=seed)
-        body: dict[str, object] = {}
-        for name, value in (options or {}).items():
-            if name not in _CHOICES:
-                raise ValueError(f"Unknown option {name!r}. Choose from {', '.join(_CHOICES)}.")
-            field, convert = _CHOICES[name]
-            body[field] = convert(value)
+        body = task_choice(options or {})
         if not body:
             body["seed"] = int(self.np_random.integers(2**31))
         if self._domain is not None:
             body["domain"] = self._domain
         self._release()
         state = self._follow(self._connection.send("POST", "/episodes", body))
-        if state["status"] != "live":
-            raise ServerError(f"The episode ended before its first turn: {state['detail'] or state['stopReason']}", 200)
-        return state["observation"], _info(state)
+        require_live(info_of(state))
+        return state["observation"], info_of(state)
 
     def step(self, action: Action) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """The reward is 1 on the last step of an episode that passed, and otherwise 0."""
         episode, step = self._current()
-        body = {"step": step, "action": action if isinstance(action, str) else dict(action)}
+        body = {"step": step, "action": action_of(action)}
         state = self._follow(self._connection.send("POST", f"/episodes/{episode}/step", body))
-        if state["reward"] is None:
-            message = f"The episode is {state['status']}, so its reward of 0 says nothing of the policy."
-            warnings.warn(f"{message} {state['detail']}", stacklevel=2)
-        return state["observation"], float(state["reward"] or 0), state["terminated"], state["truncated"], _info(state)
+        info = info_of(state)
+        return state["observation"], number_for(state["reward"], info), state["terminated"], state["truncated"], info
 
     def fork(self) -> "TausimEnv":
         """A copy of the live episode with a database of its own. Step it without a reset, and close it afterwards."""

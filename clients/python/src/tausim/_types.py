@@ -17,12 +17,11 @@ class Observation(TypedDict):
     tools: list[dict[str, Any]]
 
 
-class State(TypedDict):
+class Standing(TypedDict):
     id: str
     domain: str
     taskIndex: int
     step: int
-    observation: Observation
     reward: float | None
     terminated: bool
     truncated: bool
@@ -30,3 +29,11 @@ class State(TypedDict):
     stopReason: str | None
     failedChecks: list[str]
     detail: str | None
+
+
+class State(Standing):
+    observation: Observation
+
+
+class Update(Standing):
+    added: dict[str, Any]
