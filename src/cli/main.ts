@@ -1,5 +1,5 @@
 import { Console } from "node:console";
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import yargs, { type Argv } from "yargs";
 import { leftOpen } from "../base/cleanup.js";
 import { InputError, Interruption, messageOf, type Problem } from "../base/errors.js";
@@ -54,10 +54,11 @@ function register(parser: Argv, entries: readonly (Entry | Group)[], chosen: Cho
 
 /** Variables that are already set win over the file. */
 async function loadDotEnv(): Promise<void> {
-  if (!statSync(".env", { throwIfNoEntry: false })?.isFile() || !readFileSync(".env", "utf8").trim()) return;
+  if (!statSync(".env", { throwIfNoEntry: false })?.isFile()) return;
   // Node 20's own parser drops the line after an indented comment.
   const [{ readText }, { default: dotenv }] = await Promise.all([import("../input/text.js"), import("dotenv")]);
-  for (const [name, value] of Object.entries(dotenv.parse(readText(".env")))) process.env[name] ??= value;
+  const variables = dotenv.parse(readText(".env", { mayBeEmpty: true }));
+  for (const [name, value] of Object.entries(variables)) process.env[name] ??= value;
 }
 
 /** Runs the command line and returns its exit status. */

@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { expect, it } from "vitest";
 import { fileWith, folderWith } from "../../test/support/folders.js";
+import { warningsGiven } from "../../test/support/warnings.js";
 import { readText } from "./text.js";
 
 const TEXT = "café “12 €”\nnext\n";
@@ -39,4 +40,30 @@ it("tells a missing file from a folder", () => {
   const folder = folderWith();
   expect(() => readText(`${folder}/a.txt`)).toThrow(`${folder}/a.txt: no such file`);
   expect(() => readText(folder)).toThrow("this is a folder");
+});
+
+it("says once that a file was read as Windows-1252, and nothing of UTF-8 or UTF-16", () => {
+  const warnings = warningsGiven();
+  const folder = folderWith({
+    "old.txt": Buffer.from("Grüße, café", "latin1"),
+    "new.txt": `${TEXT}\ufffd`,
+    "wide.txt": Buffer.from(TEXT, "utf16le"),
+  });
+  for (const name of ["old.txt", "./old.txt", "new.txt", "wide.txt"]) readText(`${folder}/${name}`);
+  expect(warnings).toEqual([expect.stringMatching(/^old\.txt: .*read as Windows-1252/)]);
+});
+
+it.each([
+  ["a stray byte", "Inés\nZoë ", [0xe9], "Inés\nZoë \ufffd\n"],
+  ["a character cut short", "Inés\n", [0xe2, 0x82], "Inés\n\ufffd\n"],
+  ["a byte order mark and no other accent", "\ufeffAda\n", [0xff], "Ada\n\ufffd\n"],
+])("keeps the rest of a UTF-8 file with %s, and names the line", (_, before, damage, text) => {
+  const warnings = warningsGiven();
+  expect(readText(fileWith("a.txt", Buffer.from([...Buffer.from(before), ...damage, 10])))).toBe(text);
+  expect(warnings).toEqual([expect.stringMatching(/^a\.txt: read as UTF-8.* on line 2\./)]);
+});
+
+it("takes Windows-1252 for what it is when two of its letters happen to form a UTF-8 character", () => {
+  warningsGiven();
+  expect(readText(fileWith("a.txt", Buffer.from("\x84gro\xdf\x93 f\xfcr", "latin1")))).toBe("„groß“ für");
 });

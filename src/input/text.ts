@@ -3,7 +3,10 @@ import { readFileSync, statSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import { codeOf, InputError, messageOf } from "../base/errors.js";
+import { someOf } from "../base/text.js";
+import { notice } from "./notice.js";
 
+const REPLACEMENT = "\ufffd";
 const MEGABYTE = 2 ** 20;
 const DEFAULT_MAX_BYTES = 100 * MEGABYTE;
 /** Node cannot hold a much longer string. */
@@ -12,11 +15,13 @@ export const LARGEST_MAX_BYTES = 500 * MEGABYTE;
 export interface ReadOptions {
   /** The largest size accepted, after unzipping. The default is 100 MB. */
   maxBytes?: number;
+  /** An empty file is otherwise taken for a failed export. */
+  mayBeEmpty?: boolean;
 }
 
 /** A file's text with `\n` line ends, however it was encoded or zipped. */
-export function readText(file: string, { maxBytes = DEFAULT_MAX_BYTES }: ReadOptions = {}): string {
-  return textOf(readBytes(file, maxBytes), file);
+export function readText(file: string, { maxBytes, mayBeEmpty }: ReadOptions = {}): string {
+  return textOf(readBytes(file, maxBytes), file, mayBeEmpty);
 }
 
 /** Without what editors add or strip at the ends of lines, which must change neither a prompt nor a fingerprint. */
@@ -28,22 +33,31 @@ export const trimmedLines = (text: string): string =>
     .trim();
 
 /** A JSON file as UTF-8. One that already is, and opens an object, is never held as one long string. */
-export function readJsonBytes(file: string, { maxBytes = DEFAULT_MAX_BYTES }: ReadOptions = {}): Buffer {
+export function readJsonBytes(file: string, { maxBytes }: ReadOptions = {}): Buffer {
   const bytes = readBytes(file, maxBytes);
   return startsWith(bytes, 0x7b) && !bytes.includes(0) && isUtf8(bytes) ? bytes : Buffer.from(textOf(bytes, file));
 }
 
-function textOf(bytes: Buffer, file: string): string {
+function textOf(bytes: Buffer, file: string, mayBeEmpty = false): string {
+  const encoding = encodingOf(bytes);
   // Node 20's own decoder reads Windows-1252 as Latin-1.
-  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
-  if (text.includes("\0") || startsWith(bytes, 0x50, 0x4b, 3, 4)) {
+  const decoded = new TextDecoder(encoding).decode(bytes);
+  if (decoded.includes("\0") || startsWith(bytes, 0x50, 0x4b, 3, 4)) {
     const fix = "Save it as UTF-8 text. From a spreadsheet, save as CSV.";
     throw new InputError({ file, problem: "this is a binary file, not text", fix });
   }
-  if (!/\S/.test(text)) {
+  if (!mayBeEmpty && !/\S/.test(decoded)) {
     throw new InputError({ file, problem: "the file is empty", fix: "Check that it was saved in full." });
   }
-  return text.includes("\r") ? text.replace(/\r+\n|\r/g, "\n") : text;
+  const text = decoded.includes("\r") ? decoded.replace(/\r+\n|\r/g, "\n") : decoded;
+  if (encoding === "windows-1252") {
+    notice(file, "this is not UTF-8, so it was read as Windows-1252. If its letters look wrong, save it as UTF-8.");
+  } else if (encoding === "utf-8" && !isUtf8(bytes)) {
+    const lines = text.split("\n").flatMap((line, at) => (line.includes(REPLACEMENT) ? `${at + 1}` : []));
+    const place = `${lines.length > 1 ? "lines" : "line"} ${someOf(lines)}`;
+    notice(file, `read as UTF-8, with ${REPLACEMENT} for the invalid bytes on ${place}. Retype those characters.`);
+  }
+  return text;
 }
 
 /** The lower-case extension that tells a file's format, such as `json` for `Results.JSON.gz`. */
@@ -82,9 +96,12 @@ function explainFailure(code: string | undefined, error: unknown): { problem: st
 /** Detector libraries guess by statistics, and misread or refuse some valid files. */
 function encodingOf(bytes: Buffer): string {
   const marked = getBOMEncoding(bytes);
-  if (marked && marked !== "utf-8") return marked;
+  if (marked) return marked;
   // Without a mark, UTF-16 shows as a zero beside each of the first two characters.
   if (bytes[1] === 0 && bytes[3] === 0) return "utf-16le";
   if (bytes[0] === 0 && bytes[2] === 0) return "utf-16be";
-  return isUtf8(bytes) ? "utf-8" : "windows-1252";
+  if (isUtf8(bytes)) return "utf-8";
+  // Other encodings seldom form a UTF-8 character by chance, so a file with as many of those as faults is damaged UTF-8.
+  const accents = bytes.toString().replace(/\p{ASCII}+/gu, "");
+  return accents.replaceAll(REPLACEMENT, "").length >= accents.length / 2 ? "utf-8" : "windows-1252";
 }

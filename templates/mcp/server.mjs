@@ -4,7 +4,9 @@ import { Refusal, serve } from "./stdio.mjs";
 
 const RENEWAL_MS = 21 * 24 * 60 * 60 * 1000;
 
-const startingData = () => JSON.parse(readFileSync(new URL("data.json", import.meta.url), "utf8"));
+// This decoder drops the byte order mark that some editors add, and refuses what is not UTF-8.
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+const startingData = () => JSON.parse(utf8.decode(readFileSync(new URL("data.json", import.meta.url))));
 let data = startingData();
 
 function find(table, field, value) {
