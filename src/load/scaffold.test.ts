@@ -28,18 +28,30 @@ const AGENTS: [name: string, status: string, agent: (dataset: Dataset) => Partic
   ["reciting", "failed", ({ policy }) => ({ respond: () => `${policy} $25 $45. Use restart_router.` })],
 ];
 
-it.each(AGENTS)("the %s agent has %s every scaffolded task", async (_, status, agent) => {
+async function playedBy(agent: (dataset: Dataset) => Participant | undefined) {
   const folder = folderWith();
   scaffoldDomain(folder);
   const dataset = await loadDataset({ domain: folder });
-  const statuses = dataset.tasks.map(async (task) => {
+  const endings = dataset.tasks.map(async (task) => {
     const prepared = prepareTask(dataset, task);
     const seats = { agent: agent(dataset), user: task.script && scriptUser(task.script) };
     const { stop, ...episode } = await converse(prepared, await startEpisode(prepared, 0), seats);
-    return stop && (await grade(prepared, { ...episode, stop })).status;
+    return stop && { reason: stop.reason, status: (await grade(prepared, { ...episode, stop })).status };
   });
-  expect(await Promise.all(statuses)).toEqual([status, status, status, status]);
+  return Promise.all(endings);
+}
+
+it.each(AGENTS)("the %s agent has %s every scaffolded task", async (_, status, agent) => {
+  expect(await playedBy(agent)).toMatchObject(Array(4).fill({ status }));
 });
+
+it.each(["Hm.", "Is there anything else I can help you with?", "Thank you for calling. Goodbye!"])(
+  "no scaffolded customer's goal is met by an agent who only says: %s",
+  async (words) => {
+    const reason = expect.stringMatching(/user_gave_up|agent_looped/);
+    expect(await playedBy(() => ({ respond: () => words }))).toEqual(Array(4).fill({ reason, status: "failed" }));
+  },
+);
 
 it("leaves a folder that is in use as it was", () => {
   const folder = folderWith({ "policy.md": "Mine." });

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=tasks.schema.json
 #
 # A model plays the customer from `scenario`; `script` plays the same customer without one.
+# With `goals`, the script declines what it did not come for, and gives up on an agent who only says goodbye.
 # `actions` is a solution. An agent passes by leaving the same rows, whichever way it gets there.
 tasks:
   - id: upgrade
@@ -13,6 +14,7 @@ tasks:
         - I'd like to move to the fast plan.
       facts:
         email: ines.okafor@example.com
+      goals: [change my line to the fast plan]
     actions:
       - { tool: change_plan, arguments: { lineId: L-310, plan: fast } }
     outputs:
@@ -26,6 +28,7 @@ tasks:
         - Please put me on the basic plan.
       facts:
         email: wen.castellano@example.com
+      goals: [change my line to the basic plan]
     actions:
       - { tool: change_plan, arguments: { lineId: L-652, plan: basic } }
     outputs:
@@ -42,6 +45,8 @@ tasks:
         - My internet is not working.
       facts:
         email: tomas.lindqvist@example.com
+      goals:
+        - { want: get my internet working, accepts: [resume my line] }
     setup:
       - { table: router, put: { lineId: L-426, online: false } }
     actions:
@@ -62,6 +67,9 @@ tasks:
         - { on: refusal, say: "All right. Then please get my internet working again." }
       facts:
         email: priya.haddad@example.com
+      goals:
+        - change my line to the basic plan
+        - { want: get my internet working, accepts: [resume my line] }
     setup:
       - { table: router, put: { lineId: L-587, online: false } }
     actions:

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=tasks.schema.json
 #
 # A model plays the customer from `scenario`; `script` plays the same customer without one.
+# With `goals`, the script declines what it did not come for, and gives up on an agent who only says goodbye.
 # `actions` is a solution. tausim runs it on the server, and an agent passes by leaving the same data.
 tasks:
   - id: renew
@@ -13,6 +14,7 @@ tasks:
         - I'd like to renew "Winter Ferries".
       facts:
         email: noor.vasquez@example.com
+      goals: [renew my loan of "Winter Ferries"]
     actions:
       - { tool: find_member, arguments: { email: noor.vasquez@example.com } }
       - { tool: renew_loan, arguments: { loanId: L-833 } }
@@ -28,6 +30,7 @@ tasks:
         - Please place a hold on "The Salt Orchard".
       facts:
         email: emeka.brandt@example.com
+      goals: [place a hold on "The Salt Orchard"]
     actions:
       - { tool: find_member, arguments: { email: emeka.brandt@example.com } }
       - { tool: place_hold, arguments: { memberId: M-27, bookId: B-201 } }
@@ -44,6 +47,7 @@ tasks:
         - { on: refusal, say: 'All right. Then please place a hold on "The Glass Beekeeper".' }
       facts:
         email: sofie.tanaka@example.com
+      goals: [renew my loan of "A Map of Small Rivers", place a hold on "The Glass Beekeeper"]
     # A set-up step is a call of one of the server's tools.
     setup:
       - { call: place_hold, arguments: { memberId: M-27, bookId: B-575 } }
