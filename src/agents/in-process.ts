@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { messageOf, thrownAt } from "../base/errors.js";
-import { isJsonObject, type Json } from "../base/json.js";
+import { copyJson, isJsonObject, type Json } from "../base/json.js";
 import type { Participant, Reply } from "../env/participant.js";
 import { problemsIn } from "../input/parse.js";
 import { replyFromOpenAi } from "../sim/openai-shape.js";
@@ -46,7 +46,7 @@ export function inProcessAgent(agent: Participant, keepsMemory?: boolean): Parti
   return {
     keepsMemory: keepsMemory || agent.keepsMemory,
     async respond({ messages, tools, ...view }) {
-      const ask = async () => agent.respond({ ...view, ...structuredClone({ messages, tools }) });
+      const ask = async () => agent.respond({ ...view, ...copyJson({ messages, tools }) });
       return detached(await ask().catch((error: unknown) => Promise.reject(withPlace(error))));
     },
     end: (episodeId) => agent.end?.(episodeId),

@@ -39,9 +39,8 @@ function readReply(text: string, scrub: Scrubber): Reply {
   }
 }
 
-function sinceOwnReply({ messages }: View): object[] {
-  return openAiMessages("agent", messages.slice(messages.findLastIndex(({ role }) => role === "agent") + 1));
-}
+const sinceOwnReply = ({ messages }: View) =>
+  messages.slice(messages.findLastIndex(({ role }) => role === "agent") + 1);
 
 /** An agent at the far end of a channel. One that keeps its own memory is sent each message once. */
 export function remoteAgent(channel: Channel, keepsMemory: boolean, scrub: Scrubber): OwnAgent {
@@ -56,7 +55,12 @@ export function remoteAgent(channel: Channel, keepsMemory: boolean, scrub: Scrub
       const { episodeId, mcpUrl, mcpToken, signal } = view;
       const reset = !begun.has(episodeId);
       if (keepsMemory) begun.add(episodeId);
-      const prompt = { ...openAiPrompt("agent", view, true), ...(!reset && { messages: sinceOwnReply(view) }) };
+      const prompt = reset
+        ? openAiPrompt("agent", view, true)
+        : {
+            ...openAiPrompt("agent", { ...view, messages: [] }),
+            messages: openAiMessages("agent", sinceOwnReply(view)),
+          };
       const request = { ...envelope("turn", episodeId), reset, ...prompt, mcp_url: mcpUrl, mcp_token: mcpToken };
       return readReply(await channel.ask(episodeId, request, signal), scrub);
     },

@@ -16,6 +16,15 @@ export function tryParseJson(text: string): Json | undefined {
   }
 }
 
+/** A deep copy of plain JSON. It shares its texts, which makes it many times quicker than `structuredClone`. */
+export function copyJson<T>(value: T): T {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(copyJson) as T;
+  const copy = { ...value };
+  for (const key in copy) if (typeof copy[key] === "object") copy[key] = copyJson(copy[key]);
+  return copy;
+}
+
 /** JSON with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {
   return JSON.stringify(value, (_, part: unknown) =>

@@ -1,5 +1,6 @@
 import jsonPatch from "fast-json-patch";
 import type { JsonObject } from "../base/json.js";
+import { keptIn } from "../base/once.js";
 import type { RowDifference, StateDiff } from "./rows.js";
 
 export const noDifference = (): StateDiff => ({ patch: [], rows: [], actualKeys: [] });
@@ -19,7 +20,7 @@ export function withoutCommon<T>(expected: T[], actual: T[], contentOf: (row: T)
   const waiting = new Map<string, T[]>();
   for (const row of actual) {
     const content = contentOf(row);
-    waiting.set(content, [...(waiting.get(content) ?? []), row]);
+    keptIn(waiting, content, (): T[] => []).push(row);
   }
   const missing = expected.filter((row) => !waiting.get(contentOf(row))?.shift());
   return [missing, [...waiting.values()].flat()];
@@ -45,11 +46,16 @@ export function pairIds<Id>(expected: readonly NewId<Id>[], actual: readonly New
     .sort((a, b) => b.score - a.score || Number(b.from === b.to) - Number(a.from === a.to));
   const renamed = new Map<Id, Id>();
   const taken = new Set<Id>();
-  const leftovers = actual.flatMap((from) => [from, ...actual].map((to) => ({ from: from.id, to: to.id })));
-  for (const { from, to } of [...pairs, ...leftovers]) {
-    if (renamed.has(from) || taken.has(to)) continue;
+  const pair = (from: Id, to: Id) => {
+    if (renamed.has(from) || taken.has(to)) return;
     renamed.set(from, to);
     taken.add(to);
+  };
+  for (const { from, to } of pairs) pair(from, to);
+  let spare = 0;
+  for (const { id } of actual) {
+    pair(id, id);
+    for (let next = actual[spare]; next && !renamed.has(id); next = actual[++spare]) pair(id, next.id);
   }
   return renamed;
 }

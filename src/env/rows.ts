@@ -1,5 +1,5 @@
 import type { Operation } from "fast-json-patch";
-import type { Json, JsonObject } from "../base/json.js";
+import { fingerprint, type Json, type JsonObject } from "../base/json.js";
 
 export type Cell = string | number | null;
 export type StateRow = Record<string, Cell>;
@@ -24,6 +24,10 @@ export interface RowChange {
   /** The two sides again, with the numbers as text that the world tells apart and JavaScript does not, such as `2.0`. */
   spelt?: Pick<RowChange, "before" | "after">;
 }
+
+/** Combined with `^`, these make a digest of many rows that a write updates without reading the others. */
+export const rowDigest = (table: string, key: string | number, row: unknown): bigint =>
+  BigInt(`0x${fingerprint(JSON.stringify([table, key, row]))}`);
 
 /** One row that differs. A side is null where the row does not exist. */
 export interface RowDifference {

@@ -16,7 +16,7 @@ export type Access = Party | "all";
 
 export type CallOutcome<S extends State = State> = {
   state: S;
-  /** What the call's result keeps of its effect, where the world says so itself. */
+  /** What the call's result keeps of its effect, if it changed anything. */
   trace?: Pick<ToolMessage, "wrote" | "rows">;
   /** The result, where the world words and flags it itself. A refusal may then have no error flag. */
   response?: Pick<ToolMessage, "content" | "error">;

@@ -1,6 +1,5 @@
 import type { ToolCall } from "../base/calls.js";
 import { appended } from "../base/growing.js";
-import { fingerprint } from "../base/json.js";
 import { addUsage } from "../base/usage.js";
 import { otherParty, type Party, type ToolMessage } from "../env/message.js";
 import type { Reply } from "../env/participant.js";
@@ -55,9 +54,8 @@ async function runCalls(
     }
     const pending = dataset.world.call(state, mode.access[caller] ?? caller, call);
     const outcome = pending instanceof Promise ? await pending : pending;
-    const trace = outcome.trace ?? (outcome.state !== state && { wrote: fingerprint(JSON.stringify(outcome.state)) });
     state = outcome.state;
-    results.push({ ...answer, content: outcomeText(outcome), error: isFlagged(outcome), ...trace });
+    results.push({ ...answer, content: outcomeText(outcome), error: isFlagged(outcome), ...outcome.trace });
   }
   const { spent } = episode;
   const errors = spent.errors + results.filter(({ error }) => error).length;

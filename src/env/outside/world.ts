@@ -1,12 +1,13 @@
 import type { Awaitable } from "../../base/awaitable.js";
 import type { ToolCall } from "../../base/calls.js";
-import { fingerprint, type JsonObject } from "../../base/json.js";
+import { appended, follower, sharedStart } from "../../base/growing.js";
+import { canonicalJson, copyJson, fingerprint, type JsonObject } from "../../base/json.js";
 import { keptIn, oncePer } from "../../base/once.js";
 import type { SnapshotRules } from "../backend.js";
 import { assertionHolds, contextWithoutDatabase, guarded, recordedOutcome, Toolbox } from "../calling.js";
 import type { Domain } from "../domain.js";
 import type { ToolMessage } from "../message.js";
-import type { RowChange, Rows, Scope, SeedTable, StateDiff } from "../rows.js";
+import { type RowChange, type Rows, rowDigest, type Scope, type SeedTable, type StateDiff } from "../rows.js";
 import type { SetupStep } from "../task.js";
 import type { Context, Tool } from "../tool.js";
 import type { Access, CallOutcome, World } from "../world.js";
@@ -14,13 +15,27 @@ import { diffChanges } from "./diff.js";
 import { flatRows, seedTablesOf } from "./flat-rows.js";
 import type { Host } from "./host.js";
 import { Pool } from "./pool.js";
-import type { OutsideState } from "./session.js";
+import type { LoggedCall, OutsideState } from "./session.js";
 import { keyed, netChanges, touchedBy } from "./snapshot.js";
 
 const NO_DATABASE = "this domain has no SQLite database. Read `state` instead of `db`.";
 
 /** How a state differs from its session's first snapshot. */
 export const changesOf = oncePer(({ calls }: OutsideState) => netChanges(calls.flatMap(({ rows }) => rows)));
+
+/** These states without the calls that they all begin with, which cannot make them differ. */
+export function sinceParting(states: readonly OutsideState[]): OutsideState[] {
+  const shared = Math.min(...states.map(({ calls }) => sharedStart(calls, states[0]?.calls ?? [])));
+  return states.map((state) => (shared === 0 ? state : { ...state, calls: state.calls.slice(shared) }));
+}
+
+const digestOf = follower(
+  () => ({ digest: 0n }),
+  (all, { rows }: LoggedCall) => {
+    for (const { table, key, before, after } of rows)
+      for (const row of [before, after]) all.digest ^= rowDigest(table, key, canonicalJson(row));
+  },
+);
 
 /** A world whose tools and data are in a host. A state is a log of calls, so comparing two never needs the host. */
 export class OutsideWorld implements World {
@@ -81,7 +96,7 @@ export class OutsideWorld implements World {
 
   inspect<T>(state: OutsideState, what: string, read: (context: Context) => T): T {
     const context = contextWithoutDatabase(NO_DATABASE, this.domain.now);
-    const copy = () => structuredClone(this.snapshots.get(state));
+    const copy = () => copyJson(this.snapshots.get(state));
     return guarded(what, () => read(Object.defineProperty(context, "state", { get: copy })));
   }
 
@@ -91,12 +106,14 @@ export class OutsideWorld implements World {
   }
 
   show(...states: OutsideState[]): Rows[] {
-    return touchedBy(states.map(changesOf)).slice(1).map(flatRows);
+    return touchedBy(sinceParting(states).map(changesOf)).slice(1).map(flatRows);
   }
 
   /** What a backend leaves uncompared differs from session to session, so `strict` cannot compare it either. */
   diff(expected: OutsideState, actual: OutsideState, scope: Scope): StateDiff {
-    return diffChanges(changesOf(expected), changesOf(actual), scope === "raw" ? {} : this.rules);
+    if (scope !== "raw") return diffChanges(changesOf(expected), changesOf(actual), this.rules);
+    const [left = [], right = []] = sinceParting([expected, actual]).map(changesOf);
+    return diffChanges(left, right, {});
   }
 
   same(a: OutsideState, b: OutsideState): boolean {
@@ -113,8 +130,8 @@ export class OutsideWorld implements World {
       const { rows, ...answer } = await session.call(access, call, earlier);
       // A write that changes no row may still change the session, say by logging in.
       if (rows.length === 0 && this.tool(call.name)?.effect !== "write") return { ...answer, state: before };
-      const state = { setup: before.setup, calls: [...before.calls, { access, call, rows }] };
-      const trace = rows.length > 0 ? { wrote: fingerprint(JSON.stringify(changesOf(state))), rows } : {};
+      const state = { setup: before.setup, calls: appended(before.calls, [{ access, call, rows }]) };
+      const trace = rows.length > 0 ? { wrote: fingerprint(String(digestOf(state.calls).digest)), rows } : {};
       const outcome = { ...answer, state, trace };
       this.snapshots.set(state, session.snapshot);
       if (!earlier) this.made.set(call, outcome);

@@ -34,7 +34,7 @@ export function diffStates(world: World, expectedState: State, actualState: Stat
   alignGeneratedIds(rules, touched);
   for (const { info, unordered } of comparedTables(rules)) {
     const table = info.name;
-    if (!touched.seed.has(table)) continue;
+    if (!touched.actual.has(table)) continue;
     const sides = withoutCommon(touched.expected.get(table) ?? [], touched.actual.get(table) ?? [], (row) =>
       contentOf(row, unordered),
     );

@@ -1,4 +1,4 @@
-import { oncePer } from "../../base/once.js";
+import { keptIn, oncePer } from "../../base/once.js";
 import { pairIds } from "../row-diff.js";
 import type { Cell, Rows } from "../rows.js";
 import { describeTables } from "../tables.js";
@@ -33,22 +33,20 @@ const generatedIds = oncePer((domain: DiffRules): GeneratedId[] =>
   ),
 );
 
-/** What hangs on an id, with the ids that are still unmatched left out. */
-function traitsOf(
-  domain: DiffRules,
-  rows: Rows,
-  id: Cell,
-  own: GeneratedId,
-  unmatched: readonly ColumnName[],
-): string[] {
-  return comparedTables(domain).flatMap(({ info, unordered }) => {
+/** What hangs on each id, with the ids that are still unmatched left out. */
+function traitsOf(domain: DiffRules, rows: Rows, own: GeneratedId, unmatched: readonly ColumnName[]) {
+  const traits = new Map<Cell, string[]>();
+  for (const { info, unordered } of comparedTables(domain)) {
     const here = (places: readonly ColumnName[]) =>
       places.filter(({ table }) => table === info.name).map(({ column }) => column);
     const holders = here(own.places);
     const without = [...unordered, ...here(unmatched)];
-    const mentioning = (rows.get(info.name) ?? []).filter((row) => holders.some((column) => row[column] === id));
-    return mentioning.map((row) => `${info.name}${contentOf(row, without)}`);
-  });
+    for (const row of rows.get(info.name) ?? []) {
+      for (const id of new Set(holders.map((column) => row[column] ?? null)))
+        keptIn(traits, id, (): string[] => []).push(`${info.name}${contentOf(row, without)}`);
+    }
+  }
+  return traits;
 }
 
 /** Gives each new actual row the id of the expected row that it is most like, so that call order does not matter. */
@@ -56,12 +54,12 @@ export function alignGeneratedIds(domain: DiffRules, rows: Record<"seed" | "expe
   generatedIds(domain).forEach((generated, position, all) => {
     const { table, column, places } = generated;
     const idsIn = (side: Rows) => [...new Set((side.get(table) ?? []).map((row) => row[column] ?? null))];
-    const seeded = idsIn(rows.seed);
+    const seeded = new Set(idsIn(rows.seed));
     const unmatched = all.slice(position).flatMap((later) => later.places);
-    const newIn = (side: Rows) =>
-      idsIn(side)
-        .filter((id) => !seeded.includes(id))
-        .map((id) => ({ id, traits: traitsOf(domain, side, id, generated, unmatched) }));
+    const newIn = (side: Rows) => {
+      const traits = traitsOf(domain, side, generated, unmatched);
+      return idsIn(side).flatMap((id) => (seeded.has(id) ? [] : { id, traits: traits.get(id) ?? [] }));
+    };
     const renamed = pairIds(newIn(rows.expected), newIn(rows.actual));
     for (const place of places) {
       for (const row of rows.actual.get(place.table) ?? []) {

@@ -34,7 +34,8 @@ export const comparedTables = oncePer((domain: DiffRules): ComparedTable[] =>
 
 /** The rows in which two states may differ, as each and the seed have them, without what is not compared. */
 export function touchedRows(world: World, rules: DiffRules, expected: State, actual: State) {
-  const sides = world.show(world.seed, expected, actual);
+  // Only generated ids need the seed, and the rows that the two share.
+  const sides = rules.generatedIds?.length ? world.show(expected, actual, world.seed) : world.show(expected, actual);
   const side = (at: number): Rows =>
     new Map(
       comparedTables(rules).flatMap(({ info: { name }, ignored }) => {
@@ -43,7 +44,7 @@ export function touchedRows(world: World, rules: DiffRules, expected: State, act
         return rows ? [[name, rows]] : [];
       }),
     );
-  return { seed: side(0), expected: side(1), actual: side(2) };
+  return { expected: side(0), actual: side(1), seed: side(2) };
 }
 
 /** Text that is equal for rows that are equal apart from these columns. */

@@ -8,7 +8,7 @@ import { defineDomain } from "../domain.js";
 import { type Db, defineTool, ToolError } from "../tool.js";
 import { DomainBug } from "../world.js";
 import { buildSeed } from "./seed.js";
-import { SEED_STATE, SqliteWorld } from "./world.js";
+import { SEED_STATE, type SqliteState, SqliteWorld } from "./world.js";
 
 const teams = sqliteTable("teams", { id: text().primaryKey(), rank: integer().unique() });
 const players = sqliteTable("players", {
@@ -109,6 +109,7 @@ test("interleaved episodes on one seed behave like private copies of the databas
   fc.assert(
     fc.property(fc.array(move, { minLength: 10, maxLength: 40 }), (moves) => {
       const episodes = [0, 1, 2].map(() => ({ state: SEED_STATE, copy: plainCopy() }));
+      const history: [SqliteState, unknown][] = [];
       for (const { episode, stored, edit } of moves) {
         const current = episodes[episode]!;
         if (stored) current.state = JSON.parse(JSON.stringify(current.state));
@@ -119,7 +120,11 @@ test("interleaved episodes on one seed behave like private copies of the databas
         });
         expect(here).toBe(succeeds(() => current.copy.transaction(() => applyEdit(current.copy, edit))));
         expect(world.inspect(current.state, "test", ({ db }) => contents(db))).toEqual(contents(current.copy));
+        if (episode === 0) history.push([current.state, contents(current.copy)]);
       }
+      // As grading does, which brings the database forward by what was written since.
+      for (const [state, rows] of history.filter((_, at) => at % 3 !== 1))
+        expect(world.inspect(state, "test", ({ db }) => contents(db))).toEqual(rows);
     }),
     { seed: 20, numRuns: 100 },
   );

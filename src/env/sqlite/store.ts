@@ -1,15 +1,13 @@
 import type Database from "better-sqlite3";
 import type { Cell } from "../rows.js";
 import { quote, quoteAll, type TableInfo } from "../tables.js";
+import { Changeset, type RowWrite, type Version } from "./changeset.js";
 import { roundedIntegers } from "./integers.js";
 import { type KeptTable, Outside, sortTables } from "./outside.js";
 import { References } from "./references.js";
 import { SeedTriggers } from "./triggers.js";
 
-/** The rows that differ from the seed, by table and rowid; null marks a deleted row. Never changed in place. */
-export type Changeset = { readonly [table: string]: { readonly [rowid: string]: readonly Cell[] | null } };
-
-export const NO_CHANGES: Changeset = {};
+export const NO_CHANGES = Changeset.of({});
 
 const SEQUENCES = "sqlite_sequence";
 const ENDED = "a statement ended the transaction that tools run in. Use ABORT where it has ROLLBACK.";
@@ -24,6 +22,8 @@ interface RowAccess {
   remove: Database.Statement<[number]>;
   insert: Database.Statement<[number, readonly Cell[]]>;
   touched: Set<number>;
+  /** The rows of the changeset that is applied. */
+  held: Map<number, Version>;
 }
 
 /**
@@ -99,8 +99,9 @@ export class Store {
   }
 
   seedRow(table: string, rowid: number): Cell[] | undefined {
-    this.apply(NO_CHANGES);
-    return this.access.get(table)?.read.get(rowid);
+    const access = this.access.get(table);
+    if (!this.applied || access?.held.has(rowid)) this.apply(NO_CHANGES);
+    return access?.read.get(rowid);
   }
 
   /** `work` returns its result, and the changeset that the database then holds, if it holds one. */
@@ -129,15 +130,23 @@ export class Store {
 
   private apply(changes: Changeset): void {
     if (this.applied === changes) return;
+    const further = this.applied && changes.since(this.applied);
     this.applied = undefined;
-    if (this.sqlite.inTransaction) this.rollback.run();
-    this.begin.run();
-    for (const { name, remove, insert } of this.access.values()) {
-      const rows = changes[name];
+    if (!further) {
+      if (this.sqlite.inTransaction) this.rollback.run();
+      this.begin.run();
+    }
+    const tables = further ?? changes.rows;
+    for (const { name, remove, insert, held } of this.access.values()) {
+      if (!further && held.size > 0) held.clear();
+      const rows = tables[name];
       if (!rows) continue;
       // Every old version goes before any new one comes, or two rows that swapped a unique value would collide.
       for (const rowid in rows) remove.run(Number(rowid));
-      for (const rowid in rows) if (rows[rowid]) insert.run(Number(rowid), rows[rowid]);
+      for (const [rowid, row] of Object.entries(rows)) {
+        if (row) insert.run(Number(rowid), row);
+        held.set(Number(rowid), row);
+      }
     }
     this.applied = changes;
   }
@@ -145,16 +154,17 @@ export class Store {
   private capture(before: Changeset): Changeset {
     const violation = this.references.takeViolation();
     if (violation) throw new Error(`FOREIGN KEY constraint failed: ${violation}`);
-    const after = { ...before };
+    const writes: RowWrite[] = [];
     for (const access of this.access.values()) {
-      const { name, touched } = access;
-      if (touched.size === 0) continue;
-      const rows = { ...before[name] };
-      for (const rowid of touched) rows[rowid] = this.rowAt(access, rowid);
-      after[name] = rows;
-      touched.clear();
+      const { name: table, touched, held } = access;
+      for (const rowid of touched) {
+        const is = this.rowAt(access, rowid);
+        writes.push({ table, rowid, was: held.get(rowid), is });
+        held.set(rowid, is);
+      }
+      if (touched.size > 0) touched.clear();
     }
-    return after;
+    return new Changeset(writes, before);
   }
 
   /** A row as a changeset holds it, which must be as the database does. */
@@ -207,6 +217,7 @@ export class Store {
       remove: this.sqlite.prepare(`DELETE FROM ${table} WHERE rowid = ?`),
       insert: this.sqlite.prepare(`INSERT INTO ${table} (rowid, ${list}) VALUES (?${", ?".repeat(columns.length)})`),
       touched: new Set(),
+      held: new Map(),
     });
   }
 }

@@ -4,7 +4,7 @@ import { orders, shop, shopTask } from "../../../test/support/shop.js";
 import { defineTool } from "../tool.js";
 import { toolSpec } from "../tool-spec.js";
 import { DomainBug, outcomeText, perform } from "../world.js";
-import { SEED_STATE } from "./world.js";
+import { SEED_STATE, type SqliteState } from "./world.js";
 
 const { world } = (await shopTask()).dataset;
 const place = (items: string[]) => ({ tool: "place", arguments: { items } });
@@ -65,4 +65,16 @@ test("a tool's schema leaves defaulted fields optional and drops safe-integer bo
     properties: { limit: { type: "integer", default: 3 } },
     additionalProperties: false,
   });
+});
+
+test("a write's digest depends on the rows that it leaves, and not on the way there or on having been stored", () => {
+  const cancel = (state: SqliteState, id: string) => perform(world, state, { tool: "cancel", arguments: { id } });
+  const [a, b] = [cancel(SEED_STATE, "A"), cancel(SEED_STATE, "B/1")];
+  const digests = [
+    cancel(a.state, "B/1"),
+    cancel(cancel(b.state, "B/1").state, "A"),
+    cancel(JSON.parse(JSON.stringify(cancel(b.state, "A").state)), "A"),
+  ].map(({ trace }) => trace?.wrote);
+  expect(new Set(digests).size).toBe(1);
+  expect(new Set([a.trace?.wrote, b.trace?.wrote, digests[0], undefined]).size).toBe(4);
 });

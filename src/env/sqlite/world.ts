@@ -3,7 +3,7 @@ import { drizzle } from "drizzle-orm/better-sqlite3";
 import type { Awaitable } from "../../base/awaitable.js";
 import type { ToolCall } from "../../base/calls.js";
 import { messageOf } from "../../base/errors.js";
-import type { JsonObject } from "../../base/json.js";
+import { fingerprint, type JsonObject } from "../../base/json.js";
 import { oncePer } from "../../base/once.js";
 import { assertionHolds, DEFAULT_NOW, guarded, invoke, refusalIn, synchronous, Toolbox } from "../calling.js";
 import type { Domain } from "../domain.js";
@@ -12,19 +12,35 @@ import { describeTables, quote, quoteAll, type TableInfo } from "../tables.js";
 import type { SetupStep } from "../task.js";
 import type { Context, Db, Tool } from "../tool.js";
 import type { Access, CallOutcome, World } from "../world.js";
+import { type ChangedRows, Changeset, differingRows } from "./changeset.js";
 import { diffStates } from "./diff.js";
 import { rememberedCalls } from "./remembered-calls.js";
 import type { DiffRules } from "./rows.js";
 import { sameRows } from "./same-rows.js";
 import { encodeRow } from "./seed.js";
-import { type Changeset, NO_CHANGES, Store } from "./store.js";
+import { NO_CHANGES, Store } from "./store.js";
 
 export interface SqliteState {
-  readonly changes: Changeset;
+  readonly changes: ChangedRows;
   readonly issuedIds: number;
 }
 
-export const SEED_STATE: SqliteState = { changes: NO_CHANGES, issuedIds: 0 };
+const changesets = new WeakMap<SqliteState, Changeset>();
+const changesetOf = (state: SqliteState): Changeset => changesets.get(state) ?? Changeset.of(state.changes);
+
+/** It reads and serialises as plain JSON, but its rows are gathered only then. */
+function stateOf(changeset: Changeset, issuedIds: number): SqliteState {
+  const state = {
+    get changes() {
+      return changeset.rows;
+    },
+    issuedIds,
+  };
+  changesets.set(state, changeset);
+  return state;
+}
+
+export const SEED_STATE = stateOf(NO_CHANGES, 0);
 
 /** A domain's code bound to a seed database. A state is a changeset over that seed. */
 export class SqliteWorld implements World {
@@ -77,7 +93,8 @@ export class SqliteWorld implements World {
     };
     if (tool.effect === "write") {
       const done = this.transact(state, run);
-      return { ok: true, state: done.state, tool, input, result: done.value };
+      const wrote = done.state !== state && fingerprint(`${changesetOf(done.state).digest} ${done.state.issuedIds}`);
+      return { ok: true, state: done.state, tool, input, result: done.value, ...(wrote && { trace: { wrote } }) };
     }
     const { value, wrote } = this.read(state, run);
     if (wrote) throw new Error(`it changed rows, but its effect is "${tool.effect}". Declare it as "write".`);
@@ -101,14 +118,15 @@ export class SqliteWorld implements World {
   }
 
   show(...states: SqliteState[]): Rows[] {
+    const changed = differingRows(states.map(changesetOf));
     const sides = states.map((): Rows => new Map());
     for (const { name, columns } of this.tables) {
-      const changed = states.map(({ changes }) => changes[name]);
-      if (changed.every((rows) => rows === changed[0])) continue;
-      const rowids = Object.keys(Object.assign({}, ...changed));
-      changed.forEach((own = {}, side) => {
-        const versions = rowids.map((rowid) => (rowid in own ? own[rowid] : this.store.seedRow(name, Number(rowid))));
-        const rows = versions.flatMap((cells) =>
+      const versions = changed.map((tables) => tables[name]);
+      if (versions.every((rows) => rows === versions[0])) continue;
+      const rowids = Object.keys(Object.assign({}, ...versions));
+      versions.forEach((own = {}, side) => {
+        const found = rowids.map((rowid) => (rowid in own ? own[rowid] : this.store.seedRow(name, Number(rowid))));
+        const rows = found.flatMap((cells) =>
           cells ? [Object.fromEntries(columns.map((column, at) => [column.name, cells[at] ?? null]))] : [],
         );
         sides[side]?.set(name, rows);
@@ -144,15 +162,16 @@ export class SqliteWorld implements World {
   }
 
   /** Not even the ids that it takes are used up, so no number of reads can change what a later write does. */
-  private read<T>({ changes, issuedIds }: SqliteState, work: (context: Context) => T) {
-    return this.store.read(changes, () => work(this.context(() => ++issuedIds)));
+  private read<T>(state: SqliteState, work: (context: Context) => T) {
+    let { issuedIds } = state;
+    return this.store.read(changesetOf(state), () => work(this.context(() => ++issuedIds)));
   }
 
   private transact<T>(state: SqliteState, work: (context: Context) => T): { value: T; state: SqliteState } {
     let { issuedIds } = state;
-    const { value, changes } = this.store.transact(state.changes, () => work(this.context(() => ++issuedIds)));
-    const same = changes === state.changes && issuedIds === state.issuedIds;
-    return { value, state: same ? state : { changes, issuedIds } };
+    const before = changesetOf(state);
+    const { value, changes } = this.store.transact(before, () => work(this.context(() => ++issuedIds)));
+    return { value, state: changes === before && issuedIds === state.issuedIds ? state : stateOf(changes, issuedIds) };
   }
 
   private context(nextId: () => number): Context {

@@ -38,16 +38,13 @@ function fieldsOf({ expected, actual }: RowDifference): string[] {
   );
 }
 
-/** Whether a write changed a field in which one of these rows differs. */
-function wroteAny(world: World, write: Write, rows: readonly RowDifference[]): boolean {
-  return rowsWritten(world)(write).some((written) =>
-    rows.some(
-      (row) =>
-        row.table === written.table &&
-        row.key === written.key &&
-        fieldsOf(row).some((name) => fieldsOf(written).includes(name)),
-    ),
-  );
+const placeOf = ({ table, key }: RowDifference): string => JSON.stringify([table, key]);
+
+/** Tells whether a write changed a field in which one of these rows differs. */
+function writesTo(world: World, rows: readonly RowDifference[]): (write: Write) => boolean {
+  const differing = new Set(rows.flatMap((row) => fieldsOf(row).map((name) => placeOf(row) + name)));
+  return (write) =>
+    rowsWritten(world)(write).some((row) => fieldsOf(row).some((name) => differing.has(placeOf(row) + name)));
 }
 
 /** Whether a call could stand in a write's place, say with its items in another order. */
@@ -82,8 +79,8 @@ export async function discrepancy(
     return !twin || !unmatched.splice(unmatched.indexOf(twin), 1);
   });
   const actualRows = diff.rows.map((row, at) => ({ ...row, key: diff.actualKeys[at] ?? row.key }));
-  const isWrong = (write: Write) => wroteAny(world, write, actualRows);
-  const [wrong, missing] = [unlike.filter(isWrong), unmatched.filter((write) => wroteAny(world, write, diff.rows))];
+  const isWrong = writesTo(world, actualRows);
+  const [wrong, missing] = [unlike.filter(isWrong), unmatched.filter(writesTo(world, diff.rows))];
   // The right calls in another order can leave other rows.
   return wrong.length + missing.length > 0 ? { wrong, missing } : { wrong: made.filter(isWrong), missing };
 }

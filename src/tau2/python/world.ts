@@ -6,7 +6,7 @@ import type { ToolMessage } from "../../env/message.js";
 import { diffChanges } from "../../env/outside/diff.js";
 import type { OutsideState } from "../../env/outside/session.js";
 import { netChanges } from "../../env/outside/snapshot.js";
-import { OutsideWorld } from "../../env/outside/world.js";
+import { OutsideWorld, sinceParting } from "../../env/outside/world.js";
 import type { Scope, StateDiff } from "../../env/rows.js";
 import type { Action, SetupStep } from "../../env/task.js";
 import type { Tool } from "../../env/tool.js";
@@ -59,6 +59,8 @@ export class PythonWorld extends OutsideWorld {
   /** Rows that are equal as numbers can still differ to τ²-bench, as 2.0 does from 2. */
   override diff(expected: OutsideState, actual: OutsideState, scope: Scope): StateDiff {
     const diff = super.diff(expected, actual, scope);
-    return diff.patch.length > 0 ? diff : diffChanges(speltChangesOf(expected), speltChangesOf(actual), {});
+    if (diff.patch.length > 0) return diff;
+    const [left = [], right = []] = sinceParting([expected, actual]).map(speltChangesOf);
+    return diffChanges(left, right, {});
   }
 }
