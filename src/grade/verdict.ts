@@ -5,7 +5,7 @@ import type { CheckOutcome } from "../env/check.js";
 import type { Party } from "../env/message.js";
 import type { RowDifference } from "../env/rows.js";
 import type { CheckKind } from "../env/task.js";
-import type { EndedEpisode } from "../sim/episode.js";
+import type { EndedEpisode, Episode } from "../sim/episode.js";
 
 export const STATUSES = ["passed", "failed", "paused", "ungraded", "lost"] as const;
 export type Status = (typeof STATUSES)[number];
@@ -123,7 +123,7 @@ export interface EpisodeRecord extends EndedEpisode, Verdict {
 }
 
 /** A record without its verdict: the value that can be stepped or graded again. */
-export function episodeIn(record: EndedEpisode): EndedEpisode {
+export function episodeIn<E extends Episode>(record: E): Episode & Pick<E, "stop"> {
   const { id, taskId, trial, messages, inherited, state, spent, behaviour, forkedFrom, stop } = record;
   return { id, taskId, trial, messages, inherited, state, spent, behaviour, forkedFrom, stop };
 }

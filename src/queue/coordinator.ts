@@ -1,11 +1,10 @@
 import { InputError, Interruption } from "../base/errors.js";
 import { oncePer } from "../base/once.js";
 import type { Task } from "../env/task.js";
-import { episodeIn } from "../grade/verdict.js";
 import { refuseConflicts, warnOfBrokenSolutions, warnOfMissingJudge } from "../run/conflicts.js";
 import type { Planner, PlayEpisode } from "../run/plan.js";
 import { warnerOf } from "../run/plan.js";
-import { recordOf } from "../run/play.js";
+import { recordOf, restored } from "../run/play.js";
 import { type Settings, storableSettings } from "../settings/schema.js";
 import { prepareTask } from "../sim/prepared-task.js";
 import { endInError } from "../sim/stop/failures.js";
@@ -40,8 +39,9 @@ function playOnWorkers(settings: Settings, dispatcher: Dispatcher): PlayEpisode 
       if ("vanished" in ending) vanished = reached > furthest ? 1 : vanished + 1;
       furthest = Math.max(furthest, reached);
     }
-    const lost = endInError(latest ?? opening, new Error(`${MAX_VANISHED} workers in a row vanished while playing it`));
-    return recordOf({ settings, models: {} }, prepared, episodeIn(lost), startedAt);
+    const last = latest ? await restored(prepared, latest, signal) : opening;
+    const lost = endInError(last, new Error(`${MAX_VANISHED} workers in a row vanished while playing it`));
+    return recordOf({ settings, models: {} }, prepared, lost, startedAt);
   };
 }
 

@@ -22,6 +22,13 @@ export class Checkpoints {
     private readonly onError: (error: unknown) => void,
   ) {}
 
+  /** An episode as of its last checkpoint, which its next one adds to. */
+  last(id: string): Checkpoint | undefined {
+    const checkpoint = this.file.progress(id);
+    if (checkpoint) this.saved.set(id, checkpoint);
+    return checkpoint;
+  }
+
   note(checkpoint: Checkpoint): void {
     const { id, stop } = checkpoint;
     this.unsaved.set(id, checkpoint);

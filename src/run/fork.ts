@@ -11,6 +11,7 @@ import { isOwn } from "../sim/episode.js";
 import { withLinesSaid } from "../sim/participants/script/position.js";
 import { forkEpisode } from "../sim/start.js";
 import { isReplayable, type RunHeader } from "../store/header.js";
+import { incrementOver } from "../store/progress.js";
 import { withRunFile } from "../store/run-file.js";
 import type { Summary } from "../summary/summary.js";
 import { datasetOfRun } from "./dataset.js";
@@ -92,6 +93,6 @@ export async function fork(
   });
   const file = newRunFile(plan, changes.saveTo);
   // As checkpoints, so that the schedule and `resume` go on from them as from any other.
-  file.saveProgress(starts.map((start) => [0, start]));
+  file.saveProgress(starts.map((start) => incrementOver(undefined, start)));
   return playFile(file, plan, controls);
 }

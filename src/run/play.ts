@@ -8,7 +8,7 @@ import { capReached } from "../sim/caps.js";
 import { converse, type Participants } from "../sim/converse.js";
 import type { EndedEpisode, Episode, Stop } from "../sim/episode.js";
 import type { PreparedTask } from "../sim/prepared-task.js";
-import { blankEpisode, startBranch, startEpisode } from "../sim/start.js";
+import { blankEpisode, startBranch, startEpisode, stateLeftBy } from "../sim/start.js";
 import type { StopController } from "../sim/stop/controller.js";
 import { endInError } from "../sim/stop/failures.js";
 import type { Checkpoint } from "../store/progress.js";
@@ -80,19 +80,25 @@ export async function recordOf(
   }
 }
 
-/** The earlier try, if the episode can go on from there. */
-function carryOn(
-  prepared: PreparedTask,
-  participants: Participants,
-  earlier: Checkpoint | undefined,
-): Episode | undefined {
-  if (!earlier || earlier.messages.length === 0) return undefined;
-  const last = earlier.stop ? episodeIn({ ...earlier, stop: earlier.stop }) : earlier;
-  const { stop, ...open } = last;
-  if (stop?.outcome === "graded" || stop?.outcome === "failed") return last;
-  if (!Object.values(participants).some((seat) => seat?.keepsMemory)) return open;
+/** Whether an episode can go on from an earlier try, and with what ending. */
+function carryOn(prepared: PreparedTask, participants: Participants, earlier: Checkpoint): Checkpoint | undefined {
+  const { stop, spent, messages } = earlier;
+  if (messages.length === 0) return undefined;
+  if (stop?.outcome === "graded" || stop?.outcome === "failed") return earlier;
+  if (!Object.values(participants).some((seat) => seat?.keepsMemory)) return { ...earlier, stop: undefined };
   // It would have to start again, which is no use while the same cap stands.
-  return stop?.outcome === "paused" && capReached(prepared.budget, last.spent) ? last : undefined;
+  return stop?.outcome === "paused" && capReached(prepared.budget, spent) ? earlier : undefined;
+}
+
+/** A checkpoint with its state again. It is lost, with its messages kept, if its calls cannot be run. */
+export async function restored(prepared: PreparedTask, checkpoint: Checkpoint, signal?: AbortSignal): Promise<Episode> {
+  const saved = episodeIn({ ...checkpoint, state: prepared.dataset.world.seed });
+  try {
+    return { ...saved, state: await stateLeftBy(prepared, saved.messages) };
+  } catch (error) {
+    signal?.throwIfAborted();
+    return endInError(saved, error);
+  }
 }
 
 function deliberationIn({ stop, checks, findings, judgeUsage }: Partial<Checkpoint> = {}): Deliberation | undefined {
@@ -104,7 +110,8 @@ export function playHere(run: LocalRun): PlayEpisode {
   return async (prepared, opening, { earlier, ...options }) => {
     const startedAt = new Date().toISOString();
     const participants = run.participants(prepared);
-    let episode = carryOn(prepared, participants, earlier) ?? opening;
+    const from = earlier && carryOn(prepared, participants, earlier);
+    let episode = from ? await restored(prepared, from, options.signal) : opening;
     try {
       if (!episode.stop) episode = await converse(prepared, episode, participants, { ...options, controller });
     } finally {

@@ -82,7 +82,7 @@ export async function resumeWith(
     }
     warnOfMissingSecrets(header, settings, controls);
     plan = await planner(settings, await datasetOfRun(file, settings, changes), changes, controls);
-    file.setMeta("header", { ...header, settings: storableSettings(settings).settings });
+    file.takeOver({ ...header, settings: storableSettings(settings).settings });
   } catch (error) {
     file.close();
     throw error;

@@ -114,7 +114,7 @@ export class Schedule {
       counted = totalCost(episode);
     };
     const record = await this.plan.play(prepared, opening, {
-      earlier: this.file.progress(opening.id) ?? earlier,
+      earlier: this.checkpoints.last(opening.id) ?? earlier,
       signal: this.halt.signal,
       hold: () => this.costCap(),
       onStep: (episode) => {

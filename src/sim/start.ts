@@ -1,6 +1,8 @@
 import { InputError } from "../base/errors.js";
 import { NO_USAGE } from "../base/usage.js";
 import { isUtterance, type Message } from "../env/message.js";
+import { callsIn } from "../env/replay.js";
+import type { State } from "../env/world.js";
 import { type Episode, episodeId, type Spent } from "./episode.js";
 import type { PreparedTask } from "./prepared-task.js";
 import { replayOn } from "./prepared-task.js";
@@ -27,6 +29,22 @@ export function blankEpisode({ task, dataset }: PreparedTask, trial: number): Ep
 async function after(prepared: PreparedTask, trial: number, messages: readonly Message[]): Promise<Episode> {
   const { state } = await replayOn(prepared, messages);
   return { ...blankEpisode(prepared, trial), messages, inherited: messages.length, state };
+}
+
+/** The state that an episode's calls left, for carrying it on. */
+export async function stateLeftBy(
+  { dataset: { world }, task, mode }: PreparedTask,
+  messages: readonly Message[],
+): Promise<State> {
+  let state = await world.start(task.setup);
+  for (const { party, call, response } of callsIn(messages)) {
+    const access = response.blocked ? undefined : mode.access[party];
+    if (!access) continue;
+    // Grading passes over a call that changed rows without being a write, but later calls could see them.
+    const strayed = response.rows && world.tool(call.name)?.effect !== "write";
+    ({ state } = await (strayed ? world.call(state, access, call) : world.replay(state, access, call, response)));
+  }
+  return state;
 }
 
 export function startEpisode(prepared: PreparedTask, trial: number): Promise<Episode> {

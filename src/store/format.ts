@@ -4,7 +4,8 @@ import { codeOf, InputError, Interruption, messageOf } from "../base/errors.js";
 
 /** "TAUS", in the SQLite header. */
 export const APPLICATION_ID = 0x54415553;
-export const FORMAT_VERSION = 1;
+/** Format 1 has the same tables and reads as it is. docs/run-files.md says what its readers would misread in 2. */
+export const FORMAT_VERSION = 2;
 
 // `record` comes last, so that reading an outline never follows a transcript's overflow pages.
 const TABLES = `

@@ -6,7 +6,7 @@ import { refuseExisting } from "../base/refusals.js";
 import { suggest } from "../base/suggest.js";
 import type { Task } from "../env/task.js";
 import type { EpisodeRecord, Status } from "../grade/verdict.js";
-import { createTables, damaged, explainFileError } from "./format.js";
+import { createTables, damaged, explainFileError, FORMAT_VERSION } from "./format.js";
 import type { RunHeader } from "./header.js";
 import { lockRun } from "./lock.js";
 import { openChecked } from "./open.js";
@@ -94,6 +94,14 @@ export class RunFile {
   header(): RunHeader {
     // Opening the file has made sure of it.
     return this.meta("header") as RunHeader;
+  }
+
+  /** For a run that this version is about to carry on. An earlier format becomes the present one in the same commit. */
+  takeOver(header: RunHeader): void {
+    this.atomically(() => {
+      this.setMeta("header", header);
+      this.sqlite.pragma(`user_version = ${FORMAT_VERSION}`);
+    });
   }
 
   /** When the run was made. Unlike the header's date, a regraded file has that of its source. */

@@ -64,7 +64,7 @@ async function planned(cell: Cell, out: string, controls: RunControls): Promise<
 function fileFor({ plan, run: { path } }: Planned): RunFile {
   if (!existsSync(path)) return newRunFile(plan, path);
   const file = RunFile.open(path, "play");
-  file.setMeta("header", { ...file.header(), settings: storableSettings(plan.settings).settings });
+  file.takeOver({ ...file.header(), settings: storableSettings(plan.settings).settings });
   return file;
 }
 

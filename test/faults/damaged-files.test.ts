@@ -73,7 +73,7 @@ describe("every command names the trouble and leaves the file as it was", () => 
     ["empty", () => fileOf(""), /is empty/],
     ["text", () => fileOf("A shopping list.\n".repeat(99)), /is not a run file/],
     ["another program's database", () => fileOf("", "CREATE TABLE notes (text)"), /is not a run file/],
-    ["newer", () => fileOf(BYTES, "PRAGMA user_version = 2"), /format 2[\s\S]*Upgrade tausim/],
+    ["newer", () => fileOf(BYTES, "PRAGMA user_version = 3"), /format 3[\s\S]*Upgrade tausim/],
     ["cut in half", () => fileOf(BYTES.subarray(0, BYTES.length / 2)), /is damaged/],
     ["short of its last bytes", () => fileOf(BYTES.subarray(0, -10)), /is damaged/],
     ["overwritten at its start", () => fileOf(Buffer.from(BYTES).fill(0, 0, 50)), /start is damaged/],
