@@ -41,6 +41,9 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
 
+export const isDiskFull = (error: unknown): boolean =>
+  /^(SQLITE_FULL|SQLITE_IOERR|ENOSPC|EDQUOT|EFBIG)/.test(codeOf(error) ?? "");
+
 /** The file and line of the innermost frame that is neither Node's, a dependency's nor in our bundle. */
 export function thrownAt(error: unknown): string | undefined {
   const stack = (error instanceof Error && error.stack) || "";

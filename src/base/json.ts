@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { escaped, printable } from "./text.js";
 
 export type Json = string | number | boolean | null | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
@@ -24,6 +25,10 @@ export function copyJson<T>(value: T): T {
   for (const key in copy) if (typeof copy[key] === "object") copy[key] = copyJson(copy[key]);
   return copy;
 }
+
+/** A line of JSON Lines, with nothing in it that a terminal would obey or that some readers take for a line's end. */
+export const jsonLine = (value: unknown): string =>
+  `${printable(JSON.stringify(value)).replace(/[\u2028\u2029]/g, escaped)}\n`;
 
 /** JSON with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {

@@ -1,6 +1,9 @@
 export const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
-/** Text from users and models, made harmless to a terminal: control characters are shown, not obeyed. */
+/**
+ * Text from users and models, made harmless to a terminal or a spreadsheet: control characters are shown, not obeyed.
+ * They are shown as JSON's escapes, so JSON text keeps its value.
+ */
 export function printable(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, escaped);
 }

@@ -4,6 +4,8 @@ import { main } from "./main.js";
 
 // A reader such as `head` may leave early.
 process.stdout.on("error", () => process.exit());
+// Node ignores this signal, so that a limit on file size is an error with a message. Watching a draft would undo that.
+process.on("SIGXFSZ", () => {});
 
 // The library's warnings are printed like the commands' own, without Node's process id and hints.
 const [printAsNode] = process.listeners("warning");

@@ -95,7 +95,7 @@ export async function main(args: readonly string[]): Promise<number> {
     // Standard output is for the result, whatever a user's module logs.
     globalThis.console = new Console(process.stderr);
     const result = await command.run(flags, options);
-    if (result) process.stdout.write(`${flags.json ? JSON.stringify(result.json, null, 2) : printable(result.text)}\n`);
+    if (result) process.stdout.write(`${printable(flags.json ? JSON.stringify(result.json, null, 2) : result.text)}\n`);
     return result?.failed ? 1 : 0;
   } catch (error) {
     return explain(error, chosen.command);

@@ -1,7 +1,8 @@
-import { createHash, randomUUID } from "node:crypto";
-import { link, mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { createHash } from "node:crypto";
+import { link, readFile, rename, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { z } from "zod";
+import { type Draft, draftOf } from "../base/draft.js";
 import { codeOf, messageOf } from "../base/errors.js";
 import { type Json, tryParseJson } from "../base/json.js";
 import { type ChatMessage, type ChatRequest, type Completion, type Model, ModelError, NotRecorded } from "./model.js";
@@ -88,16 +89,18 @@ async function readEntry(file: string): Promise<Entry | undefined> {
 
 /** The first writer wins and everyone continues with its entry, so that a replay follows what each process saw. */
 async function publish(file: string, entry: Entry): Promise<Entry> {
-  const draft = `${file}.${randomUUID()}.tmp`;
+  let draft: Draft | undefined;
   try {
-    await mkdir(dirname(file), { recursive: true });
-    await writeFile(draft, JSON.stringify(entry));
+    draft = draftOf(file);
+    const { path } = draft;
+    await writeFile(path, JSON.stringify(entry));
     // Some file systems have no hard links. There the last writer wins.
-    await link(draft, file).catch((error) => (codeOf(error) === "EEXIST" ? undefined : rename(draft, file)));
-    await rm(draft, { force: true });
+    await link(path, file).catch((error) => (codeOf(error) === "EEXIST" ? undefined : rename(path, file)));
   } catch (error) {
     const fix = "Free some space or make the --cache folder writable, then resume.";
     throw new ModelError("unavailable", `The reply cache cannot be written: ${messageOf(error)}\n  ${fix}`);
+  } finally {
+    draft?.discard();
   }
   return (await readEntry(file)) ?? entry;
 }

@@ -1,6 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { codeOf, InputError, Interruption, messageOf } from "../base/errors.js";
+import { type Draft, draftOf } from "../base/draft.js";
+import { InputError, Interruption, isDiskFull, messageOf } from "../base/errors.js";
+import { refuseExisting } from "../base/refusals.js";
 
 /** Text by path inside a folder. */
 export type Files = Record<string, string>;
@@ -19,16 +21,25 @@ export function writeNewFolder(dir: string, files: Files): void {
   writeFiles(dir, files);
 }
 
+/** Adds all the files to a folder, or none. The draft is inside it, since it may be the current folder or a mount. */
 export function writeFiles(dir: string, files: Files): void {
+  let draft: Draft | undefined;
   try {
+    draft = draftOf(join(dir, "files"));
     for (const [name, text] of Object.entries(files)) {
-      const file = join(dir, name);
+      const file = join(draft.path, name);
       mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(file, text, { flag: "wx" });
+      writeFileSync(file, text);
     }
+    const names = readdirSync(draft.path);
+    for (const name of names) refuseExisting(join(dir, name), "Name another folder.");
+    for (const name of names) renameSync(join(draft.path, name), join(dir, name));
   } catch (error) {
-    if (codeOf(error) === "ENOSPC")
-      throw new Interruption(`${dir}: the disk is full. Free some space and remove the folder.`);
+    if (error instanceof InputError) throw error;
+    if (isDiskFull(error))
+      throw new Interruption(`${dir} could not be written. The disk may be full: free some space.`);
     throw new InputError({ file: dir, problem: `cannot be written: ${messageOf(error)}`, fix: "Name another folder." });
+  } finally {
+    draft?.discard();
   }
 }

@@ -3,7 +3,7 @@ import { oneLine, printable } from "../base/text.js";
 
 /** Text on one line, in which nothing is taken for markup, mathematics, an emoji or a link. */
 export const markdownText = (text: string): string =>
-  oneLine(text).replace(/[\\`*_[\]<>|&~$#@]|:(?=\S)|(?<=www)\./gi, "\\$&");
+  printable(oneLine(text)).replace(/[\\`*_[\]<>|&~$#@]|:(?=\S)|(?<=www)\./gi, "\\$&");
 
 /** The first row is the header. The cells are Markdown already. */
 export function markdownTable([header = [], ...rows]: readonly (readonly string[])[]): string {
@@ -17,7 +17,7 @@ const fenceFor = (text: string, least: number): string =>
 export function codeSpan(text: string): string {
   const fence = fenceFor(text, 1);
   const padding = text.includes("`") ? " " : "";
-  return fence + padding + oneLine(text) + padding + fence;
+  return fence + padding + printable(oneLine(text)) + padding + fence;
 }
 
 export function codeBlock(text: string): string {

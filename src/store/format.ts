@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import type Database from "better-sqlite3";
-import { codeOf, InputError, Interruption, messageOf } from "../base/errors.js";
+import { codeOf, InputError, Interruption, isDiskFull, messageOf } from "../base/errors.js";
 
 /** "TAUS", in the SQLite header. */
 export const APPLICATION_ID = 0x54415553;
@@ -41,7 +41,7 @@ export function explainFileError(file: string, error: unknown): unknown {
     /^(no such (table|column)|unsupported file format|malformed JSON)/.test(cause)
   )
     return damaged(file, cause);
-  if (/^(SQLITE_FULL|SQLITE_IOERR|ENOSPC|EDQUOT|EFBIG)/.test(code)) {
+  if (isDiskFull(error)) {
     return new Interruption(`${file} could not be written (${cause}). The disk may be full: free some space.`);
   }
   if (code.startsWith("SQLITE_BUSY"))

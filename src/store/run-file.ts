@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import Database from "better-sqlite3";
+import { draftOf } from "../base/draft.js";
 import { InputError, messageOf } from "../base/errors.js";
 import { refuseExisting } from "../base/refusals.js";
 import { suggest } from "../base/suggest.js";
@@ -19,7 +20,7 @@ import { type Checkpoint, type Increment, withIncrement } from "./progress.js";
  */
 export type FileAccess = "read" | "label" | "label again" | "play";
 
-function explained<T>(path: string, work: () => T): T {
+export function explained<T>(path: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
@@ -52,18 +53,19 @@ export class RunFile {
       mkdirSync(dirname(path), { recursive: true });
       return RunFile.locked(path, () => {
         refuseExisting(path, `Save to another path, or carry that run on with: tausim resume ${path}`);
-        const draft = new RunFile(path, new Database(":memory:"));
-        createTables(draft.sqlite);
-        draft.setMeta("header", header);
+        const inMemory = new RunFile(path, new Database(":memory:"));
+        createTables(inMemory.sqlite);
+        inMemory.setMeta("header", header);
         for (const task of tasks)
-          draft.execute("INSERT INTO tasks (id, task) VALUES (?, ?)", task.id, JSON.stringify(task));
-        const part = `${path}.tausim-new`;
+          inMemory.execute("INSERT INTO tasks (id, task) VALUES (?, ?)", task.id, JSON.stringify(task));
+        const image = inMemory.sqlite.serialize();
+        inMemory.close();
+        const draft = draftOf(path);
         try {
-          writeFileSync(part, draft.sqlite.serialize(), { flush: true });
-          moveIntoPlace(part, path);
+          writeFileSync(draft.path, image, { flush: true });
+          moveIntoPlace(draft.path, path);
         } finally {
-          draft.close();
-          rmSync(part, { force: true });
+          draft.discard();
         }
       });
     });

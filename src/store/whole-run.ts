@@ -1,8 +1,8 @@
-import { rmSync } from "node:fs";
+import { draftOf } from "../base/draft.js";
 import { refuseExisting } from "../base/refusals.js";
 import type { Task } from "../env/task.js";
 import type { RunHeader } from "./header.js";
-import { moveIntoPlace, RunFile } from "./run-file.js";
+import { explained, moveIntoPlace, RunFile } from "./run-file.js";
 
 /** Part of an import would pass for a smaller run, so the file gets its name only once `fill` has finished. */
 export async function writeWholeRun<T>(
@@ -11,13 +11,14 @@ export async function writeWholeRun<T>(
   tasks: readonly Task[],
   fill: (draft: RunFile) => Promise<T>,
 ): Promise<T> {
-  const draft = RunFile.create(`${path}.${process.pid}.part`, header, tasks);
+  const draft = explained(path, () => draftOf(path));
   try {
-    const result = await draft.fillAtOnce(() => fill(draft)).finally(() => draft.close());
+    const file = RunFile.create(draft.path, header, tasks);
+    const result = await file.fillAtOnce(() => fill(file)).finally(() => file.close());
     refuseExisting(path);
     moveIntoPlace(draft.path, path);
     return result;
   } finally {
-    for (const suffix of ["", "-wal", "-shm"]) rmSync(draft.path + suffix, { force: true });
+    draft.discard();
   }
 }

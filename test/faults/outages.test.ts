@@ -1,11 +1,8 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../src/base/random.js";
-import { BIN, cli, cliJson, type Finished, scratch } from "../support/cli.js";
+import { cli, cliJson, type Finished, scratch, withDiskOf } from "../support/cli.js";
 import { folderWith } from "../support/folders.js";
 import { referenceModel } from "../support/reference-model.js";
 import { timelessRecordsIn } from "../support/run-records.js";
@@ -21,13 +18,6 @@ async function expectResumable(run: string, { status, stderr }: Finished, cause:
   expect(stderr).not.toMatch(/\n\s+at /);
   expect(await cliJson(["resume", run, ...flags])).toMatchObject({ lost: 0, pending: 0 });
   expect(await timelessRecordsIn(run)).toEqual(model.expected);
-}
-
-/** Runs the command line where no file may grow past a size. */
-async function withDiskOf(kilobytes: number, args: string[]): Promise<Finished> {
-  const child = spawn("bash", ["-c", `ulimit -f ${kilobytes}; exec "$@"`, "-", process.execPath, BIN, ...args]);
-  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
-  return { status, stdout, stderr };
 }
 
 test("when a fifth of the requests fail, nothing is lost and no verdict changes", async () => {

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { afterAll, onTestFinished } from "vitest";
 
@@ -54,6 +55,13 @@ export async function startListening(args: string[], options?: Options & { port?
 }
 
 export const cli = (args: string[], options?: Options): Promise<Finished> => startCli(args, options).finished;
+
+/** Runs the command line where no file may grow past a size. */
+export async function withDiskOf(kilobytes: number, args: string[]): Promise<Finished> {
+  const child = spawn("bash", ["-c", `ulimit -f ${kilobytes}; exec "$@"`, "-", process.execPath, BIN, ...args]);
+  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
+  return { status, stdout, stderr };
+}
 
 /** The JSON that a command prints, whether it exits with 0 or 1. */
 export async function cliJson(args: string[], options?: Options) {

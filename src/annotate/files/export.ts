@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { z } from "zod";
 import { InputError } from "../../base/errors.js";
+import { jsonLine } from "../../base/json.js";
 import { parseWith } from "../../input/parse.js";
 import { formatOf } from "../../input/text.js";
 import { writeOutput } from "../../report/export/output.js";
@@ -14,7 +15,7 @@ import { sheetAsCsv } from "./spreadsheet.js";
 function* sheetAsJsonLines({ episodes, columns, annotator }: Sheet): Iterable<string> {
   const blanks = Object.fromEntries(columns.map(({ name }) => [name, null]));
   for (const { episode, reading } of episodes)
-    yield `${JSON.stringify({ episode, annotator: annotator ?? null, ...blanks, ...reading })}\n`;
+    yield jsonLine({ episode, annotator: annotator ?? null, ...blanks, ...reading });
 }
 
 const WRITERS = { csv: sheetAsCsv, jsonl: sheetAsJsonLines, "label-studio": sheetAsTasks };

@@ -1,9 +1,7 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { InputError, messageOf } from "../../base/errors.js";
 import { refuseExisting } from "../../base/refusals.js";
 import { type BudgetClass, type Budgets, capsSchema } from "../../env/budget.js";
 import { formatOf } from "../../input/text.js";
+import { writeOutput } from "../export/output.js";
 import { columns, indent, paragraphs } from "../format.js";
 
 const CAPS = capsSchema.keyof().options;
@@ -37,13 +35,6 @@ async function serialized(budgets: Budgets, format: string): Promise<string> {
 
 /** Writes a budget file in the format that its name calls for. An existing one may hold someone's reasons, so it stays. */
 export async function writeBudgets(file: string, budgets: Budgets): Promise<void> {
-  const fix = "Give --out another path.";
-  refuseExisting(file, fix);
-  const text = await serialized(budgets, formatOf(file));
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text, { flag: "wx" });
-  } catch (error) {
-    throw new InputError({ file, problem: `cannot be written: ${messageOf(error)}`, fix });
-  }
+  refuseExisting(file, "Give --out another path.");
+  await writeOutput(file, [await serialized(budgets, formatOf(file))]);
 }

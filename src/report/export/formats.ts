@@ -1,3 +1,4 @@
+import { jsonLine } from "../../base/json.js";
 import type { RunFile } from "../../store/run-file.js";
 import { type ExportOptions, isWanted } from "./options.js";
 
@@ -22,5 +23,5 @@ export const EXPORT_FORMATS = {
 export type ExportFormat = keyof typeof EXPORT_FORMATS;
 
 function* jsonlExport(file: RunFile, options: ExportOptions): Iterable<string> {
-  for (const record of file.records()) if (isWanted(record, options)) yield `${JSON.stringify(record)}\n`;
+  for (const record of file.records()) if (isWanted(record, options)) yield jsonLine(record);
 }

@@ -36,12 +36,19 @@ function failureWith(text: string) {
   ).at(-1);
 }
 
-it("is well formed whatever the text, and keeps all that XML can hold", () => {
-  const legal = ["<", ">", "&", '"', "'", "]]>", "\r", "\n", "\t", "é", "😀", "&amp;"];
-  const illegal = ["\0", "\x1b", "\ud800", "\uffff"];
+it("is well formed whatever the text, which it keeps, with control characters spelled out", () => {
+  const legal = ["<", ">", "&", '"', "'", "]]>", "\n", "\t", "é", "😀", "&amp;"];
+  const shown = new Map([
+    ["\0", "\\u0000"],
+    ["\x1b", "\\u001b"],
+    ["\r ", "\\u000d "],
+    ["\x9b", "\\u009b"],
+    ["\ud800", "\ufffd"],
+    ["\uffff", "\ufffd"],
+  ]);
   fc.assert(
-    fc.property(fc.array(fc.constantFrom(...legal, ...illegal), { minLength: 1 }), (parts) => {
-      const kept = parts.map((part) => (illegal.includes(part) ? "\ufffd" : part)).join("");
+    fc.property(fc.array(fc.constantFrom(...legal, ...shown.keys()), { minLength: 1 }), (parts) => {
+      const kept = parts.map((part) => shown.get(part) ?? part).join("");
       expect(failureWith(parts.join(""))).toEqual({ tag: "failure", attributes: { message: kept }, text: kept });
     }),
     { seed: 1, numRuns: 300 },

@@ -1,3 +1,4 @@
+import { printable } from "../../base/text.js";
 import type { EpisodeRecord } from "../../grade/verdict.js";
 import { outlineOf } from "../../store/outline.js";
 import type { RunFile } from "../../store/run-file.js";
@@ -23,16 +24,18 @@ export interface TestSuite {
   cases: Iterable<TestCase>;
 }
 
-/** XML 1.0 has no way at all to write these, lone surrogates among them. */
-const NOT_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
+/** XML 1.0 has no way at all to write lone surrogates, or these two. */
+const NOT_XML = /[\p{Cs}\ufffe\uffff]/gu;
 
 function escaped(text: string, special: RegExp): string {
-  return text.replace(NOT_XML, "\ufffd").replace(special, (char) => `&#${char.charCodeAt(0)};`);
+  return printable(text)
+    .replace(NOT_XML, "\ufffd")
+    .replace(special, (char) => `&#${char.charCodeAt(0)};`);
 }
 
 function attributes(values: Record<string, string | number>): string {
   return Object.entries(values)
-    .map(([name, value]) => ` ${name}="${escaped(String(value), /[&<>"\t\n\r]/g)}"`)
+    .map(([name, value]) => ` ${name}="${escaped(String(value), /[&<>"\t\n]/g)}"`)
     .join("");
 }
 
@@ -40,7 +43,7 @@ function caseXml({ name, group, seconds = 0, problem }: TestCase): string {
   const opening = `    <testcase${attributes({ classname: group, name, time: seconds.toFixed(3) })}`;
   if (!problem) return `${opening}/>\n`;
   const { kind, message, text = "" } = problem;
-  return `${opening}>\n      <${kind}${attributes({ message })}>${escaped(text, /[&<>\r]/g)}</${kind}>\n    </testcase>\n`;
+  return `${opening}>\n      <${kind}${attributes({ message })}>${escaped(text, /[&<>]/g)}</${kind}>\n    </testcase>\n`;
 }
 
 /** It follows Jenkins' junit-10.xsd, which allows `skipped` on a suite but not on the root. */

@@ -1,5 +1,6 @@
 import { InputError } from "../../base/errors.js";
 import { isJsonObject, type JsonObject } from "../../base/json.js";
+import { printable } from "../../base/text.js";
 import type { Dataset } from "../../env/dataset.js";
 import type { Party } from "../../env/message.js";
 import type { Task } from "../../env/task.js";
@@ -98,5 +99,5 @@ export async function* tau2Export(file: RunFile, options: ExportOptions): AsyncI
       protocol: isReplayable(header) || cameFromTau2 ? header.dataset.protocol : null,
     },
   };
-  yield* writeResults(run, file.records());
+  for (const piece of writeResults(run, file.records())) yield printable(piece);
 }

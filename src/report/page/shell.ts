@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { Interruption } from "../../base/errors.js";
+import { printable } from "../../base/text.js";
 import { packagePath } from "../../load/bundled.js";
 
 const attribute = (text: string): string => text.replace(/[&"<]/g, (char) => `&#${char.charCodeAt(0)};`);
@@ -45,6 +46,6 @@ export function appPage({ run, inlined = false }: { run?: string; inlined?: bool
 
 /** A value for an inlined page. With no `<` left in it, no text can end the element. */
 export function dataBlock(address: string, value: unknown): string {
-  const json = JSON.stringify(value).replaceAll("<", "\\u003c");
+  const json = printable(JSON.stringify(value)).replaceAll("<", "\\u003c");
   return `<script type="application/json" id="${attribute(address)}">${json}</script>\n`;
 }
