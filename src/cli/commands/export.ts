@@ -8,7 +8,7 @@ export default defineCommand({
     ...runFileArgument,
     format: { type: "string", demandOption: true, choices: Object.keys(EXPORT_FORMATS) as ExportFormat[] },
     out: { type: "string", demandOption: true, describe: "The file to write, or - for standard output" },
-    "passing-only": { type: "boolean", describe: "Leave out the episodes that did not pass (chat, jsonl and csv)" },
+    "passing-only": { type: "boolean", describe: "Leave out the episodes that did not pass (chat, trl, jsonl and csv)" },
     ...runDataFlags,
   },
   examples: [["$0 export run.sqlite --format chat --passing-only --out train.jsonl", "Passing episodes, for training"]],

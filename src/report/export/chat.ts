@@ -1,3 +1,4 @@
+import { jsonLine } from "../../base/json.js";
 import type { Message } from "../../env/message.js";
 import type { EpisodeRecord } from "../../grade/verdict.js";
 import { currentDataset } from "../../run/dataset.js";
@@ -32,20 +33,23 @@ function agentsSide({ messages }: EpisodeRecord, mode: Mode): readonly Message[]
   return mode.written(shown);
 }
 
-export async function* chatExport(file: RunFile, options: ExportOptions): AsyncIterable<string> {
+/** The agent's view of each episode that has a reward or came from a log. */
+export async function* conversationsIn(file: RunFile, options: ExportOptions) {
   const byTask = await briefingsOf(file, options);
   const mode = MODES[file.header().settings.mode];
   for (const record of file.records()) {
-    const { id, taskId, trial, status, answerKeyShown, progress, failure, log } = record;
+    const { taskId, status, log } = record;
     const briefing = byTask.get(taskId);
     if (!briefing || !(isGraded(status) || log) || !isWanted(record, options)) continue;
     const { instructions } = log ?? briefing;
-    const { messages, tools } = openAiPrompt("agent", {
-      ...briefing,
-      instructions,
-      messages: agentsSide(record, mode),
-    });
-    const reward = log ? null : Number(status === "passed");
-    yield `${JSON.stringify({ id, taskId, trial, reward, progress, failure, answerKeyShown, messages, tools })}\n`;
+    const view = { instructions, tools: briefing.tools, messages: agentsSide(record, mode) };
+    yield { record, view, reward: log ? null : Number(status === "passed") };
+  }
+}
+
+export async function* chatExport(file: RunFile, options: ExportOptions): AsyncIterable<string> {
+  for await (const { record, view, reward } of conversationsIn(file, options)) {
+    const { id, taskId, trial, answerKeyShown, progress, failure } = record;
+    yield jsonLine({ id, taskId, trial, reward, progress, failure, answerKeyShown, ...openAiPrompt("agent", view) });
   }
 }

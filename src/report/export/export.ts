@@ -11,7 +11,7 @@ export async function exportRun(run: string, format: ExportFormat, out: string, 
   const chosen = EXPORT_FORMATS[format];
   if (options.passingOnly && !("filters" in chosen)) {
     const problem = `a ${format} file states a result, which leaving out the failures would falsify`;
-    throw new InputError({ field: "passingOnly", problem, fix: "Leave it out, or export chat, jsonl or csv." });
+    throw new InputError({ field: "passingOnly", problem, fix: "Leave it out, or export chat, trl, jsonl or csv." });
   }
   const exporter = await chosen.load();
   await withRunFile(run, "read", (file) => {

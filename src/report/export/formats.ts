@@ -18,6 +18,7 @@ export const EXPORT_FORMATS = {
   junit: { load: async () => (await import("./junit.js")).junitExport },
   html: { load: async () => (await import("./html.js")).htmlExport },
   chat: { load: async () => (await import("./chat.js")).chatExport, filters: true },
+  trl: { load: async () => (await import("./trl.js")).trlExport, filters: true },
 } satisfies Record<string, Format>;
 
 export type ExportFormat = keyof typeof EXPORT_FORMATS;
