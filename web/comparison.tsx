@@ -1,5 +1,6 @@
 import { plural } from "../src/base/text.js";
 import type { ChangedTask, Comparison, Side } from "../src/report/compare/compare.js";
+import { detectableText } from "../src/report/compare/text.js";
 import { failureRows, percent, range } from "../src/report/format.js";
 import { addressOf } from "../src/report/page/address.js";
 import { useData } from "./data.js";
@@ -104,7 +105,9 @@ export function ComparisonPage(names: Names) {
       <Await data={useData<Comparison>(addressOf("comparison", { a, b }))}>
         {(comparison) => (
           <>
-            <Notice>{comparison.conclusion}</Notice>
+            <Notice>
+              {comparison.conclusion} {detectableText(comparison.power)}
+            </Notice>
             {comparison.warnings.map(({ text }) => (
               <Notice key={text} tone="warning">
                 {text}

@@ -30,6 +30,9 @@ export function grouped<const O extends FlagTable>(group: string, options: O): O
   return Object.fromEntries(Object.entries(options).map(([name, option]) => [name, { ...option, group }])) as O;
 }
 
+/** Prints a line on standard error. */
 export function warn(message: string): void {
   process.stderr.write(`${printable(message)}\n`);
 }
+
+export const printWarning = (message: string): void => warn(`Warning: ${message}`);

@@ -5,7 +5,7 @@ import { leftOpen } from "../base/cleanup.js";
 import { InputError, Interruption, messageOf, type Problem } from "../base/errors.js";
 import { printable } from "../base/text.js";
 import { VERSION } from "../base/version.js";
-import { type Command, warn } from "./command.js";
+import { type Command, printWarning, warn } from "./command.js";
 import { COMMANDS, type Entry, type Group } from "./commands/index.js";
 import { invocationOf, repeatedFlags } from "./flags/values.js";
 import { flagFor, usageProblem } from "./mistakes.js";
@@ -89,7 +89,7 @@ export async function main(args: readonly string[]): Promise<number> {
     const { command, values } = chosen;
     if (!command || !values) return 0;
     for (const name of repeatedFlags(command.flags, args))
-      warn(`Warning: --${name} is given more than once. The last counts.`);
+      printWarning(`--${name} is given more than once. The last counts.`);
     const { flags, options } = await invocationOf(command.flags, values);
     await loadDotEnv();
     // Standard output is for the result, whatever a user's module logs.

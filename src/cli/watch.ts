@@ -7,8 +7,7 @@ import type { Planner, Progress, RunControls } from "../run/plan.js";
 import { inThisProcess } from "../run/prepare.js";
 import { type RunFile, withRunFile } from "../store/run-file.js";
 import { isIncomplete, type Summary } from "../summary/summary.js";
-import type { Result } from "./command.js";
-import { warn } from "./command.js";
+import { printWarning, type Result, warn } from "./command.js";
 
 const PLAIN_LINE_EVERY_MS = 5000;
 
@@ -57,7 +56,7 @@ export async function watch<T>(
   process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
   const onWarning = (message: string) => {
     display.stop();
-    warn(`Warning: ${message}`);
+    printWarning(message);
   };
   try {
     return await work({

@@ -200,6 +200,8 @@ it("opens imported logs with their findings, and with no task, score or verdict"
   await card(page, "Log").getByText("System prompt").click();
   await page.getByText(system.content).waitFor();
   expect(await page.locator(".chosen").innerText()).toMatch(/cancel_pending_order.*confirmation/s);
+  await page.getByRole("region", { name: "Label" }).getByText("Customer error").waitFor();
+  expect(await page.getByText(/simulator/i).count()).toBe(0);
   await expectNoGrading();
 });
 

@@ -87,6 +87,7 @@ it("compares two runs, and leads to the task that flipped", async () => {
   await page.getByLabel("Compare faulty.sqlite").check();
   await page.getByRole("button", { name: "Compare", exact: true }).click();
   await page.getByText("B's pass^1 is 50.0 points below A's").waitFor();
+  await page.getByText(/These runs are too small to detect|Runs like these detect a true difference/).waitFor();
   expect(await cellsOf(page, "Worse in B")).toContainEqual(["switch-order-1", "2 of 2", "0 of 2"]);
   await page.getByRole("link", { name: "0 of 2" }).click();
   await page.getByText("2 episodes of 1 task").waitFor();

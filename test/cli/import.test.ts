@@ -3,6 +3,7 @@ import { beforeAll, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { AGREES, ASKS, CANCELLING, CANCELS, READS, reports, VERIFIES } from "../support/chat-logs.js";
 import { cli, cliJson, type Finished, scratch, startListening } from "../support/cli.js";
+import { runWith } from "../support/made-up-run.js";
 
 const path = scratch();
 const [log, run] = [path("log.jsonl"), path("logs/run.sqlite")];
@@ -34,7 +35,7 @@ test("logs have findings and endings, no verdict, and are not an incomplete run"
 test("show, export and the viewer open them", async () => {
   expect((await cli(["show", run, "hasty"])).stdout).toMatch(/line 2 of its log.*! confirmation.*No verdict/s);
   const exported: Record<string, string> = {};
-  for (const format of ["csv", "junit", "html", "jsonl", "chat", "tau2"]) {
+  for (const format of ["csv", "junit", "html", "jsonl", "chat", "trl", "tau2"]) {
     expect((await cli(["export", run, "--format", format, "--out", path(format)])).status).toBe(0);
     exported[format] = readFileSync(path(format), "utf8");
   }
@@ -46,13 +47,20 @@ test("show, export and the viewer open them", async () => {
   expect(episode).toMatchObject({ record: { findings: [{ rule: "confirmation", message: 5 }] } });
 });
 
-test.each([["regrade"], ["resume"], ["audit"], ["fork", "hasty", "--at", "1"]])(
+test.each([["regrade"], ["resume"], ["audit"], ["review"], ["budgets"], ["table"], ["fork", "hasty", "--at", "1"]])(
   "%s refuses them",
   async (command, ...rest) => {
     const { status, stderr } = await cli([command, run, ...rest]);
     expect([status, stderr]).toEqual([2, expect.stringMatching(/imported|cannot be run here/)]);
   },
 );
+
+test.each(["review", "budgets", "table"])("%s leaves them out from among other runs, and says so", async (command) => {
+  const played = runWith("P P F");
+  const { status, stdout, stderr } = await cli([command, run, played, "--json"]);
+  expect([status, stderr]).toEqual([0, expect.stringContaining(`${run} is left out. It holds imported logs`)]);
+  expect(JSON.parse(stdout)).toEqual(await cliJson([command, played]));
+});
 
 test("promote drafts a task, which passes once it has the set-up that was asked for", async () => {
   const out = path("tasks.yaml");

@@ -19,6 +19,9 @@ import { Steps } from "./steps.js";
 import { Transcript } from "./transcript.js";
 import { Verdict } from "./verdict.js";
 
+/** The customers in a log are real. */
+const errorName = ({ view }: RunContext) => (view.summary.logs ? "Customer error" : "Simulator error");
+
 function About({ record, blind }: Pick<EpisodeView, "record"> & { blind: boolean }) {
   const { trial, status, spent, behaviour, forkedFrom, log } = record;
   const about = [
@@ -58,7 +61,7 @@ function Episode({ shown, chosen, context }: { shown: EpisodeView; chosen?: numb
       <aside class="stack">
         <Background {...shown} policy={view.policy} />
         {!blind && <Verdict record={shown.record} route={route} />}
-        {!blind && <OtherLabels entries={labels.others(id)} route={route} />}
+        {!blind && <OtherLabels entries={labels.others(id)} route={route} error={errorName(context)} />}
         {labels.isLoaded && <Questions {...shown} {...context} />}
       </aside>
     </div>
@@ -94,7 +97,7 @@ export function EpisodePage({ episode, ...context }: RunContext & { episode: str
         </header>
       )}
       <Await data={data}>{(shown) => <Episode {...{ shown, chosen, context }} />}</Await>
-      {row && labels.isLoaded && <LabelBar episode={id} {...{ chosen, labels }} />}
+      {row && labels.isLoaded && <LabelBar episode={id} error={errorName(context)} {...{ chosen, labels }} />}
     </>
   );
 }

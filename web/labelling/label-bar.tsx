@@ -11,6 +11,8 @@ interface Props {
   /** The position of the chosen message. */
   chosen?: number;
   labels: Labels;
+  /** What the error of the customer's side is called. */
+  error: string;
 }
 
 const DELAYS = { saving: ["Saving…"], failed: ["Not saved", "bad"] };
@@ -42,7 +44,7 @@ function Clear({
 }
 
 /** Stays at the foot of the window, so that an episode can be labelled from any point in it. */
-export function LabelBar({ episode, chosen, labels }: Props) {
+export function LabelBar({ episode, chosen, labels, error }: Props) {
   const { annotator, people } = labels;
   const label = labels.own(episode) ?? {};
   const note = useRef<HTMLTextAreaElement>(null);
@@ -64,7 +66,7 @@ export function LabelBar({ episode, chosen, labels }: Props) {
   return (
     <section class="label-bar" aria-label="Label">
       <div class="field">
-        <span>Simulator error</span>
+        <span>{error}</span>
         <div class="buttons">
           {severities.map((severity, at) => (
             <button
@@ -78,7 +80,7 @@ export function LabelBar({ episode, chosen, labels }: Props) {
             </button>
           ))}
           <Clear
-            what="the simulator error"
+            what={`the ${error.toLowerCase()}`}
             shortcut="0"
             isSet={label.simulatorError !== undefined}
             onClick={() => rate()}

@@ -4,13 +4,13 @@ import { Badge, Card, words } from "../parts.js";
 import type { Route } from "../route.js";
 
 /** What the rules, models and other people said, each under its source. */
-export function OtherLabels({ entries, route }: { entries: LabelEntry[]; route: Route }) {
+export function OtherLabels({ entries, route, error }: { entries: LabelEntry[]; route: Route; error: string }) {
   if (entries.length === 0) return null;
   return (
     <Card title="Other labels">
       {entries.map(({ source, annotator, label: { simulatorError, kind, message, cause, ending, note } }) => {
         const said = [
-          simulatorError && `simulator error: ${simulatorError}`,
+          simulatorError && `${error.toLowerCase()}: ${simulatorError}`,
           kind && words(kind),
           cause && `cause: ${cause}`,
           ending && `ending: ${words(ending)}`,

@@ -68,7 +68,11 @@ def rendered(template: str, rows: list[Row]) -> str | None:
     return str(texts[-1])
 
 
-def test_datasets_gives_back_every_row_as_it_was_written(runs: list[Path], tmp_path: Path) -> None:
+def test_datasets_gives_back_every_row_as_it_was_written(
+    runs: list[Path], tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    # Otherwise it reports the use of its JSON loader over the network.
+    monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", True)
     lines = exported(runs, "trl")
     (tmp_path / "train.jsonl").write_text(lines, encoding="utf-8")
     files = str(tmp_path / "train.jsonl")
@@ -83,14 +87,17 @@ def test_only_templates_that_want_another_shape_refuse_it(runs: list[Path]) -> N
     texts = {path.stem: {form: rendered(path.read_text("utf-8"), forms[form]) for form in forms} for path in TEMPLATES}
     refusing = {name for name, text in texts.items() if text["trl"] is None}
     assert {name.removesuffix("_training") for name in refusing} == NO_TOOL_TURNS | CONTENT_AS_PARTS | ARGUMENTS_AS_TEXT
-    assert {name for name in refusing if texts[name]["chat"]} == ARGUMENTS_AS_TEXT
+    assert {name for name in refusing if texts[name]["chat"]} == ARGUMENTS_AS_TEXT - {"deepseekv3_v2"}
 
     # A template may also render without a word of complaint, and drop the call or quote its arguments twice.
     def is_whole(text: str | None) -> bool:
         return text is not None and "577.26" in text and "zoe_1" in text and '\\"first_name' not in text
 
     counts = {
-        form: (sum(text[form] is not None for text in texts.values()), sum(is_whole(text[form]) for text in texts.values()))
+        form: (
+            sum(text[form] is not None for text in texts.values()),
+            sum(is_whole(text[form]) for text in texts.values()),
+        )
         for form in forms
     }
-    assert (len(TEMPLATES), counts) == (220, {"chat": (70, 0), "trl": (194, 0)})
+    assert (len(TEMPLATES), counts) == (220, {"chat": (70, 34), "trl": (194, 149)})

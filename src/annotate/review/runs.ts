@@ -15,6 +15,7 @@ import { settingsSchema } from "../../settings/schema.js";
 import { defaultRunPath } from "../../store/default-path.js";
 import { isMeantAsRun } from "../../store/format.js";
 import { RunFile, withRunFile } from "../../store/run-file.js";
+import { withoutLogs } from "../../store/without-logs.js";
 import { isFolder } from "../../tau2/data-folder.js";
 import { holdsResults } from "../../tau2/results/file.js";
 import { type LabelEntry, readLabels } from "../labels.js";
@@ -78,11 +79,12 @@ export async function reviewRuns(
   const reviewer: Reviewer | undefined = model && { model, maxConcurrency, again, signal: controls.signal };
   // A mistyped path should stop the command before anything is made or paid for.
   for (const path of given) if (!isResults(path)) RunFile.open(path).close();
-  const runs: string[] = [];
+  const files: string[] = [];
   for (const path of given) {
     const saveTo = source.saveTo ?? runPathFor(path);
-    runs.push(isResults(path) ? (await regrade(path, { ...source, saveTo }, controls)).run : path);
+    files.push(isResults(path) ? (await regrade(path, { ...source, saveTo }, controls)).run : path);
   }
+  const runs = await withoutLogs(files, "real customers and no simulated user to review", warnerOf(controls));
 
   const review: Omit<Review, "automatic"> = { runs, flagged: [], unlabelled: [], usage: NO_USAGE };
   for (const run of runs) {

@@ -7,7 +7,8 @@ import type { Trace } from "../../report/budgets/traces.js";
 import { tracesIn } from "../../report/budgets/traces.js";
 import { paragraphs, shellWord } from "../../report/format.js";
 import { withRunFile } from "../../store/run-file.js";
-import { defineCommand } from "../command.js";
+import { withoutLogs } from "../../store/without-logs.js";
+import { defineCommand, printWarning } from "../command.js";
 
 export default defineCommand({
   flags: {
@@ -19,7 +20,7 @@ export default defineCommand({
   async run(flags) {
     const current = flags.budgets === undefined ? undefined : await readBudgets(flags.budgets);
     const byRun = new Map<string, Trace[]>();
-    for (const run of flags.runs) {
+    for (const run of await withoutLogs(flags.runs, "no passes to set a cap from", printWarning)) {
       byRun.set(resolve(run), await withRunFile(run, "read", (file) => tracesIn(file, current)));
     }
     const traces = [...byRun.values()].flat();

@@ -2,7 +2,7 @@ import { InputError } from "../../base/errors.js";
 import { compareRuns } from "../../report/compare/compare.js";
 import { comparisonText } from "../../report/compare/text.js";
 import { withRunFile } from "../../store/run-file.js";
-import { defineCommand, warn } from "../command.js";
+import { defineCommand, printWarning } from "../command.js";
 
 export default defineCommand({
   flags: {
@@ -20,7 +20,7 @@ export default defineCommand({
     const comparison = await withRunFile(flags.a, "read", (a) =>
       withRunFile(flags.b, "read", (b) => compareRuns(a, b, detect)),
     );
-    for (const { text } of comparison.warnings) warn(`Warning: ${text}`);
+    for (const { text } of comparison.warnings) printWarning(text);
     return { json: comparison, text: comparisonText(comparison) };
   },
 });

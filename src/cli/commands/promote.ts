@@ -1,6 +1,6 @@
 import { promote } from "../../gate/promote/promote.js";
 import { lines, shellWord } from "../../report/format.js";
-import { defineCommand, warn } from "../command.js";
+import { defineCommand, printWarning } from "../command.js";
 import { episodeArgument, runFileArgument } from "../flags/shared.js";
 
 export default defineCommand({
@@ -14,7 +14,7 @@ export default defineCommand({
   async run({ run, episode, out, id }) {
     const promotion = await promote(run, episode, { out, id });
     const { task, advisory, todo } = promotion;
-    if (!todo && promotion.foundBy.failed.length === 0) warn("Warning: that episode failed no check.");
+    if (!todo && promotion.foundBy.failed.length === 0) printWarning("that episode failed no check.");
     const text = lines(
       `Added ${task} to ${out}`,
       todo && `It is a draft. Before you rely on it:\n${todo.map((step) => `  - ${step}`).join("\n")}`,

@@ -9,7 +9,7 @@ import { isIncomplete, type Summary } from "../../summary/summary.js";
 import { cellsOf } from "../../sweep/cells.js";
 import { readSweep } from "../../sweep/file.js";
 import { planSweep, type SweepRun } from "../../sweep/sweep.js";
-import { defineCommand, type Result, warn } from "../command.js";
+import { defineCommand, printWarning, type Result, warn } from "../command.js";
 import { changeableFlags, changing } from "../flags/shared.js";
 import { watch } from "../watch.js";
 
@@ -28,7 +28,7 @@ async function resultOf(runs: readonly Summary[]): Promise<Result> {
   const read: ComparedRun[] = [];
   for (const { run } of runs) read.push(await withRunFile(run, "read", comparedRun));
   const table = tableOf(read);
-  for (const { about, text } of table.warnings) if (about !== "incomplete") warn(`Warning: ${text}`);
+  for (const { about, text } of table.warnings) if (about !== "incomplete") printWarning(text);
   const unfinished = runs.filter(isIncomplete);
   if (unfinished.length > 0) {
     const causes = new Set(unfinished.map(({ interrupted }) => interrupted));

@@ -6,7 +6,8 @@ import { type ComparedRun, comparedRun } from "../../report/compare/compared-run
 import { TABLE_FORMATS, type TableFormat } from "../../report/table/formats.js";
 import { tableOf } from "../../report/table/table.js";
 import { withRunFile } from "../../store/run-file.js";
-import { defineCommand, warn } from "../command.js";
+import { withoutLogs } from "../../store/without-logs.js";
+import { defineCommand, printWarning } from "../command.js";
 
 function runsAt(path: string): string[] {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
@@ -28,14 +29,15 @@ export default defineCommand({
   examples: [["$0 table results --format markdown", "Every run, for a document"]],
   async run({ runs: paths, format = "text", k = 1 }) {
     const runs: ComparedRun[] = [];
-    for (const [path] of groupBy(paths.flatMap(runsAt), (given) => resolve(given)))
+    const files = groupBy(paths.flatMap(runsAt), (given) => resolve(given)).map(([path]) => path);
+    for (const path of await withoutLogs(files, "no tasks and so no scores", printWarning))
       runs.push(await withRunFile(path, "read", comparedRun));
     if (k !== 1 && !runs.some(({ summary }) => k in summary.passHatK)) {
       const fix = "Give a whole number from 1 up to the number of trials of each task.";
       throw new InputError({ field: "k", problem: "no run has pass^k for this k", fix });
     }
     const table = tableOf(runs, k);
-    for (const { text } of table.warnings) warn(`Warning: ${text}`);
+    for (const { text } of table.warnings) printWarning(text);
     return { json: table, text: TABLE_FORMATS[format](table) };
   },
 });

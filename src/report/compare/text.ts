@@ -52,15 +52,20 @@ function sideBySide({ a, b }: Comparison): string {
   ]);
 }
 
-function powerText({ power: { chance, detectable, needed } }: Comparison): string {
-  const points = (difference: number) => `${(difference * 100).toFixed(1)} points`;
-  const byDifference = groupBy(needed, ({ difference }) => difference);
+const points = (difference: number) => `${(difference * 100).toFixed(1)} points`;
+
+export function detectableText({ chance, detectable }: Comparison["power"]): string {
+  return detectable === null
+    ? `These runs are too small to detect any difference in pass^1 ${chance * 100}% of the time.`
+    : `Runs like these detect a true difference in pass^1 of ${points(detectable)} at least ${chance * 100}% of the time.`;
+}
+
+function powerText({ power }: Comparison): string {
+  const byDifference = groupBy(power.needed, ({ difference }) => difference);
   const header = byDifference[0]?.map(({ trials }) => `Tasks at ${plural(trials, "trial")}`) ?? [];
   const rows = byDifference.map((sizes) => [points(sizes[0].difference), ...sizes.map(({ tasks }) => tasks)]);
   return lines(
-    detectable === null
-      ? `These runs are too small to detect any difference in pass^1 ${chance * 100}% of the time.`
-      : `Runs like these detect a true difference in pass^1 of ${points(detectable)} at least ${chance * 100}% of the time.`,
+    detectableText(power),
     rows.length > 0 && columns([["To detect", ...header], ...rows]),
     header.length === 1 && "With two trials of each task or more, this also says how much further trials would help.",
   );

@@ -51,7 +51,7 @@ async function datasetIfFound(file: RunFile, options: ExportOptions): Promise<Da
     return isReplayable(file.header()) ? (await currentDataset(file, options)).dataset : undefined;
   } catch (error) {
     if (!(error instanceof InputError) || options.domain || options.tau2Data || options.tau2Python) throw error;
-    options.warn(`Warning: the dataset's guidelines and tool owners are left out. ${error.message}`);
+    options.warn(`the dataset's guidelines and tool owners are left out. ${error.message}`);
     return undefined;
   }
 }

@@ -4,7 +4,7 @@ import { FILE_SOURCES } from "../../../annotate/vocabulary.js";
 import { plural, someOf } from "../../../base/text.js";
 import { lines, shellWord } from "../../../report/format.js";
 import { withRunFile } from "../../../store/run-file.js";
-import { defineCommand, warn } from "../../command.js";
+import { defineCommand, printWarning } from "../../command.js";
 import { runFileArgument } from "../../flags/shared.js";
 
 export default defineCommand({
@@ -24,8 +24,8 @@ export default defineCommand({
     const { added, changed, unchanged, unlabelled, unfinished, annotators, models, moved, otherRuns, differing } =
       result;
     if (differing.length > 0) {
-      warn(
-        `Warning: the sheet shows another conversation than the run now has for ${someOf(differing)}. ` +
+      printWarning(
+        `the sheet shows another conversation than the run now has for ${someOf(differing)}. ` +
           "If resume played them again, label them again.",
       );
     }
