@@ -24,6 +24,10 @@ export function withCode(stored: readonly Task[], loaded: readonly Task[], passe
   });
 }
 
+/** Checks go on each task, so that the run file says what its episodes were held to. */
+export const withChecks = (tasks: readonly Task[], checks: readonly Check[] = []): Task[] =>
+  tasks.map((task) => (checks.length > 0 ? { ...task, checks: [...(task.checks ?? []), ...checks] } : task));
+
 /** The dataset that the settings name, with their selection of tasks, or else with a run's `stored` ones. */
 export async function datasetFor(
   settings: Settings & Pick<DatasetOptions, "plays">,
@@ -42,9 +46,7 @@ export async function datasetFor(
   const all = source ? await readTasks(source, dataset) : dataset.tasks;
   const { checks = [] } = given;
   if (stored) return { ...dataset, tasks: withCode(stored, all, checks) };
-  // On each task, so that the run file says what its episodes were held to.
-  const checked = (task: Task) => (checks.length > 0 ? { ...task, checks: [...(task.checks ?? []), ...checks] } : task);
-  return { ...dataset, tasks: selectTasks(all, settings).map(checked) };
+  return { ...dataset, tasks: withChecks(selectTasks(all, settings), checks) };
 }
 
 function refuseNewInterpreter(file: RunFile, { tau2Python }: DataOptions): void {

@@ -8,12 +8,17 @@ import { explainFileError } from "../store/format.js";
 import { headerFor } from "../store/header.js";
 import { RunFile } from "../store/run-file.js";
 
-/** Gives a dataset the path of its run file. It is asked when there is something to save. */
-export type Destination = (dataset: string) => string;
+/** Gives a dataset the path of its run file, or of the folder for its fresh tasks. It is asked when there is a need. */
+export type Destination = (dataset: string, kind: "served" | "fresh") => string;
+
+/** Where each kind goes, given the run file's path. */
+export const pathFor = (file: string, kind: Parameters<Destination>[1]): string =>
+  kind === "served" ? file : `${file.replace(/\.sqlite$/, "")}.fresh`;
 
 /** The file is made late, so a path that could not take it is refused before anything is played. */
 export function refuseUnusablePath(file: string): void {
   refuseExisting(file);
+  refuseExisting(pathFor(file, "fresh"));
   let folder = dirname(file);
   while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
   try {
@@ -26,9 +31,9 @@ export function refuseUnusablePath(file: string): void {
 /** Where `saveTo` points: to that path, nowhere if it is false, and otherwise to a new file under results/. */
 export function destinationFor(saveTo: string | false | undefined): Destination | undefined {
   if (saveTo === false) return undefined;
-  if (!saveTo) return (dataset) => defaultRunPath(dataset, "served");
+  if (!saveTo) return (dataset, kind) => pathFor(defaultRunPath(dataset, "served"), kind);
   refuseUnusablePath(saveTo);
-  return () => saveTo;
+  return (_, kind) => pathFor(saveTo, kind);
 }
 
 /** The run file of an environment's finished episodes. */
@@ -37,7 +42,7 @@ export class Collection {
   private readonly trials = new Map<string, number>();
 
   constructor(
-    private readonly plan: Plan,
+    private readonly plan: Pick<Plan, "settings" | "dataset">,
     private readonly destination: Destination,
   ) {}
 
@@ -49,7 +54,7 @@ export class Collection {
   save(record: EpisodeRecord): void {
     const { settings, dataset } = this.plan;
     this.file ??= RunFile.create(
-      this.destination(dataset.name),
+      this.destination(dataset.name, "served"),
       headerFor(settings, dataset, "collected"),
       dataset.tasks,
     );

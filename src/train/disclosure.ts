@@ -6,19 +6,20 @@ import { openAiMessages, openAiPrompt } from "../sim/openai-shape.js";
 import type { PreparedTask } from "../sim/prepared-task.js";
 import { briefingOf, viewOf, visibleTo } from "../sim/view.js";
 import { isGraded } from "../summary/summary.js";
-import { type EpisodeState, type EpisodeUpdate, observationSchema } from "./shapes.js";
+import { type EpisodeState, type EpisodeUpdate, observationSchema, type Reward } from "./shapes.js";
 
 type Outcome = Omit<EpisodeState, "id" | "domain" | "taskIndex" | "step" | "observation">;
 
 const NOBODY_WAITS = AbortSignal.abort();
 
-function promptOf(prepared: PreparedTask, episode: Episode, seat: Party) {
+export type Prompt = ReturnType<typeof openAiPrompt>;
+
+export function promptOf(prepared: PreparedTask, episode: Episode, seat: Party): Prompt {
   const view = viewOf(prepared, episode, seat, NOBODY_WAITS);
   return openAiPrompt(seat, { ...view, messages: prepared.mode.written(view.messages) });
 }
 
-export function observationOf(prepared: PreparedTask, episode: Episode, seat: Party): EpisodeState["observation"] {
-  const { messages, tools } = promptOf(prepared, episode, seat);
+export function observationOf({ messages, tools }: Prompt): EpisodeState["observation"] {
   // The tools' schemas are shared by every episode, and callers do adjust them for their providers.
   return observationSchema.parse({ messages, tools: structuredClone(tools) });
 }
@@ -52,11 +53,18 @@ function detailOf({ status, stop }: EpisodeRecord, seat: Party): string | null {
   return "Every other check passed, but one needs a judge, which is absent or failed. Name one with --judge-llm MODEL.";
 }
 
+/** There is none before the end, since a reward for each step would tell which calls are in the solution. */
+function rewardOf(record: EpisodeRecord | undefined, reward: Reward): number | null {
+  if (!record) return 0;
+  if (!isGraded(record.status)) return null;
+  return reward === "progress" ? record.progress : Number(record.status === "passed");
+}
+
 /** How an episode ended, or that it has not. */
-export function outcomeOf(record: EpisodeRecord | undefined, seat: Party): Outcome {
+export function outcomeOf(record: EpisodeRecord | undefined, seat: Party, reward: Reward): Outcome {
   const failed = record?.checks.filter(({ counts, passed }) => counts && passed === false) ?? [];
   return {
-    reward: record && !isGraded(record.status) ? null : Number(record?.status === "passed"),
+    reward: rewardOf(record, reward),
     terminated: record !== undefined && record.status !== "paused",
     truncated: record?.status === "paused",
     status: record?.status ?? "live",

@@ -29,6 +29,26 @@ const recordsIn = (path: string) => withRunFile(path, "read", (file) => [...file
 const newPath = () => join(folderWith(), "served.sqlite");
 const cancelA = calling("cancel", { id: "A" });
 
+it.each([
+  [undefined, [0, 0, 0, 1]],
+  ["progress", [0, 0.5, 0.25, 1]],
+] as const)(
+  "rewards idling, half the work, that with harm, and a pass, at the end only: %s",
+  async (reward, expected) => {
+    const environment = await open(
+      { reward },
+      { actions: ["A", "B/1"].map((id) => ({ tool: "cancel", arguments: { id } })) },
+    );
+    const rewards = [];
+    for (const more of [undefined, [], [calling("place", { items: ["pen"] })], [calling("cancel", { id: "B/1" })]]) {
+      const episode = await environment.reset();
+      for (const action of more ? [cancelA, ...more] : []) expect((await episode.step(action)).reward).toBe(0);
+      rewards.push((await episode.step("Done.")).reward);
+    }
+    expect(rewards).toEqual(expected);
+  },
+);
+
 describe("an episode", () => {
   it("is played in the agent's seat to its reward", async () => {
     const episode = await started();

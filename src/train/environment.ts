@@ -15,10 +15,13 @@ import type { PreparedRun } from "../run/prepare.js";
 import { inThisProcess } from "../run/prepare.js";
 import type { Options, RunOptions } from "../settings/options.js";
 import { settingsFrom, withGuardSettled } from "../settings/resolve.js";
+import type { Settings } from "../settings/schema.js";
 import { MODES } from "../sim/modes.js";
 import { Collection, type Destination } from "./collection.js";
+import { FreshBlocks } from "./fresh-blocks.js";
+import { BLOCK_SIZE } from "./fresh-tasks.js";
 import { type EnvironmentContext, type EnvironmentEpisode, ServedEpisode } from "./served-episode.js";
-import { type TaskChoice, taskChoiceSchema } from "./shapes.js";
+import { CHOICES, REWARDS, type TaskChoice, taskChoiceSchema } from "./shapes.js";
 
 const RUN_ONLY = ["numTrials", "maxConcurrency", "maxRunCost"] as const;
 
@@ -26,6 +29,8 @@ const RUN_ONLY = ["numTrials", "maxConcurrency", "maxRunCost"] as const;
 export interface EnvironmentOptions extends Omit<RunOptions, (typeof RUN_ONLY)[number]> {
   /** The caller's seat. The default is the agent's. */
   seat?: Party;
+  /** With `progress`, an episode that does not pass is rewarded for how near it came. The default is the verdict. */
+  reward?: "verdict" | "progress";
   /** The run file for finished episodes, or false for none. The default is a new one under results/. */
   saveTo?: string | false;
 }
@@ -54,9 +59,17 @@ const CALLER: Participant = {
 };
 
 /** A branch begins where a whole episode of its parent ended, which a reset cannot give. */
+const isServed = ({ parent, scenario, singleReply }: Task, seat: Party): boolean =>
+  parent === undefined && (seat === "agent" || Boolean(scenario && !singleReply));
+
+/** Whether a generated task has what the customer's side needs. The dataset's own were checked at the start. */
+function hasCustomerSide(task: Task, { mode, user }: Settings): boolean {
+  if (!MODES[mode].hasCustomer) return Boolean(task.ticket);
+  return Boolean(user === "script" ? task.script : user !== "llm" || task.scenario);
+}
+
 function playable(dataset: Dataset, seat: Party, warn: Warn): Dataset {
-  const hasPart = ({ scenario, singleReply }: Task) => seat === "agent" || (scenario && !singleReply);
-  const tasks = dataset.tasks.filter((task) => task.parent === undefined && hasPart(task));
+  const tasks = dataset.tasks.filter((task) => isServed(task, seat));
   const why = `branches of a tree${seat === "user" ? ", single replies and tasks without a scenario" : ""} are not served`;
   if (tasks.length === 0)
     throw new InputError({ problem: `no task of ${dataset.name} is left, as ${why}`, fix: "Choose other tasks." });
@@ -80,10 +93,21 @@ async function prepareAround(seat: Party, options: Options, controls: RunControl
   return inThisProcess(withGuardSettled(settings, dataset), dataset, asked, controls);
 }
 
-function chooseTask(tasks: readonly Task[], choice: TaskChoice): { task: Task; index: number } {
-  const { taskIndex, taskId, seed } = parseWith(taskChoiceSchema, choice, {});
-  if ([taskIndex, taskId, seed].filter((given) => given !== undefined).length > 1)
+function checkedChoice(given: TaskChoice): TaskChoice {
+  const choice = parseWith(taskChoiceSchema, given, {});
+  const { fresh, difficulty, taskId, seed = 0 } = choice;
+  if (CHOICES.filter((name) => choice[name] !== undefined).length > 1)
     throw new InputError({ problem: "taskIndex, taskId and seed each choose a task", fix: "Give only one of them." });
+  if (!fresh && difficulty !== undefined) {
+    const fix = "Add `fresh`, or serve one level of the dataset with --task-split-name level-N.";
+    throw new InputError({ field: "difficulty", problem: "only fresh tasks are chosen by level", fix });
+  }
+  if (fresh && (taskId !== undefined || seed < 0))
+    throw new InputError({ problem: "a fresh task is chosen by its position", fix: "Give a seed of 0 or more." });
+  return choice;
+}
+
+function chooseTask(tasks: readonly Task[], { taskIndex, taskId, seed }: TaskChoice): { task: Task; index: number } {
   const drawn = seed === undefined ? randomInt(tasks.length) : seededRandom(seed).int(0, tasks.length - 1);
   const index = taskId === undefined ? (taskIndex ?? drawn) : tasks.findIndex(({ id }) => id === taskId);
   const task = tasks[index];
@@ -98,17 +122,19 @@ function chooseTask(tasks: readonly Task[], choice: TaskChoice): { task: Task; i
 
 /** `createEnvironment`, for a caller that decides where several environments save. */
 export async function openEnvironment(
-  { seat: wanted = "agent", ...options }: Options & Pick<EnvironmentOptions, "seat">,
+  { seat: wanted = "agent", reward: rewarded, ...options }: Options & Pick<EnvironmentOptions, "seat" | "reward">,
   destination: Destination | undefined,
   controls: RunControls,
 ): Promise<ServedEnvironment> {
   const seat = parseWith(z.enum(["agent", "user"]), wanted, { field: "seat" });
+  const reward = parseWith(z.enum(REWARDS).default("verdict"), rewarded, { field: "reward" });
   const run = await prepareAround(seat, options, controls);
   const { name, tasks } = run.dataset;
   const attempts = new Map<string, number>();
   const context: EnvironmentContext = {
     run,
     seat,
+    reward,
     collection: destination && new Collection(run, destination),
     live: new Set(),
     nextAttempt(taskId) {
@@ -117,6 +143,9 @@ export async function openEnvironment(
       return attempt;
     },
   };
+  const canPlay = (task: Task) => isServed(task, seat) && hasCustomerSide(task, run.settings);
+  const fresh = new FreshBlocks(context, options, destination, canPlay);
+  let nextFresh = randomInt(2 ** 24) * BLOCK_SIZE;
   let closed = false;
   return {
     domain: name,
@@ -124,15 +153,17 @@ export async function openEnvironment(
     get run() {
       return context.collection?.path;
     },
-    async reset(choice = {}) {
+    async reset(given = {}) {
       if (closed) throw new InputError({ problem: "the environment is closed", fix: "Create another." });
+      const choice = checkedChoice(given);
+      if (choice.fresh) return fresh.reset(choice.taskIndex ?? choice.seed ?? nextFresh++, choice.difficulty);
       const { task, index } = chooseTask(tasks, choice);
       return ServedEpisode.open(context, run.prepared(task), index);
     },
     async close() {
       if (closed) return;
       closed = true;
-      await Promise.all([...context.live].map((episode) => episode.close())).finally(() => {
+      await Promise.all([fresh.close(), ...[...context.live].map((episode) => episode.close())]).finally(() => {
         context.collection?.close();
         return run.dataset.world.sessions?.close();
       });

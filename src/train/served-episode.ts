@@ -9,8 +9,8 @@ import type { PreparedTask } from "../sim/prepared-task.js";
 import { withAction } from "./action.js";
 import type { Collection } from "./collection.js";
 import type { Seen } from "./disclosure.js";
-import { type Moment, momentOf, type Sitting } from "./moment.js";
-import type { EpisodeAction, EpisodeState } from "./shapes.js";
+import { Moment, type Sitting } from "./moment.js";
+import type { EpisodeAction, EpisodeState, Reward } from "./shapes.js";
 
 /** An episode that the caller plays one action at a time. */
 export interface EnvironmentEpisode {
@@ -29,10 +29,14 @@ export class EpisodeConflict extends InputError {}
 // Made once, since every episode is closed and few are used afterwards.
 const CLOSED = new EpisodeConflict({ problem: "the episode is closed", fix: "Start another with a reset." });
 
+export const alreadyOver = () =>
+  new EpisodeConflict({ problem: "the episode is over", fix: "Start another with a reset." });
+
 /** What the episodes of one environment share. */
 export interface EnvironmentContext {
   run: PreparedRun;
   seat: Party;
+  reward: Reward;
   collection: Collection | undefined;
   live: Set<EnvironmentEpisode>;
   /** Counts the starts and forks of a task, so that each gets its own habit and its own cached replies. */
@@ -53,7 +57,7 @@ export class ServedEpisode implements EnvironmentEpisode {
   private constructor(context: EnvironmentContext, prepared: PreparedTask, taskIndex: number, episode: Episode) {
     this.#context = context;
     // The episode's own id spells out its task's, so the caller gets another.
-    this.#sitting = { id: crypto.randomUUID(), seat: context.seat, prepared, taskIndex };
+    this.#sitting = { id: crypto.randomUUID(), seat: context.seat, reward: context.reward, prepared, taskIndex };
     this.#episode = episode;
     this.#letGo = prepared.dataset.world.sessions?.hold(() => this.#episode.state);
     context.live.add(this);
@@ -73,7 +77,7 @@ export class ServedEpisode implements EnvironmentEpisode {
   }
 
   get moment(): Moment {
-    this.#moment ??= momentOf(this.#sitting, 0, this.#episode);
+    this.#moment ??= new Moment(this.#sitting, 0, this.#episode);
     return this.#moment;
   }
 
@@ -108,7 +112,7 @@ export class ServedEpisode implements EnvironmentEpisode {
     const forkedFrom = { episode: id, at: messages.length - 1 };
     const copy = { ...this.#episode, id: episodeId(taskId, trial), trial, forkedFrom };
     const fork = new ServedEpisode(this.#context, prepared, taskIndex, copy);
-    fork.#moment = momentOf(fork.#sitting, this.moment.update.step, copy);
+    fork.#moment = new Moment(fork.#sitting, this.moment.update.step, copy);
     return fork;
   }
 
@@ -123,8 +127,7 @@ export class ServedEpisode implements EnvironmentEpisode {
   }
 
   #requireTurn(): void {
-    if (this.moment.update.status !== "live")
-      throw new EpisodeConflict({ problem: "the episode is over", fix: "Start another with a reset." });
+    if (this.moment.update.status !== "live") throw alreadyOver();
     this.#closing.signal.throwIfAborted();
     if (this.#busy) throw new EpisodeConflict({ problem: "a step is under way", fix: "Wait for its answer." });
   }
@@ -144,7 +147,7 @@ export class ServedEpisode implements EnvironmentEpisode {
       const { stop } = episode;
       const record = stop && (await recordOf(run, prepared, { ...episode, stop }, this.#startedAt, signal));
       signal.throwIfAborted();
-      const moment = momentOf(this.#sitting, actions, episode, record, seen);
+      const moment = new Moment(this.#sitting, actions, episode, record, seen);
       if (record) collection?.save({ ...record, id });
       [this.#episode, this.#moment] = [episode, moment];
     } catch (error) {

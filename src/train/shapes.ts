@@ -7,13 +7,32 @@ import { CHECK_KINDS } from "../env/task.js";
 import { STATUSES } from "../grade/verdict.js";
 import { STOP_REASONS } from "../sim/episode.js";
 
+export const REWARDS = ["verdict", "progress"] as const;
+export type Reward = (typeof REWARDS)[number];
+
+/** Each of these chooses a task. */
+export const CHOICES = ["taskIndex", "taskId", "seed"] as const;
+
 export const taskChoiceSchema = z.strictObject({
   taskIndex: z.int().nonnegative().optional().describe("A task's position among those served, from 0."),
   taskId: z.string().min(1).optional().describe("A task's id, as `tausim list tasks` shows it."),
   seed: z.int().optional().describe("Draws a task. The same seed draws the same one."),
+  fresh: z
+    .boolean()
+    .optional()
+    .describe(
+      "Takes the task from an endless stream of generated ones, which keeps clear of the test split. `seed` or " +
+        "`taskIndex` is then a position in it, from 0. Neighbours share a database, so count up.",
+    ),
+  difficulty: z
+    .int()
+    .min(1)
+    .max(5)
+    .optional()
+    .describe("The level of a fresh task of a hard dataset. Each has its own stream."),
 });
 
-/** One of these, or none for a random task. */
+/** One of `taskIndex`, `taskId` and `seed`, or none for any task. */
 export type TaskChoice = z.input<typeof taskChoiceSchema>;
 
 const requestedCallSchema = z.object({
@@ -95,14 +114,17 @@ export const observationSchema = z
 export const episodeStateSchema = z.object({
   id: z.string().describe("Names the episode here and in the run file."),
   domain: z.string(),
-  taskIndex: z.int().describe("Starts the same task again when given to a reset."),
+  taskIndex: z
+    .int()
+    .describe("Starts the same task again when given to a reset, with the same `fresh` and `difficulty`."),
   step: z.int().describe("How many actions have been taken."),
   observation: observationSchema,
   reward: z
     .number()
     .nullable()
     .describe(
-      "0 while the episode is live. Then 1 if it passed, 0 if it failed or paused, and null if it has no verdict.",
+      "0 while the episode is live. Then 1 if it passed, 0 if it failed or paused, and null if it has no verdict. " +
+        "With --reward progress, one that failed or paused gets its progress, which is below 1.",
     ),
   terminated: z.boolean().describe("The episode ended, and not at a cap."),
   truncated: z.boolean().describe("A cap ended the episode."),

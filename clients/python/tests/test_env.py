@@ -108,3 +108,18 @@ def test_explains_a_bad_url_or_token(url: str, monkeypatch: pytest.MonkeyPatch) 
     with pytest.raises(ValueError, match="TAUSIM_SERVE_TOKEN") as refusal:
         TausimEnv(url).reset()
     assert "secret" not in str(refusal.value)
+
+
+def test_renders_the_conversation(url: str, capsys: pytest.CaptureFixture[str]) -> None:
+    texts: list[Any] = []
+    for mode in ("ansi", "human"):
+        with gymnasium.make("tausim/Support-v0", url=url, domain="telecom", render_mode=mode) as env:
+            env.reset(seed=1)
+            env.step("Hello.\x1b[2J")
+            env.step(LOOK_UP)
+            texts.append(env.render())
+    assert texts == [capsys.readouterr().out, None]
+    assert "assistant: Hello.\\x1b[2J\nuser: " in texts[0]
+    assert 'assistant: get_details_by_id({"id":"L1"})\ntool: ' in texts[0]
+    with pytest.raises(ValueError, match="ansi, human"):
+        TausimEnv(url, render_mode="rgb_array")

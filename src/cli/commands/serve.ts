@@ -3,6 +3,7 @@ import { listen, untilStopped } from "../../http/listen.js";
 import { shellWord } from "../../report/format.js";
 import { TOKEN_VARIABLE } from "../../server/environment/access.js";
 import { environmentApp } from "../../server/environment/app.js";
+import { REWARDS } from "../../train/shapes.js";
 import { defineCommand, grouped, warn } from "../command.js";
 import { runFlags, without } from "../flags/shared.js";
 
@@ -20,6 +21,11 @@ export default defineCommand({
         describe: "The run file for finished episodes. The default is under results/",
       },
       save: { type: "boolean", describe: "--no-save keeps no run file" },
+      reward: {
+        type: "string",
+        choices: REWARDS,
+        describe: "progress also rewards a near miss. The default is verdict",
+      },
       "watch-stdin": { type: "boolean", describe: "Stop when standard input closes, as when the parent process dies" },
     }),
     ...without(runFlags, "num-trials", "max-concurrency", "max-run-cost", "preflight", "save-to"),
@@ -51,7 +57,13 @@ export default defineCommand({
     let waiting: string[] | undefined = [];
     const app = await environmentApp(
       { ...flags, token: process.env[TOKEN_VARIABLE] },
-      { ...options, seat: flags.seat, domains: flags.domain, saveTo: flags.save === false ? false : flags.saveTo },
+      {
+        ...options,
+        seat: flags.seat,
+        reward: flags.reward,
+        domains: flags.domain,
+        saveTo: flags.save === false ? false : flags.saveTo,
+      },
       (message) => (waiting ? waiting.push(message) : warn(message)),
     );
     const server = await listen(app, flags);

@@ -101,6 +101,11 @@ export class SqliteWorld implements World {
     return { ok: true, state, tool, input, result: value };
   }
 
+  /** The database holds the store's callbacks, so it is never collected by itself. No call can be run afterwards. */
+  close(): void {
+    this.sqlite.close();
+  }
+
   seedTables(): SeedTable[] {
     return this.tables.map(({ name, columns, primaryKey }) => {
       const select = () => this.sqlite.prepare<[number], StateRow>(`SELECT * FROM ${quote(name)} LIMIT ?`);

@@ -115,7 +115,7 @@ export async function environmentApp(
 
   function play(item: Exclude<Item, { op: "close" }>): Promise<Moment> {
     if (item.op === "step") return episodes.step(item.id, item.step, item.action);
-    if (item.op === "fork") return episodes.start(item.key, { fork: item.id }, () => episodes.find(item.id).fork());
+    if (item.op === "fork") return episodes.fork(item.key, item.id);
     const { op: _, key, domain, ...choice } = item;
     const environment = environments.get(domain);
     if (!environment) throw new HTTPException(404, { message: `${domain} is not served.` });
@@ -158,7 +158,7 @@ export async function environmentApp(
       (context) => whole(play({ op: "reset", key: keyOf(context), ...context.var.body })),
     )
     .get("/episodes/:id", operation("getEpisode", { summary: "Read an episode", refusals: [404] }), (context) =>
-      Response.json(episodes.find(context.req.param("id")).state),
+      Response.json(episodes.find(context.req.param("id")).state()),
     )
     .post(
       "/episodes/:id/step",

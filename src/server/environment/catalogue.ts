@@ -3,10 +3,12 @@ import { InputError } from "../../base/errors.js";
 import { BUNDLED } from "../../load/bundled.js";
 import type { Warn } from "../../run/plan.js";
 import type { Options } from "../../settings/options.js";
-import { type Destination, destinationFor, refuseUnusablePath } from "../../train/collection.js";
+import { type Destination, destinationFor, pathFor, refuseUnusablePath } from "../../train/collection.js";
 import { type EnvironmentOptions, openEnvironment, type ServedEnvironment } from "../../train/environment.js";
 
-export interface CatalogueOptions extends Omit<Options, "saveTo">, Pick<EnvironmentOptions, "seat" | "saveTo"> {
+export interface CatalogueOptions
+  extends Omit<Options, "saveTo">,
+    Pick<EnvironmentOptions, "seat" | "reward" | "saveTo"> {
   /** The default is every bundled domain that the other options fit. */
   domains?: readonly EnvironmentOptions["domain"][];
 }
@@ -21,10 +23,10 @@ function sharedDestination(saveTo: CatalogueOptions["saveTo"], warn: Warn): Dest
   const destination = destinationFor(saveTo);
   if (!destination) return undefined;
   let first: string | undefined;
-  return (dataset) => {
+  return (dataset, kind) => {
     first ??= dataset;
-    const path = saveTo && dataset !== first ? beside(saveTo, dataset) : destination(dataset);
-    warn(`Saving the finished episodes of ${dataset} to ${path}`);
+    const path = saveTo && dataset !== first ? pathFor(beside(saveTo, dataset), kind) : destination(dataset, kind);
+    warn(`Saving the finished ${kind === "fresh" ? "fresh " : ""}episodes of ${dataset} to ${path}`);
     return path;
   };
 }

@@ -1,8 +1,8 @@
 import { HTTPException } from "hono/http-exception";
 import { sameJson } from "../../base/json.js";
 import type { Moment } from "../../train/moment.js";
-import type { ServedEpisode } from "../../train/served-episode.js";
-import type { EpisodeAction, EpisodeUpdate } from "../../train/shapes.js";
+import { alreadyOver, type ServedEpisode } from "../../train/served-episode.js";
+import type { EpisodeAction } from "../../train/shapes.js";
 import { IDEMPOTENCY_HEADER } from "./requests.js";
 
 export interface EpisodeLimits {
@@ -17,11 +17,12 @@ interface Answered {
 }
 
 interface Entry {
-  episode: ServedEpisode;
+  /** Dropped once it is over, and with it the dataset of a fresh task. */
+  episode: ServedEpisode | undefined;
+  moment: Moment;
   /** The idempotency key that it was made with. */
   key: string | undefined;
   expiry: NodeJS.Timeout;
-  step: number;
   stepping: boolean;
   lastStep?: Answered & { step: number };
 }
@@ -59,24 +60,32 @@ export class Episodes {
     return answer;
   }
 
-  find(id: string): ServedEpisode {
-    return this.touch(id).episode;
+  find(id: string): Moment {
+    return this.touch(id).moment;
+  }
+
+  fork(key: string | undefined, id: string): Promise<Moment> {
+    return this.start(key, { fork: id }, () => {
+      const { episode } = this.touch(id);
+      if (!episode) throw alreadyOver();
+      return episode.fork();
+    });
   }
 
   async step(id: string, step: number, action: EpisodeAction): Promise<Moment> {
     const entry = this.touch(id);
     const earlier = entry.lastStep;
     if (earlier?.step === step && sameJson(earlier.request, action)) return earlier.answer;
-    if (entry.stepping) throw conflict(`Step ${entry.step} is under way with another action. Wait for its answer.`);
-    if (step !== entry.step)
-      throw conflict(`The episode is at step ${entry.step}, not ${step}. Its state is at GET /episodes/${id}.`);
+    const at = entry.moment.update.step;
+    if (entry.stepping) throw conflict(`Step ${at} is under way with another action. Wait for its answer.`);
+    if (step !== at) throw conflict(`The episode is at step ${at}, not ${step}. Its state is at GET /episodes/${id}.`);
+    if (!entry.episode) throw alreadyOver();
     entry.stepping = true;
     entry.lastStep = { step, request: action, answer: entry.episode.advance(action) };
     try {
-      const moment = await entry.lastStep.answer;
-      entry.step = moment.update.step;
-      this.retireIfOver(moment.update);
-      return moment;
+      entry.moment = await entry.lastStep.answer;
+      this.retireIfOver(entry);
+      return entry.moment;
     } catch (error) {
       entry.lastStep = earlier;
       throw error;
@@ -93,7 +102,7 @@ export class Episodes {
     this.entries.delete(id);
     this.finished.delete(id);
     if (entry.key !== undefined) this.byKey.delete(entry.key);
-    await entry.episode.close().catch(this.onError);
+    await entry.episode?.close().catch(this.onError);
   }
 
   private async admit(key: string | undefined, make: () => ServedEpisode | Promise<ServedEpisode>): Promise<Moment> {
@@ -106,17 +115,18 @@ export class Episodes {
     try {
       const episode = await make();
       const { moment } = episode;
-      const { id, step } = moment.update;
-      const expire = () => entry.stepping || this.close(id);
-      const expiry = setTimeout(expire, idleSeconds * 1000).unref();
-      const entry: Entry = { episode, key, expiry, step, stepping: false };
+      const { id } = moment.update;
+      const expiry = setTimeout(this.expire, idleSeconds * 1000, id).unref();
+      const entry: Entry = { episode, moment, key, expiry, stepping: false };
       this.entries.set(id, entry);
-      this.retireIfOver(moment.update);
+      this.retireIfOver(entry);
       return moment;
     } finally {
       this.starting--;
     }
   }
+
+  private readonly expire = (id: string) => this.entries.get(id)?.stepping || this.close(id);
 
   private touch(id: string): Entry {
     const entry = this.entries.get(id);
@@ -128,8 +138,10 @@ export class Episodes {
     return entry;
   }
 
-  private retireIfOver({ id, status }: EpisodeUpdate): void {
+  private retireIfOver(entry: Entry): void {
+    const { id, status } = entry.moment.update;
     if (status === "live" || !this.entries.has(id)) return;
+    entry.episode = undefined;
     this.finished.add(id);
     const [oldest = id] = this.finished;
     if (this.finished.size > Math.max(FINISHED_KEPT, this.limits.maxEpisodes)) void this.close(oldest);

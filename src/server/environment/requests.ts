@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { actionSchema, episodeUpdateSchema, taskChoiceSchema } from "../../train/shapes.js";
+import { actionSchema, CHOICES, episodeUpdateSchema, taskChoiceSchema } from "../../train/shapes.js";
 
-const CHOICES = Object.keys(taskChoiceSchema.shape);
 const TWO_CHOICES = CHOICES.flatMap((one, at) => CHOICES.slice(at + 1).map((other) => ({ required: [one, other] })));
 
 /** The body of a reset. A request can only pick among these domains: it never names a path or a module. */

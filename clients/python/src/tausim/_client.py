@@ -38,9 +38,18 @@ class AsyncClient:
         seed: int | None = None,
         task_index: int | None = None,
         task_id: str | None = None,
+        fresh: bool = False,
+        difficulty: int | None = None,
     ) -> "Episode":
-        """Starts an episode, of a random task unless one argument chooses it. `domain` defaults to the first served."""
-        request = {"op": "reset", **task_choice({"task_index": task_index, "task_id": task_id})}
+        """Starts an episode, of a random task unless one argument chooses it. `domain` defaults to the first served.
+
+        With `fresh`, `seed` is a position in an endless stream of generated tasks. Count it up, since neighbours share
+        a database. A hard dataset has a stream for each `difficulty` from 1 to 5.
+        """
+        request = task_choice({"task_index": task_index, "task_id": task_id, "difficulty": difficulty})
+        request["op"] = "reset"
+        if fresh:
+            request["fresh"] = True
         if seed is not None:
             request["seed"] = index(seed)
         if domain is not None:

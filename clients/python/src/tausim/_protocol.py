@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from operator import index
 from typing import Any
 
+from numpy.random import Generator
+
 from tausim._connection import ServerError
 from tausim._types import Action, Standing
 
@@ -12,6 +14,7 @@ from tausim._types import Action, Standing
 _CHOICES: dict[str, tuple[str, Callable[[Any], object]]] = {
     "task_index": ("taskIndex", index),
     "task_id": ("taskId", str),
+    "difficulty": ("difficulty", index),
 }
 
 
@@ -24,6 +27,10 @@ def task_choice(options: Mapping[str, Any]) -> dict[str, object]:
         if value is not None:
             body[field] = convert(value)
     return body
+
+
+def first_seed(random: Generator) -> int:
+    return int(random.integers(2**31))
 
 
 def action_of(action: Action) -> object:
