@@ -6,11 +6,13 @@ import { abortable } from "../llm/abort.js";
 import type { Warn } from "../run/plan.js";
 import type { Stop } from "../sim/episode.js";
 import type { Increment } from "../store/progress.js";
+import { KEYS_LAST_SECONDS } from "./expiry.js";
 import { type Brief, type EpisodeJob, type JobOutcome, KEYS, QUEUE } from "./protocol.js";
 import { type RedisLink, repeatedly } from "./redis.js";
 
 const LOOK_EVERY_MS = 1000;
-const KEYS_LAST_SECONDS = 60;
+/** The keys of BullMQ's that outlive a job. */
+const QUEUE_KEYS = ["wait", "active", "stalled", "marker", "events", "meta", "id"];
 const REDIS_PATIENCE_MS = 15_000;
 /** These count looks, so that time for which this process was suspended is held against nobody. */
 const LOOKS_UNTIL = { redisIsGone: REDIS_PATIENCE_MS / LOOK_EVERY_MS, jobIsGone: 5, warning: 2, noWorker: 60 };
@@ -41,7 +43,8 @@ export class Dispatcher {
     private readonly warn: Warn,
   ) {
     const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
-    this.queue = new Queue<EpisodeJob>(QUEUE, { connection: link.client, defaultJobOptions });
+    // That update is the one write outside a script, so it would not expire.
+    this.queue = new Queue<EpisodeJob>(QUEUE, { connection: link.client, defaultJobOptions, skipMetasUpdate: true });
     this.presence = link.client.duplicate();
     // A connection that stays away is noticed by its silence.
     this.queue.on("error", () => {});
@@ -94,23 +97,28 @@ export class Dispatcher {
     this.presence.disconnect();
   }
 
+  /** Whether the key was still there. */
+  private async renew(key: string): Promise<boolean> {
+    return (await this.link.client.expire(key, KEYS_LAST_SECONDS)) === 1;
+  }
+
   private async renewBrief(): Promise<void> {
-    const { client } = this.link;
     const key = KEYS.brief(this.session);
-    if (!(await client.expire(key, KEYS_LAST_SECONDS)))
-      await client.set(key, JSON.stringify(this.brief), "EX", KEYS_LAST_SECONDS);
+    if (!(await this.renew(key))) await this.link.client.set(key, JSON.stringify(this.brief), "EX", KEYS_LAST_SECONDS);
   }
 
   private async look(): Promise<void> {
     const { client, label } = this.link;
     const checkJob = async ([jobId, job]: [string, Pending]) => {
       // A job that has just ended is gone too, and its event needs a moment.
-      job.looksMissing = (await client.exists(this.queue.toKey(jobId))) ? 0 : job.looksMissing + 1;
+      job.looksMissing = (await this.renew(this.queue.toKey(jobId))) ? 0 : job.looksMissing + 1;
       if (job.looksMissing >= LOOKS_UNTIL.jobIsGone) job.resolve({ vanished: true });
     };
     const [workers] = await Promise.all([
       client.exists(KEYS.workers),
       this.renewBrief(),
+      this.renew(KEYS.hold(this.session)),
+      ...QUEUE_KEYS.map((name) => this.renew(this.queue.toKey(name))),
       ...[...this.pending].map(checkJob),
     ]);
     this.looksWithout = { redis: 0, worker: workers ? 0 : this.looksWithout.worker + 1 };

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { Redis } from "ioredis";
 import { codeOf, InputError, Interruption, messageOf } from "../base/errors.js";
 import { createScrubber } from "../llm/scrub.js";
+import { withExpiringKeys } from "./expiry.js";
 
 const CONNECT_WITHIN_MS = 10_000;
 const PASSWORD_VARIABLE = "TAUSIM_REDIS_PASSWORD";
@@ -31,7 +32,7 @@ function clientFor(url: string): Redis {
 
 /** Connects to Redis, or says why that cannot be done. */
 export async function connectRedis(url: string): Promise<RedisLink> {
-  const client = clientFor(url);
+  const client = withExpiringKeys(clientFor(url));
   const scrub = createScrubber([client.options.password ?? ""]);
   const quote = (error: unknown) => scrub.error(messageOf(error) || (codeOf(error) ?? ""));
   const { host, pathname } = new URL(url);

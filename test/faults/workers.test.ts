@@ -1,4 +1,6 @@
-import { describe, expect, test } from "vitest";
+import { setTimeout } from "node:timers/promises";
+import { Redis } from "ioredis";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { cli, cliJson, scratch, startCli } from "../support/cli.js";
 import { HAS_REDIS, hears, REDIS_PASSWORD, startRedis } from "../support/redis.js";
 import { referenceModel } from "../support/reference-model.js";
@@ -108,6 +110,58 @@ describe.skipIf(!HAS_REDIS)("with redis-server, a run on workers equals a local 
     );
     await cli(["resume", spread, "--max-steps", "200", ...redis.flags]);
     expect(await timelessRecordsIn(spread)).toEqual(await timelessRecordsIn(local));
+  });
+});
+
+describe.skipIf(!HAS_REDIS)("with redis-server, the keys of a run", () => {
+  /** Reads the seconds that each key has left, all at one moment. A job's or a session's id stands as ID. */
+  function keysIn(url: string) {
+    const client = new Redis(url).on("error", () => {});
+    onTestFinished(() => client.disconnect());
+    const each = async (lua: string) =>
+      (await client.eval(
+        `local all = {} for i, key in ipairs(redis.call("KEYS", "*")) do all[i] = { key, ${lua} } end return all`,
+        0,
+      )) as [string, number][];
+    const lives = async () =>
+      (await each('redis.call("TTL", key)')).map(([key, left]) => ({ key: key.replace(/[\da-f-]{36}/, "ID"), left }));
+    return { client, each, lives };
+  }
+
+  test("all expire from the moment that they are made, so a kill of every process leaves none for ever", async () => {
+    const redis = await startRedis();
+    const { lives } = keysIn(redis.url);
+    const worker = await redis.startWorker(["--max-concurrency", "2"]);
+    const { args, requests } = await model.serve(() => {
+      if (requests.length === 60) for (const { child } of [worker, coordinator]) child.kill("SIGKILL");
+    }, 10);
+    const coordinator = startCli([...args, ...redis.flags, "--save-to", path()]);
+    const seen = [];
+    while (coordinator.child.signalCode === null && coordinator.child.exitCode === null)
+      seen.push(...(await setTimeout(5).then(lives)));
+    const left = await lives();
+    const queued = ["events", "wait", "active", "ID"].map((name) => `bull:tausim:${name}`);
+    expect(left.map(({ key }) => key)).toEqual(expect.arrayContaining(queued));
+    expect([...seen, ...left].filter(({ left }) => left < 0 || left > 60)).toEqual([]);
+  });
+
+  test("are renewed while it waits, and it finishes even if its jobs expired", async () => {
+    const redis = await startRedis();
+    const { client, each, lives } = keysIn(redis.url);
+    const [run, local] = [path(), path()];
+    const running = startCli([...few, ...redis.flags, "--save-to", run]);
+    await hears(running.child.stderr, "No worker is connected");
+    const before = await each('redis.call("EXPIRE", key, 20)');
+    const renewed = async () => (await lives()).filter(({ left }) => left > 20).length;
+    await expect.poll(renewed, { timeout: 15_000 }).toBe(before.length);
+
+    // As after a coordinator that slept: the queue still names jobs that are gone.
+    expect(await client.del(before.map(([key]) => key).filter((key) => /^bull:tausim:.{36}$/.test(key)))).toBe(2);
+    await redis.startWorker();
+    expect((await running.finished).status).toBe(0);
+    await cli([...few, "--save-to", local]);
+    expect(await timelessRecordsIn(run)).toEqual(await timelessRecordsIn(local));
+    expect((await lives()).filter(({ left }) => left < 0)).toEqual([]);
   });
 });
 
