@@ -9,6 +9,9 @@ const VALUE = String.raw`(?:"(?<double>[^"]+)"|'(?<single>[^']+)'|(?<bare>[^\s"'
 const PATTERNS = [
   String.raw`(?<![\w/-])(?<name>[\w-]+)(?=["']?(?:=|:(?!//)\s*)(?:(?:Bearer|Basic) +)?${VALUE})`,
   String.raw`(?<![\w-])--(?<name>[\w-]+)(?=\s+(?!-)${VALUE})`,
+  // Flags too terse for a name to tell: `-u ada:pw`, and `-k` before what is neither a number nor a path.
+  String.raw`(?<!\S)(?:-u|--user)[\s=]+["']?[^\s:"']+:(?<bare>[^\s"']+)`,
+  String.raw`(?<!\S)-k[\s=]+["']?(?<bare>(?=\d*[A-Za-z])\w[\w-]*)(?![^\s"'])`,
   String.raw`://(?<bare>[^\s/"']+)@`,
   String.raw`[?&]code=(?<bare>[^\s"'&]+)`,
   String.raw`\bBearer +(?<bare>[^\s"']+)`,
@@ -17,6 +20,11 @@ const PATTERNS = [
   String.raw`(?<![\w-])(?<bare>[\w-]*[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}[\w-]*)`,
   String.raw`(?<![\w-])(?<bare>[\w-]*(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z\d]{20}[\w-]*)`,
 ].map((source) => new RegExp(source, "dg"));
+
+/** An address also has short forms, and names such as `KEY_2` and `--token-prod` that say which key is meant. */
+const namesKey = (name: string): boolean =>
+  isSecretName(name.replace(/[_-]?\d+$|[_-](?:prod|production|live|staging|dev|test)$/i, "")) ||
+  /(?:^|[_-])(?:pwd?|pat)$/i.test(name);
 
 type Span = [start: number, end: number];
 
@@ -45,7 +53,7 @@ function secretSpans(address: string, env: NodeJS.ProcessEnv): Span[] {
   const found = PATTERNS.flatMap((pattern) => [...address.matchAll(pattern)]).flatMap(({ groups, indices }) => {
     const { double, single, bare } = indices?.groups ?? {};
     const span = double ?? single ?? bare;
-    return span && (groups?.name === undefined || isSecretName(groups.name)) ? [span] : [];
+    return span && (groups?.name === undefined || namesKey(groups.name)) ? [span] : [];
   });
   return [...found, ...expandedKeys(address, env)].sort(([a], [b]) => a - b);
 }
