@@ -13,7 +13,7 @@ export interface SettingInfo {
   isPath?: boolean;
   /** For a flag that is typed otherwise than the setting: its type, and what turns its value into the setting's. */
   type?: "string" | "number";
-  read?(value: unknown, flag: string, flags: Record<string, unknown>): unknown;
+  read?(value: unknown, flag: string): unknown;
 }
 
 export const SETTING_INFO = new WeakMap<z.ZodType, SettingInfo>();

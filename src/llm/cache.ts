@@ -134,7 +134,7 @@ export function withCache(model: Model, role: string, [identity, former]: Identi
       if (!recorded && replayOnly) {
         throw new NotRecorded(
           `${dir} holds no reply of the ${role} model ${model.name} to this request of ${request.sample}.\n` +
-            `  Replay with the recorded run's tasks, seed, --${role}-llm and --${role}-llm-args, or leave out --replay-only.`,
+            `  Replay with the recorded run's tasks, seed, --${role}-llm and --${role}-llm-args, or give --no-replay-only.`,
         );
       }
       const entry = recorded ?? (await publish(file, await record(model, request)));

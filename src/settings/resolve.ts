@@ -93,6 +93,14 @@ function mergedModels(given: Options["models"] = {}, stored: Settings["models"] 
   return { ...stored, ...Object.fromEntries(changed) };
 }
 
+/** `--replay-only` and `--no-replay-only` by themselves apply to the cache that the run has. */
+function mergedCache(given: Options["cache"], stored: Settings["cache"]): Options["cache"] {
+  if (given?.replayOnly === undefined || given.dir !== undefined) return given;
+  if (given.replayOnly && !stored)
+    throw new InputError({ problem: "--replay-only has nothing to replay", fix: "Add --cache DIR." });
+  return stored && { ...stored, replayOnly: given.replayOnly };
+}
+
 function withModelsSettled(settings: Settings, stored: Settings["models"] = {}): Settings {
   const models = Object.entries(settings.models).map(([role, model]) => {
     const earlier: ModelSettings | undefined = Reflect.get(stored, role);
@@ -158,6 +166,7 @@ export async function settingsFrom(options: Options, stored: Partial<Settings> =
     stopController: nameOf(given.stopController),
     limits: { ...Object.fromEntries(keptLimits), ...definedFields(given.limits) },
     models,
+    cache: mergedCache(given.cache, stored.cache),
     budgets,
     agentPrompt: promptFrom(given.agentPrompt),
     agentPromptExtra: promptFrom(given.agentPromptExtra),

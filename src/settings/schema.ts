@@ -95,12 +95,6 @@ export const SEAT_SETTINGS = {
   stopController: setting(name.optional(), "A module that decides when a conversation ends", { isPath: true }),
 };
 
-function readReplayOnly(value: unknown, _: string, { cache, config }: Record<string, unknown>): unknown {
-  if (value && !cache && !config)
-    throw new InputError({ problem: "--replay-only has nothing to replay", fix: "Add --cache DIR." });
-  return cache || value ? value : undefined;
-}
-
 /** What `resume` and `fork` may change. */
 export const CHANGEABLE_SETTINGS = {
   models: z.partialRecord(z.enum(MODEL_ROLES), modelSettingsSchema).default({}),
@@ -113,7 +107,6 @@ export const CHANGEABLE_SETTINGS = {
       }),
       replayOnly: setting(z.boolean().default(false), "Make no request: a reply that is not in --cache is an error", {
         heading: "Models:",
-        read: readReplayOnly,
       }),
     })
     .optional(),

@@ -69,9 +69,16 @@ test("a cache keeps trials apart, replays a run exactly with no request, and can
 
   await cliJson([...run(replayed), ...cache, "--num-trials", "2", "--max-concurrency", "1"]);
   expect(await timelessRecordsIn(replayed)).toEqual(records);
-  const { status, stderr } = await cli([...run(path()), ...cache, "--num-trials", "3", "--replay-only"]);
+  const stopped = path();
+  const { status, stderr } = await cli([...run(stopped), ...cache, "--num-trials", "3", "--replay-only"]);
   expect([status, stderr]).toEqual([2, expect.stringMatching(/holds no reply of the user model.*sum-t2/)]);
+  expect((await cli(["resume", stopped])).stderr).toContain("holds no reply");
+  expect((await cli(["resume", stopped, "--replay-only"])).stderr).toContain("holds no reply");
+  expect((await cli([...run(path()), "--replay-only"])).stderr).toContain("nothing to replay");
   expect(requests).toEqual([]);
+
+  expect(await cliJson(["resume", stopped, "--no-replay-only"])).toMatchObject({ graded: 3 });
+  expect(requests).not.toEqual([]);
 });
 
 test("the chat export holds the agent's side with its reward, and can keep only what passed", async () => {

@@ -19,7 +19,7 @@ export function optionsFrom(flags: FlagTable, values: Record<string, unknown>, b
   const options = structuredClone(base);
   for (const [name, { option, read }] of Object.entries(flags)) {
     const given = values[name];
-    const value = read && given !== undefined ? read(given, `--${name}`, values) : given;
+    const value = read && given !== undefined ? read(given, `--${name}`) : given;
     if (option && value !== undefined) putAt(options, option, value);
   }
   return options;
