@@ -4,7 +4,8 @@ import { InputError } from "../base/errors.js";
 import { refuseNewerFormat } from "../base/refusals.js";
 import { oneLine } from "../base/text.js";
 import { parseJson } from "../input/json.js";
-import { looseName, parseForgivingly } from "../input/parse.js";
+import { looseName } from "../input/names.js";
+import { parseForgivingly } from "../input/parse.js";
 import { readText } from "../input/text.js";
 import { writeOutput } from "../report/export/output.js";
 

@@ -1,7 +1,11 @@
 import type { ParseError } from "jsonc-parser";
 import { InputError, type Problem } from "../base/errors.js";
 import { type Json, tryParseJson } from "../base/json.js";
+import { someOf } from "../base/text.js";
+import { quoted } from "./cells.js";
 import { tooDeep, withinDepth } from "./nesting.js";
+import { notice } from "./notice.js";
+import { isLongInteger } from "./numbers.js";
 import { mayBeSecret, syntaxError } from "./syntax.js";
 
 export interface NumberedValue {
@@ -12,6 +16,7 @@ export interface NumberedValue {
 const MAX_BAD_LINES = 20;
 /** A bracket, perhaps below comments. */
 const OPENS_A_LIST = /^\s*(?:(?:\/\/[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)\s*)*\[/;
+const COMMENT_STRING_OR_NUMBER = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|-?\d[\d.eE+-]*/g;
 /** A logger's line, such as `[12:00] started`, which opens no list. */
 const OPENS_WITH_A_TAG = /^\s*\[[^\]\n{["]*\] *\w/;
 
@@ -20,6 +25,28 @@ export async function parseJson(file: string, text: string, firstLine = 1): Prom
   const strict = tryParseJson(text);
   const value = strict === undefined ? await parseLeniently(file, text, firstLine) : strict;
   return withinDepth(value, file, firstLine === 1 ? undefined : firstLine);
+}
+
+/** Makes text of the whole numbers that parsing would round, so that a long id keeps its digits. */
+export function withLongIntegersQuoted(json: string): string {
+  if (!/(?:^|[:,[\s])-?\d{16}/.test(json)) return json;
+  return json.replace(COMMENT_STRING_OR_NUMBER, (token) => (isLongInteger(token) ? `"${token}"` : token));
+}
+
+/** JSON lets the last of two equal keys win, so that a table or a setting would vanish without a word. */
+export async function noticeRepeatedKeys(file: string, text: string): Promise<void> {
+  const { visit } = await import("jsonc-parser");
+  const open: Set<string>[] = [];
+  const repeated: string[] = [];
+  visit(text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, _offset, _length, line) {
+      if (open.at(-1)?.has(key)) repeated.push(`${quoted(key)} on line ${line + 1}`);
+      open.at(-1)?.add(key);
+    },
+  });
+  if (repeated.length > 0) notice(file, `only the last counts of a key that is given twice: ${someOf(repeated)}.`);
 }
 
 function fixFor(near = ""): string {

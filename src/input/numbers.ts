@@ -6,6 +6,9 @@ const written = (point: string, thousands: string) =>
   new RegExp(`^(\\d*|${grouped(thousands)}|${grouped("['’ ]")})(?:${point}(\\d*))?(e[-+]?\\d+)?$`, "i");
 const CONVENTIONS = { point: written("\\.", ","), comma: written(",", "\\.") };
 
+/** Digits past 2^53, where JavaScript rounds. */
+export const isLongInteger = (text: string): boolean => /^-?\d+$/.test(text) && !Number.isSafeInteger(Number(text));
+
 function readings(text: string, whole: boolean): Map<string, number> {
   if (text.length > LONGEST_VALUE) return new Map();
   const bare = text

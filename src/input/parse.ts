@@ -5,6 +5,7 @@ import { isJsonObject, tryParseJson } from "../base/json.js";
 import { suggest } from "../base/suggest.js";
 import { someOf } from "../base/text.js";
 import { quoted } from "./cells.js";
+import { looseName } from "./names.js";
 import { mayBeSecret } from "./syntax.js";
 
 type Issue = z.core.$ZodIssue;
@@ -41,7 +42,9 @@ export function parseForgivingly<Schema extends z.ZodType>(schema: Schema, value
   for (const issue of issuesIn(schema, root.value)) {
     const path = ["value", ...issue.path];
     const found = valueAt(root, path);
-    if (!["number", "boolean"].includes(typeof found) || !expectedBy(issue).includes("text")) continue;
+    // A number past 2^53 has lost digits, which its text must not hide.
+    const isExact = typeof found === "number" ? Math.abs(found) <= Number.MAX_SAFE_INTEGER : typeof found === "boolean";
+    if (!isExact || !expectedBy(issue).includes("text")) continue;
     Reflect.set(Object(valueAt(root, path.slice(0, -1))), path.at(-1) ?? "", String(found));
   }
   const problems = problemsIn(schema, root.value, place);
@@ -65,14 +68,6 @@ function issuesIn(schema: z.ZodType, value: unknown): Issue[] {
 function fieldPath(start: string | undefined, ...path: Path): string | undefined {
   const steps = path.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`));
   return [start ?? "", ...steps].join("").replace(/^\./, "") || undefined;
-}
-
-/** A name without its case, spaces and punctuation, so that `Order ID`, `order_id` and `orderId` are one. */
-export function looseName(name: string): string {
-  return name
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 function suggestField(name: string, known: readonly string[]): string {
@@ -139,8 +134,12 @@ function describe(issue: Issue, found: unknown): Pick<Problem, "problem" | "fix"
 
 function typeFix(expected: string, found: unknown): string | undefined {
   if (found === null) return 'Fill it in or remove it. In YAML, text that starts with "#" needs quotes.';
+  if (typeof found === "string" && /^-?(0\d+|\d{16,})$/.test(found) && expected.includes("number"))
+    return "As a number it would lose digits. Correct it, or make the field text.";
   if (typeof found === "string" && /^(true|false|-?[\d.]+)$/.test(found)) return "Remove the quotes.";
   if (expected === "a list") return "Put it in [square brackets].";
-  if (expected !== "text") return undefined;
-  return isJsonObject(found) ? 'In YAML, text that holds ": " needs quotes.' : "Put it in quotes.";
+  if (expected === "text" && isJsonObject(found)) return 'In YAML, text that holds ": " needs quotes.';
+  return expected === "text" || (expected.startsWith("text") && typeof found === "number")
+    ? "Put it in quotes."
+    : undefined;
 }

@@ -1,9 +1,11 @@
 import { distance } from "fastest-levenshtein";
 import { InputError, type Problem } from "../base/errors.js";
 import { isJsonObject, type JsonObject } from "../base/json.js";
-import type { ColumnFinder, parseCsv } from "./csv.js";
-import { parseRecords } from "./json.js";
-import { looseName } from "./parse.js";
+import { someOf } from "../base/text.js";
+import { quoted } from "./cells.js";
+import { type ColumnFinder, columnsNamed, dataRows, type Grid, gridIn, type Sheet } from "./grid.js";
+import { parseRecords, withLongIntegersQuoted } from "./json.js";
+import { looseName } from "./names.js";
 import { formatOf, readText } from "./text.js";
 
 export interface TableOptions {
@@ -14,6 +16,8 @@ export interface TableOptions {
   incidental?: readonly string[];
   /** Further headings, each with the column that it stands for. */
   aliases?: Readonly<Record<string, string>>;
+  /** Workbooks only: columns in which a cell that holds a number gives that, and not its text. */
+  numeric?: readonly string[];
   /** JSON only: a required column need be in just one row. */
   sparse?: boolean;
   /** JSON only: the rows that a nested record stands for. */
@@ -22,48 +26,80 @@ export interface TableOptions {
 
 export interface Row {
   line: number;
-  /** By column. CSV cells are trimmed text, and the empty ones are left out. */
+  /** By column. The cells of a sheet are trimmed text, and the empty ones are left out. */
   cells: JsonObject;
 }
 
 export interface Table {
   rows: Row[];
-  /** Absent for JSON, whose values have types of their own. */
-  delimiter?: string;
+  /** From a CSV file or a workbook, where values are text as a person typed it. Those of JSON have types. */
+  fromSheet: boolean;
 }
+
+export const isWorkbook = (file: string): boolean => ["xlsx", "xlsm"].includes(formatOf(file));
+
+export const sheetsIn = async (file: string): Promise<Sheet[]> => (await import("./workbook.js")).readSheets(file);
+
+export const placeOfSheet = (file: string, { name }: Sheet): string => `${file}, sheet ${quoted(name)}`;
 
 /** The rows of a CSV, TSV, .xlsx, JSON or JSON Lines file. Other columns are ignored, unless they look misspelt. */
 export async function readTable(file: string, options: TableOptions): Promise<Table> {
+  if (isWorkbook(file)) return tableOnSheet(file, sheetHolding(file, await sheetsIn(file), options), options);
   const columnOf = columnFinder(options);
-  if (formatOf(file) === "xlsx") {
-    const { parseWorkbook } = await import("./workbook.js");
-    return tableOf(file, await parseWorkbook(file, columnOf, options.required), options, columnOf);
-  }
-  const isJson = ["json", "jsonl", "ndjson"].includes(formatOf(file));
   const text = readText(file);
-  if (isJson || /^\s*(\[\s*)?\{/.test(text)) return { rows: await jsonRows(file, text, options, columnOf) };
-  return tableOf(file, (await import("./csv.js")).parseCsv(file, text, columnOf), options, columnOf);
+  if (["json", "jsonl", "ndjson"].includes(formatOf(file)) || /^\s*(\[\s*)?\{/.test(text))
+    return { rows: await jsonRows(file, text, options, columnOf), fromSheet: false };
+  return tableOf(file, (await import("./csv.js")).parseCsv(file, text, columnOf), options);
 }
 
-function tableOf(
-  file: string,
-  grid: ReturnType<typeof parseCsv>,
-  options: TableOptions,
-  columnOf: ColumnFinder,
-): Table {
-  const { delimiter, header, records } = grid;
-  const problems = headingProblems(header.values, options, columnOf);
-  if (problems.length > 0) throw new InputError(problems.map((problem) => ({ file, line: header.line, ...problem })));
-  const columns = header.values.map(columnOf);
-  const rows = records.map(({ line, values }) => {
+/** The one worksheet that has the required columns. Failing any, the nearest, so that its mistakes are named. */
+export function sheetHolding(file: string, sheets: readonly Sheet[], options: TableOptions): Sheet {
+  const columnOf = columnFinder(options);
+  const ranked = sheets
+    .map((sheet) => ({ sheet, known: columnsNamed(gridIn(sheet, columnOf).header.values, columnOf) }))
+    .sort((a, b) => b.known.size - a.known.size);
+  const complete = ranked.filter(({ known }) => known.size > 0 && options.required.every((name) => known.has(name)));
+  if (complete.length > 1) {
+    const problem = `several worksheets hold such a table: ${someOf(complete.map(({ sheet }) => sheet.name))}`;
+    const fix = "Put the rows on one worksheet, or save each worksheet as a file of its own.";
+    throw new InputError({ file, problem, fix });
+  }
+  const [best] = [...complete, ...ranked];
+  if (!best) throw new InputError({ file, problem: "the workbook is empty", fix: "Check that it was saved in full." });
+  return best.sheet;
+}
+
+/** A row's line is its number on the worksheet. */
+export const tableOnSheet = (file: string, sheet: Sheet, options: TableOptions): Table =>
+  tableOf(file, gridIn(sheet, columnFinder(options)), options);
+
+function tableOf(file: string, grid: Grid, options: TableOptions): Table {
+  const columnOf = columnFinder(options);
+  const { line: top, values: headings } = grid.header;
+  const problems = headingProblems(headings, options, columnOf).map((problem) => ({ file, line: top, ...problem }));
+  if (problems.length > 0) throw new InputError(problems);
+  const columns = headings.map(columnOf);
+  const rows = dataRows(file, grid).map(({ line, values, numbers, faults }) => {
     const cells: JsonObject = {};
-    columns.forEach((column, at) => {
-      if (column !== undefined && values[at]) cells[column] = values[at];
+    columns.forEach((field, at) => {
+      const text = values[at];
+      if (field === undefined || !text) return;
+      if (faults?.includes(at)) problems.push({ file, line, field, ...formulaProblem(text) });
+      cells[field] = (options.numeric?.includes(field) ? numbers?.[at] : undefined) ?? text;
     });
     return { line, cells };
   });
-  return { rows, delimiter };
+  if (problems.length > 0) throw new InputError(problems);
+  return { rows, fromSheet: true };
 }
+
+const formulaProblem = (text: string) =>
+  text.startsWith("=")
+    ? {
+        problem: `the formula ${quoted(text)} was saved without its value`,
+        fix: "Open the workbook in a spreadsheet, and save it again.",
+      }
+    : { problem: `the cell holds the error ${text}`, fix: "Correct its formula, or type the value." };
 
 function columnFinder({ columns, incidental = [], aliases = {} }: TableOptions): ColumnFinder {
   const known = [...columns, ...incidental];
@@ -76,7 +112,7 @@ function columnFinder({ columns, incidental = [], aliases = {} }: TableOptions):
 async function jsonRows(file: string, text: string, options: TableOptions, columnOf: ColumnFinder): Promise<Row[]> {
   const problems: Problem[] = [];
   const checked = new Set<string>();
-  const records = (await parseRecords(file, text)).flatMap(({ line, value }) =>
+  const records = (await parseRecords(file, withLongIntegersQuoted(text))).flatMap(({ line, value }) =>
     ((isJsonObject(value) && options.flatten?.(value)) || [value]).map((row) => ({ line, value: row })),
   );
   const given = new Set(records.flatMap(({ value }) => (isJsonObject(value) ? Object.keys(value) : [])).map(columnOf));

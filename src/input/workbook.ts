@@ -1,43 +1,72 @@
-import readWorkbook, { type Row } from "read-excel-file/universal";
+import { convertBinary } from "@borgar/xlsx-convert";
+import { format, getFormatDateInfo } from "numfmt";
 import { InputError, messageOf } from "../base/errors.js";
-import { someOf } from "../base/text.js";
-import { type ColumnFinder, HEADER_SEARCH_LINES, recordsBelow } from "./csv.js";
+import { recently } from "../base/once.js";
+import type { GridRow, Sheet } from "./grid.js";
 import { readBytes } from "./text.js";
 
-async function worksheetsIn(file: string) {
+type Workbook = Awaited<ReturnType<typeof convertBinary>>;
+type Cell = NonNullable<Workbook["sheets"][number]["cells"]>[string];
+
+const DAY = 86_400_000;
+/** The day that each of Excel's two date systems counts from. */
+const DAY_ZERO = { 1900: Date.UTC(1899, 11, 30), 1904: Date.UTC(1904, 0, 1) };
+/** Formats such as `00000` and `000-00-0000`, which show the zeros that an id starts with. */
+const PADS_WITH_ZEROS = /^(?:[^.#%E]|\\\.)*$/;
+
+const dateKindOf = recently(1000, (pattern) => {
+  const { year, month, day, hours, minutes, seconds } = getFormatDateInfo(pattern);
+  const hasTime = hours || minutes || seconds;
+  return year || month || day ? (hasTime ? "moment" : "day") : hasTime ? "time" : "none";
+});
+
+/** A cell's text is its whole value, not the rounded one that is shown. Dates are ISO 8601. */
+function read({ v: value, t: type, f: formula }: Cell, pattern: string, dayZero: number) {
+  // #N/A is how a look-up says that there is no value.
+  if (type === "e") return value === "#N/A" ? { text: "" } : { text: String(value), isFault: true };
+  if (value === undefined && formula !== undefined) return { text: `=${formula}`, isFault: true };
+  if (typeof value === "boolean") return { text: value ? "TRUE" : "FALSE" };
+  if (typeof value !== "number") return { text: (value ?? "").replace(/\r\n?/g, "\n").trim() };
+  const kind = dateKindOf(pattern);
+  if (kind === "time") return { text: format(pattern, value) };
+  const moment = kind !== "none" && new Date(dayZero + Math.round(value * DAY)).toJSON()?.replace(/(\.000)?Z$/, "");
+  if (moment) return { text: kind === "day" ? moment.replace("T00:00:00", "") : moment };
+  if (!Number.isInteger(value)) return { text: String(Number(value.toPrecision(15))), number: value };
+  // Excel keeps 15 digits and fills up with zeros, so such a number is spelt as the rounded one that it may be.
+  if (Math.abs(value) >= 1e15 && (value % 10 === 0 || !Number.isSafeInteger(value)))
+    return { text: value.toExponential(14).toUpperCase() };
+  const isPadded = pattern.includes("00") && PADS_WITH_ZEROS.test(pattern);
+  return { text: isPadded ? format(pattern, value) : String(value), number: value };
+}
+
+function rowsOf(cells: Record<string, Cell>, { styles, calculationProperties }: Workbook): GridRow[] {
+  const dayZero = DAY_ZERO[calculationProperties?.epoch ?? 1900];
+  const rows: Required<GridRow>[] = [];
+  for (const [address, cell] of Object.entries(cells)) {
+    const { text, number, isFault } = read(cell, styles?.[cell.s ?? 0]?.numberFormat ?? "General", dayZero);
+    if (text === "") continue;
+    const line = Number(address.replace(/\D/g, ""));
+    const at = [...address.replace(/\d/g, "")].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
+    rows[line] ??= { line, values: [], numbers: [], faults: [] };
+    const { values, numbers, faults } = rows[line];
+    values[at] = text;
+    numbers[at] = number;
+    if (isFault) faults.push(at);
+  }
+  const width = rows.reduce((most, { values }) => Math.max(most, values.length), 0);
+  return rows.flatMap((row) => ({ ...row, values: Array.from({ length: width }, (_, at) => row.values[at] ?? "") }));
+}
+
+/** The worksheets of an .xlsx file that hold anything. A formula gives the value that was saved with it. */
+export async function readSheets(file: string): Promise<Sheet[]> {
   const bytes = readBytes(file);
   try {
-    return await readWorkbook(new Blob([bytes]));
+    const workbook = await convertBinary(bytes, "workbook.xlsx", { cellFormulas: true, reportUnsupported: false });
+    return workbook.sheets
+      .map(({ name, cells = {} }) => ({ name, rows: rowsOf(cells, workbook) }))
+      .filter(({ rows }) => rows.length > 0);
   } catch (error) {
     const fix = "Open it in a spreadsheet, and save it as .xlsx with no password, or as CSV.";
     throw new InputError({ file, problem: `cannot be read as a workbook: ${messageOf(error)}`, fix });
   }
-}
-
-const textOf = (cell: Row[number]) =>
-  cell instanceof Date ? cell.toISOString() : String(cell ?? "").replace(/\r\n?/g, "\n");
-
-/** The table in an .xlsx file, as text. It may be on any worksheet, and a record's line is its row. */
-export async function parseWorkbook(file: string, columnOf: ColumnFinder, required: readonly string[]) {
-  const candidates = (await worksheetsIn(file)).flatMap(({ sheet, data }) => {
-    const records = data
-      .map((row, at) => ({ line: at + 1, values: row.map(textOf) }))
-      .filter(({ values }) => values.some(Boolean));
-    return records.slice(0, HEADER_SEARCH_LINES).map((header, at) => {
-      const known = new Set(header.values.flatMap((heading) => columnOf(heading) ?? []));
-      const isComplete = required.every((column) => known.has(column));
-      return { sheet, header, isComplete, score: known.size, below: () => records.slice(at + 1) };
-    });
-  });
-  const complete = candidates.filter(({ isComplete }) => isComplete);
-  const sheets = [...new Set(complete.map(({ sheet }) => sheet))];
-  if (sheets.length > 1) {
-    const fix = "Put the rows on one worksheet, or save each worksheet as a file of its own.";
-    throw new InputError({ file, problem: `several worksheets hold such a table: ${someOf(sheets)}`, fix });
-  }
-  const [best] = (complete.length > 0 ? complete : candidates).toSorted((a, b) => b.score - a.score);
-  if (!best) throw new InputError({ file, problem: "the workbook is empty", fix: "Check that it was saved in full." });
-  // Its numbers are written as in a file with commas.
-  const delimiter = ",";
-  return { delimiter, header: best.header, records: recordsBelow(file, best.header, best.below(), delimiter) };
 }

@@ -1,7 +1,8 @@
-import { isPair, isScalar, Lexer, LineCounter, parseAllDocuments, type Scalar, visit } from "yaml";
+import { isMap, isPair, isScalar, Lexer, LineCounter, parseAllDocuments, type Scalar, visit } from "yaml";
 import { InputError, messageOf } from "../base/errors.js";
 import type { Json } from "../base/json.js";
 import { MAX_NESTING, tooDeep, withinDepth } from "./nesting.js";
+import { isLongInteger } from "./numbers.js";
 import { syntaxError } from "./syntax.js";
 
 const MAX_ALIASES = 1000;
@@ -17,14 +18,22 @@ function opensTooDeep(text: string): boolean {
   return DEEP_DASHES.test(text);
 }
 
-/** Ids and phone numbers that YAML would read as numbers and so spell differently: 007, +4420, 12e45, 0x1F. */
-function staysText({ value, source = "" }: Scalar, isId: boolean): boolean {
-  if (typeof value !== "number" || String(value) === source) return false;
-  return isId || /^(\+|-?0[\dxo]|\d+e\d+$|\d{16,}$)/i.test(source) || !Number.isFinite(value);
+/** Whether the value under these keys is text. `beside` gives the values of the same mapping. */
+export type TextRule = (keys: readonly string[], beside: (key: string) => unknown) => boolean;
+
+/** Ids, phone numbers and versions that YAML would read as numbers and so spell differently: 007, +4420, 0x1F, 1.10. */
+function staysText({ value, source = "" }: Scalar, path: readonly unknown[], isText?: TextRule): boolean {
+  if (typeof value !== "number") return false;
+  if (isLongInteger(source)) return true;
+  if (String(value) === source) return false;
+  if (/^(\+|-?0[\dxo]|\d+e\d+$)/i.test(source) || !Number.isFinite(value)) return true;
+  const keys = path.filter(isPair).map(({ key }) => String(key));
+  const isId = isPair(path.at(-1)) && keys.at(-1) === "id";
+  return isId || !!isText?.(keys, (key) => path.findLast(isMap)?.get(key));
 }
 
 /** Several documents in one file give a list. */
-export function parseYaml(file: string, text: string): Json {
+export function parseYaml(file: string, text: string, isText?: TextRule): Json {
   if (opensTooDeep(text)) throw tooDeep(file);
   const lineCounter = new LineCounter();
   const invalid = (offset: number, cause: string) => {
@@ -47,9 +56,7 @@ export function parseYaml(file: string, text: string): Json {
         }
       },
       Scalar(_, node, path) {
-        const parent = path.at(-1);
-        const isId = isPair(parent) && isScalar(parent.key) && parent.key.value === "id";
-        if (staysText(node, isId)) node.value = node.source;
+        if (staysText(node, path, isText)) node.value = node.source;
       },
     });
     try {

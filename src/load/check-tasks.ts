@@ -7,14 +7,16 @@ import { type Budgets, DEFAULT_CLASS } from "../env/budget.js";
 import { hasCode } from "../env/check.js";
 import { type Domain, documentsIn } from "../env/domain.js";
 import type { Script } from "../env/script.js";
+import { isHuge, PAST_SAFE } from "../env/sqlite/integers.js";
 import { describeTables, type TableInfo } from "../env/tables.js";
 import type { Action, CallPattern, Output, SetupStep } from "../env/task.js";
 import type { DomainFunction } from "../env/tool.js";
 import type { World } from "../env/world.js";
 import { DomainBug, ownerOf } from "../env/world.js";
 import { isIsoDate, looksLikeDate } from "../input/dates.js";
-import { looseName, problemsIn } from "../input/parse.js";
-import { storedColumns } from "./seed/cells.js";
+import { looseName, namedAs } from "../input/names.js";
+import { problemsIn } from "../input/parse.js";
+import { storedColumns } from "./seed/columns.js";
 import type { PlacedTask, TaskTree } from "./task-file.js";
 
 type Node = NonNullable<TaskTree["branches"]>[number];
@@ -25,6 +27,8 @@ interface Surroundings {
   budgets?: Budgets;
   world?: World;
 }
+
+const IN_FULL = "Write all of its digits, in quotes, and have the domain take it as text.";
 
 const namesOf = (named: readonly { name: string }[]) => named.map(({ name }) => name);
 
@@ -99,7 +103,15 @@ function callProblems(
   const { input } = called;
   // z.object drops a misspelt argument silently.
   const strict = input instanceof z.ZodObject && !input.def.catchall ? strictly(input) : input;
-  return problemsIn(strict, args, { field: `${at}.arguments` });
+  const field = `${at}.arguments`;
+  const problems = problemsIn(strict, args, { field });
+  return problems.length > 0 ? problems : roundedIds(field, args);
+}
+
+function roundedIds(at: string, values: JsonObject): Problem[] {
+  return Object.entries(values)
+    .filter(([name, value]) => isHuge(value) && namedAs(name) === "code")
+    .map(([name, value]) => ({ field: `${at}.${name}`, problem: `${value} ${PAST_SAFE}`, fix: IN_FULL }));
 }
 
 const strictly = oncePer((input: z.ZodObject) => input.strict());
@@ -120,6 +132,7 @@ function patternProblems(at: string, tools: readonly DomainFunction[], pattern: 
 function outputProblems(at: string, { type, value, alternatives }: Output): Problem[] {
   return [value, ...alternatives].flatMap((each, n): Problem[] => {
     const [field, text] = [n === 0 ? `${at}.value` : `${at}.alternatives[${n - 1}]`, String(each)];
+    if (isHuge(each)) return [{ field, problem: `${text} ${PAST_SAFE}`, fix: IN_FULL }];
     if ((type === "number" || type === "money") && !/^-?\d+(\.\d+)?$/.test(text)) {
       const fix = "Write it like 1234.5, with no currency sign or thousands separator.";
       return [{ field, problem: `"${text}" is not a plain number`, fix }];
@@ -171,14 +184,23 @@ function stepProblems(at: string, step: SetupStep, domain: Domain, tables: reado
   const known = [...new Set(columns.flatMap(([key, { name }]) => [key, name]))];
   return [
     ...Object.keys(row).flatMap((name) => unknown(`${field}.${name}`, "column", name, known)),
+    ...roundedIds(field, row),
     ...columns.flatMap(([key, column]): Problem[] => {
       const value = row[key] ?? row[column.name] ?? null;
+      if (value !== null && column.dataType === "date") return momentProblems(`${field}.${key}`, value);
       // SQLite would store a value of the wrong type without complaint.
       if (value === null || !["string", "number", "boolean"].includes(column.dataType)) return [];
       const type = { string: z.string(), number: z.number() }[String(column.dataType)] ?? z.boolean();
       return problemsIn(type, value, { field: `${field}.${key}` });
     }),
   ];
+}
+
+/** A count since 1970 does not say whether it is of seconds or of milliseconds. */
+function momentProblems(field: string, value: unknown): Problem[] {
+  if (value instanceof Date || (typeof value === "string" && isIsoDate(value))) return [];
+  const fix = "Write it like 2025-03-14T09:00:00Z.";
+  return [{ field, problem: `${JSON.stringify(value)} is not a date in ISO 8601`, fix }];
 }
 
 async function failedSetup(field: string, steps: readonly SetupStep[], world: World): Promise<Problem[]> {

@@ -4,7 +4,8 @@ import { InputError } from "../base/errors.js";
 import { isJsonObject, type Json } from "../base/json.js";
 import type { Domain } from "../env/domain.js";
 import type { TaskInput } from "../env/task.js";
-import { looseName, parseWith } from "../input/parse.js";
+import { looseName } from "../input/names.js";
+import { parseWith } from "../input/parse.js";
 import { type Row, readTable } from "../input/table.js";
 import { Problems } from "./problems.js";
 

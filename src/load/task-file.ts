@@ -4,8 +4,10 @@ import { isJsonObject } from "../base/json.js";
 import type { Dataset } from "../env/dataset.js";
 import { type Task, taskSchema } from "../env/task.js";
 import { readData } from "../input/data.js";
+import { namedAs } from "../input/names.js";
 import { parseForgivingly, parseWith } from "../input/parse.js";
 import { readText } from "../input/text.js";
+import type { TextRule } from "../input/yaml.js";
 import { wrappedTasksSchema } from "./file-schemas.js";
 import { importUserModule, isModuleFile } from "./module.js";
 import type { Problems } from "./problems.js";
@@ -22,9 +24,15 @@ export interface PlacedTask {
 /** Tasks are parsed one by one, so that a broken one does not hide the mistakes of the others. */
 const listSchema = wrappedTasksSchema.extend({ tasks: z.array(z.unknown()) });
 
+/** `firmware: 1.10` is not 1.1, among a script's facts or as an output. */
+const isText: TextRule = (keys, beside) =>
+  keys.includes("facts")
+    ? keys.slice(keys.indexOf("facts")).some((key) => namedAs(key) === "code")
+    : keys.includes("outputs") && ["id", "text"].includes(String(beside("type")));
+
 async function entriesIn(file: string): Promise<unknown[]> {
   const module = isModuleFile(file) ? await importUserModule(resolve(file)) : undefined;
-  const value = module ? (module.default ?? module.tasks) : await readData(file);
+  const value = module ? (module.default ?? module.tasks) : await readData(file, { isText });
   if (Array.isArray(value)) return value;
   return isJsonObject(value) && "id" in value ? [value] : parseWith(listSchema, value, { file }).tasks;
 }

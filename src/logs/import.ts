@@ -5,7 +5,7 @@ import { refuseExisting } from "../base/refusals.js";
 import { plural, someOf } from "../base/text.js";
 import type { Dataset } from "../env/dataset.js";
 import { taskSchema } from "../env/task.js";
-import { parseRecords } from "../input/json.js";
+import { parseRecords, withLongIntegersQuoted } from "../input/json.js";
 import { LARGEST_MAX_BYTES, readText } from "../input/text.js";
 import { loadDataset } from "../load/dataset.js";
 import { type RunControls, warnerOf } from "../run/plan.js";
@@ -25,7 +25,7 @@ const ID_FIELDS = ["id", "conversation_id", "conversationId", "session_id", "ses
 async function logsIn(file: string) {
   const logs: { line: number; log: ChatLog }[] = [];
   const problems: Problem[] = [];
-  const text = readText(file, { maxBytes: LARGEST_MAX_BYTES });
+  const text = withLongIntegersQuoted(readText(file, { maxBytes: LARGEST_MAX_BYTES }));
   for (const { line, value } of await parseRecords(file, text, (bad) => problems.push(...bad))) {
     try {
       logs.push({ line, log: readChatLog(value) });

@@ -47,7 +47,7 @@ export interface Imported extends Saved {
 type FileSource = (typeof FILE_SOURCES)[number];
 
 async function rowsIn(path: string, questions: number): Promise<Row[]> {
-  const { rows, delimiter } = await readTable(path, {
+  const { rows, fromSheet } = await readTable(path, {
     columns: ["episode", "annotator", "label_source", "notes", ...labelColumns(questions).map(({ name }) => name)],
     required: ["episode", "simulator_error"],
     incidental: ["run_id", "transcript"],
@@ -55,7 +55,7 @@ async function rowsIn(path: string, questions: number): Promise<Row[]> {
     sparse: true,
     flatten: annotationRows,
   });
-  if (delimiter === undefined) return rows;
+  if (!fromSheet) return rows;
   const unguarded = (cells: JsonObject) =>
     Object.fromEntries(Object.entries(cells).map(([column, cell]) => [column, withoutFormulaGuard(textIn(cell))]));
   return rows.map(({ line, cells }) => ({ line, cells: unguarded(cells) }));

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Usage } from "../../base/usage.js";
-import { looseName } from "../../input/parse.js";
+import { looseName } from "../../input/names.js";
 import { askJson } from "../../llm/ask.js";
 import type { Model } from "../../llm/model.js";
 import { transcriptForModel } from "../../sim/transcript.js";

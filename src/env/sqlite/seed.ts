@@ -15,6 +15,9 @@ type Origins = Map<string, (rowid: number) => ReturnType<RowOrigin>>;
 
 const inCode: RowOrigin = (table, index) => ({ field: `seed.${table}[${index}]` });
 
+/** From ISO 8601 text. A time with no zone is UTC, so that a row is the same on every machine. */
+export const momentOf = (iso: string): Date => new Date(iso.replace(" ", "T").replace(/T[\d:.]+$/, "$&Z"));
+
 /** A row's values as SQLite stores them, by column name. Fields may use the schema's keys or the columns' names. */
 export function encodeRow(info: TableInfo, row: object): Map<string, unknown> {
   const byKey: Record<string, SQLiteColumn> = getTableColumns(info.table);
@@ -23,7 +26,8 @@ export function encodeRow(info: TableInfo, row: object): Map<string, unknown> {
     const column = Object.hasOwn(byKey, field) ? byKey[field] : info.columns.find(({ name }) => name === field);
     if (!column) throw new Error(`unknown column "${field}". ${suggest(field, Object.keys(byKey))}`);
     if (value === undefined) continue;
-    const cell = value === null ? null : column.mapToDriverValue(value);
+    const typed = column.dataType === "date" && typeof value === "string" ? momentOf(value) : value;
+    const cell = typed === null ? null : column.mapToDriverValue(typed);
     if (isHuge(cell) && column.getSQLType() !== "real") {
       throw new Error(`${field}: ${cell} ${PAST_SAFE}. ${KEEP_AS_TEXT}`);
     }

@@ -1,45 +1,41 @@
-import { getTableColumns } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { InputError, type Problem } from "../../base/errors.js";
 import { type JsonObject, tryParseJson } from "../../base/json.js";
 import { suggest } from "../../base/suggest.js";
-import { isHuge, KEEP_AS_TEXT, PAST_SAFE } from "../../env/sqlite/integers.js";
-import type { RowOrigin } from "../../env/sqlite/seed.js";
+import { momentOf, type RowOrigin } from "../../env/sqlite/seed.js";
 import type { TableInfo } from "../../env/tables.js";
 import { CellError, quoted, readBoolean } from "../../input/cells.js";
-import { dateReader, isDayCount, isIsoDate, looksLikeDate } from "../../input/dates.js";
+import { areDates, dateReader, fromEpoch, isDayCount, isIsoDate, looksLikeDate } from "../../input/dates.js";
+import { withLongIntegersQuoted } from "../../input/json.js";
+import { namedAs } from "../../input/names.js";
 import { numberReader } from "../../input/numbers.js";
+import { isRequired, storedColumns } from "./columns.js";
+import { digitGuard } from "./lost-digits.js";
 
 export type SeedRow = Record<string, unknown>;
 type Reader = (value: unknown) => unknown;
 
 const NULL_WORDS = /^(null|\\N|n\/?a|#n\/a|nan|none|-)$/i;
-const NAMED_AS_DATE = /(^|_)date($|_)|_(on|at)$|^(dob|due|birthday)$/;
 
-/** The columns that a row may set, by their key in the schema. */
-export function storedColumns({ table }: TableInfo): [string, SQLiteColumn][] {
-  return Object.entries<SQLiteColumn>(getTableColumns(table)).filter(([, column]) => !column.generated);
-}
-
-export const isRequired = (column: SQLiteColumn): boolean => column.notNull && !column.hasDefault;
-
-/** Rows with each value as its column's type. `fromCsv` says that every value is text as a person typed it. */
+/** Rows with each value as its column's type. `fromSheet` says that every value is text as a person typed it. */
 export function typedRows(
   info: TableInfo,
   rows: readonly JsonObject[],
   origin: RowOrigin,
-  fromCsv: boolean,
+  fromSheet: boolean,
 ): SeedRow[] {
   const typed: SeedRow[] = rows.map((row) => ({ ...row }));
   const problems: Problem[] = [];
   for (const [key, column] of storedColumns(info)) {
     const texts = rows.map((row) => row[key]).filter((value) => typeof value === "string");
-    const read = readerFor(column, texts, fromCsv);
+    const read = readerFor(column, texts, fromSheet);
+    const guard = digitGuard(column, fromSheet);
     typed.forEach((row, index) => {
       try {
         const value = row[key];
+        guard(value);
         if (value === undefined || value === null) checkOptional(column, value);
-        else row[key] = read(refuseRounded(column, value));
+        else row[key] = read(value);
       } catch (error) {
         if (!(error instanceof CellError)) throw error;
         const place = origin(info.key, index);
@@ -58,15 +54,7 @@ function checkOptional(column: SQLiteColumn, value: null | undefined): void {
   }
 }
 
-/** A number this large has been rounded already, and digits would be in a column of integers. */
-function refuseRounded(column: SQLiteColumn, value: unknown): unknown {
-  const type = column.getSQLType();
-  if (type === "real" || column.dataType === "custom") return value;
-  if (!isHuge(type === "integer" && typeof value === "string" ? Number(value) : value)) return value;
-  throw new CellError(`${value} ${PAST_SAFE}`, KEEP_AS_TEXT);
-}
-
-function readerFor(column: SQLiteColumn, texts: string[], fromCsv: boolean): Reader {
+function readerFor(column: SQLiteColumn, texts: string[], fromSheet: boolean): Reader {
   const wrong = (value: unknown, kind: string) =>
     new CellError(`${JSON.stringify(value).slice(0, 60)} is not ${kind}`, "Correct the value or the column's type.");
   const orNull =
@@ -78,7 +66,7 @@ function readerFor(column: SQLiteColumn, texts: string[], fromCsv: boolean): Rea
     const whole = column.getSQLType() === "integer";
     const read = numberReader(texts, whole);
     return orNull((value) => {
-      if (typeof value === "string") return read(refuseLeadingZeros(value.trim()));
+      if (typeof value === "string") return read(value.trim());
       if (whole ? Number.isSafeInteger(value) : typeof value === "number") return value;
       throw wrong(value, whole ? "a whole number" : "a number");
     });
@@ -86,38 +74,37 @@ function readerFor(column: SQLiteColumn, texts: string[], fromCsv: boolean): Rea
   if (column.dataType === "boolean") return orNull((value) => readBoolean(String(value)));
   if (column.dataType === "date") {
     const read = dateReader(texts);
-    // A time with no zone is UTC, so that a seed is the same on every machine.
-    const fromText = (text: string) => new Date(read(text).replace(/T[\d:.]+$/, "$&Z"));
+    const unit = Reflect.get(column, "mode") === "timestamp" ? "seconds" : "milliseconds";
     return orNull((value) => {
       if (value instanceof Date) return value;
-      const isEpoch = typeof value === "number" || /^-?\d{9,}$|^0$/.test(String(value));
-      return isEpoch ? column.mapFromDriverValue(Number(value)) : fromText(String(value));
+      const isEpoch = typeof value === "number" || /^-?\d{9,}(\.\d+)?$|^0$/.test(String(value));
+      return isEpoch ? fromEpoch(Number(value), unit) : momentOf(read(String(value)));
     });
   }
-  if (column.dataType === "json" && fromCsv) {
+  if (column.dataType === "json" && fromSheet) {
     return (value) => {
-      const parsed = tryParseJson(String(value));
+      const parsed = tryParseJson(withLongIntegersQuoted(String(value)));
       if (parsed === undefined) throw wrong(value, "JSON");
       return parsed;
     };
   }
   if (column.dataType !== "string") return (value) => value;
-  const read = textReader(column, texts, fromCsv);
+  const read = textReader(column, texts, fromSheet);
   return (value) => {
     if (typeof value !== "string" && typeof value !== "number") throw wrong(value, "text");
     return read(String(value));
   };
 }
 
-function refuseLeadingZeros(text: string): string {
-  if (!/^0\d+$/.test(text)) return text;
-  throw new CellError(
-    `${quoted(text)} would lose its leading zeros as a number`,
-    "Remove them, or make the column text.",
-  );
+const meansDate = (text: string) => looksLikeDate(text) || isDayCount(text);
+
+function holdsDates(name: string, texts: readonly string[]): boolean {
+  const kind = namedAs(name);
+  if (kind === "time") return texts.every((text) => /\d{4}/.test(text) && looksLikeDate(text));
+  return kind === "date" || (kind !== "code" && areDates(texts));
 }
 
-function textReader(column: SQLiteColumn, texts: string[], fromCsv: boolean): (text: string) => string | null {
+function textReader(column: SQLiteColumn, texts: string[], fromSheet: boolean): (text: string) => string | null {
   const allowed = column.enumValues;
   if (allowed?.length) {
     // Punctuation stays, as it tells A+ from A-.
@@ -128,23 +115,13 @@ function textReader(column: SQLiteColumn, texts: string[], fromCsv: boolean): (t
       return match;
     };
   }
-  if (!fromCsv) return (text) => text;
-  const name = column.name.replace(/\B[A-Z][a-z]/g, "_$&").toLowerCase();
-  const meansDate = (text: string) => looksLikeDate(text) || isDayCount(text);
-  const holdsDates = NAMED_AS_DATE.test(name)
-    ? texts.some(meansDate)
-    : texts.every((text) => /\d{4}/.test(text) && looksLikeDate(text));
+  if (!fromSheet) return (text) => text;
+  const convertsDates = holdsDates(column.name, texts);
   const readDate = dateReader(texts);
   return (text) => {
     if (!column.notNull && /^(NULL|\\N)$/.test(text)) return null;
-    if (/^\d(\.\d+)?E\+\d\d$/.test(text)) {
-      throw new CellError(
-        `${quoted(text)} is a long id that a spreadsheet rounded`,
-        "Format the column as text and enter it again.",
-      );
-    }
     // A spreadsheet respells dates when it saves, and tools compare them as ISO text.
-    if (holdsDates && meansDate(text) && !isIsoDate(text)) return readDate(text);
+    if (convertsDates && meansDate(text) && !isIsoDate(text)) return readDate(text);
     return /^="(.*)"$/.exec(text)?.[1] ?? text;
   };
 }

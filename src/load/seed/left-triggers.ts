@@ -1,5 +1,5 @@
 import type Database from "better-sqlite3";
-import { looseName } from "../../input/parse.js";
+import { looseName } from "../../input/names.js";
 
 /** Names the triggers on these tables that no episode will have: a file's, and a seed function's temporary ones. */
 export function warnOfTriggers(sqlite: Database.Database, db: "main" | "temp", tables: string[], source: string): void {

@@ -114,13 +114,12 @@ it.each(["id", "balance", "seen", "code"])("refuses an integer past 2^53 in %s, 
   }
 });
 
-it("keeps such an integer in a text column, unless JSON has already rounded it", async () => {
+it("keeps such an integer in a text column", async () => {
   const folder = folderWith({ "a.csv": `name\n${BIG}`, "a.jsonl": `{"name": ${BIG}}` });
   const file = sqliteFile(`CREATE TABLE accounts (name); INSERT INTO accounts VALUES (${BIG})`);
-  for (const seed of [{ accounts: "a.csv" }, file]) {
+  for (const seed of [{ accounts: "a.csv" }, { accounts: "a.jsonl" }, file]) {
     expect((await loadAccounts(seed, folder)).prepare("SELECT name FROM accounts").pluck().get()).toBe(BIG);
   }
-  await expect(loadAccounts({ accounts: "a.jsonl" }, folder)).rejects.toThrow(/line 1: name: .*past 2\^53.*\n.*quotes/);
 });
 
 it("warns that a SQLite file's triggers, and a seed function's temporary ones, are left behind", async () => {

@@ -1,9 +1,11 @@
 import Database from "better-sqlite3";
 import { InputError, messageOf } from "../../base/errors.js";
 import { tryParseJson } from "../../base/json.js";
+import { isHuge } from "../../env/sqlite/integers.js";
 import { quote, type TableInfo } from "../../env/tables.js";
-import { looseName } from "../../input/parse.js";
-import { type SeedRow, storedColumns } from "./cells.js";
+import { looseName } from "../../input/names.js";
+import type { SeedRow } from "./cells.js";
+import { storedColumns } from "./columns.js";
 import { warnOfTriggers } from "./left-triggers.js";
 
 /** The schema's tables and columns from an existing database, which is opened read-only. The rest of it is ignored. */
@@ -45,7 +47,7 @@ function rowsOf(source: Database.Database, table: string, info: TableInfo): Seed
     Object.fromEntries(
       columns.map(({ key, column, at }) => {
         // As text, an integer too large for JavaScript is kept or refused instead of being rounded.
-        const cell = typeof cells[at] === "bigint" ? String(cells[at]) : cells[at];
+        const cell = typeof cells[at] === "bigint" ? (isHuge(cells[at]) ? String : Number)(cells[at]) : cells[at];
         return [key, column.dataType === "json" && typeof cell === "string" ? (tryParseJson(cell) ?? cell) : cell];
       }),
     ),
