@@ -1,4 +1,6 @@
 import type { z } from "zod";
+import { InputError } from "./errors.js";
+import { isJsonObject, tryParseJson } from "./json.js";
 
 /** What a setting's schema does not say by itself. */
 export interface SettingInfo {
@@ -27,6 +29,15 @@ export function setting<Schema extends z.ZodType>(
   const described = schema.describe(help);
   SETTING_INFO.set(described, { help, ...info });
   return described;
+}
+
+/** Reads a flag that holds a JSON object. A message shows `example` and never the text, which may hold a key. */
+export function readObjectLike(example: string): SettingInfo["read"] {
+  return (text, flag) => {
+    const value = tryParseJson(String(text));
+    if (isJsonObject(value)) return value;
+    throw new InputError({ field: flag, problem: "is not a JSON object", fix: `Write it like ${flag} '${example}'.` });
+  };
 }
 
 /** The schema inside any `optional` and `default`. */

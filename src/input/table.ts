@@ -6,7 +6,7 @@ import { quoted } from "./cells.js";
 import { type ColumnFinder, columnsNamed, dataRows, type Grid, gridIn, type Sheet } from "./grid.js";
 import { parseRecords, withLongIntegersQuoted } from "./json.js";
 import { looseName } from "./names.js";
-import { formatOf, readText } from "./text.js";
+import { formatOf, isJsonFile, readText } from "./text.js";
 
 export interface TableOptions {
   /** The columns to read. A heading matches whatever its case, spaces and punctuation. */
@@ -47,7 +47,7 @@ export async function readTable(file: string, options: TableOptions): Promise<Ta
   if (isWorkbook(file)) return tableOnSheet(file, sheetHolding(file, await sheetsIn(file), options), options);
   const columnOf = columnFinder(options);
   const text = readText(file);
-  if (["json", "jsonl", "ndjson"].includes(formatOf(file)) || /^\s*(\[\s*)?\{/.test(text))
+  if (isJsonFile(file) || /^\s*(\[\s*)?\{/.test(text))
     return { rows: await jsonRows(file, text, options, columnOf), fromSheet: false };
   return tableOf(file, (await import("./csv.js")).parseCsv(file, text, columnOf), options);
 }

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
+import { basename } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import { codeOf, InputError, messageOf } from "../base/errors.js";
@@ -64,6 +65,11 @@ function textOf(bytes: Buffer, file: string, mayBeEmpty = false): string {
 export function formatOf(file: string): string {
   return /\.([a-z0-9]+)$/.exec(file.toLowerCase().replace(/\.gz$/, ""))?.[1] ?? "";
 }
+
+export const isJsonFile = (file: string): boolean => ["json", "jsonl", "ndjson"].includes(formatOf(file));
+
+/** The name of a file without its folder and its format, such as `orders` for `seed/orders.csv.gz`. */
+export const stemOf = (file: string): string => basename(file).replace(/\.\w+(\.gz)?$/i, "");
 
 const startsWith = (bytes: Buffer, ...prefix: number[]) => prefix.every((byte, at) => bytes[at] === byte);
 

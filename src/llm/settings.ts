@@ -1,20 +1,9 @@
 import { z } from "zod";
 import { InputError } from "../base/errors.js";
-import { isJsonObject, type Json, type JsonObject, tryParseJson } from "../base/json.js";
-import { setting } from "../base/setting.js";
+import { isJsonObject, type Json, type JsonObject } from "../base/json.js";
+import { readObjectLike, setting } from "../base/setting.js";
 
 const dollars = z.number().nonnegative();
-
-function readArgs(text: unknown, flag: string): unknown {
-  const args = tryParseJson(String(text));
-  if (isJsonObject(args)) return args;
-  // The text is not repeated, as it may hold a key.
-  throw new InputError({
-    field: flag,
-    problem: "is not a JSON object",
-    fix: `Write it like ${flag} '{"temperature": 0}'.`,
-  });
-}
 
 function readPrice(text: unknown, flag: string): unknown {
   const [input, output, cachedInput, cacheWrite, ...more] = String(text)
@@ -46,7 +35,7 @@ export const modelSettingsSchema = z.strictObject({
   baseUrl: setting(url.optional(), "The address of its API"),
   args: setting(z.record(z.string(), z.json()).optional(), "JSON to send with each request", {
     flag: "llm-args",
-    read: readArgs,
+    read: readObjectLike('{"temperature": 0}'),
   }),
   apiKeyEnv: setting(variable.optional(), "The variable that holds the key"),
   api: setting(z.enum(["chat", "responses", "messages"]).optional(), "The default is chat, or messages at Anthropic"),

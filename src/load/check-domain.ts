@@ -2,13 +2,13 @@ import { is } from "drizzle-orm";
 import { getTableConfig, SQLiteColumn, type SQLiteTable } from "drizzle-orm/sqlite-core";
 import { messageOf, type Problem } from "../base/errors.js";
 import { isJsonObject } from "../base/json.js";
-import { suggest } from "../base/suggest.js";
 import type { Budgets } from "../env/budget.js";
 import type { Domain, Schema } from "../env/domain.js";
 import { buildSeed } from "../env/sqlite/seed.js";
 import { describeTables, type TableInfo } from "../env/tables.js";
 import { isAwaited, type Tool } from "../env/tool.js";
 import { toolSpec } from "../env/tool-spec.js";
+import { namesOf, unknown } from "./problems.js";
 
 /** What model providers accept. */
 const TOOL_NAME = /^[\w-]{1,64}$/;
@@ -16,6 +16,14 @@ const TOOL_NAME = /^[\w-]{1,64}$/;
 /** The positions of names that appeared earlier in the list. */
 function repeatsIn(names: readonly string[]): number[] {
   return names.flatMap((name, at) => (names.indexOf(name) < at ? [at] : []));
+}
+
+function definedTwice(list: string, named: readonly { name: string }[] = []): Problem[] {
+  return repeatsIn(namesOf(named)).map((at) => ({
+    field: `${list}[${at}].name`,
+    problem: `"${named[at]?.name}" is defined twice`,
+    fix: "Rename or remove one.",
+  }));
 }
 
 /** Mistakes that keep the tables from being created or compared. */
@@ -87,14 +95,7 @@ function columnProblems({ table }: TableInfo): Problem[] {
 
 /** Mistakes in the tools and the other code of a domain. */
 export function codeProblems(domain: Domain): Problem[] {
-  const repeats = (["tools", "setups", "assertions"] as const).flatMap((list) => {
-    const names = (domain[list] ?? []).map(({ name }) => name);
-    return repeatsIn(names).map((at) => ({
-      field: `${list}[${at}].name`,
-      problem: `"${names[at]}" is defined twice`,
-      fix: "Rename or remove one.",
-    }));
-  });
+  const repeats = (["tools", "setups", "assertions"] as const).flatMap((list) => definedTwice(list, domain[list]));
   return [...repeats, ...domain.tools.flatMap(toolProblems), ...asyncProblems(domain), ...gradingProblems(domain)];
 }
 
@@ -165,24 +166,14 @@ function gradingProblems({ schema, unordered = [], generatedIds = [], uncompared
 
 /** Repeated classes, and limits on tools that the domain lacks. */
 export function budgetProblems({ classes }: Budgets, domain?: Domain): Problem[] {
-  const repeats = repeatsIn(classes.map(({ name }) => name)).map((at) => ({
-    field: `classes[${at}].name`,
-    problem: `"${classes[at]?.name}" is defined twice`,
-    fix: "Rename or remove one.",
-  }));
-  if (!domain) return repeats;
-  const tools = domain.tools.map(({ name }) => name);
-  const unknown = (field: string, names: string[]) =>
-    names
-      .filter((name) => !tools.includes(name))
-      .map((name) => ({ field, problem: `unknown tool "${name}"`, fix: suggest(name, tools) }));
-  return repeats.concat(
-    classes.flatMap(({ allowedTools = [], maxCalls = {} }, at) => [
-      ...unknown(`classes[${at}].allowedTools`, allowedTools),
-      ...unknown(
-        `classes[${at}].maxCalls`,
-        Object.keys(maxCalls).filter((name) => name !== "*"),
-      ),
+  const tools = namesOf(domain?.tools ?? []);
+  const unknownTools = (field: string, names: string[]) =>
+    domain ? names.flatMap((name) => unknown(field, "tool", name, tools)) : [];
+  return [
+    ...definedTwice("classes", classes),
+    ...classes.flatMap(({ allowedTools = [], maxCalls: { "*": _, ...limits } = {} }, at) => [
+      ...unknownTools(`classes[${at}].allowedTools`, allowedTools),
+      ...unknownTools(`classes[${at}].maxCalls`, Object.keys(limits)),
     ]),
-  );
+  ];
 }

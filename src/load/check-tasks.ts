@@ -2,7 +2,6 @@ import { z } from "zod";
 import { messageOf, type Problem } from "../base/errors.js";
 import type { JsonObject } from "../base/json.js";
 import { oncePer } from "../base/once.js";
-import { suggest } from "../base/suggest.js";
 import { type Budgets, DEFAULT_CLASS } from "../env/budget.js";
 import { hasCode } from "../env/check.js";
 import { type Domain, documentsIn } from "../env/domain.js";
@@ -16,6 +15,7 @@ import { DomainBug, ownerOf } from "../env/world.js";
 import { isIsoDate, looksLikeDate } from "../input/dates.js";
 import { looseName, namedAs } from "../input/names.js";
 import { problemsIn } from "../input/parse.js";
+import { namesOf, unknown } from "./problems.js";
 import { storedColumns } from "./seed/columns.js";
 import type { PlacedTask, TaskTree } from "./task-file.js";
 
@@ -30,13 +30,7 @@ interface Surroundings {
 
 const IN_FULL = "Write all of its digits, in quotes, and have the domain take it as text.";
 
-const namesOf = (named: readonly { name: string }[]) => named.map(({ name }) => name);
-
 const documentIds = oncePer((domain: Domain) => documentsIn(domain).map(({ id }) => id));
-
-function unknown(field: string, kind: string, name: string, known: readonly string[]): Problem[] {
-  return known.includes(name) ? [] : [{ field, problem: `unknown ${kind} "${name}"`, fix: suggest(name, known) }];
-}
 
 /** Everything that tasks name must exist and fit. */
 export async function taskProblems(tasks: readonly PlacedTask[], around: Surroundings): Promise<Problem[]> {

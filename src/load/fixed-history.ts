@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import { z } from "zod";
 import { InputError } from "../base/errors.js";
 import { isJsonObject, type Json } from "../base/json.js";
@@ -7,6 +6,7 @@ import type { TaskInput } from "../env/task.js";
 import { looseName } from "../input/names.js";
 import { parseWith } from "../input/parse.js";
 import { type Row, readTable } from "../input/table.js";
+import { isJsonFile, stemOf } from "../input/text.js";
 import { Problems } from "./problems.js";
 
 const text = z.string().trim().min(1);
@@ -48,7 +48,7 @@ function toTask(file: string, { line, cells }: Row, index: number): TaskInput {
 
 /** A MultiChallenge-style file as a domain with no tables or tools, and a one-reply task for each line. */
 export async function readFixedHistories(file: string): Promise<Domain> {
-  if (!/\.(jsonl?|ndjson)(\.gz)?$/i.test(file)) {
+  if (!isJsonFile(file)) {
     const fix = "Name a domain's folder or module, or a JSON Lines file of fixed conversations.";
     throw new InputError({ file, problem: "this file is not a domain", fix });
   }
@@ -64,7 +64,7 @@ export async function readFixedHistories(file: string): Promise<Domain> {
     if (task) tasks.push(task);
   }
   if (problems.any) throw await problems.toError();
-  const name = basename(file).replace(/\.\w+(\.gz)?$/i, "");
+  const name = stemOf(file);
   // Such a conversation is not customer service, so the agent gets no service prompt.
   return { name, schema: {}, tools: [], policy: "", tasks, prompts: { agent: () => "You are a helpful assistant." } };
 }

@@ -1,4 +1,12 @@
 import { InputError, type Problem } from "../base/errors.js";
+import { suggest } from "../base/suggest.js";
+
+export const namesOf = (named: readonly { name: string }[]): string[] => named.map(({ name }) => name);
+
+/** The problem with a name that is not among the known ones, if it is not. */
+export function unknown(field: string, kind: string, name: string, known: readonly string[]): Problem[] {
+  return known.includes(name) ? [] : [{ field, problem: `unknown ${kind} "${name}"`, fix: suggest(name, known) }];
+}
 
 /** Collects the problems of independent steps, so that the user sees them all at once. */
 export class Problems {

@@ -3,7 +3,7 @@
 import { z } from "zod";
 import type { McpAddress } from "../agents/mcp/gateway.js";
 import { InputError } from "../base/errors.js";
-import { isJsonObject, sameJson, tryParseJson } from "../base/json.js";
+import { sameJson } from "../base/json.js";
 import { jsonObject } from "../env/action.js";
 import { redactSecrets } from "../llm/settings.js";
 
@@ -11,16 +11,6 @@ export const agentBodySchema = jsonObject.refine(
   (body) => sameJson(redactSecrets(body), body),
   "holds a key, which the run file would keep. Put it in TAUSIM_AGENT_TOKEN, or call the agent from a module",
 );
-
-export function readAgentBody(text: unknown, flag: string): unknown {
-  const body = tryParseJson(String(text));
-  if (isJsonObject(body)) return body;
-  throw new InputError({
-    field: flag,
-    problem: "is not a JSON object",
-    fix: `Write it like ${flag} '{"model": "bot"}'.`,
-  });
-}
 
 const HOST_AND_PORT = /^(?:\[([\da-f:]+)\]|([\w.-]+)):(\d{1,5})$/i;
 

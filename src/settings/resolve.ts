@@ -5,20 +5,17 @@ import { definedFields } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { SETTING_INFO, unwrapped } from "../base/setting.js";
 import type { Dataset } from "../env/dataset.js";
-import type { Place } from "../input/parse.js";
-import { parseWith } from "../input/parse.js";
+import { type Place, parseWith } from "../input/parse.js";
 import { readText, trimmedLines } from "../input/text.js";
 import type { ModelSettings } from "../llm/settings.js";
 import { asBegun, settled, unsettled } from "../llm/settle.js";
 import { BUNDLED, domainOf } from "../load/bundled.js";
 import { readBudgets } from "../load/dataset.js";
 import { checksSchema } from "../load/domain-shape.js";
-import type { ModeName } from "../sim/modes.js";
-import { MODES } from "../sim/modes.js";
+import { MODES, type ModeName } from "../sim/modes.js";
 import { rulesFor } from "../sim/rules.js";
 import { agentSettings, kindOfAgent } from "./agent-address.js";
-import type { Options } from "./options.js";
-import { isOwnModel } from "./options.js";
+import { isOwnModel, type Options } from "./options.js";
 import { IN_CODE, type Settings, settingsSchema } from "./schema.js";
 
 /** Names for a model in the agent's seat, τ²-bench's among them, and the mode that each implies. */

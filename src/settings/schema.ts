@@ -2,15 +2,14 @@
 
 import { z } from "zod";
 import { InputError } from "../base/errors.js";
-import { isJsonObject, tryParseJson } from "../base/json.js";
-import { setting } from "../base/setting.js";
+import { readObjectLike, setting } from "../base/setting.js";
 import { jsonObject } from "../env/action.js";
 import { budgetsSchema, capsSchema } from "../env/budget.js";
 import { PLANTED_FAULTS } from "../env/domain.js";
 import { modelSettingsSchema, withoutSecrets } from "../llm/settings.js";
 import { BEHAVIOUR_NAMES } from "../sim/behaviours.js";
 import { MODE_NAMES, MODES } from "../sim/modes.js";
-import { agentBodySchema, mcpListenSchema, mcpUrlSchema, readAgentBody } from "./own-agent.js";
+import { agentBodySchema, mcpListenSchema, mcpUrlSchema } from "./own-agent.js";
 
 const count = z.int().positive();
 const name = z.string().min(1);
@@ -32,12 +31,6 @@ export const ROLES = {
 export type ModelRole = keyof typeof ROLES;
 export const MODEL_ROLES = Object.keys(ROLES) as ModelRole[];
 
-function readKwargs(text: unknown, flag: string): unknown {
-  const kwargs = tryParseJson(String(text));
-  if (isJsonObject(kwargs)) return kwargs;
-  throw new InputError({ field: flag, problem: "is not a JSON object", fix: `Write it like ${flag} '{"top_k": 5}'.` });
-}
-
 /** Which tasks. `list` and `audit` take these too. */
 export const TASK_SETTINGS = {
   domain: setting(name, "airline, retail, telecom, a folder, a file or a package", { alias: "d" }),
@@ -50,7 +43,9 @@ export const TASK_SETTINGS = {
     name.optional(),
     "With --tau2-python: how the agent searches a knowledge base, such as bm25",
   ),
-  retrievalConfigKwargs: setting(jsonObject.optional(), "JSON options for that, such as top_k", { read: readKwargs }),
+  retrievalConfigKwargs: setting(jsonObject.optional(), "JSON options for that, such as top_k", {
+    read: readObjectLike('{"top_k": 5}'),
+  }),
   tasks: setting(name.optional(), "A task file to use instead of the dataset's tasks", { isPath: true }),
   taskSplitName: setting(name.optional(), "The split. The default is base"),
   taskIds: setting(z.array(name).min(1).optional(), "Only these tasks"),
@@ -74,7 +69,7 @@ export const SEAT_SETTINGS = {
   ),
   agentPromptExtra: setting(prompt.optional(), "A file whose text is added to the end of the agent's prompt"),
   agentBody: setting(agentBodySchema.optional(), "JSON to add to each request to your agent's URL, such as a model", {
-    read: readAgentBody,
+    read: readObjectLike('{"model": "bot"}'),
   }),
   user: setting(name, "script, llm or human"),
   mode: setting(z.enum(MODE_NAMES).default("dialogue"), "solo has no user; plan shows the agent the solution"),

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { z } from "zod";
 import { InputError, messageOf, type Problem } from "../base/errors.js";
 import { fingerprint, isJsonObject, type Json, type JsonObject, tryParseJson } from "../base/json.js";
@@ -11,7 +11,7 @@ import type { DomainFunction } from "../env/tool.js";
 import { DomainBug, perform, type World } from "../env/world.js";
 import { readData } from "../input/data.js";
 import { parseWith, problemsIn } from "../input/parse.js";
-import { readText } from "../input/text.js";
+import { readText, stemOf } from "../input/text.js";
 import { taskTexts } from "./task-text.js";
 import { convertTasks, type TaskContext } from "./tasks.js";
 
@@ -20,7 +20,7 @@ const splitsSchema = z.record(z.string(), z.array(z.string()));
 
 /** τ²-bench keeps the splits of `NAME.json` in `split_NAME.json`. */
 async function splitsBeside(file: string): Promise<Record<string, string[]> | undefined> {
-  const splitFile = join(dirname(file), `split_${basename(file).replace(/\.\w+(\.gz)?$/i, "")}.json`);
+  const splitFile = join(dirname(file), `split_${stemOf(file)}.json`);
   return existsSync(splitFile) ? parseWith(splitsSchema, await readData(splitFile), { file: splitFile }) : undefined;
 }
 

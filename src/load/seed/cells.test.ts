@@ -67,8 +67,8 @@ describe.each(TYPED)("long ids (source %#)", (source) => {
     for (const id of [ID, "9007199254740992"]) expect(await stored(text(), "a", source("a", id))).toEqual([id]);
   });
 
-  it.each([integer, real, numeric])("refuses to round one in a column of numbers (%#)", async (column) => {
-    await expect(stored(column(), "a", source("a", ID))).rejects.toThrow(`a: ${ID} is past 2^53`);
+  it.each([integer(), real(), numeric()])("refuses to round one in a column of numbers (%#)", async (column) => {
+    await expect(stored(column, "a", source("a", ID))).rejects.toThrow(`a: ${ID} is past 2^53`);
   });
 
   it("keeps a large quantity, but no id that was shortened like one", async () => {

@@ -12,7 +12,7 @@ import { looseName } from "../../input/names.js";
 import { notice } from "../../input/notice.js";
 import { type Place, parseWith } from "../../input/parse.js";
 import { isWorkbook, placeOfSheet, sheetHolding, sheetsIn } from "../../input/table.js";
-import { formatOf } from "../../input/text.js";
+import { formatOf, stemOf } from "../../input/text.js";
 import type { Problems } from "../problems.js";
 import { pathFrom } from "../source.js";
 import { columnNamed, headingsOf } from "./columns.js";
@@ -32,8 +32,6 @@ const CLUTTER = /^[.~]|^(thumbs\.db|desktop\.ini)$/i;
 
 export const tableNamed = (given: string, tables: Tables): TableInfo | undefined =>
   tables.find(({ key, name }) => [key, name].map(looseName).includes(looseName(given)));
-
-const stemOf = (file: string) => basename(file).replace(/\.\w+(\.gz)?$/i, "");
 
 /** The source of each table that a domain's `seed` gives. Files and sheets that fill none are named on standard error. */
 export async function sourcesOf(
