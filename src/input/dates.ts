@@ -66,6 +66,9 @@ export function areDates(column: readonly string[]): boolean {
 /** What a spreadsheet saves for a date whose cell has lost its format. */
 export const isDayCount = (text: string): boolean => /^\d{5}(\.\d+)?$/.test(text);
 
+/** From 1954 to 2064. */
+export const isRecentDayCount = (count: number): boolean => count > 20_000 && count < 60_000;
+
 /** Reads the dates of one column as ISO 8601 text. A day over 12 anywhere in it tells which of day and month is first. */
 export function dateReader(column: readonly string[]): (text: string) => string {
   return byConvention(column, readings, (text, values) => {
@@ -100,7 +103,7 @@ export function fromEpoch(count: number, unit: "seconds" | "milliseconds"): Date
   // As milliseconds these lie within four months of 1970, where only a date of birth is likely.
   if (unit === "milliseconds" && size >= 1e8 && size < 1e10 && count % DAY !== 0)
     throw otherUnit("seconds", "timestamp", count * 1000);
-  if (count > 20_000 && count < 60_000) throw refuse("is a spreadsheet's day count, not a date");
+  if (isRecentDayCount(count)) throw refuse("is a spreadsheet's day count, not a date");
   if (/^(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d$/.test(String(count))) throw refuse(`could be a date or a count of ${unit}`);
   return new Date(time);
 }

@@ -7,8 +7,13 @@ export function looseName(name: string): string {
 }
 
 const DATE = /(^|_)date($|_)|_(on|at)$|^(dob|due|birthday)$/;
-const TIME =
-  /(^|_)((birth|start|end|due|order)?(dates?|day|time)(stamp|time)?|expir\w+|deadline|born|dob|due|since|until|created|updated|joined)($|_)/;
+const TIME = new RegExp(
+  `(^|_)(${[
+    "(birth|start|end|due|order)?(dates?|day|time)(stamp|time)?",
+    "expir\\w+|deadline|born|dob|due|since|until|starts|ends",
+    "created|updated|joined|ordered|shipped|delivered",
+  ].join("|")})($|_)`,
+);
 const CODE =
   /(^|_)(ids?|no|nr|num|number|code|key|sku|upc|ean|gtin|isbn|barcode|imei|iccid|account|card|phone|tracking|part|model|serial|ref|reference|lot|batch|ver|version|rev|revision|build|firmware)$/;
 

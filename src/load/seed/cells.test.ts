@@ -41,22 +41,27 @@ describe("dates in a text column", () => {
   });
 
   it.each([
-    ["shipped", ["14.03.2025", "2025-01-01"]],
-    ["shipped", ["14.3.2025", "1.2.2025"]],
-    ["shipped", ["3/14/2025"]],
-    ["shipped", ["3-14-2025"]],
-    ["shipped", ["03.14.2025", "12.25.2024"]],
-    ["shipped", ["2025/3/14"]],
-    ["shipped", ["2025.03.14"]],
-    ["shipped", ["14 Mar 2025", "31 Dec 9999"]],
+    ["arrival", ["14.03.2025", "2025-01-01"]],
+    ["arrival", ["14.3.2025", "1.2.2025"]],
+    ["arrival", ["3/14/2025"]],
+    ["arrival", ["3-14-2025"]],
+    ["arrival", ["03.14.2025", "12.25.2024"]],
+    ["arrival", ["2025/3/14"]],
+    ["arrival", ["2025.03.14"]],
+    ["arrival", ["14 Mar 2025", "31 Dec 9999"]],
     ["releaseDate", ["3.14.2025", "soon"]],
     ["birthdate", ["2025-3-14"]],
   ])("converts %s: %j", async (name, cells) => {
     expect((await stored(text(), name, csv(name, ...cells)))[0]).toBe("2025-03-14");
   });
 
+  it("refuses a spreadsheet's day counts only where the name speaks of time", async () => {
+    await expect(stored(text(), "contract_ends", csv("contract_ends", "45730"))).rejects.toThrow("day count");
+    expect(await stored(text(), "zip", csv("zip", "45730"))).toEqual(["45730"]);
+  });
+
   it("does not guess the order of real dates", async () => {
-    await expect(stored(text(), "shipped", csv("shipped", "03.04.2025"))).rejects.toThrow("could be 2025-04-03 or");
+    await expect(stored(text(), "arrival", csv("arrival", "03.04.2025"))).rejects.toThrow("could be 2025-04-03 or");
   });
 });
 

@@ -5,7 +5,15 @@ import { suggest } from "../../base/suggest.js";
 import { momentOf, type RowOrigin } from "../../env/sqlite/seed.js";
 import type { TableInfo } from "../../env/tables.js";
 import { CellError, quoted, readBoolean } from "../../input/cells.js";
-import { areDates, dateReader, fromEpoch, isDayCount, isIsoDate, looksLikeDate } from "../../input/dates.js";
+import {
+  areDates,
+  dateReader,
+  fromEpoch,
+  isDayCount,
+  isIsoDate,
+  isRecentDayCount,
+  looksLikeDate,
+} from "../../input/dates.js";
 import { withLongIntegersQuoted } from "../../input/json.js";
 import { namedAs } from "../../input/names.js";
 import { numberReader } from "../../input/numbers.js";
@@ -100,7 +108,8 @@ const meansDate = (text: string) => looksLikeDate(text) || isDayCount(text);
 
 function holdsDates(name: string, texts: readonly string[]): boolean {
   const kind = namedAs(name);
-  if (kind === "time") return texts.every((text) => /\d{4}/.test(text) && looksLikeDate(text));
+  if (kind === "time")
+    return texts.every((text) => /\d{4}/.test(text) && (looksLikeDate(text) || isRecentDayCount(Number(text))));
   return kind === "date" || (kind !== "code" && areDates(texts));
 }
 
@@ -108,7 +117,7 @@ function textReader(column: SQLiteColumn, texts: string[], fromSheet: boolean): 
   const allowed = column.enumValues;
   if (allowed?.length) {
     // Punctuation stays, as it tells A+ from A-.
-    const plain = (text: string) => text.toLowerCase().replace(/[\s_]/g, "");
+    const plain = (text: string) => text.normalize("NFKC").toLowerCase().replace(/[\s_]/g, "");
     return (text) => {
       const [match, other] = allowed.includes(text) ? [text] : allowed.filter((value) => plain(value) === plain(text));
       if (match === undefined || other) throw new CellError(`${quoted(text)} is not allowed`, suggest(text, allowed));
