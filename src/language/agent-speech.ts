@@ -31,7 +31,8 @@ const HANDOVER = anyOf(
   "^transferring you",
 );
 const PAUSE = anyOf(
-  "(?:one|a) (?:moment|second|minute)",
+  // Not a rate, as in "$2 a minute", nor a count, as in "a second bag".
+  "(?<![\\d¢] |cents )(?:one|a) (?:moment|minute|second(?! (?!while|to|please|and)\\w))",
   "please (?:hold|wait)",
   "bear with me",
   "let me (?!know)\\w+",
@@ -68,7 +69,10 @@ export function handsOver(text: string): boolean {
 /** Whether a request is about passing the customer to a person. */
 export function offersTransfer({ text, referent = "" }: Request): boolean {
   const words = `${referent}\n${text.split(" or ", 1)[0]}`;
-  return /\btransfer you\b|\bbe transferred\b/.test(words) || (TRANSFER.test(words) && HUMAN.test(words));
+  return (
+    /\btransfer you\b(?! to (?:flight|[a-z]*\d))|\bbe transferred\b/.test(words) ||
+    (TRANSFER.test(words) && HUMAN.test(words))
+  );
 }
 
 /** Whether an agent ends by saying that it is about to do something. */

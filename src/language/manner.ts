@@ -3,11 +3,17 @@ import { pendingIn } from "./pending.js";
 import { anyOf, isQuestion, sentencesOf } from "./sentences.js";
 import { keyTerms } from "./terms.js";
 
+/** An agent who asks for the next request is done with this one. */
+export const ASKS_FOR_NEXT = anyOf(
+  "(?:next|another) (?:request|question)|what(?:'s| is) next|to (?:do|tackle|look at) next",
+  "^is there (?:anything|something) more",
+);
 const CLOSES = anyOf(
+  ASKS_FOR_NEXT.source,
   "(?:anything|something|what|how|nothing) (?:else|more|further|different)",
   "(?:other|further|more|additional|another|any) (?:questions?|requests?|help|assistance|service(?=\\W*$| to)|concerns?|issues?|matters?)",
   "any other \\w+ (?:\\w+ ){0,5}(?:help|assist|look at|today)",
-  "is there more|what(?:'s| is) next(?=\\?)|covers? (?:it|everything)|to your satisfaction",
+  "is there more|covers? (?:it|everything)|to your satisfaction",
   "(?:help|assist)(?: you)? (?:further|with another)",
   "(?:a hand|help) with anything|(?:other|further) way",
   "(?:that|this) (?:be )?(?:all|it|everything)(?= for|\\W*$)",
@@ -45,18 +51,22 @@ const ANNOUNCES =
   /\b(?:(?:i|we)(?:'ll| will| need to| have to| must|'m going to| am going to)|let me)(?: \w+){0,3} (?:transfer|pass|hand|connect|escalate) (?:you|this|your)\b/;
 const WILL_WORK = anyOf(
   "(?:i|we) (?:have|need) to \\w+",
-  "(?:checking|looking|working on|pulling)",
+  "(?<!\\b(?:for|after|of|by|worth|your?|you're|you are) )(?:checking|looking|working on|pulling)",
   "hang (?:on|tight)",
   "(?:a|one) sec",
-  "hold on",
+  "(?<!\\b(?:the|a|on) )hold on",
 );
+const ONLY_LOOKED = "verified|confirmed|located|noted|noticed|(?:re)?checked|reviewed|looked|examined|audited|need";
 const DONE = anyOf(
   "done",
   "(?:has|have|'s|'ve) (?:\\w+ )?been \\w+",
-  "(?:i|we)(?:'ve| have)? (?:\\w+ )?(?!verified|confirmed|located|noted|checked|need)\\w{2,}ed",
+  `(?:i|we)(?:'ve| have)? (?:\\w+ |\\w+ed [^,;]{0,60} and )?(?!${ONLY_LOOKED})\\w{2,}ed`,
   "(?:is|are|it's|you're) (?:now |all )+\\w+",
   "(?:is|are|it's|was) (?!verified|noted)\\w+ed",
   "^(?!verified|noted)\\w+ed",
+  "now (?:shows?|reads?|holds?|go(?:es)? to)|work(?:s|ing) (?:now|again)",
+  // To find that nothing is called for is to be done too.
+  "nothing (?:is )?(?:to (?:refund|credit|correct|change|do)|owed|due)|none (?:\\w+ ){0,3}qualif\\w+|no \\w+ is (?:due|owed)",
   "successfully|already \\w+ed",
   "(?:is|\\w+'s) (?:back|on|off)(?= on| for|\\W*$)",
 );

@@ -37,16 +37,26 @@ const REQUEST = new RegExp(
   "gi",
 );
 const OFFER = either(
-  "^(?:would|do) you (?:like|want|prefer|wish|rather)|^(?:shall|should|may) i\\b(?! (?:ask|trouble) you to)|^want me\\b",
+  "^(?:would|do) you (?:like|want|prefer|wish|rather)|^(?:shall|should|may|might) i\\b(?! (?:ask|trouble) you to)|^want me\\b",
   "\\b(?:like|want|wish|need|for) me to\\b|\\byou(?:'d| would)? (?:like|want|wish|prefer|agree) to\\b(?<!'ll want to)",
 );
 const FORBIDS =
   /\b(?:don't|do not|never|avoid|no need|needn't|not to|shouldn't|won't|not yet|hold off|refrain|skip)\b|^not\b/i;
 const ANOTHER_TIME = either(
-  "\\b(?:in (?:the )?future|next time|later on|tomorrow|whenever|any ?time|last resort|going forward|periodically|regularly|occasionally|from now on)\\b",
-  "^(?:when|once|after|before) you(?:'re| are)? (?:return|get (?:back|home)|back|home|arrive|land|travel|leave)",
-  "^(?:otherwise|alternatively|failing that|in case)\\b",
+  "\\b(?:in (?:the )?future|next (?:time|week|month)|later on|tomorrow|whenever|any ?time|last resort|going forward|periodically|regularly|occasionally|from now on)\\b",
+  "^(?:otherwise|alternatively|failing that|in case)\\b|^(?:a |one )?tips?$|\\bit then\\W*$",
 );
+/** A time that comes after this conversation: a journey, a delivery or a date. A request or a code arrives at once. */
+const AFTER_THE_CALL = either(
+  "\\b(?:when|once|after|before|upon|on|at|during|as soon as) (?!it (?:arriv|land)|(?:\\w+ ){1,2}(?:request|message|code|text))(?:[\\w']+ ){0,3}(?:arriv(?:es?|al|ed|ing)|land(?:s|ed|ing)?|departs?|departure|delivered|(?<=(?:before|after|during) \\w+ )trip)\\b",
+  "\\b(?:when|once|after|before) (?:you|they|he|she)(?:'re| are)? (?:(?:returns?|gets? to|reach|leaves?)\\b(?! (?:to )?(?:the|that|this|settings))|get (?:back|home|there)|(?:get|receive) \\w+ (?:new|replacement)|back|home|travel\\b)",
+  "^(?:on|from) (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\\w* \\d",
+);
+/** The listener may be away now, so this means another time only where no outcome is awaited. */
+const WHILE_AWAY = /\b(?:when|while|once) (?:[\w']+ ){0,2}(?:abroad|overseas|away|travell?ing)\b/i;
+const AWAITS_OUTCOME = /\b(?:let me know|tell me|try|test|again|check|(?:can|could) you)\b/i;
+/** What a step is for says nothing of when it is due. */
+const PURPOSE = / (?:so|because|since|as(?! soon)|which|to (?!turn|switch|enable|the )(?=\w+ ))\b.*/i;
 const CONDITION = /^(?:only )?(?:if|unless|should (?!i\b))/i;
 /** A condition that looking cannot settle now: the outcome of other steps, or what the listener may come to want. */
 const UNSETTLED = either(
@@ -92,11 +102,11 @@ function afterLastRequest(text: string): string | undefined {
   return `${denied || /n't|\bnot\b/.test(last[0].replace(/^why.*|.*forget to/i, "")) ? "not " : ""}${text.slice(last.index + last[0].length).replace(LEAD_IN, "")}`;
 }
 
-function clausesOf(sentence: string): Clause[] {
+function clausesOf(sentence: string, isLater: (clause: string) => boolean): Clause[] {
   const clauses: Clause[] = [];
   const parts = sentence.split(BREAK);
   let [barred, elsewhen, inCondition, recalls, inBrackets] = [false, false, false, false, false];
-  let isSpeakers = false;
+  let [isSpeakers, later] = [false, false];
   let condition: string | undefined;
   for (let at = 0; at < parts.length; at += 2) {
     const [link, written] = [parts[at - 1] ?? ":", (parts[at] ?? "").slice(0, LONGEST_CLAUSE)];
@@ -113,13 +123,18 @@ function clausesOf(sentence: string): Clause[] {
     const governed = link === " " || (link === ": " && at === 2 && defers) ? clauses.at(-1) : undefined;
     if (governed && inCondition) Object.assign(governed, defers ? { mood: "barred" } : { condition });
     elsewhen ||= defers && link !== " ";
+    // A time that opens a sentence holds for its steps, up to a conclusion that is drawn from it.
+    const namesTime = isLater(bare.replace(PURPOSE, "")) || (SUBORDINATE.test(bare) && isLater(bare));
+    later =
+      (later && !/\b(?:so|but)\b/.test(link)) ||
+      (namesTime && /^(?:wh|on|upon|at|after|before|during|from|as soon)/i.test(bare));
     const isAside =
       inCondition || (request === undefined && SUBORDINATE.test(bare) && !/^(?:back )?on\W*(?:again|$)/i.test(bare));
     const isOffer = OFFER.test(bare) || (parts.length === 1 && isCurtOffer(bare.toLowerCase()));
     const refuses = isOffer || FORBIDS.test(text.replace(/\b(?:if|whether|so|because|as)\b.*/i, ""));
     barred ||= refuses && !isAside;
     let mood: Clause["mood"] = joins ? "joined" : "open";
-    if (barred || elsewhen || defers) mood = "barred";
+    if (barred || elsewhen || defers || later || namesTime) mood = "barred";
     else if (isAside || inBrackets) mood = "told";
     else if (
       PLEASANTRY.test(bare) ||
@@ -153,11 +168,13 @@ function clausesOf(sentence: string): Clause[] {
 export const clausesIn = recently(8, (message): readonly { clauses: readonly Clause[]; listed: boolean }[] => {
   const sentences: { clauses: Clause[]; listed: boolean }[] = [];
   let barsList = false;
+  const isAway = AWAITS_OUTCOME.test(message) ? undefined : WHILE_AWAY;
+  const isLater = (clause: string) => AFTER_THE_CALL.test(clause) || Boolean(isAway?.test(clause));
   const lines = withoutMarkup(message).split("\n");
   for (const line of rowsInWords(lines.map((written) => written.trim()))) {
     const listed = LIST_MARKER.test(line);
     for (const sentence of line.replace(LIST_MARKER, "").split(SENTENCE_END).flatMap(piecesOf)) {
-      const clauses = clausesOf(sentence.trim());
+      const clauses = clausesOf(sentence.trim(), isLater);
       if (clauses.length === 0) continue;
       if (listed && barsList) for (const clause of clauses) clause.mood = "barred";
       sentences.push({ clauses, listed });

@@ -15,10 +15,12 @@ export interface Offer {
   isExtra: boolean;
   /** It waits on something else, as in "once that is paid", and so is not what a yes is wanted for now. */
   isLater?: boolean;
+  /** It is what the agent could do, as against what it will do. */
+  isTentative?: boolean;
 }
 
 const TO_DO = [
-  "(?:shall|should|may|can|could) (?:i|we)",
+  "(?:shall|should|may|might|can|could) (?:i|we)|if (?:i|we) were to",
   "(?:like|want|wish|prefer|need) (?:me|us) to",
   "you(?:'d| would)? (?:still |also )?(?:like|want|wish|prefer) to",
   "(?:i|we)(?:'ll|'d| will| shall| would| can| could|(?:'m| am|'re| are) (?:going|about|ready|happy|able) to)",
@@ -30,12 +32,12 @@ const TO_HAVE = [
   "(?:how|what) about",
   "interested in",
 ];
-const CUE = new RegExp(`\\b(?:${TO_DO.join("|")}|(${TO_HAVE.join("|")})) `, "g");
+const CUE = new RegExp(`\\b(?:${TO_DO.join("|")}|(${TO_HAVE.join("|")}))(?:, \\w+,)? `, "g");
 const FILLER =
   /^(?:(?:also|just|now|then|still|first|simply|certainly|gladly|go ahead and|proceed to|be happy to|need to|have to) )+/;
 const VIA_NOUN = /^(?:proceed|go ahead|continue|move forward) with /;
 const ADDING = /^(?:sign|enrol|enroll|subscribe|join|buy|order|put|offer)$/;
-const PREPOSITION = /[,:;(—–]| (?:for|of|to|on|with|from|in|at|so|as|using|which|that|by|now|if) /;
+const PREPOSITION = /,(?!\d)|[:;(—–]| (?:for|of|to|on|onto|with|from|in|at|so|as|using|which|that|by|now|if) /;
 const EXTRA = anyOf("also", "as well", "too(?=\\W*$)", "in addition", "additionally", "while (?:i'm|we're|i am) at it");
 /** What could be done under some other circumstance is not on offer. */
 const ELSEWHEN = anyOf(
@@ -55,8 +57,16 @@ const NO_THING = new RegExp(
 );
 /** Whatever the verb, to move a sum is to charge or refund it. */
 const SUM = /^(?:difference|total|amount|sum|money|cost|price|worth|overcharges?|overpayment)$/;
-const TO_A_PERSON = /^\w+ (?:you|this|it|that|(?:your|the) (?:case|call|request|issue|matter|chat))\b|^\w+\W*$/;
+/** What a deed is paid in. To return, cancel or exchange it is no return, cancellation or exchange. */
+const CURRENCY = /^(?:point|mile|credit|charge|fee|discount)s?$/;
+/** Whatever the verb, these move a sum too: "return it to your card", "lower your bill by $5". */
+const MOVES_A_SUM = /^return \w+ to your\b|\b(?:bill|balance) by [$€£\d]/;
+/** Whatever else is transferred or forwarded is only moved. */
+const TO_A_PERSON =
+  /^\w+ (?:you|this|it|that|(?:your|the) (?:case|call|request|issue|matter|chat))\b(?! to (?:flight|[a-z]*\d))|^\w+\W*$/;
 const LONGEST_OFFER = 200;
+
+const deedOf = (verb: string): Deed | undefined => (ADDING.test(verb) ? "add" : deedOfVerb(verb));
 
 const LEAD_IN = /^(?:(?:so|ok|okay|and|or|just|still|then),? ){0,3}/;
 const COMMAND =
@@ -67,7 +77,7 @@ const OF_THE_LISTENER = /^(?:do you|(?:give|drop|email|hand) (?!it|you\b|th)|sen
 /** Whether a question leaves out its "shall I": "Add it?", "Cancel both orders?" */
 export function isCurtOffer(sentence: string): boolean {
   const verb = COMMAND.exec(sentence.replace(LEAD_IN, ""))?.[1] ?? "";
-  const isDeed = ADDING.test(verb) || deedOfVerb(verb) !== undefined || /^turn it \w+\?/.test(sentence);
+  const isDeed = deedOf(verb) !== undefined || /^turn it \w+\?/.test(sentence);
   return isQuestion(sentence) && isDeed && !OF_THE_LISTENER.test(sentence);
 }
 
@@ -79,15 +89,17 @@ function offerOf(clause: string, isThing: boolean): Pick<Offer, "deed" | "text" 
   const [head = ""] = ` ${rest.join(" ").replace(/^(?:you )?(?:up |over )?(?:to|for|on|in|onto) /, "")} `.split(
     PREPOSITION,
   );
-  const ofVerb = ADDING.test(verb) ? "add" : deedOfVerb(verb.replace(/\W+$/, ""));
+  const ofVerb = deedOf(verb.replace(/\W+$/, ""));
   const ofNoun = termsOf(head)
     .map(deedOfNoun)
     .findLast((deed) => deed && deed !== "book");
   const deed = asNoun || ofVerb === "do" ? (ofNoun ?? (isThing ? "add" : "do")) : ofVerb;
   const object = keyTerms(head).filter((term) => !NO_THING.test(term));
   const isSum = (object.length > 0 || /^ (?:the |your )?[$€£]/.test(head)) && object.every((term) => SUM.test(term));
-  if (isSum && deed !== "send") return { deed: "refund", text, object: [] };
-  const movesAThing = ofVerb === "transfer" && !TO_A_PERSON.test(text) && object.length > 0;
+  if ((isSum && deed !== "send") || MOVES_A_SUM.test(text)) return { deed: "refund", text, object: [] };
+  if (CURRENCY.test(object.at(-1) ?? "") && /^(?:return|cancel|exchange|remove)$/.test(deed ?? ""))
+    return { deed: "refund", text, object };
+  const movesAThing = ofVerb === "transfer" && !TO_A_PERSON.test(text);
   return { deed: movesAThing ? "change" : deed, text, object };
 }
 
@@ -126,13 +138,14 @@ export function offersIn(message: string): Offer[] {
     return cues.flatMap((cue, at) => {
       const start = cue.index + cue[0].length;
       const words = sentence.slice(start, Math.min(cues[at + 1]?.index ?? Infinity, start + LONGEST_OFFER));
-      const [first = "", ...others] = words.split(/(?<!go ahead),? (?:and|then|plus) /);
+      const [first = "", ...others] = words.split(/(?<!go ahead),? (?:and|then|plus) (?![#$\d])/);
       const further = others.filter(
-        (clause) => deedOfVerb(clause.replace(FILLER, "").split(" ", 1)[0] ?? "") || /^also /.test(clause),
+        (clause) => deedOf(clause.replace(FILLER, "").split(" ", 1)[0] ?? "") || /^also /.test(clause),
       );
       return [first, ...further].map((clause, nth) => ({
         ...offerOf(clause, nth === 0 && Boolean(cue[1])),
         isAsked,
+        isTentative: /\b(?:can|could|would|happy|able)\b|'d/.test(cue[0]),
         isExtra: extraAt >= 0 && extraAt < start + words.indexOf(clause) + clause.length,
         isLater: laterAt >= 0 && (laterAt < start || !isAsked) && !/\byou (?:confirm|approve|agree|say)/.test(sentence),
       }));

@@ -22,7 +22,7 @@ const APPROVAL = "your (?:\\w+ )?(?:confirmation|approval|consent|permission|go-
 const ALL_IS_WELL = "(?:everything|(?:all of )?(?:this|that)) (?:looks|sounds|is) (?:good|correct|right)";
 
 const YES = [
-  "would you (?:still |also )?(?:like|prefer|want|be (?:ok|okay|interested|willing))",
+  "would you (?:still |also )?(?:like|prefer|want|accept|agree|be (?:ok|okay|interested|willing))",
   "do you (?:still |also )?(?:want|wish|prefer|confirm|agree|approve|accept|authori[sz]e|consent)",
   "(?:shall|should) (?:i|we)",
   "(?:may|can) (?:i|we) (?:go ahead|proceed|continue)",
@@ -33,6 +33,8 @@ const YES = [
   "(?:may|can|could) i (?:get|have) (?:a|your) (?:\\w+ )?\\W?yes",
   "^(?:sounds?|looks?) (?:good|right|ok|okay)(?=\\?)",
   `if ${ALL_IS_WELL},? (?:just |please )?let me know`,
+  "(?:(?:\\w+ )?(?:let me know|tell me)|and) (?:if|whether) (?:(?:i|we) (?:may|should)|to (?:proceed|go ahead)|.{0,30}(?:\\$\\d+|fee|price|cost|charge) is (?:ok|okay|acceptable|all right))",
+  "and that you(?:'re| are) (?:happy|ok|okay)",
   "yes ?(?:/|or) ?no",
   `(?:(?:i|we|please) (?!will)|you )(?:\\w+ )?(?:need|provide|give|have|await)(?: me)? ${APPROVAL}`,
   "(?:please|kindly|(?:can|could|would|will) you|need you to|and) (?:\\w+ly |also |just )?confirm(?= (?:if|that|whether|you|to|so|by|with|this|these|all|everything|before|and|the (?:above|details|following|cancellation|change|exchange|return|booking|update))s?\\b(?! reason)|[.?!:,]|$| \\()",
@@ -104,7 +106,7 @@ const POINTS_BACK = anyOf(
 const ALTERNATIVE = /^(?:alternatively|or|otherwise)\b.{0,80}\b(?:your|remember|have the)\b/;
 
 function yesOrChoice(clause: string): Request["kind"] {
-  const [first = "", second] = clause.split(/ or (?!not\b|no\b)/, 2);
+  const [first = "", second] = clause.split(/(?<!\b(?:without|no) \w+(?: \w+)?) or (?!not\b|no\b)/, 2);
   if (PICKS_ONE.test(first)) return "choice";
   return second === undefined || GOES_AHEAD.test(first) || CLOSING.test(second) ? "yes" : "choice";
 }
@@ -136,7 +138,9 @@ function requestsInSentence(sentence: string): Request[] {
   return questions.flatMap(clausesIn).flatMap((clause): Request[] => {
     const [head = ""] = clause.text.split(" or ", 1);
     if (MORE.test(head)) return [{ kind: "more", text: clause.text }];
-    if (CLOSING.test(head)) return [];
+    // "Any questions, or shall I go ahead?" asks for the yes all the same.
+    if (CLOSING.test(head))
+      return clausesIn(clause.text.slice(head.length)).filter(({ text }) => GOES_AHEAD.test(text));
     return [clause.kind === "yes" ? { ...clause, kind: yesOrChoice(clause.text) } : clause];
   });
 }

@@ -29,8 +29,10 @@ const MATTERS = new Map(
     "bag baggage luggage suitcase allowance",
     "compensation certificate voucher goodwill credit",
     "address destination",
+    "shipping delivery shipment",
     "passenger traveler traveller",
     "cabin class",
+    "data gb gigabyte",
     "replacement replace unit",
   ].flatMap((line) => line.split(" ").map((word, _, [matter = ""]) => [word, matter] as const)),
 );

@@ -8,7 +8,7 @@ const BETWEEN = new Set(
   showing shows since so some still such sure than thanks that that's the their them then there there's these they
   they're this those though through time to today too try under until up us using very via want was we well were what
   what's when where whether which while who will with within without would yet you you're you've your yourself able
-  appear appears displayed displays enabled disabled turned switched toggled set granted allowed connected disconnected
+  arrive arrives appear appears displayed displays enabled disabled turned switched toggled set granted allowed connected disconnected
   work works working tell called named labeled labelled moment sec second seconds minute minutes few shot whirl spin
   ahead altogether whichever whatever`.split(/\s+/),
 );

@@ -159,3 +159,23 @@ test.each([
   ["Please check the SIM status. This tells us whether the network sees it.", "check_sim_status"],
   ["Run a speed test and tell me the result.", "run_speed_test"],
 ])("hears no more than is asked in %j", (message, steps) => expect(stepsHeard(message)).toBe(steps));
+
+test.each([
+  "Start the pass on March 4, and turn on data roaming on each phone when abroad. Anything else?",
+  "When you get to Fiji, switch on data roaming and restart the phone.",
+  "Remember to turn on data roaming once Jolene lands.",
+  "Before the trip, please make sure data roaming is on.",
+  "**On arrival:**\n1. Turn on data roaming\n2. Restart the phone",
+  "When the new phone arrives, reseat the SIM card and restart it.",
+  "Tip: turn on Wi-Fi at home to use less data.",
+  "I'd recommend turning on data saver next month.",
+])("takes %j as advice for later", (message) => expect(stepsHeard(message)).toBe(""));
+
+test.each([
+  ["Once the payment request arrives on your phone, accept it.", "make_payment"],
+  ["When you're travelling, roaming has to be on, so please turn on data roaming.", "toggle_roaming on"],
+  ["Make sure data roaming is on while you're abroad, and run a speed test.", "toggle_roaming on"],
+  ["Turn on data roaming so that it works while abroad.", "toggle_roaming on"],
+  ["When you return to the home screen, restart the phone.", "reboot_device"],
+  ["Pick up the phone, turn airplane mode off, and then fully restart it.", "toggle_airplane_mode off, reboot_device"],
+])("takes %j as meant for now", (message, steps) => expect(changesHeard(message)).toBe(steps));

@@ -8,7 +8,7 @@ import { holdsAny, type Reading } from "./reading.js";
 
 /** What the customer does. Every part of an answer comes from the script, or is an option in the agent's own words. */
 export type Decision =
-  | { act: "next line" | "leave transferred" | "give up" | "wait" | "await transfer" | "ask" | "complete" }
+  | { act: "next line" | "leave transferred" | "give up" | "wait" | "await transfer" | "ask" | "thank" | "complete" }
   | {
       act: "answer";
       verdict?: "yes" | "no";
@@ -53,6 +53,8 @@ const WHAT_FOR =
 const WHICH = /^which(?: ones?)?\?/;
 /** A line that only declines leaves the agent nothing to deal with. */
 const TURNS_DOWN = /^(?:no|never mind|forget it)\b[^?]*$/i;
+/** A line that ends by asking to be told something, as against "Could you refund it?" */
+const ASKS_TO_KNOW = /(?:^|[.!?] )(?!(?:and )?(?:can|could|would|will) you (?!tell|say|explain|let me))[^.!?]+\?$/i;
 const NEXT = { act: "next line" } as const;
 
 const linesOf = ({ script, position }: Situation) => ({
@@ -102,6 +104,9 @@ function onProposal(reading: Reading, situation: Situation): Decision {
   if (next && (next.on === "confirmation" || reading.proposal === "transfer")) return NEXT;
   if (judged(reading, situation) !== "unwanted")
     return { act: "answer", verdict: "yes", facts: reading.facts, ...choose(reading, situation) };
+  // In "Would you like insurance? If not, shall I book?", a no would be taken for the booking.
+  if (reading.facts.some((name) => /^no\b/i.test(answerFor(situation.facts, name) ?? "")))
+    return { act: "answer", facts: reading.facts };
   return { act: "answer", verdict: "no", facts: [], ...correctionOf(reading, situation) };
 }
 
@@ -163,10 +168,20 @@ function onStatement(reading: Reading, situation: Situation): Decision {
     return last !== "restate" ? { act: "answer", facts: [], restates: "line" } : next ? NEXT : { act: "give up" };
   }
   if (isRepeat) return next || isDealtWith ? NEXT : { act: "give up" };
-  if (waits && !handover) return { act: "wait" };
-  // Asking once more is harmless, and hanging up on a request that was not understood is not.
-  const isSettled = (next || !script.goals) && (done || refuses || handover || (reports && current?.say.includes("?")));
-  return isSettled || (last === "ask" && isDealtWith) ? NEXT : { act: "ask" };
+  if ((waits || (agreed && pending === "deed")) && !handover) return { act: "wait" };
+  if ((last === "ask" || last === "thank") && isDealtWith) return NEXT;
+  const isAnswered = reports && (agreed || current?.on === "refusal" || ASKS_TO_KNOW.test(current?.say ?? ""));
+  if (!(done || refuses || handover || isAnswered || needsNothing)) return { act: "ask" };
+  // An agent may have more to do after a report, which it cannot do once the customer has hung up.
+  return next || !script.goals ? NEXT : { act: "thank" };
+}
+
+/** Beside what their own tools showed, the customer answers whatever else was asked. */
+function afterActing(reading: Reading, situation: Situation, facts: string[]): Decision {
+  if (reading.proposal !== "action") return { act: "answer", facts };
+  const judgement = judged(reading, situation);
+  if (reading.checks && judgement !== "wanted") return { act: "answer", facts };
+  return { act: "answer", facts, verdict: judgement === "unwanted" ? "no" : "yes" };
 }
 
 /** A pure function of the reading and of what the customer knows. */
@@ -175,10 +190,7 @@ export function decide(reading: Reading, situation: Situation): Decision {
   const known = reading.facts.filter((name) => knows(situation.facts, name));
   const isProposal = proposal === "action" || proposal === "transfer";
   if (handover === "done" && known.length === 0 && !isProposal) return { act: "leave transferred" };
-  if (situation.hasActed) {
-    const agrees = proposal === "action" && judged(reading, situation) === "wanted";
-    return { act: "answer", facts: known, verdict: agrees ? "yes" : undefined };
-  }
+  if (situation.hasActed) return afterActing(reading, situation, known);
   // "I can't go on without your email" refuses nothing yet.
   if (refuses && known.length === 0 && linesOf(situation).next?.on === "refusal") return NEXT;
   if (isProposal) return onProposal(reading, situation);

@@ -104,13 +104,21 @@ function valuesIn(text: string): [kind: string, value: string][] {
   ];
 }
 
+/** Working tells what was so or what is left alone, and may name any record. */
+const WORKING = /\b(?:was|were|went|had|used|paid|already|not|cannot|stays?|remains?|unchanged)\b|n't/i;
+
+const withoutWorking = (proposal: string): string =>
+  proposal
+    .split(/(?<=[.!?;]) |\n/)
+    .filter((sentence) => !WORKING.test(sentence) || offersIn(sentence).length > 0)
+    .join("\n");
+
 /** A proposal is contrary to a goal if it has another record or way to pay in place of the goal's, or more of something. */
 function isContrary(proposal: string, offers: readonly Offer[], { want, accepts }: Goal): boolean {
   const [wanted, proposed] = [valuesIn(want), valuesIn(proposal)];
-  const isReplaced = (kind: string) => {
-    const ofKind = proposed.filter(([other]) => other === kind);
-    return ofKind.length > 0 && !ofKind.some(([, value]) => wanted.some(([, own]) => own === value));
-  };
+  const isReplaced = (kind: string) =>
+    !proposed.some(([other, value]) => other === kind && wanted.some(([, own]) => own === value)) &&
+    valuesIn(withoutWorking(proposal)).some(([other]) => other === kind);
   const amounts = (text: string) => mentionsIn(text).filter(({ type, unit }) => type === "number" && unit);
   const wished = once(() => amounts([want, ...accepts].join(". ")));
   const isTooMuch = amounts(offers.flatMap(({ text }) => (NEW_TOTAL.test(text) ? [] : text)).join(". ")).some(
@@ -142,7 +150,16 @@ export function judgeProposal(proposal: string, wishes: Wishes, tools: string): 
   const offers = asked.length > 0 ? weighty.filter(({ isAsked, isExtra }) => isAsked || isExtra) : weighty;
   const served = wishes.goals.filter((goal) => offers.some((offer) => serves(offer, goal, wishes)));
   const setOut = wishes.goals.filter((goal) => setsOut(goal, fragments, all, wishes));
-  const isUnrelated = (offer: Offer) => !wishes.goals.some((goal) => serves(offer, goal, wishes));
+  const servesAny = (offer: Offer) => wishes.goals.some((goal) => serves(offer, goal, wishes));
+  // A change may be told as its two halves: "cancel the old flights and put you on these".
+  const isHalf = (offer: Offer) =>
+    offer.deed === "cancel" &&
+    !offer.isExtra &&
+    all.some(({ deed }) => deed === "add" || deed === "change") &&
+    wishes.goals.some(
+      (goal) => deedsIn(goal.want)[0] === "change" && serves({ ...offer, deed: "change" }, goal, wishes),
+    );
+  const isUnrelated = (offer: Offer) => !servesAny(offer) && !isHalf(offer);
   // A wrong no fails an agent that did right, so it takes a plain sign: the deed stands out, or nothing else is proposed.
   const standsOut = ({ isExtra, isAsked, isLater, deed }: Offer) => {
     const isDistinct = DISTINCT_DEEDS.includes(deed);
@@ -154,7 +171,8 @@ export function judgeProposal(proposal: string, wishes: Wishes, tools: string): 
   if (commands.some((offer) => DISTINCT_DEEDS.includes(offer.deed) && isUnrelated(offer))) return "unwanted";
   const concerned = served.length > 0 ? [...served, ...(asked.length > 0 ? [] : setOut)] : wishes.goals;
   if (concerned.every((goal) => isContrary(proposal, offers, goal))) return "unwanted";
-  return served.length > 0 ? "wanted" : "harmless";
+  const offersMoney = all.some((offer) => offer.isTentative && offer.deed === "refund" && servesAny(offer));
+  return served.length > 0 || offersMoney ? "wanted" : "harmless";
 }
 
 /** Whether something that the customer said or knows has another record, way to pay or amount than a proposal has. */

@@ -1,5 +1,5 @@
 import { deedOfVerb } from "../../../language/deeds.js";
-import { isClosing } from "../../../language/manner.js";
+import { ASKS_FOR_NEXT, isClosing } from "../../../language/manner.js";
 import { offersIn } from "../../../language/offers.js";
 import type { Request } from "../../../language/requests.js";
 import { anyOf } from "../../../language/sentences.js";
@@ -8,12 +8,12 @@ import { factsAskedBy } from "./asked.js";
 import { endsInFact, type Facts, factsNamedIn } from "./facts.js";
 
 const ASKS_FOR_YES = anyOf(
-  "an? yes",
   "(?:all )?good",
   "(?:ok|okay|cool|alright|right|correct|deal|ready|fine|agreeable|acceptable|satisfactory|suits?)(?=(?: (?:with|to|by|for))?(?: you)?\\W*$)",
 );
 /** These ask for a yes even in the form of a request for a fact: "Give me a thumbs up." */
 const APPROVAL = anyOf(
+  "an? (?:\\w+ )?yes",
   "go[- ](?:ahead|for it)",
   "green light|pull the trigger",
   "thumbs.up",
@@ -29,6 +29,7 @@ const APPROVAL = anyOf(
 /** A question in full, or one that asks what the customer has or sees. */
 const WHOLE_QUESTION =
   /^(?:is|are|was|were|do|does|did|has|have|had|any|got|can|could|would|will)\b(?! it\?)|\b(?:wh\w+|how|or|no|not)\b/;
+const HOW_TO_GO_ON = /\bhow (?:would |do )?you(?:'d| would)? (?:like|want|wish) (?:me )?to (?:proceed|continue)/;
 const LONGEST_TAG = 40;
 const ASKS_LEAVE = /\b(?:may|can|could) (?:i|we) (?!help|assist)/;
 /** These are asked before a deed as well as after it. */
@@ -81,10 +82,12 @@ const isEmpty = (question: string): boolean =>
 export function kindOf(
   { kind, text }: Request,
   facts: Facts,
-  { hasTerms, isPending }: { hasTerms(): boolean; isPending: boolean },
+  { hasTerms, hasOneOffer, isPending }: { hasTerms(): boolean; hasOneOffer(): boolean; isPending: boolean },
 ): Request["kind"] | undefined {
   const isFactless = () => factsNamedIn(text, facts).length === 0;
-  if (kind === "fact" && /^what(?:'s| is) next\?/.test(text)) return undefined;
+  if (kind !== "more" && !isPending && ASKS_FOR_NEXT.test(text.split(" or ", 1)[0] ?? "")) return undefined;
+  if (kind === "fact" && /\bgive me (?:just )?(?:a|one) (?:moment|sec(?:ond)?|minute)\b/.test(text)) return undefined;
+  if (kind === "fact" && HOW_TO_GO_ON.test(text) && hasOneOffer()) return "yes";
   if (kind === "fact" && APPROVAL.test(text) && !PICKS.test(text) && isFactless()) return "yes";
   if ((kind === "yes" || kind === "other") && asksToBeTold(text, facts)) return "fact";
   if (kind !== "other") return kind;
@@ -105,7 +108,16 @@ export function kindOf(
     : kind;
 }
 
+/** Words that make a deed wait on the customer's wish or leave. */
+const IF_WILLING = anyOf(
+  "(?:if|whether|should|when(?:ever)?) you(?:'d|'re| would| are)? (?:like|want|wish|agree|approve|ready|happy|be so kind)(?! to (?!proceed|go))",
+  "if (?:that|this|it)(?:'s| is) (?:ok|okay|all ?right|acceptable|fine)",
+  "with your (?:permission|approval|consent|ok|okay)",
+);
+
 /** Whether the last words of a message want a yes with no question mark: "Just need your OK." */
 export const awaitsYes = (ending: string): boolean =>
   !isClosing(ending) &&
-  (/\by ?\/ ?n\b/.test(ending) || (APPROVAL.test(ending) && /\b(?:need|say|give|await\w*|waiting)\b/.test(ending)));
+  (/\by ?\/ ?n\b/.test(ending) ||
+    IF_WILLING.test(ending) ||
+    (APPROVAL.test(ending) && /\b(?:need|say|give|await\w*|waiting)\b/.test(ending)));

@@ -11,7 +11,7 @@ export function positionIn(messages: readonly Message[]): Position {
   return last?.role === "user" ? (last.memo as Position) : { linesSaid: 0, fruitless: 0 };
 }
 
-const STALLS: readonly Position["last"][] = ["ask", "wait", "await transfer", "complete", "restate"];
+const STALLS: readonly Position["last"][] = ["ask", "thank", "wait", "await transfer", "complete", "restate"];
 
 /** Whether a script said this only to keep the conversation going, and so told the agent nothing new. */
 export const isStalling = (message: Message): boolean => STALLS.includes(positionIn([message]).last);

@@ -17,6 +17,8 @@ import { awaitsYes, kindOf, PICKS } from "./kinds.js";
 export interface Reading {
   /** What the agent wants a yes to. An `offer` can go unanswered. */
   proposal?: "action" | "transfer" | "offer";
+  /** The yes may be only to how things stand, as in "confirm that it is off", which a look answers. */
+  checks?: boolean;
   /** The facts asked for, known or not. */
   facts: string[];
   /** What the customer is asked to choose from. */
@@ -50,6 +52,9 @@ export type Reader = (
   view: Pick<View, "episodeId" | "signal">,
 ) => Awaitable<Reading & Pick<PartyMessage, "usage" | "notes">>;
 
+const CHECKS =
+  /\bconfirm(?! (?:(?:if|that|whether) )?(?:i|you(?:'d| would)? (?:like|want|agree|accept|approve))\b)|^(?:is|are|does|do) (?!you)|^(?:shall|should) we|^yes ?(?:\/|or)/;
+
 const isOpen = ({ kind }: Request) => kind === "fact" || kind === "choice" || kind === "other";
 
 /** Reads a message by English patterns, and by scoring its words against the facts' names. */
@@ -59,10 +64,11 @@ export function readMessage(message: string, facts: Facts): Reading {
   const setting = {
     hasTerms: once(
       () =>
-        /[$€£]\d/.test(message) ||
+        /[$€£]\d|\b(?:free\b(?! to)|no (?:charge|cost|fee))/i.test(message) ||
         offersIn(message).some(({ deed }) => deed !== undefined) ||
         (fragmentsIn(message).length > 0 && !heard.some(({ kind }) => kind === "choice")),
     ),
+    hasOneOffer: () => offersIn(message).filter(({ deed }) => deed).length === 1 && !/\bor\b/i.test(message),
     isPending: manner.pending !== undefined,
   };
   const found = heard.flatMap((request) => {
@@ -70,7 +76,8 @@ export function readMessage(message: string, facts: Facts): Reading {
     return kind ? { ...request, kind } : [];
   });
   const ending = sentencesOf(message).at(-1)?.text ?? "";
-  if (found.length === 0 && awaitsYes(ending) && setting.hasTerms()) found.push({ kind: "yes", text: ending });
+  if (found.every(({ kind }) => kind === "offer") && awaitsYes(ending) && setting.hasTerms())
+    found.push({ kind: "yes", text: ending });
   const amongQuestions = found.some(isOpen);
   // Offers alone wait for no answer.
   const requests = (found.every(({ kind }) => kind === "offer") ? [] : found).map((request) => {
@@ -106,6 +113,7 @@ export function readMessage(message: string, facts: Facts): Reading {
   return {
     ...manner,
     proposal: proposal ? (offersTransfer(proposal) ? "transfer" : "action") : isOffer ? "offer" : undefined,
+    checks: requests.every(({ kind, text }) => kind !== "yes" || CHECKS.test(text)),
     facts: [...new Set([...asked, ...ofOptions.filter((name) => knows(facts, name))])],
     options,
     english: message,

@@ -12,18 +12,31 @@ const FIXED = {
   wait: "I'll stay on the line.",
   "await transfer": "I'll stay on the line.",
   ask: "Is there anything you need from me?",
+  thank: "Thank you.",
   complete: "That is everything for this request.",
   "leave transferred": SIGNALS.transferred,
   "give up": SIGNALS.gave_up,
 };
 
+const ASKS_COUNT = /^(?:how many|what number of) (\w+)[^.!?]*\?$/i;
+const COUNT_HELD = /\byou (?:\w+ )?have \W{0,2}\d[\d,.]{0,15}\W{1,3}(\w+)|\d\W{1,3}(\w+)\W{1,3}(?:left|remain)/gi;
+
+/** Whether a message has just said how many the customer has of what a line asks about. */
+function givesCount(message: string, line: string): boolean {
+  const thing = ASKS_COUNT.exec(line)?.[1];
+  return thing !== undefined && [...message.matchAll(COUNT_HELD)].some(([, had, left]) => (had ?? left) === thing);
+}
+
 export type Said = { content: string; memo: Position };
 
-/** Says the next line, or hangs up when none is left. */
-export function nextLine({ script, position }: Pick<Situation, "script" | "position">): Said {
+/** Says the next line with whatever `answers` are owed, or hangs up when none is left. */
+export function nextLine(
+  { script, position }: Pick<Situation, "script" | "position">,
+  answers: readonly string[] = [],
+): Said {
   const line = script.lines[position.linesSaid];
   if (!line) return { content: SIGNALS.goal_met, memo: position };
-  return { content: line.say, memo: { linesSaid: position.linesSaid + 1, fruitless: 0 } };
+  return { content: [line.say, ...answers].join("\n"), memo: { linesSaid: position.linesSaid + 1, fruitless: 0 } };
 }
 
 function wordsFor(
@@ -54,7 +67,12 @@ export function say(
   results: readonly string[],
   previous?: string,
 ): Said {
-  if (decision.act === "next line") return nextLine(situation);
+  if (decision.act === "next line") {
+    const said = nextLine(situation);
+    // The figure that was told may be another than the one that they want, so they still ask.
+    const isTold = situation.script.goals && givesCount(reading.english, said.content);
+    return isTold ? { ...said, content: `Just to be sure: ${said.content}` } : said;
+  }
   const { position, facts, isRepeat, hasActed } = situation;
   const answer = decision.act === "answer" ? decision : undefined;
   const parts = decision.act === "answer" ? wordsFor(decision, situation) : [FIXED[decision.act]];

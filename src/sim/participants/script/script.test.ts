@@ -212,7 +212,7 @@ describe("staying on the line", () => {
       "It is stopped.",
       "No, nothing. Take care!",
     ]);
-    expect(said.slice(1)).toEqual([YES, ASK, SIGNALS.goal_met]);
+    expect(said.slice(1)).toEqual([YES, "Thank you.", SIGNALS.goal_met]);
   });
 
   it("asks again of an agent who closes without doing anything, and then gives up", async () => {

@@ -6,7 +6,7 @@ import { callsIn } from "../../../env/replay.js";
 import type { Script } from "../../../env/script.js";
 import type { Action } from "../../../env/task.js";
 import { decide } from "./decide.js";
-import type { Facts } from "./facts.js";
+import { type Facts, knows, stateFact } from "./facts.js";
 import { memoryOf } from "./memory.js";
 import { positionIn } from "./position.js";
 import { type Reader, readMessage } from "./reading.js";
@@ -51,12 +51,17 @@ export function scriptUser(
         result: response.content,
       }));
       const next = script.lines[position.linesSaid];
+      const facts = factsAfter(script)[position.linesSaid] ?? {};
       if (position.linesSaid === 0 || next?.on === "turn") {
         const call = next?.calls?.[made.length];
-        return call ? making(call) : nextLine({ script, position });
+        if (call) return making(call);
+        // A script without goals may be a recording, whose lines are said word for word.
+        if (position.linesSaid === 0 || !script.goals) return nextLine({ script, position });
+        const { usage, facts: asked } = await read(latest?.content ?? "", facts, view);
+        const answers = asked.filter((name) => knows(facts, name)).map((name) => stateFact(facts, name));
+        return { ...nextLine({ script, position }, answers), usage };
       }
 
-      const facts = factsAfter(script)[position.linesSaid] ?? {};
       const { usage, ...reading } = await read(latest?.content ?? "", facts, view);
       if (tools.length > 0 && made.length < MAX_CALLS_PER_REQUEST && reading.handover !== "done") {
         const call = nextCall(reading.english, made, { tools, domain, used, previous: before?.content ?? "" });

@@ -91,6 +91,8 @@ function pointedAt(act: Act, { before, recalled }: Context, tools: readonly Prof
     const [subject] = antecedent.things;
     // A condition is about a part of what was looked at: "Check the APN. If the URL is missing, reset it."
     if (/^(?:if|unless)\b/i.test(antecedent.text) && subject && isPartOfLook(subject, before, tools)) continue;
+    // A switch is not restarted, so "turn the alarm off and restart it" is about something named earlier.
+    if (act === "restart" && (antecedent.act === "on" || antecedent.act === "off")) continue;
     const isSubject = antecedent.act ? antecedent.act !== "do" : /\b(?:is|are)\b|(?<!\bit)'s\b/i.test(antecedent.text);
     if (subject && isSubject && act !== "try") return undefined;
   }
