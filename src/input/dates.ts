@@ -51,7 +51,7 @@ const BARE = /^\d+\D\d+\D\d+$/;
 /** Whether a column's values are dates by their shapes alone, and not ids or versions such as 4410-01-2 and 1.13.2024. */
 export function areDates(column: readonly string[]): boolean {
   const respelt = column.filter((text) => !isIsoDate(text));
-  if (!respelt.every((text) => YEAR.test(text) && readings(text).size > 0)) return false;
+  if (!respelt.every((text) => (YEAR.test(text) || /[a-z] /i.test(text)) && readings(text).size > 0)) return false;
   const bare = respelt.filter((text) => BARE.test(text) && !/^\d+\/\d+\/\d+$/.test(text));
   if (!bare.every((text) => /^\d+([-.])\d+\1\d+$/.test(text))) return false;
   const isPadded = bare.some((text) => /\b0/.test(text)) && !bare.some((text) => /\b\d\b/.test(text));

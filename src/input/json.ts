@@ -49,9 +49,10 @@ export async function noticeRepeatedKeys(file: string, text: string): Promise<vo
   if (repeated.length > 0) notice(file, `only the last counts of a key that is given twice: ${someOf(repeated)}.`);
 }
 
-function fixFor(near = ""): string {
+function fixFor(near = "", before = ""): string {
   // Python writes these for missing values.
   if (/^(NaN|-?Infinity|None)\b/.test(near)) return "Write null for a missing value.";
+  if (before === "0" && /^\d/.test(near)) return "Put a value with leading zeros in quotes.";
   return near ? "Check the commas, brackets and double quotes there." : "Check that it was saved in full.";
 }
 
@@ -73,7 +74,7 @@ async function parseLeniently(file: string, text: string, firstLine: number): Pr
   const linesAbove = (near ? text.slice(0, first.offset) : text.trimEnd()).split("\n").length - 1;
   const source = text.split("\n", linesAbove + 1).at(-1) ?? "";
   const where = near ? (mayBeSecret(source) ? "" : ` at \`${near}\``) : " at the end";
-  const fix = fixFor(near);
+  const fix = fixFor(near, text[first.offset - 1]);
   throw syntaxError({ file, line: firstLine + linesAbove, problem: `not valid JSON: ${cause}${where}`, fix }, source);
 }
 

@@ -139,9 +139,10 @@ async function jsonRows(file: string, text: string, options: TableOptions, colum
   return rows;
 }
 
-function headingProblems(headings: string[], { columns, required }: TableOptions, columnOf: ColumnFinder): Problem[] {
+function headingProblems(headings: string[], options: TableOptions, columnOf: ColumnFinder): Problem[] {
+  const { columns, required, sparse } = options;
   const strays = headings.filter((heading) => columnOf(heading) === undefined);
-  return columns.flatMap((field): Problem[] => {
+  const problems = columns.flatMap((field): Problem[] => {
     const matches = headings.filter((heading) => columnOf(heading) === field);
     if (matches.length > 1) return [{ field, problem: "this column is given twice", fix: "Remove or rename one." }];
     if (matches.length === 1) return [];
@@ -151,6 +152,8 @@ function headingProblems(headings: string[], { columns, required }: TableOptions
     const found = headings.slice(0, 20).map((heading) => heading.slice(0, 40));
     return [{ field, problem: "this column is missing", fix: `Add it. The columns found are: ${found.join(", ")}.` }];
   });
+  if (problems.length > 0 || sparse || strays.length < headings.length) return problems;
+  return [{ problem: "no heading names a column", fix: `The columns are ${someOf(columns, 20)}.` }];
 }
 
 /** A typo, swapped letters, or the name with a unit, as in "Price (cents)". */

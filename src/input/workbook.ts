@@ -1,4 +1,5 @@
 import { convertBinary } from "@borgar/xlsx-convert";
+import { ZipArchive } from "@borgar/zip";
 import { format, getFormatDateInfo } from "numfmt";
 import { InputError, messageOf } from "../base/errors.js";
 import { recently } from "../base/once.js";
@@ -12,7 +13,7 @@ const DAY = 86_400_000;
 /** The day that each of Excel's two date systems counts from. */
 const DAY_ZERO = { 1900: Date.UTC(1899, 11, 30), 1904: Date.UTC(1904, 0, 1) };
 /** Formats such as `00000` and `000-00-0000`, which show the zeros that an id starts with. */
-const PADS_WITH_ZEROS = /^(?:[^.#%E]|\\\.)*$/;
+const PADS_WITH_ZEROS = /^(?:"[^"]*"|\\.|[-0 ()/+])+$/;
 
 const dateKindOf = recently(1000, (pattern) => {
   const { year, month, day, hours, minutes, seconds } = getFormatDateInfo(pattern);
@@ -57,11 +58,29 @@ function rowsOf(cells: Record<string, Cell>, { styles, calculationProperties }: 
   return rows.flatMap((row) => ({ ...row, values: Array.from({ length: width }, (_, at) => row.values[at] ?? "") }));
 }
 
+const ISO_CELL = /(\bt="d"[^>]*>(?:<[^>]*f\b[^>]*>[^<]*){0,2}<(?:\w+:)?v>[\d-]{10})(T[\d:.]+)?Z?(?=<)/g;
+
+/** Strict workbooks store dates as ISO text, which the library moves by this machine's zone unless it has a bare time. */
+async function withLocalDates(bytes: Buffer): Promise<ArrayBuffer> {
+  const whole = new Uint8Array(bytes).buffer;
+  if (bytes.toString("latin1", 0, 2) !== "PK") return whole;
+  const zip = new ZipArchive(whole);
+  for (const path of zip.files.filter((name) => name.endsWith(".xml"))) {
+    const xml = (await zip.readText(path)) ?? "";
+    const local = xml.replace(ISO_CELL, (_, day, time = "T00:00:00") => day + time);
+    if (local !== xml) await zip.write(path, local, "store");
+  }
+  return zip.toArrayBuffer();
+}
+
 /** The worksheets of an .xlsx file that hold anything. A formula gives the value that was saved with it. */
 export async function readSheets(file: string): Promise<Sheet[]> {
   const bytes = readBytes(file);
   try {
-    const workbook = await convertBinary(bytes, "workbook.xlsx", { cellFormulas: true, reportUnsupported: false });
+    const workbook = await convertBinary(await withLocalDates(bytes), "workbook.xlsx", {
+      cellFormulas: true,
+      reportUnsupported: false,
+    });
     return workbook.sheets
       .map(({ name, cells = {} }) => ({ name, rows: rowsOf(cells, workbook) }))
       .filter(({ rows }) => rows.length > 0);

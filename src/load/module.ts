@@ -1,4 +1,7 @@
+import { isUtf8 } from "node:buffer";
 import { InputError, messageOf, thrownAt } from "../base/errors.js";
+import { notice } from "../input/notice.js";
+import { readBytes } from "../input/text.js";
 import { BUNDLED } from "./bundled.js";
 
 /** The module gets the published entry point, found by name as it would be from any project that installs it. */
@@ -19,7 +22,11 @@ export async function importUserModule(file: string): Promise<Record<string, unk
     Object.defineProperty(virtualModules, path, { get: () => import(path) });
   }
   try {
-    return await createJiti(import.meta.url, { virtualModules, interopDefault: false }).import(file);
+    const jiti = createJiti(import.meta.url, { virtualModules, interopDefault: false });
+    const module = await jiti.import<Record<string, unknown>>(file);
+    if (!isUtf8(readBytes(file)))
+      notice(file, "read as UTF-8, which it is not, so letters are lost. Save it as UTF-8.");
+    return module;
   } catch (error) {
     if (error instanceof InputError) throw error;
     const cause = messageOf(error).split("\nRequire stack")[0]?.replace(/\s+/g, " ");

@@ -1,8 +1,8 @@
 import { crc32 } from "node:zlib";
 
 type Value = string | number | boolean | null;
-/** A value, or one with a number format, or a formula with the value or error that was saved for it. */
-export type Cell = Value | { value?: Value; format?: string; formula?: string; error?: string };
+/** A value, or one with a number format, or a formula with the value or error that was saved for it, or a date as `iso` text. */
+export type Cell = Value | { value?: Value; format?: string; formula?: string; error?: string; iso?: string };
 
 const xmlText = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
 const words = (...values: number[]) => Buffer.from(Uint32Array.from(values).buffer);
@@ -44,10 +44,10 @@ const relations = (links: string[][]) =>
 export function workbook(sheets: Record<string, Cell[][]>, { date1904 = false } = {}): Buffer {
   const formats: string[] = [];
   const cellXml = (cell: Cell, address: string) => {
-    const { value, format, formula, error }: Exclude<Cell, Value> =
+    const { value, format, formula, error, iso }: Exclude<Cell, Value> =
       cell && typeof cell === "object" ? cell : { value: cell };
-    const type = error ? "e" : typeof value === "string" ? "str" : typeof value === "boolean" ? "b" : "n";
-    const saved = error ?? (typeof value === "boolean" ? Number(value) : (value ?? ""));
+    const type = error ? "e" : iso ? "d" : typeof value === "string" ? "str" : typeof value === "boolean" ? "b" : "n";
+    const saved = error ?? iso ?? (typeof value === "boolean" ? Number(value) : (value ?? ""));
     const content = `${formula ? `<f>${xmlText(formula)}</f>` : ""}<v>${xmlText(String(saved))}</v>`;
     return `<c r="${address}" t="${type}" s="${format ? formats.push(format) : 0}">${content}</c>`;
   };

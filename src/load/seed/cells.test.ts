@@ -1,5 +1,5 @@
 import { integer, numeric, real, type SQLiteColumnBuilderBase, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { folderWith } from "../../../test/support/folders.js";
 import { type Cell, workbook } from "../../../test/support/workbook.js";
 import { loadSeed } from "./seed.js";
@@ -49,6 +49,7 @@ describe("dates in a text column", () => {
     ["arrival", ["2025/3/14"]],
     ["arrival", ["2025.03.14"]],
     ["arrival", ["14 Mar 2025", "31 Dec 9999"]],
+    ["revision", ["14 Mar 2025", "1 May 1650"]],
     ["releaseDate", ["3.14.2025", "soon"]],
     ["birthdate", ["2025-3-14"]],
   ])("converts %s: %j", async (name, cells) => {
@@ -87,6 +88,11 @@ describe.each(TYPED)("long ids (source %#)", (source) => {
 it.each(["1.23457E+11", "1,23457E+17", "1.23457e+12"])("refuses the shortened id %s", async (cell) => {
   for (const column of [text(), integer(), numeric()])
     await expect(stored(column, "ean", csv("ean", cell))).rejects.toThrow("a spreadsheet rounded");
+});
+
+it("refuses a file that has none of the columns, even if none is required", async () => {
+  for (const files of [csv("other", "1"), json("other", "1"), xlsx("other", 1)])
+    await expect(stored(text(), "name", files)).rejects.toThrow(/no heading names a column\n.*position, name/);
 });
 
 it("keeps the digits of a long number inside JSON", async () => {
@@ -145,6 +151,8 @@ describe("a workbook's cells", () => {
     [text(), { value: 501, format: "00000" }, "00501"],
     [integer(), { value: 501, format: "00000" }, 501],
     [text(), { value: 501, format: "#,##0.00" }, "501"],
+    [text(), { value: 1234567, format: "000\\-00\\-0000" }, "001-23-4567"],
+    [text(), { value: 1200, format: "0,000" }, "1200"],
     [text(), 4111111111111111, "4111111111111111"],
     [text(), " 007 ", "007"],
     [integer(), { formula: "6*7", value: 42 }, 42],
@@ -154,6 +162,22 @@ describe("a workbook's cells", () => {
   it.each(cases)("give their values (%#)", async (column, cell, value) => {
     expect(await stored(column, "a", xlsx("a", cell))).toEqual([value]);
   });
+
+  it.each(["America/Los_Angeles", "Asia/Tokyo"])(
+    "give the dates of a Strict workbook as written in %s",
+    async (zone) => {
+      vi.stubEnv("TZ", zone);
+      onTestFinished(() => void vi.unstubAllEnvs());
+      const format = "m/d/yy";
+      const dates = [{ iso: "2025-03-14" }, { iso: "2025-03-14", formula: "B1" }, { iso: "2025-03-14T09:00:00Z" }];
+      const file = workbook({ t: [["a"], ...dates.map((date) => [{ ...date, format }])] });
+      expect(await stored(text(), "a", { "t.xlsx": file })).toEqual([
+        "2025-03-14",
+        "2025-03-14",
+        "2025-03-14T09:00:00",
+      ]);
+    },
+  );
 
   it("count days from 1904 where the workbook does", async () => {
     const file = workbook({ t: [["a"], [{ value: 44268, format: "m/d/yy" }]] }, { date1904: true });

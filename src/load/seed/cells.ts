@@ -110,7 +110,9 @@ function holdsDates(name: string, texts: readonly string[]): boolean {
   const kind = namedAs(name);
   if (kind === "time")
     return texts.every((text) => /\d{4}/.test(text) && (looksLikeDate(text) || isRecentDayCount(Number(text))));
-  return kind === "date" || (kind !== "code" && areDates(texts));
+  // An id may be shaped like any date but one with spaces, such as 14 Mar 2025.
+  if (kind === "code" && !texts.every((text) => text.includes(" "))) return false;
+  return kind === "date" || areDates(texts);
 }
 
 function textReader(column: SQLiteColumn, texts: string[], fromSheet: boolean): (text: string) => string | null {

@@ -82,6 +82,7 @@ it.each([
   [{ "seed/items.jsonl": '{"id":"1","unitPrice":true}' }, "line 1: unitPrice: true is not a number"],
   [{ "seed/items.csv": "id,unitPrice,size\n1,2,small+" }, '"small+" is not allowed'],
   [{ "seed/items.csv": "id,unitPrice,due\n1,2,45991" }, `due: "45991" is a spreadsheet's day count`],
+  [{ "seed/items.jsonl": '{"id":007,"unitPrice":1}' }, "leading zeros in quotes"],
   [{ "seed/notes.txt": "" }, "no table files here"],
   [{ seed: "words" }, "cannot be used as a seed"],
 ])("refuses a seed that is wrong (%#)", async (files, message) => {

@@ -71,6 +71,7 @@ it.each<[Record<string, string | Buffer>, RegExp]>([
     /users\.xlsx, sheet "S": given twice: a\.xlsx, sheet "Users"/,
   ],
   [{ "a.xlsx": workbook({ items: ITEMS, stock_items: ITEMS }) }, /"stock_items": given twice: a\.xlsx, sheet "items"/],
+  [{ "users.xlsx": BOTH.subarray(0, 500) }, /users\.xlsx: cannot be read as a workbook/],
   [{ "items.csv": "sku", "stock_items.csv": "sku" }, /stock_items\.csv: given twice: items\.csv/],
   [{ "users.xlsx": workbook({ Jan: USERS, Feb: USERS }) }, /several worksheets hold such a table: Jan, Feb/],
   [{ "users.xlsx": "damaged", "items.csv": "sku" }, /users\.xlsx: cannot be read as a workbook/],

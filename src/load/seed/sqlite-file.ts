@@ -27,7 +27,8 @@ export function readSqliteTables(file: string, tables: readonly TableInfo[]): Re
     warnOfTriggers(source, "main", wanted, file);
     return Object.fromEntries(found);
   } catch (error) {
-    const fix = "Name a SQLite file with the schema's tables, a JSON file of tables, or a folder of CSV files.";
+    const fix =
+      "Name a SQLite file with the schema's tables, a JSON file or an .xlsx workbook of tables, or a folder of CSV files.";
     throw new InputError({ file, problem: `cannot be used as a seed: ${messageOf(error)}`, fix });
   } finally {
     sqlite?.close();
