@@ -11,6 +11,8 @@ export class CellError extends Error {
 /** Anything longer is no number or date, and is kept away from their patterns. */
 export const LONGEST_VALUE = 60;
 
+export const ENTER_AS_TEXT = "Format the column as text and enter it again.";
+
 export const quoted = (text: string): string => JSON.stringify(text.slice(0, LONGEST_VALUE));
 
 const TRUE = ["true", "t", "yes", "y", "1", "on", "x", "wahr", "vrai", "verdadero"];

@@ -11,8 +11,8 @@ export interface GridRow {
   values: string[];
   /** In a worksheet, the value of each cell that holds a number. */
   numbers?: (number | undefined)[];
-  /** In a worksheet, the positions of formulas that gave an error or were never worked out. */
-  faults?: number[];
+  /** In a worksheet, what is wrong with each cell whose value is lost. */
+  faults?: (Problem | undefined)[];
 }
 
 export interface Grid {

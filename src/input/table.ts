@@ -84,7 +84,7 @@ function tableOf(file: string, grid: Grid, options: TableOptions): Table {
     columns.forEach((field, at) => {
       const text = values[at];
       if (field === undefined || !text) return;
-      if (faults?.includes(at)) problems.push({ file, line, field, ...formulaProblem(text) });
+      if (faults?.[at]) problems.push({ file, line, field, ...faults[at] });
       cells[field] = (options.numeric?.includes(field) ? numbers?.[at] : undefined) ?? text;
     });
     return { line, cells };
@@ -92,14 +92,6 @@ function tableOf(file: string, grid: Grid, options: TableOptions): Table {
   if (problems.length > 0) throw new InputError(problems);
   return { rows, fromSheet: true };
 }
-
-const formulaProblem = (text: string) =>
-  text.startsWith("=")
-    ? {
-        problem: `the formula ${quoted(text)} was saved without its value`,
-        fix: "Open the workbook in a spreadsheet, and save it again.",
-      }
-    : { problem: `the cell holds the error ${text}`, fix: "Correct its formula, or type the value." };
 
 function columnFinder({ columns, incidental = [], aliases = {} }: TableOptions): ColumnFinder {
   const known = [...columns, ...incidental];

@@ -1,13 +1,20 @@
 import { convertBinary } from "@borgar/xlsx-convert";
 import { ZipArchive } from "@borgar/zip";
 import { format, getFormatDateInfo } from "numfmt";
-import { InputError, messageOf } from "../base/errors.js";
+import { InputError, messageOf, type Problem } from "../base/errors.js";
 import { recently } from "../base/once.js";
+import { ENTER_AS_TEXT, quoted } from "./cells.js";
 import type { GridRow, Sheet } from "./grid.js";
 import { readBytes } from "./text.js";
 
 type Workbook = Awaited<ReturnType<typeof convertBinary>>;
 type Cell = NonNullable<Workbook["sheets"][number]["cells"]>[string];
+
+interface Reading {
+  text: string;
+  number?: number;
+  fault?: Problem;
+}
 
 const DAY = 86_400_000;
 /** The day that each of Excel's two date systems counts from. */
@@ -22,29 +29,42 @@ const dateKindOf = recently(1000, (pattern) => {
 });
 
 /** A cell's text is its whole value, not the rounded one that is shown. Dates are ISO 8601. */
-function read({ v: value, t: type, f: formula }: Cell, pattern: string, dayZero: number) {
+function read({ v: value, t: type, f: formula }: Cell, pattern: string, dayZero: number): Reading {
   // #N/A is how a look-up says that there is no value.
-  if (type === "e") return value === "#N/A" ? { text: "" } : { text: String(value), isFault: true };
-  if (value === undefined && formula !== undefined) return { text: `=${formula}`, isFault: true };
+  if (type === "e" && value === "#N/A") return { text: "" };
+  if (type === "e") return lost(`the cell holds the error ${value}`, "Correct its formula, or type the value.");
+  if (value === undefined && formula !== undefined) {
+    const fix = "Open the workbook in a spreadsheet, and save it again.";
+    return lost(`the formula ${quoted(`=${formula}`)} was saved without its value`, fix);
+  }
   if (typeof value === "boolean") return { text: value ? "TRUE" : "FALSE" };
   if (typeof value !== "number") return { text: (value ?? "").replace(/\r\n?/g, "\n").trim() };
   const kind = dateKindOf(pattern);
   if (kind === "time") return { text: format(pattern, value) };
   const moment = kind !== "none" && new Date(dayZero + Math.round(value * DAY)).toJSON()?.replace(/(\.000)?Z$/, "");
-  if (moment) return { text: kind === "day" ? moment.replace("T00:00:00", "") : moment };
-  if (!Number.isInteger(value)) return { text: String(Number(value.toPrecision(15))), number: value };
-  // Excel keeps 15 digits and fills up with zeros, so such a number is spelt as the rounded one that it may be.
-  if (Math.abs(value) >= 1e15 && (value % 10 === 0 || !Number.isSafeInteger(value)))
-    return { text: value.toExponential(14).toUpperCase() };
+  return moment ? { text: kind === "day" ? moment.replace("T00:00:00", "") : moment } : readNumber(value, pattern);
+}
+
+const lost = (problem: string, fix: string): Reading => ({ text: "#", fault: { problem, fix } });
+
+function readNumber(number: number, pattern: string): Reading {
+  if (!Number.isInteger(number)) return { text: String(Number(number.toPrecision(15))), number };
+  // Excel keeps 15 digits and fills up with zeros. With few digits it may be a quantity, which only its column can tell.
+  if (Math.abs(number) >= 1e15 && (number % 10 === 0 || !Number.isSafeInteger(number))) {
+    const text = number.toExponential().toUpperCase();
+    return /\d{12}/.test(text)
+      ? lost(`${quoted(text)} is a long id that a spreadsheet rounded`, ENTER_AS_TEXT)
+      : { text };
+  }
   const isPadded = pattern.includes("00") && PADS_WITH_ZEROS.test(pattern);
-  return { text: isPadded ? format(pattern, value) : String(value), number: value };
+  return { text: isPadded ? format(pattern, number) : String(number), number };
 }
 
 function rowsOf(cells: Record<string, Cell>, { styles, calculationProperties }: Workbook): GridRow[] {
   const dayZero = DAY_ZERO[calculationProperties?.epoch ?? 1900];
   const rows: Required<GridRow>[] = [];
   for (const [address, cell] of Object.entries(cells)) {
-    const { text, number, isFault } = read(cell, styles?.[cell.s ?? 0]?.numberFormat ?? "General", dayZero);
+    const { text, number, fault } = read(cell, styles?.[cell.s ?? 0]?.numberFormat ?? "General", dayZero);
     if (text === "") continue;
     const line = Number(address.replace(/\D/g, ""));
     const at = [...address.replace(/\d/g, "")].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
@@ -52,7 +72,7 @@ function rowsOf(cells: Record<string, Cell>, { styles, calculationProperties }: 
     const { values, numbers, faults } = rows[line];
     values[at] = text;
     numbers[at] = number;
-    if (isFault) faults.push(at);
+    faults[at] = fault;
   }
   const width = rows.reduce((most, { values }) => Math.max(most, values.length), 0);
   return rows.flatMap((row) => ({ ...row, values: Array.from({ length: width }, (_, at) => row.values[at] ?? "") }));

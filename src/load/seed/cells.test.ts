@@ -74,7 +74,8 @@ describe.each(TYPED)("long ids (source %#)", (source) => {
   });
 
   it.each([integer(), real(), numeric()])("refuses to round one in a column of numbers (%#)", async (column) => {
-    await expect(stored(column, "a", source("a", ID))).rejects.toThrow(`a: ${ID} is past 2^53`);
+    for (const id of [ID, `${2n ** 60n}`])
+      await expect(stored(column, "a", source("a", id))).rejects.toThrow(`a: ${id} is past 2^53`);
   });
 
   it("keeps a large quantity, but no id that was shortened like one", async () => {
@@ -147,6 +148,7 @@ describe("a workbook's cells", () => {
     [integer({ mode: "boolean" }), true, 1],
     [integer({ mode: "boolean" }), false, 0],
     [real(), 1.234, 1.234],
+    [real(), 1.5e20, 1.5e20],
     [real(), { value: 0.125, format: "0%" }, 0.125],
     [text(), { value: 501, format: "00000" }, "00501"],
     [integer(), { value: 501, format: "00000" }, 501],
@@ -179,6 +181,10 @@ describe("a workbook's cells", () => {
     },
   );
 
+  it("are refused in a column of quantities too, when they have the digits of an id", async () => {
+    await expect(stored(real(), "a", xlsx("a", 123456789012345000))).rejects.toThrow("a spreadsheet rounded");
+  });
+
   it("count days from 1904 where the workbook does", async () => {
     const file = workbook({ t: [["a"], [{ value: 44268, format: "m/d/yy" }]] }, { date1904: true });
     expect(await stored(text(), "a", { "t.xlsx": file })).toEqual(["2025-03-14"]);
@@ -188,7 +194,7 @@ describe("a workbook's cells", () => {
     [{ formula: "1/0", error: "#DIV/0!" }, "the cell holds the error #DIV/0!"],
     [{ formula: "6*7" }, 'the formula "=6*7" was saved without its value'],
     [4111111111111110, '"4.11111111111111E+15" is a long id that a spreadsheet rounded'],
-    [1.23457e17, '"1.23457000000000E+17" is a long id that a spreadsheet rounded'],
+    [1.23457e17, '"1.23457E+17" is a long id that a spreadsheet rounded'],
   ])("are refused when their value is lost (%#)", async (cell, message) => {
     for (const column of [text(), integer()])
       await expect(stored(column, "a", xlsx("a", cell))).rejects.toThrow(`sheet "Sheet1": line 2: a: ${message}`);

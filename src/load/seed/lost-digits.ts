@@ -1,6 +1,6 @@
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { isHuge, KEEP_AS_TEXT, PAST_SAFE } from "../../env/sqlite/integers.js";
-import { CellError, LONGEST_VALUE, quoted } from "../../input/cells.js";
+import { CellError, ENTER_AS_TEXT, LONGEST_VALUE, quoted } from "../../input/cells.js";
 import { namedAs } from "../../input/names.js";
 
 /** A spreadsheet writes 1.23457E+17 from twelve digits up, and C's `%g` writes 1.23457e+17. */
@@ -10,8 +10,14 @@ function isShortened(text: string): boolean {
 }
 
 function isRoundedWhenRead(text: string): boolean {
-  const digits = text.length <= LONGEST_VALUE && /^[-+]?(\d{16,})(\.0*)?$/.exec(text.replace(/[,'’\s]/g, ""))?.[1];
-  return !!digits && String(Number(digits)) !== digits && BigInt(Number(digits)) !== BigInt(digits);
+  const digits = /^[-+]?(\d{16,})(\.0*)?$/.exec(text.replace(/[,'’\s]/g, ""))?.[1];
+  return (
+    !!digits &&
+    Number(digits)
+      .toExponential()
+      .replace(/\.|e.*/g, "")
+      .padEnd(digits.length, "0") !== digits
+  );
 }
 
 /** Refuses the values of a column that have lost digits already, or would lose some in it. */
@@ -29,7 +35,7 @@ export function digitGuard(column: SQLiteColumn, fromSheet: boolean): (value: un
     if (isShortened(text) && !mayBeShort(text)) {
       throw new CellError(
         `${quoted(text)} is a long ${column.dataType === "date" ? "number" : "id"} that a spreadsheet rounded`,
-        "Format the column as text and enter it again.",
+        ENTER_AS_TEXT,
       );
     }
     if (isNumeric && /^[-+]?0\d+$/.test(text)) {
@@ -38,7 +44,7 @@ export function digitGuard(column: SQLiteColumn, fromSheet: boolean): (value: un
     }
     const isPastSafe =
       (isHuge(value) && !(type === "real" && isMeasure)) ||
-      (type === "integer" ? isHuge(Number(text)) : isNumeric && isRoundedWhenRead(text));
+      (isMeasure ? isRoundedWhenRead(text) : (isNumeric || type === "integer") && isHuge(Number(text)));
     if (isPastSafe) throw new CellError(`${String(value).slice(0, LONGEST_VALUE)} ${PAST_SAFE}`, KEEP_AS_TEXT);
   };
 }
