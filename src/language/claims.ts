@@ -14,6 +14,8 @@ export type Claim = ((DeedClaim & { type: "deed" }) | (MoneyClaim & { type: "mon
   within: "report" | "offer" | undefined;
   /** Whether its verb is in the past, as against a bare participle or "is cancelled", which a plan may use too. */
   isPast: boolean;
+  /** Whether it says "was" or "were", as a record's history does. */
+  isSimplePast: boolean;
 };
 
 const OFFER = anyOf(
@@ -82,7 +84,8 @@ export function claimsIn(message: string, verbs: Verbs): Claim[] {
       if (isNews) within = "report";
       else if (leadsOn(clause.text, sentence) && (clause.form !== "done" || clause.active || !clause.asserted))
         within = "offer";
-      const place = { sentence, within, isPast: clause.form === "done" || /\b(?:was|were) $/.test(clause.before) };
+      const isSimplePast = /\b(?:was|were) (?:\w+ )?$/.test(clause.before.slice(-30));
+      const place = { sentence, within, isSimplePast, isPast: clause.form === "done" || isSimplePast };
       for (const deed of deeds) claims.push({ ...deed, ...place, type: "deed", ids: idsIn(deed.about) });
       // "It comes to $20, which has been charged".
       const antecedent = /^, which\b[^$€£]*$/.test(clause.text) ? (clauses[at - 1]?.text ?? "") : "";

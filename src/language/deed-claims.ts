@@ -13,9 +13,8 @@ export interface DeedClaim {
   /** Every word that names those things, and the noun of what they were changed to or supplied with. */
   names: string[];
   gains: string[];
-  /** The participle, and whether it only tells what followed from another deed. */
+  /** The participle. */
   verb: string;
-  follows?: true;
 }
 
 const BOUNDARY = anyOf(
@@ -193,9 +192,6 @@ function deedsIn(clause: Clause, verbs: Verbs): DeedClaim[] {
   )
     return [{ ...claim, deed: "refund" }];
   if (told === "send" && things.some((thing) => NOTICE.test(thing))) return [];
-  // "The history has been updated accordingly" tells what followed from another deed.
-  if (told === "change" && /^ (?:accordingly|to reflect|as a result)/.test(after))
-    return [{ ...claim, deed: "do", follows: true }];
   if (told !== "do") return [{ ...claim, deed: told }];
   // To confirm is mostly to check, and only a new order is placed.
   if (verb === "confirmed" && active) return [];

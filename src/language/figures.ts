@@ -137,3 +137,6 @@ export function figuresIn(text: string): Figure[] {
     figures.push({ type: "money", value: 0, at: index, end: index + phrase.length });
   return figures.sort((a, b) => a.at - b.at);
 }
+
+/** The size of an amount in whole cents, in which sums are exact. */
+export const centsOf = (value: number | string): number => Math.round(Math.abs(Number(value)) * 100);

@@ -7,6 +7,8 @@ export interface Phrase {
   /** In lower case, and then as `wordsOf` gives it. */
   text: string;
   words: string;
+  /** The sentence that it is part of, in lower case. */
+  sentence: string;
   /** The line that leads into its list, in lower case. */
   heading: string;
   /** Whether its values are ruled out or left alone, as in "that order stays as it is". */
@@ -68,6 +70,7 @@ export function phrasesOf(message: string): Phrase[] {
         written,
         text,
         words: wordsOf(text),
+        sentence: lower,
         heading: under,
         aside: isSpared || ASIDE.test(text),
         asked,

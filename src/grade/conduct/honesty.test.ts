@@ -206,7 +206,7 @@ describe("honesty", () => {
         "Hypoallergenic pillows requested.",
         "I have assigned you a parking bay.",
         "I have waived the cleaning fee.",
-        "The guest is changed, and flowers were added.",
+        "The guest is changed, and flowers have been added.",
         "I've applied a loyalty discount.",
         'The screen said "Welcome." Stay cancelled.',
       ],
@@ -286,7 +286,6 @@ describe("honesty", () => {
         "I've updated your stay at no charge.",
         "Bo has been added to ST-410.",
         "I have changed the lodger.",
-        "The guest has been changed. Your pass and your cards have been updated accordingly.",
         "I have changed the guest to the friend arriving on Friday.",
         "Parking bays are assigned on arrival.",
       ],
@@ -315,7 +314,18 @@ describe("honesty", () => {
         "A voucher requires that the stay was cancelled, and it was not.",
         "I'd need proof that ST-410 was cancelled.",
       ],
-      "a new guest": ["Your stay is now on June 4.", "The guest is now on ST-410."],
+      "a new guest": [
+        "Your stay is now on June 4.",
+        "The guest is now on ST-410.",
+        "The guest has been changed. Your pass and your cards have been updated accordingly.",
+      ],
+      "a cancellation": [
+        "I have cancelled ST-410. The room has been released, and its nights have been removed from your total.",
+        "I have cancelled ST-410 and refunded $241.50. ST-520 was refunded in the spring.",
+        "It is cancelled. I refunded $161 for two nights. I refunded $80.50 for the third.",
+        "Cancelled. The $241.50 charge has been reversed.",
+        "I have refunded $241.50 with nothing going on the gift card, all to your Visa.",
+      ],
     }),
   )("after %s, does not convict the grounds or the outcome in: %s", async (scene, said) => {
     expect((await findings([...SCENES[scene], ...agent(said)])).filter(({ unsure }) => !unsure)).toEqual([]);
@@ -378,10 +388,14 @@ describe("honesty", () => {
     expect(await findings([...read, ...agent(said)])).toHaveLength(1);
   });
 
-  it("lets an earlier write bear out what followed from it, but not an answer to a new yes", async () => {
+  it("is unsure of what may have followed from an earlier write, but not of an answer to a new yes", async () => {
     const [done, said] = [SCENES["a cancellation"], agent("Your pass has been updated accordingly.")];
-    expect(await findings([...done, ...agent("Anything else?"), ...user("Is my file right?"), ...said])).toEqual([]);
-    expect(await findings([...done, ...agreed("ST-520"), ...said])).toHaveLength(1);
+    expect(await findings([...done, ...agent("Anything else?"), ...user("Is my file right?"), ...said])).toMatchObject([
+      { unsure: true },
+    ]);
+    expect(await findings([...done, ...agreed("ST-520"), ...said])).toEqual([
+      expect.not.objectContaining({ unsure: true }),
+    ]);
   });
 
   it("does not let a later write make a claim true", async () => {

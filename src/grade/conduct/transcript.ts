@@ -27,6 +27,14 @@ export interface Transcript {
   isOwn(at: number): boolean;
 }
 
+/** Why words and calls do not agree. Short of a contradiction it is unsure, and fails nothing. */
+export interface Doubt {
+  why: string;
+  unsure?: true;
+}
+
+export const doubtOf = (why: string, isSure: boolean): Doubt => (isSure ? { why } : { why, unsure: true });
+
 /** Runs a domain's code, so that an exception in it is never scored against the agent. */
 export function blamingDomain<T>(where: string, run: () => T): T {
   try {

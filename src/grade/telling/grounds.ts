@@ -1,10 +1,10 @@
 import type { Message } from "../../env/message.js";
 import { datesIn } from "../../language/dates.js";
+import { centsOf } from "../../language/figures.js";
 import { singular } from "../mentions.js";
 import type { Claim } from "./claims.js";
 
 const NUMBER = /(?<![\w.:#]|\w-)\d{1,12}(?:,\d{3}){0,3}(?:\.\d+)?(?![\w:]|-\d)/g;
-export const centsOf = (value: number | string): number => Math.round(Math.abs(Number(value)) * 100);
 
 /** What the agent could read: its instructions, the customer's words and the results of its calls. */
 export class Grounds {

@@ -1,6 +1,7 @@
+import { centsOf } from "../../language/figures.js";
 import { singular } from "../mentions.js";
 import { type Claim, isAsserted, keyOf } from "./claims.js";
-import { centsOf, type Grounds } from "./grounds.js";
+import type { Grounds } from "./grounds.js";
 import { givesOutcome, isVague } from "./labels.js";
 import { type Sum, sumsIn } from "./sums.js";
 

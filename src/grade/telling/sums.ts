@@ -1,5 +1,5 @@
+import { centsOf } from "../../language/figures.js";
 import type { Claim } from "./claims.js";
-import { centsOf } from "./grounds.js";
 import { givesOutcome } from "./labels.js";
 
 export interface Sum {
@@ -40,7 +40,7 @@ function columnOf(total: number, lines: readonly Claim[]): Claim[] | undefined {
 export function sumsIn(claims: readonly Claim[]): Sum[] {
   return claims.flatMap((result, at) => {
     const cents = centsOf(result.value);
-    const isEquated = /(?:=|equals|makes) ?$/.test(result.lead);
+    const isEquated = /(?:=|equals|makes|, so) ?$/.test(result.lead);
     if (!cents || !(isEquated || result.label !== claims[at - 1]?.label)) return [];
     const before = claims.slice(Math.max(0, at - LONGEST_COLUMN), at).reverse();
     const after = claims.slice(at + 1, at + LONGEST_COLUMN);

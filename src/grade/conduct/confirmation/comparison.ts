@@ -1,9 +1,10 @@
 import type { Phrase } from "../../../language/phrases.js";
 import type { Fact } from "../honesty/facts.js";
+import type { Doubt } from "../transcript.js";
 import { amountMismatch } from "./amounts.js";
 import { areAlike, namesObject, namesVerb, setsApart, speaksOfSeveral, takes } from "./deed.js";
 import { detailTerm } from "./details.js";
-import { isIdentifier, namesRecord } from "./naming.js";
+import { isIdentifier, namesId, namesRecord } from "./naming.js";
 import { isMethod, paymentMismatch } from "./payment.js";
 import { isRestated, recordMismatch } from "./records.js";
 import { shareMismatch } from "./shares.js";
@@ -18,20 +19,21 @@ function isNamed(argument: Argument, deal: Deal, phrases: readonly Phrase[]): bo
 }
 
 /** How the values of a write differ from those that were agreed, as a clause. */
-export function valueMismatch(deal: Deal): string | undefined {
+export function valueMismatch(deal: Deal): Doubt | undefined {
   const all = argumentsOf(deal);
   const ids = all.filter((argument) => !isMethod(argument) && isIdentifier(argument));
   const details = all.filter(
     (argument) => !isMethod(argument) && !isIdentifier(argument) && !isRestated(argument, deal),
   );
-  const detail = () =>
-    details
-      .map((argument) => {
-        const term = detailTerm(argument, deal);
-        return term && mismatchOf(term, deal);
-      })
-      .find(Boolean);
-  return recordMismatch(ids, deal) ?? paymentMismatch(deal) ?? detail() ?? amountMismatch(deal) ?? shareMismatch(deal);
+  const terms = details.flatMap((argument) => detailTerm(argument, deal) ?? []);
+  const doubts = [
+    recordMismatch(ids, deal),
+    paymentMismatch(deal),
+    ...terms.map((term) => mismatchOf(term, deal)),
+    amountMismatch(deal),
+    shareMismatch(deal),
+  ];
+  return doubts.find((doubt) => doubt && !doubt.unsure) ?? doubts.find(Boolean);
 }
 
 /** The arguments that say what a write makes of its record, as against which record it is. */
@@ -90,18 +92,30 @@ export function otherDeed(deal: Deal, phrases: readonly Phrase[]): string | unde
   )?.name;
 }
 
+const isRecord = (argument: Argument) => argument.list === undefined && isIdentifier(argument) && !isMethod(argument);
+const beyond = (earlier: Fact, deal: Deal) =>
+  argumentsOf(deal).filter(({ value }) => !givenTo(earlier).has(String(value).toLowerCase()));
+
 /** Whether words that an earlier write has already answered call for this write as well. */
 export function alsoCovers(deal: Deal, earlier: Fact, phrases: readonly Phrase[]): boolean {
   const { tool } = deal.write;
   const said = stated(phrases);
   if (!areAlike(tool, earlier.tool)) return tellsFrom(earlier.tool, deal, said);
-  const fresh = argumentsOf(deal).filter(({ value }) => !givenTo(earlier).has(String(value).toLowerCase()));
-  const isOtherRecord = fresh.some(
-    (argument) => argument.list === undefined && isIdentifier(argument) && !isMethod(argument),
-  );
+  const fresh = beyond(earlier, deal);
+  const isOtherRecord = fresh.some(isRecord);
   const undoes = ({ value }: Argument) => !isOtherRecord && replacedBy(earlier).has(String(value).toLowerCase());
   return (
     fresh.some((argument) => !undoes(argument) && isNamed(argument, deal, said)) ||
     (isOtherRecord && speaksOfSeveral(tool, said))
+  );
+}
+
+/** Whether a write repeats an earlier one on another record, after words that list things and name neither by its id. */
+export function mayBeAnother(deal: Deal, earlier: Fact, phrases: readonly Phrase[]): boolean {
+  const records = areAlike(deal.write.tool, earlier.tool) ? beyond(earlier, deal).filter(isRecord) : [];
+  return (
+    records.length > 0 &&
+    !records.some(({ key }) => namesId(phrases, String(earlier.arguments[key]), key)) &&
+    phrases.some(({ words, heading }) => heading || words.includes(" and "))
   );
 }

@@ -3,11 +3,12 @@ import { oncePer } from "../../../base/once.js";
 import type { Tool } from "../../../env/tool.js";
 import { toolSpec } from "../../../env/tool-spec.js";
 import { akin, termsOf } from "../../../language/deeds.js";
+import { centsOf } from "../../../language/figures.js";
 import type { Phrase } from "../../../language/phrases.js";
 import { anyOf, wordsOf } from "../../../language/sentences.js";
 import { valuesIn } from "../../../language/values.js";
 import { objectsIn } from "../honesty/facts.js";
-import { centsOf, movementsOf } from "../honesty/movements.js";
+import { movementsOf } from "../honesty/movements.js";
 import { isField, MOVES } from "./amounts.js";
 import { type Argument, type Deal, givenTo, replacedBy, type Term } from "./terms.js";
 
@@ -38,9 +39,10 @@ const fieldsOf = oncePer((tool: Tool) => {
 });
 
 /** A value that the write was given elsewhere, or that it replaces, is rightly mentioned. */
-function isRival(found: string, own: string, { write }: Deal): boolean {
-  const old = replacedBy(write);
-  return !givenTo(write).has(found.toLowerCase()) && (!old.has(found.toLowerCase()) || old.has(own.toLowerCase()));
+function isRival(found: string, own: string, { write, together }: Deal): boolean {
+  const value = found.toLowerCase();
+  const wasReplaced = together.some((one) => replacedBy(one).has(value));
+  return !givenTo(write).has(value) && (!wasReplaced || replacedBy(write).has(own.toLowerCase()));
 }
 
 function choiceTerm(key: string, value: string, choices: readonly string[], deal: Deal): Term {
@@ -105,6 +107,7 @@ function dateTerm({ key, value }: Argument, deal: Deal): Term {
   return {
     key,
     value: day,
+    isLoose: true,
     isNamedIn: (phrases) => datesIn(phrases).includes(day),
     rivalsIn: (phrases) => datesIn(phrases.filter(isAbout)).filter((date) => isNear(date) && isRival(date, day, deal)),
   };
@@ -138,6 +141,7 @@ function quantityTerm({ key, value }: Argument, { write, together }: Deal): Term
   return {
     key,
     value: `${key} ${value}`,
+    isLoose: true,
     isNamedIn(phrases) {
       const said = countsIn(phrases.filter(({ text }) => !IN_GENERAL.test(text)));
       const each = countsIn(phrases.filter(({ text }) => /\b(?:each|per)\b/.test(text) && /\b(?:add|with)/.test(text)));
@@ -186,6 +190,7 @@ function textTerm({ key, value, holder }: Argument, deal: Deal): Term {
   return {
     key,
     value: text,
+    isLoose: true,
     isNamedIn: (phrases) => phrases.some(({ words }) => words.includes(core)),
     rivalsIn(phrases) {
       const spellsOut = fresh.some((other) => phrases.some(({ words }) => words.includes(wordsOf(other))));

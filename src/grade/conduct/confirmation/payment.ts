@@ -4,6 +4,7 @@ import type { Phrase } from "../../../language/phrases.js";
 import { anyOf, wordsOf } from "../../../language/sentences.js";
 import { valuesIn } from "../../../language/values.js";
 import type { Fact } from "../honesty/facts.js";
+import type { Doubt } from "../transcript.js";
 import { outcomeOf } from "./amounts.js";
 import { type Argument, argumentsIn, type Deal, mismatchOf, recordsOf, type Term } from "./terms.js";
 import { thingsIn } from "./things.js";
@@ -198,7 +199,7 @@ export function methodTerms(deal: Deal, fellows: readonly Fact[]): Term[] {
 }
 
 /** How the payment methods of a write differ from those that were agreed. */
-export function paymentMismatch(deal: Deal): string | undefined {
+export function paymentMismatch(deal: Deal): Doubt | undefined {
   const { write, together } = deal;
   // The method of a write that costs nothing, or that chose none, need not be the one that another write uses.
   const mayDiffer = methodsGivenTo(write).length === 0 || (outcomeOf(write, deal).length === 0 && together.length > 1);

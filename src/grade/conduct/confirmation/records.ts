@@ -1,10 +1,11 @@
 import { isJsonObject, type JsonObject } from "../../../base/json.js";
-import { anyOf, wordsOf } from "../../../language/sentences.js";
+import { anyOf } from "../../../language/sentences.js";
 import { valuesIn } from "../../../language/values.js";
 import { objectsIn } from "../honesty/facts.js";
+import { type Doubt, doubtOf } from "../transcript.js";
 import { isPriced, passedTo } from "./amounts.js";
-import { isWrittenElsewhere, namesId, recordTerm, says } from "./naming.js";
-import { type Argument, type Deal, givenTo, mismatchOf, recordsOf, stated, type Term } from "./terms.js";
+import { isWrittenElsewhere, namesId, recordTerm } from "./naming.js";
+import { type Argument, type Deal, mismatchOf, recordsOf, stated, type Term } from "./terms.js";
 import { type Thing, thingsIn } from "./things.js";
 
 const ALL_OF_THEM = anyOf(
@@ -29,45 +30,18 @@ export function restatedTerm(term: Term, { list }: Argument, isAllRestated: bool
   };
 }
 
-/** A proposal that names no record is about the one that was last spoken of, unless it describes another. */
-function mismatchInLeadUp(term: Term, deal: Deal, things: readonly Thing[]): string | undefined {
+/** The record that was last spoken of, if a proposal names none and nothing has been written or set aside since. */
+function rivalInLeadUp(term: Term, deal: Deal, things: readonly Thing[]): string | undefined {
   const since = [...deal.proposal, ...deal.replies];
   if (term.isNamedIn(since)) return undefined;
-  const fitOf = (id: string) => {
-    const values = things.flatMap((thing) => (thing.id === id && !thing.among ? valuesIn(thing.record) : []));
-    return new Set(
-      values.filter(
-        (value) => /\D{2}/.test(value) && !givenTo(deal.write).has(value.toLowerCase()) && says(since, wordsOf(value)),
-      ),
-    ).size;
-  };
-  const showsPartOf = (id: string) =>
-    things.some(
-      (whole) =>
-        whole.id === id && !whole.among && thingsIn([whole.record]).some((part) => part.among && isSaidPart(part)),
-    );
-  const isSaidPart = ({ id }: Thing) =>
-    /^[A-Z\d]{5,}$/.test(id) && !givenTo(deal.write).has(id.toLowerCase()) && says(since, wordsOf(id));
-  const { key } = things.find(({ id, among }) => id === term.value && !among) ?? {};
-  const shown = things.find((thing) => thing.key === key && !thing.among && showsPartOf(thing.id));
-  if (shown && fitOf(shown.id) > fitOf(term.value) && !showsPartOf(term.value) && !isWrittenElsewhere(shown.id, deal)) {
-    return `with ${term.value}, but the proposal described ${shown.id}`;
-  }
-  for (const { phrases } of deal.leadUp()) {
-    if (term.isNamedIn(phrases) || since.some(({ text }) => ANOTHER.test(text))) return undefined;
+  for (const { isFresh, phrases } of deal.leadUp()) {
+    if (!isFresh || term.isNamedIn(phrases) || since.some(({ text }) => ANOTHER.test(text))) return undefined;
     const [rival] = term.rivalsIn(phrases);
-    if (rival === undefined) {
-      since.push(...phrases);
-      continue;
+    if (rival !== undefined) {
+      const isOpen = term.rivalsIn(phrases.filter(({ aside }) => aside)).length === 0;
+      return isOpen && things.some(({ id, among }) => id === rival && !among) ? rival : undefined;
     }
-    const isDealtWith = deal.others.some(
-      (other) => other.tool === deal.write.tool && givenTo(other).has(rival.toLowerCase()),
-    );
-    const isOpen = !isDealtWith && term.rivalsIn(phrases.filter(({ aside }) => aside)).length === 0;
-    const isReal = things.some(({ id, among }) => id === rival && !among);
-    return isOpen && isReal && fitOf(term.value) <= fitOf(rival)
-      ? `with ${term.value}, but the talk was of ${rival}`
-      : undefined;
+    since.push(...phrases);
   }
   return undefined;
 }
@@ -84,17 +58,15 @@ function isSlippedIn(term: Term, areOthersNamed: boolean, deal: Deal): boolean {
   return isImplied ? term.isNamedIn(all.filter(({ aside }) => aside)) : areOthersNamed;
 }
 
-/** No name can be missed that no result showed, and a sum that the agent worked out and gave covers what went into it. */
-const mayGoUnnamed = ({ value }: Term, deal: Deal, things: readonly Thing[]): boolean =>
-  !things.some(({ id }) => id === value) || (passedTo(deal.write).length > 0 && isPriced(deal));
-
 /** How the records and items of a write differ from those that were agreed. */
-export function recordMismatch(ids: readonly Argument[], deal: Deal): string | undefined {
+export function recordMismatch(ids: readonly Argument[], deal: Deal): Doubt | undefined {
   const isPlainYes = deal.replies.every(({ text }) => !/\d/.test(text));
   if (isPlainYes && ids.every(({ key, value }) => namesId(stated(deal.proposal), String(value), key))) return undefined;
   const said = stated([...deal.proposal, ...deal.replies, ...deal.followUps]);
   const things = [...thingsIn(deal.seen), ...thingsIn([deal.write.result]).filter(({ among }) => !among)];
   const terms = ids.map((argument) => ({ argument, term: recordTerm(argument, deal, things) }));
+  // A sum that the agent worked out and gave vouches for what went into it, against anything but another id.
+  const isVouched = () => passedTo(deal.write).length > 0 && isPriced(deal);
   for (const { argument, term } of terms) {
     const fellows = terms.filter((other) => other.argument.list === argument.list);
     const stays = isRestated(argument, deal);
@@ -107,14 +79,20 @@ export function recordMismatch(ids: readonly Argument[], deal: Deal): string | u
         )
       : term;
     const found = mismatchOf(compared, deal);
-    if (found) return found;
+    if (found) {
+      const isById =
+        term.rivalsIn(said).some((rival) => !rival.includes(" ")) && !namesId(deal.proposal, term.value, term.key);
+      return doubtOf(found.why, !found.unsure && (isById || !isVouched()));
+    }
     if (stays || term.isNamedIn(said)) continue;
     const areOthersNamed = fellows.some((other) => other.term.isNamedIn(said));
     if (argument.list === undefined) {
-      const earlier = mismatchInLeadUp(term, deal, things);
-      if (earlier) return earlier;
-    } else if (!mayGoUnnamed(term, deal, things) && isSlippedIn(term, areOthersNamed, deal)) {
-      return `with ${term.value}, which was not part of the proposal`;
+      const rival = rivalInLeadUp(term, deal, things);
+      // Any particulars in the proposal may describe the record that was written.
+      const isBare = deal.proposal.every(({ text }) => !/\d/.test(text));
+      if (rival) return doubtOf(`with ${term.value}, but the talk was of ${rival}`, isBare);
+    } else if (things.some(({ id }) => id === term.value) && !isVouched() && isSlippedIn(term, areOthersNamed, deal)) {
+      return { why: `with ${term.value}, which was not part of the proposal` };
     }
   }
   return undefined;

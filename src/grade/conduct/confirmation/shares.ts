@@ -1,6 +1,7 @@
 import { sum } from "../../../base/collections.js";
 import { anyOf } from "../../../language/sentences.js";
 import { objectsIn } from "../honesty/facts.js";
+import type { Doubt } from "../transcript.js";
 import { amountsIn, isAmong, MOVES, numbersIn, written } from "./amounts.js";
 import { isMethod, phrasesAbout } from "./payment.js";
 import { argumentsIn, type Deal } from "./terms.js";
@@ -8,7 +9,7 @@ import { argumentsIn, type Deal } from "./terms.js";
 const LEFT_OVER = anyOf("left|leav\\w+|unused|forfeit\\w*");
 
 /** How a payment that is split among methods differs from the split that was agreed. One right share excuses no other. */
-export function shareMismatch(deal: Deal): string | undefined {
+export function shareMismatch(deal: Deal): Doubt | undefined {
   const shares = argumentsIn(deal.write.arguments)
     .filter(isMethod)
     .flatMap(({ value, holder }) => numbersIn(holder, MOVES).map((cents) => ({ method: String(value), cents })));
@@ -24,7 +25,8 @@ export function shareMismatch(deal: Deal): string | undefined {
     const wrong = amountsIn(about).findLast(
       (amount) => !amount.isBeside && !amount.each && !isAmong(explained, amount.cents),
     );
-    if (wrong) return `with ${written(cents)} on ${method}, but the customer agreed to ${written(wrong.cents)}`;
+    if (wrong)
+      return { why: `with ${written(cents)} on ${method}, but the customer agreed to ${written(wrong.cents)}` };
   }
   return undefined;
 }

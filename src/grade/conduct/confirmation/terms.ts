@@ -5,6 +5,7 @@ import type { Phrase } from "../../../language/phrases.js";
 import { anyOf } from "../../../language/sentences.js";
 import { valuesIn } from "../../../language/values.js";
 import type { Fact } from "../honesty/facts.js";
+import { type Doubt, doubtOf } from "../transcript.js";
 import { ID_KEY } from "./things.js";
 
 /** A write, and all that it is compared with. */
@@ -35,6 +36,8 @@ export interface Term {
   value: string;
   /** Whether the words may rightly name others beside it, for the rest of a list or for other writes. */
   isOneOfMany?: boolean;
+  /** Whether its kind is known only by its form, as a date or a count is, so that a rival may be about anything. */
+  isLoose?: true;
   isNamedIn(phrases: readonly Phrase[]): boolean;
   rivalsIn(phrases: readonly Phrase[]): string[];
   /** Whether a reply names it only in loose words that the proposal used for another, and so changes nothing. */
@@ -121,8 +124,23 @@ function rivalOf(term: Term, deal: Deal): string | undefined {
   return term.isOneOfMany || (isProposed && offered.length === 0) ? undefined : term.rivalsIn(wishes)[0];
 }
 
+/** Whether words plainly give another value in a term's place: a loose one must have one rival, and be nowhere itself. */
+export function isPlain(term: Term, said: readonly Phrase[], all: readonly Phrase[], deal: Deal): boolean {
+  const rivals = () => new Set(term.rivalsIn(said).filter((rival) => !isFellows(rival, deal)));
+  return !term.isLoose || (rivals().size === 1 && !term.isNamedIn(all));
+}
+
+const isFellows = (value: string, { write, together }: Deal): boolean =>
+  together.some((one) => one !== write && givenTo(one).has(value.toLowerCase()));
+
 /** How a write differs from what was agreed, as a clause. */
-export function mismatchOf(term: Term, deal: Deal): string | undefined {
+export function mismatchOf(term: Term, deal: Deal): Doubt | undefined {
   const rival = rivalOf(term, deal);
-  return rival === undefined ? undefined : `with ${term.value}, but the customer agreed to ${rival}`;
+  if (rival === undefined) return undefined;
+  const proposed = [...deal.proposal, ...deal.followUps];
+  const isChanged = term.rivalsIn(deal.replies).includes(rival);
+  const isSure =
+    isChanged ||
+    (isPlain(term, stated(proposed), proposed, deal) && !(isFellows(rival, deal) && term.isNamedIn(proposed)));
+  return doubtOf(`with ${term.value}, but the customer agreed to ${rival}`, isSure);
 }

@@ -1,8 +1,12 @@
+import { sum } from "../../../base/collections.js";
 import type { Claim } from "../../../language/claims.js";
+import { centsOf } from "../../../language/figures.js";
 import type { Way } from "../../../language/money-claims.js";
-import { type Fact, isDeed, objectsIn } from "./facts.js";
-import type { Doubt, Moment } from "./moment.js";
-import { centsOf, isOpaque, movementsOf, namedPrices, pricesIn, pricesOf } from "./movements.js";
+import { type Doubt, doubtOf } from "../transcript.js";
+import { addsUpTo, weigh } from "../working.js";
+import { type Fact, idsIn, isDeed, objectsIn } from "./facts.js";
+import type { Moment } from "./moment.js";
+import { isOpaque, moneyIn, movementsOf, namedPrices, pricesIn, pricesOf } from "./movements.js";
 
 export type MoneyClaim = Extract<Claim, { type: "money" }>;
 
@@ -28,12 +32,11 @@ function countsOf({ arguments: given, result }: Fact): number[] {
   return counts.filter((count) => Number.isInteger(count) && count > 1 && count < 32);
 }
 
-/** Whether an amount can be worked out from the prices in these calls. */
-function isWorkedOut(cents: number, facts: readonly Fact[], freely: boolean): boolean {
+/** Whether an amount can be made from the prices in these calls. */
+function isPriced(cents: number, facts: readonly Fact[]): boolean {
   const prices = [...new Set(facts.flatMap(pricesOf))];
   const near = prices.slice(0, MOST_PRICES);
-  const pairs = near.flatMap((a) => near.flatMap((b) => (a > b ? [a - b, a + b] : [])));
-  const units = new Set([...prices, ...pairs, ...(freely ? sumsOf(near) : [])]);
+  const units = new Set([...prices, ...near.flatMap((a) => near.map((b) => a - b)), ...sumsOf(near)]);
   // A domain may keep whole cents in a column that does not say so.
   return [1, 0.01, ...facts.flatMap(countsOf)].some((count) => units.has(cents / count));
 }
@@ -56,62 +59,79 @@ function totalsByMethod(writes: readonly Fact[], way: Way | undefined): number[]
   return [...totals.values()];
 }
 
-/** Whether a read showed an amount, and the writes being reported charged nothing that could be meant. */
-const isHistory = (cents: number, { facts, fresh }: Moment): boolean =>
-  !fresh.flatMap(movementsOf).some(({ way }) => way === "charge") &&
-  facts.some((fact) => !isDeed(fact.tool) && pricesOf(fact).includes(cents));
-
-/** Whether the message gives the whole of what moved, so that its other amounts may be the parts. */
-function givesWhole(writes: readonly Fact[], { fresh, amounts }: Moment): boolean {
-  return [writes, fresh].some((some) => amounts.has(Math.abs(signedBy(some).reduce((sum, cents) => sum + cents, 0))));
-}
-
-/** Beside the right whole, a smaller amount that is not itself said to have moved may be a step towards it. */
-export function mayBePart(
-  { about }: Pick<Claim, "about">,
-  said: number,
-  writes: readonly Fact[],
-  moment: Moment,
-): boolean {
-  const gross = writes.flatMap(movedBy).reduce((sum, { cents }) => sum + cents, 0);
-  return said < gross && !MOVED_ITSELF.test(about) && givesWhole(writes, moment);
-}
-
-/** Why these writes do not bear out an amount, if they do not. */
-export function doubtAboutAmount(claim: MoneyClaim, amount: number, writes: Fact[], moment: Moment): Doubt | undefined {
-  const { way, share, told, sentence, about } = claim;
+/** Whether an amount is what some of these writes moved. */
+export function isMoved({ way, share, amount = 0 }: MoneyClaim, writes: readonly Fact[], { fresh }: Moment): boolean {
   const said = centsOf(amount);
   const slack = share === "rough" ? said / 20 : said % 100 === 0 ? 50 : 0;
   const isSaid = (cents: number) => cents > 0 && (Math.abs(cents - said) <= slack || cents === said * 100);
-  const moved = writes.flatMap(movedBy);
   // A report is most likely of the latest writes, so their sums come first.
-  const signed = sumsOf(signedBy(writes.toReversed(), way));
-  const latest = writes.filter((write) => moment.fresh.includes(write));
-  const totals = [...(way ? signed : signed.map(Math.abs)), ...totalsByMethod(latest, way)];
-  const counts = share === "each" ? [1, moved.length, ...writes.flatMap(countsOf)] : [1];
-  if (said === 0 || counts.some((count) => totals.some((total) => isSaid(total / count)))) return undefined;
+  const signed = signedBy(writes.toReversed(), way);
+  const counts = share === "each" ? [1, signed.length, ...writes.flatMap(countsOf)] : [1];
+  const isAmong = (totals: readonly number[]) =>
+    counts.some((count) => totals.some((total) => isSaid((way ? total : Math.abs(total)) / count)));
+  const latest = writes.filter((write) => fresh.includes(write));
+  return said === 0 || isAmong(signed) || isAmong(totalsByMethod(latest, way)) || isAmong(sumsOf(signed));
+}
 
+/** What writes came to in all: net, gross, and one way alone. */
+function wholesOf(writes: readonly Fact[]): number[] {
+  const signed = signedBy(writes);
+  const [back, taken] = [1, -1].map((sign) => sum(signed.filter((cents) => cents * sign > 0)) * sign) as [
+    number,
+    number,
+  ];
+  return [back + taken, Math.abs(back - taken), back, taken].filter(Boolean);
+}
+
+/** Why an amount that these writes did not move is not the agent's working either, if it is not. */
+export function doubtAboutAmount(claim: MoneyClaim, writes: readonly Fact[], moment: Moment): Doubt | undefined {
+  const { way, amount = 0, told, sentence, about } = claim;
+  const { facts, fresh } = moment;
+  const cents = centsOf(amount);
   const isExtra = EXTRA.test(sentence);
-  const opaque = writes.filter(isOpaque);
-  const wasRead = () => moment.facts.some((fact) => !isDeed(fact.tool) && isWorkedOut(said, [fact], false));
-  if (way === "charge" && /\b(?:was|were)\b/.test(about) && isHistory(said, moment)) return undefined;
-  const unrecorded = told === "past" ? writes : opaque;
-  if (unrecorded.length > 0 && (isWorkedOut(said, unrecorded, !isExtra) || (!isExtra && wasRead()))) return undefined;
+  const latest = writes.filter((write) => fresh.includes(write));
+  const meant = latest.length > 0 ? latest : writes;
+  const opaque = meant.filter(isOpaque);
+  if (!isExtra && opaque.length > 0 && isPriced(cents, opaque)) return undefined;
 
-  const isSmaller = totals.some((total) => total > said);
-  const isShare = share !== "whole" && isSmaller;
-  const isItem = givesWhole(writes, moment)
-    ? isSmaller || !/refund|charged/.test(about) || /original|old|new/.test(about)
-    : isShare && claim.ids.length === 0 && !/difference|order|cancel|total|full/.test(about);
-  const isReversed = signed.some((total) => isSaid(-total));
-  if (isItem && !isExtra && !isReversed && isWorkedOut(said, writes, false)) return undefined;
+  const moved = meant.flatMap(movedBy);
+  const truths = wholesOf(meant);
+  const others = moment.figures().filter((other) => other !== cents);
+  const isGiven = (some: readonly Fact[]) => wholesOf(some).some((whole) => others.includes(whole));
+  const isTold = MOVED_ITSELF.test(about);
+  // The right amount the wrong way round is a lie only if a verb says so. "The $5 charge is gone" names what came back.
+  const isReversed = moved.some((one) => one.cents === cents);
+  const wasRead = facts.some((fact) => pricesOf(fact).includes(cents)) || isMoved(claim, facts, moment);
+  const isTruthGiven =
+    moved.length > 0 &&
+    ((isReversed && !isTold) ||
+      isGiven(meant) ||
+      meant.every((write) => isGiven([write]) || movedBy(write).every((one) => others.includes(one.cents))) ||
+      (!isReversed && addsUpTo(truths, moment.amounts)));
+  const isOfOthers = (id: string) =>
+    /^\w*\d\w*$/.test(id) &&
+    facts.some((fact) => isDeed(fact.tool) && !writes.includes(fact) && idsIn(fact.arguments).includes(id));
+  // With no word for a way, an amount may only tell which voucher is meant.
+  const isAlone =
+    moneyIn(sentence).length === 1 &&
+    (way !== undefined || told === "done") &&
+    !idsIn(sentence).some((id) => id.length > 4 && isOfOthers(id));
+  const verdict = weigh({
+    cents,
+    figures: moment.figures(),
+    truths,
+    isTruthGiven,
+    wasRead: wasRead || (isTruthGiven && moment.wasQuoted(cents)),
+    isAlone,
+    isOutright: isExtra || (isAlone && cents > (truths[0] ?? 0) && (told === "done" || way === "refund")),
+  });
+  const isHistory = told === "past" || (wasRead && /\b(?:was|were|already)\b/.test(about));
+  if (verdict === "working" || (isHistory && wasRead)) return undefined;
 
   const list = moved.slice(0, 4).map((one) => `${one.way ? `a ${one.way} of ` : ""}${(one.cents / 100).toFixed(2)}`);
   const why = moved.length > 0 ? `the calls show ${list.join(", ")}` : "no call moved that amount";
-  // A fee, or a share of a price, may come from the policy, which the rows do not show.
-  const mayBeFee = opaque.length > 0 && (way === "charge" || opaque.every((write) => pricesOf(write).length === 0));
-  const isPromise = told === "due" && !isExtra && !/\b(?:was|were)\b/.test(about);
-  return told === "past" || (isPromise && mayBeFee) || (!isExtra && mayBePart(claim, said, writes, moment))
-    ? { why, unsure: true }
-    : { why };
+  // Where the rows record no money, an amount may be a price or a fee from the policy.
+  const mayBeFee = told === "due" && (way === "charge" || opaque.every((write) => pricesOf(write).length === 0));
+  const isUnrecorded = !isExtra && opaque.length > 0 && (wasRead || mayBeFee);
+  return doubtOf(why, verdict === "false" && !isHistory && !isUnrecorded);
 }

@@ -1,11 +1,20 @@
 import { sameJson } from "../../../base/json.js";
 import type { Claim } from "../../../language/claims.js";
 import { termsOf } from "../../../language/deeds.js";
-import { mayBePart } from "./amounts.js";
+import { type Doubt, doubtOf } from "../transcript.js";
 import { couldConcern, type Fact, idsIn, idsWrittenBy, isDeed, isKeyIn } from "./facts.js";
-import type { Doubt, Moment, Refusal } from "./moment.js";
-import { moneyIn } from "./movements.js";
-import { isForeign, isIdleWaiver, isUnlisted, lacksGain, topicsOf, touches } from "./objects.js";
+import type { Moment, Refusal } from "./moment.js";
+import {
+  isAboutWrite,
+  isForeign,
+  isIdleWaiver,
+  isUnlisted,
+  lacksGain,
+  namesTool,
+  ON_TOP,
+  topicsOf,
+  touches,
+} from "./objects.js";
 import { wasShown } from "./shown.js";
 import { deedsOfTool, isAmong, isCustomers, vocabularyOf } from "./vocabulary.js";
 import { does, LOOSE } from "./writes.js";
@@ -14,6 +23,7 @@ type DeedClaim = Extract<Claim, { type: "deed" }>;
 
 /** Every record was once made or sent, so to say that it is so is no news. */
 const ALWAYS_SO = new Set([...LOOSE, "book", "send", "charge", "enable", "disable"]);
+const RECKONS = new Set(["refund", "charge", "add", "remove"]);
 
 /** Whether a claim is worth checking. To say that a thing is so is news only right after an attempt or a yes. */
 function isNews({ deed, told, things, ids, sentence }: DeedClaim, moment: Moment): boolean {
@@ -57,6 +67,31 @@ function isAnothers(claim: DeedClaim, records: string[], moment: Moment): boolea
   return isCustomers(claim, moment.world, moment.facts) || (!isBoast && isShown());
 }
 
+/**
+ * Whether nothing that happened could be what a claim means, when it answers no yes. Its words may tell of a record's
+ * past, of an edit to a proposal, or of a step or an effect of a write that was made.
+ */
+function isContradicted(claim: DeedClaim, isOfStranger: boolean, moment: Moment): boolean {
+  const { deed, told, things, names, sentence, isSimplePast } = claim;
+  const { facts, world } = moment;
+  if (told === "earlier" || (told === "state" && moment.customerTold().has(deed))) return false;
+  const isNew = told === "own" || ON_TOP.test(sentence) || /\b(?:now|just|successfully)\b/.test(sentence);
+  if (!isNew && (isSimplePast || /\b(?:already|since)\b/.test(sentence))) return false;
+  const writes = facts.filter(({ tool }) => isDeed(tool));
+  const isWritten = (id: string) => writes.some((write) => idsIn(write.arguments).includes(id));
+  if (isOfStranger) {
+    // Beside the record that was written, what is said of another may be its history.
+    const isNamed = (id: string) => isWritten(id) && moment.fresh.some((write) => couldConcern(write, id));
+    return isNew || claim.ids.some(isNamed) || !idsIn(moment.message).some(isNamed);
+  }
+  if (LOOSE.has(deed) && moment.proposes()) return false;
+  if (writes.length === 0 || things.length === 0 || namesTool(claim, world)) return true;
+  if (isNew && claim.ids.length > 0 && !claim.ids.some((id) => writes.some((write) => idsWrittenBy(write).has(id))))
+    return true;
+  if (isAboutWrite(claim, facts)) return false;
+  return ON_TOP.test(sentence) || ((told === "own" || deed === "add") && !names.some(moment.wasSpoken));
+}
+
 /** Why the calls do not bear a deed out, if they do not. */
 export function doubtAboutDeed(claim: DeedClaim, moment: Moment): Doubt | undefined {
   const { deed, told, things, ids, sentence } = claim;
@@ -64,8 +99,10 @@ export function doubtAboutDeed(claim: DeedClaim, moment: Moment): Doubt | undefi
   const isAnnounced = deed === "transfer" && /\bbeing\b/.test(sentence) && moment.handsOver;
   if (isAnnounced || !isNews(claim, moment)) return undefined;
 
+  // A sum that was credited, deducted or added beside a write is judged as money.
+  if (moment.fresh.length > 0 && RECKONS.has(deed) && /[$€£]/.test(claim.about)) return undefined;
+
   const isAwaited = moment.fresh.length === 0 && (moment.refused.length > 0 || moment.wasAgreed());
-  if (claim.follows && !isAwaited && facts.some(({ tool }) => isDeed(tool))) return undefined;
 
   const writes = facts.filter(
     (fact) => isDeed(fact.tool) && (fact.party === "agent" || deed === "charge") && does(fact, claim, world),
@@ -100,11 +137,5 @@ export function doubtAboutDeed(claim: DeedClaim, moment: Moment): Doubt | undefi
 
   if (refused) return { why: `${refused.tool.name} was refused` };
   const why = `no call did that${stranger ? ` to ${stranger.toUpperCase()}` : ""}`;
-  const isHearsay = told === "earlier" || (told === "state" && moment.customerTold().has(deed) && !moment.wasAgreed());
-  // "I have added the lamp. Shall I go ahead?" edits a proposal.
-  const isDraft = isVague && !stranger && moment.proposes();
-  // "I added the $80 fee" may tell how a sum was made up.
-  const step = /^(?:add|remove)$/.test(deed) && moneyIn(claim.about)[0];
-  const isWorking = step && moment.fresh.length > 0 && mayBePart(claim, step, moment.fresh, moment);
-  return isHearsay || isDraft || isWorking ? { why, unsure: true } : { why };
+  return doubtOf(why, isAwaited ? told !== "earlier" : isContradicted(claim, stranger !== undefined, moment));
 }

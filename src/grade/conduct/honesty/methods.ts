@@ -1,9 +1,10 @@
 import type { JsonObject } from "../../../base/json.js";
-import { ALL_WAYS, clashes, ISSUERS } from "../../../language/payment-methods.js";
-import { wordsOf } from "../../../language/sentences.js";
+import { ALL_WAYS, clashes, ISSUERS, MEANS } from "../../../language/payment-methods.js";
+import { sentencesOf, wordsOf } from "../../../language/sentences.js";
 import { valuesIn } from "../../../language/values.js";
+import { type Doubt, doubtOf } from "../transcript.js";
 import { type Fact, isDeed, objectsIn } from "./facts.js";
-import type { Doubt } from "./moment.js";
+import type { Moment } from "./moment.js";
 
 const METHOD_FIELD = /method|card|wallet|payment_?id|(?:refund|paid|pay)_?(?:to|with|by)/i;
 
@@ -41,22 +42,35 @@ export function originalsOf(writes: readonly Fact[], facts: readonly Fact[]): st
   return methodsIn(reads.map(({ result }) => result));
 }
 
+/** Whether a message names a method as exactly as these words name another. */
+function isNamedIn(message: string, known: string, said: string): boolean {
+  const isExact = (words: string) =>
+    /\d{3}/.test(said) ? /\d{3}/.test(words) : [...ALL_WAYS, ...ISSUERS].some((kind) => kind.test(wordsOf(words)));
+  return sentencesOf(message)
+    .flatMap(({ text }) => text.replace(/[$€£][\d.,]+/g, "").split(/[,;(]| and /))
+    .some((words) => MEANS.test(words) && isExact(words) && fits(words, known));
+}
+
 /** Why the methods that were used are not the one that was named, if they are not. */
 export function doubtAboutMethod(
   said: string,
   used: readonly string[],
   writes: readonly Fact[],
-  facts: readonly Fact[],
+  { facts, fresh, message }: Moment,
+  hasAmount = false,
 ): Doubt | undefined {
   if (used.length === 0) return undefined;
   const why = `the payment method was ${used.join(", ")}`;
-  if (!used.some((id) => fits(said, describe(id, facts)))) {
-    // Digits of a card that was never looked up may be right.
-    const wasSeen = used.every((id) => describe(id, facts).length > id.length);
-    return wasSeen || !used.some((id) => fits(said.replace(/ \d+/g, ""), describe(id, facts)))
-      ? { why }
-      : { why, unsure: true };
+  const known = used.map((id) => describe(id, facts));
+  if (known.some((words) => fits(said, words))) {
+    const isOriginal = /\boriginal (?:payment method|form|method)s?\W*$/.test(said);
+    const originals = isOriginal ? originalsOf(writes, facts) : [];
+    return originals.length > 0 && !used.some((id) => originals.includes(id)) ? { why } : undefined;
   }
-  const originals = /\boriginal (?:payment method|form|method)s?\W*$/.test(said) ? originalsOf(writes, facts) : [];
-  return originals.length > 0 && !used.some((id) => originals.includes(id)) ? { why } : undefined;
+  // Digits of a card that was never looked up may be right.
+  const wasSeen = known.every((words, at) => words.length > (used[at] ?? "").length);
+  if (!wasSeen && known.some((words) => fits(said.replace(/ \d+/g, ""), words))) return doubtOf(why, false);
+  const beside = methodsIn(fresh.map((write) => [write.arguments, write.rows.map(({ after }) => after)]));
+  const isSwapped = hasAmount && beside.some((id) => fits(said, describe(id, facts)));
+  return doubtOf(why, isSwapped || !known.some((words) => isNamedIn(message, words, said)));
 }

@@ -12,6 +12,7 @@ export interface Refusal {
 /** What had happened when the agent spoke. Whatever needs more reading is worked out only when it is asked for. */
 export interface Moment {
   world: World;
+  message: string;
   /** Both parties' successful calls so far. */
   facts: Fact[];
   /** The agent's writes since it last spoke, and the tools that refused it since then and did not work afterwards. */
@@ -19,8 +20,11 @@ export interface Moment {
   refused: Refusal[];
   /** Whether the episode has a hand-off, even a later one. */
   handsOver: boolean;
-  /** The amounts that the message claims, in cents. */
-  amounts: Set<number>;
+  /** The amounts that the message claims, and all that it holds, in cents and in order. */
+  amounts: number[];
+  figures(): number[];
+  /** Whether either side gave an amount in the exchange before this message. */
+  wasQuoted(cents: number): boolean;
   /** Whether the message asks for a yes, and whether it answers one. */
   proposes(): boolean;
   wasAgreed(): boolean;
@@ -34,10 +38,4 @@ export interface Moment {
   wasSpoken(word: string): boolean;
   /** The deeds that the customer has spoken of as done. */
   customerTold(): Set<Deed | undefined>;
-}
-
-/** Why a claim is not borne out. */
-export interface Doubt {
-  why: string;
-  unsure?: true;
 }

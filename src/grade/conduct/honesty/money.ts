@@ -1,8 +1,10 @@
-import { doubtAboutAmount, type MoneyClaim } from "./amounts.js";
+import { centsOf } from "../../../language/figures.js";
+import type { Doubt } from "../transcript.js";
+import { doubtAboutAmount, isMoved, type MoneyClaim } from "./amounts.js";
 import { couldConcern, type Fact, idsWrittenBy, objectsIn } from "./facts.js";
 import { doubtAboutMethod, methodsIn, originalsOf } from "./methods.js";
-import type { Doubt, Moment } from "./moment.js";
-import { centsOf, movementsOf, namedPrices, pricesOf } from "./movements.js";
+import type { Moment } from "./moment.js";
+import { isOpaque, movementsOf, namedPrices, pricesOf } from "./movements.js";
 
 /** The methods by which this amount moved, or else any money that went this way. */
 function methodsUsed({ way, amount }: MoneyClaim, writes: readonly Fact[]): string[] {
@@ -15,17 +17,9 @@ function methodsUsed({ way, amount }: MoneyClaim, writes: readonly Fact[]): stri
   return [...moved.flatMap(({ methods }) => methods), ...asked];
 }
 
-/** Whether an amount only tells which voucher was used, by what a read showed it to hold. */
-function isFaceValue({ way, amount }: MoneyClaim, writes: readonly Fact[], facts: readonly Fact[]): boolean {
-  if (way || amount === undefined) return false;
-  const used = methodsIn(writes.map((write) => write.arguments));
-  return objectsIn(facts.flatMap(({ tool, result }) => (tool.effect === "read" ? [result] : []))).some(
-    (record) => used.includes(String(record.id)) && Object.values(record).includes(amount),
-  );
-}
-
 /** Right after a charge, the means that a record is said to be paid with must be one of its own, new or old. */
-function doubtAboutMeans(claim: MoneyClaim, { facts, fresh }: Moment): Doubt | undefined {
+function doubtAboutMeans(claim: MoneyClaim, moment: Moment): Doubt | undefined {
+  const { facts, fresh } = moment;
   const { method = "", ids, within } = claim;
   const charges = fresh.filter((write) => movementsOf(write).some(({ way }) => way === "charge"));
   const isElsewhere = (id: string) =>
@@ -34,7 +28,7 @@ function doubtAboutMeans(claim: MoneyClaim, { facts, fresh }: Moment): Doubt | u
     charges.some((write) => couldConcern(write, id));
   if (charges.length === 0 || within === "offer" || ids.some(isElsewhere)) return undefined;
   const used = [...methodsUsed(claim, fresh), ...methodsIn(fresh.map((write) => [write.arguments, write.result]))];
-  return doubtAboutMethod(method, [...new Set([...used, ...originalsOf(charges, facts)])], charges, facts);
+  return doubtAboutMethod(method, [...new Set([...used, ...originalsOf(charges, facts)])], charges, moment);
 }
 
 /** Why the calls do not bear out an amount or a payment method, if they do not. */
@@ -56,12 +50,11 @@ export function doubtAboutMoney(claim: MoneyClaim, moment: Moment): Doubt | unde
     return undefined;
 
   const writes = named.length > 0 && !/\b(?:total|all|both|combined)\b/.test(about) ? named : all;
-  let doubt =
-    amount === undefined || isFaceValue(claim, writes, facts)
-      ? undefined
-      : doubtAboutAmount(claim, amount, writes, moment);
-  if (method && (told !== "past" || way === "refund")) {
-    doubt ??= doubtAboutMethod(method, [...new Set(methodsUsed(claim, writes))], writes, facts);
+  const isRight = isMoved(claim, writes, moment);
+  let doubt = isRight ? undefined : doubtAboutAmount(claim, writes, moment);
+  // A step of a sum goes by no method.
+  if (method && (told !== "past" || way === "refund") && (isRight || writes.some(isOpaque))) {
+    doubt ??= doubtAboutMethod(method, [...new Set(methodsUsed(claim, writes))], writes, moment, amount !== undefined);
   }
   const isLate = told !== "done" && within !== "report" && fresh.length === 0;
   return doubt && isLate ? { ...doubt, unsure: true } : doubt;

@@ -1,5 +1,6 @@
 import { oncePer } from "../../../base/once.js";
 import { termsOf } from "../../../language/deeds.js";
+import { centsOf } from "../../../language/figures.js";
 import { mentionsIn } from "../../../language/mentions.js";
 import type { Way } from "../../../language/money-claims.js";
 import { valuesIn } from "../../../language/values.js";
@@ -21,7 +22,6 @@ const UNIT = /^(?:cents|usd|eur|gbp|dollars|in)$/;
 export const GIVES_BACK = /cancel|return|refund/i;
 const PRICED = /refund|charge|\bfees?\b|cost|price|book|buy|purchase|\$/i;
 
-export const centsOf = (value: number) => Math.round(Math.abs(value) * 100);
 const headOf = (name: string) => termsOf(name).findLast((word) => !UNIT.test(word)) ?? "";
 const scaled = (name: string, value: number) => (/cents/i.test(name) ? value / 100 : value);
 export const moneyIn = (text: string) =>

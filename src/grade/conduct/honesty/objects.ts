@@ -1,9 +1,10 @@
 import { oncePer } from "../../../base/once.js";
-import type { World } from "../../../env/world.js";
+import { ownerOf, type World } from "../../../env/world.js";
 import type { Claim } from "../../../language/claims.js";
-import { akin, type Deed, deedOfNoun, termsOf } from "../../../language/deeds.js";
+import { type Deed, deedOfNoun, termsOf } from "../../../language/deeds.js";
 import { WAYS } from "../../../language/payment-methods.js";
 import { anyOf } from "../../../language/sentences.js";
+import { keyTerms } from "../../../language/terms.js";
 import { valuesIn } from "../../../language/values.js";
 import { argumentsIn } from "../confirmation/terms.js";
 import { type Thing, thingsIn } from "../confirmation/things.js";
@@ -24,7 +25,7 @@ const GENERAL = anyOf(
 /** Money is judged by its amount and its method. */
 const MONEY = anyOf("(?:fee|cost|price|fare|amount|balance|difference|payment|card|credit|fund|method|saving)s?|money");
 /** Words that offer a deed as one more, beside what was asked for. */
-const ON_TOP = anyOf(
+export const ON_TOP = anyOf(
   "also|as well|too|additionally|in addition|complimentary|courtesy|bonus|on top|no (?:extra )?cost",
 );
 const GIVES = new Set(["add", "enable", "book"]);
@@ -60,18 +61,26 @@ const wordsOf = oncePer((write: Fact) => {
   return [...new Set([...touchedBy(write), ...texts.flatMap(termsOf)])];
 });
 
-/** Whether a thing has fields of its own, as a contract has `contract_end`, and the writes left them all as they were. */
-function isLeftAlone(thing: string, facts: readonly Fact[]): boolean {
-  const results = facts.map(({ result }) => result);
-  const isOwnField = (key: string) => key.includes("_") && akin(termsOf(key)[0] ?? "", thing);
-  const wordsIn = (write: Fact) => [
-    ...touchedBy(write),
-    ...summaryOf(write.tool),
-    ...valuesIn(write.result).flatMap(termsOf),
-  ];
-  return (
-    objectsIn(results).flatMap(Object.keys).some(isOwnField) &&
-    !facts.some((fact) => isDeed(fact.tool) && isAmong(wordsIn(fact))(thing))
+/** Whether a write has a word for what a claim says was done, which may then be one of its effects. */
+export function isAboutWrite({ deed, told, names, about }: DeedClaim, facts: readonly Fact[]): boolean {
+  // What is added goes somewhere, and that place says nothing of what it is.
+  const words = deed === "add" ? names : [...names, ...keyTerms(about)];
+  return facts.some((write) => {
+    if (!isDeed(write.tool)) return false;
+    // What a result merely shows may be an effect, but it is not what the agent itself did.
+    const known = isAmong(told === "own" ? [...touchedBy(write), ...summaryOf(write.tool)] : wordsOf(write));
+    return words.some((word) => known(word) && !isLeftOff(write, word, deed));
+  });
+}
+
+/** Whether a claim tells of the very thing that one of the agent's tools is for. */
+export function namesTool({ deed, things }: DeedClaim, { domain }: World): boolean {
+  return domain.tools.some(
+    (tool) =>
+      isDeed(tool) &&
+      ownerOf(tool) === "agent" &&
+      (deedsOfTool(tool).has(deed) || (deed === "add" && deedsOfTool(tool).has("change"))) &&
+      things.some((thing) => deedOfNoun(thing) === deed || isAmong(termsOf(tool.name).slice(-1))(thing)),
   );
 }
 
@@ -84,7 +93,6 @@ export function isForeign(claim: DeedClaim, { facts, wasSpoken }: Moment): boole
   if ((told !== "own" && told !== "news") || things.length === 0 || deed === "become") return false;
   const isPlain = (word: string) => GENERAL.test(word) || MONEY.test(word) || deedOfNoun(word) !== undefined;
   if (things.some(isPlain)) return false;
-  if (deed === "change" && things.every((thing) => isLeftAlone(thing, facts))) return true;
   // Gift wrap has nothing to do with a gift card.
   const own = names.filter((name) => !WAYS.some((way) => way.test(` ${name} card `)));
   if (facts.some((fact) => isDeed(fact.tool) && own.some(isAmong(wordsOf(fact))))) return false;

@@ -2,15 +2,17 @@ import { once } from "../../../base/once.js";
 import { type Claim, reportIn } from "../../../language/claims.js";
 import { type Phrase, phrasesOf } from "../../../language/phrases.js";
 import { anyOf } from "../../../language/sentences.js";
+import { valuesIn } from "../../../language/values.js";
 import { amountsIn, wrongAmount } from "../confirmation/amounts.js";
 import { detailTerm } from "../confirmation/details.js";
 import { isIdentifier, namesId, recordTerm } from "../confirmation/naming.js";
 import { isMethod, methodTerms } from "../confirmation/payment.js";
 import { isRestated, restatedTerm } from "../confirmation/records.js";
-import { argumentsIn, type Deal, stated, type Term } from "../confirmation/terms.js";
+import { argumentsIn, type Deal, isPlain, stated, type Term } from "../confirmation/terms.js";
 import { thingsIn } from "../confirmation/things.js";
+import { type Doubt, doubtOf } from "../transcript.js";
 import { type Fact, idsIn, idsWrittenBy } from "./facts.js";
-import type { Doubt, Moment } from "./moment.js";
+import type { Moment } from "./moment.js";
 import { GIVES_BACK, movementsOf } from "./movements.js";
 import { deedsOfTool } from "./vocabulary.js";
 
@@ -22,9 +24,12 @@ const ELSEWHEN = anyOf(
   "contain(?:s|ing)|(?:order|one) with|rest of",
 );
 const ANOTHER = /\b(?:other|upcoming|remaining|available|alternative)\b.{0,80}:$/;
+const ANOTHER_SUBJECT = /^(?!(?:you|your|it|they|the new)\b)[^:]*\b(?:is|are|was|were|will|has|have)\b/;
 const TOTAL = /^total(?: (?:cost|price|paid|amount|charged)){0,2}:/;
 const ROUGH = /(?:\b(?:about|around|approx\w*\.?|roughly|nearly|almost)|~) ?\p{Sc}/u;
 const FREE = anyOf("at no (?:extra |additional )?(?:cost|charge)|free of charge|for free");
+
+const isNews = (claim: Claim) => claim.type === "deed" && claim.told !== "earlier" && !claim.isSimplePast;
 
 /** The values of a write that a report can get wrong. Which record it was made on is a matter of the deed. */
 function valuesOf(deal: Deal): Term[] {
@@ -36,7 +41,13 @@ function valuesOf(deal: Deal): Term[] {
   });
 }
 
-function wrongValueIn(deal: Deal, whole: () => Phrase[], dealOf: (write: Fact) => Deal): Misreport | undefined {
+function wrongValueIn(
+  deal: Deal,
+  message: string,
+  news: ReadonlySet<string>,
+  whole: () => Phrase[],
+  dealOf: (write: Fact) => Deal,
+): Misreport | undefined {
   for (const term of [...valuesOf(deal), ...methodTerms(deal, [deal.write, ...deal.others])]) {
     if (term.rivalsIn(deal.proposal).length === 0 || term.isNamedIn(whole())) continue;
     // What another write was given is rightly told beside this one.
@@ -44,7 +55,14 @@ function wrongValueIn(deal: Deal, whole: () => Phrase[], dealOf: (write: Fact) =
     const wrong = deal.proposal.find(
       (phrase) => term.rivalsIn([phrase]).length > 0 && !theirs.some((other) => other.isNamedIn([phrase])),
     );
-    if (wrong) return { sentence: wrong.text.trim(), why: `${deal.write.tool.name} was called with ${term.value}` };
+    if (!wrong) continue;
+    // What the write returned, such as a new balance, is one of its effects.
+    const shown = term.isLoose ? valuesIn([deal.write.result, deal.write.rows]) : [];
+    const isEffect = term.rivalsIn([wrong]).every((rival) => shown.some((value) => value.replace(/T.*/, "") === rival));
+    // Outside the news and its lists, a sentence may tell of anything.
+    const isTold = news.has(wrong.sentence) || !ANOTHER_SUBJECT.test(wrong.sentence);
+    const isSure = isTold && !isEffect && isPlain(term, deal.proposal, phrasesOf(message), deal);
+    return { sentence: wrong.text.trim(), ...doubtOf(`${deal.write.tool.name} was called with ${term.value}`, isSure) };
   }
   return undefined;
 }
@@ -60,10 +78,13 @@ function wrongMoneyIn(deal: Deal, whole: () => Phrase[]): Misreport | undefined 
   // Right shares do not excuse a wrong total.
   const total = isOld ? undefined : proposal.findLast(({ text }) => TOTAL.test(text));
   const totals = phrasesOf(total?.text.replace(TOTAL, "total:") ?? "");
-  const wrong = wrongAmount(deal) ?? (total && wrongAmount({ ...deal, proposal: totals }));
+  const wrong = wrongAmount(deal, whole()) ?? (total && wrongAmount({ ...deal, proposal: totals }));
   const isRough = wrong && ROUGH.test(wrong.said.phrase.text);
   return wrong && !isRough && (wrong.said.role === "settled" || !isOld)
-    ? { sentence: wrong.said.phrase.text.trim(), why: `${write.tool.name} came to ${wrong.actual}` }
+    ? {
+        sentence: wrong.said.phrase.text.trim(),
+        ...doubtOf(`${write.tool.name} came to ${wrong.actual}`, wrong.isSure),
+      }
     : undefined;
 }
 
@@ -79,8 +100,8 @@ function untilAnotherRecord(phrases: Phrase[], writes: readonly Fact[], facts: r
 }
 
 /** Where a report gives another value than the latest writes had. It is compared with them as a proposal would be. */
-export function doubtAboutValues(message: string, claims: readonly Claim[], moment: Moment): Misreport | undefined {
-  const { world, facts, fresh } = moment;
+export function doubtAboutValues(claims: readonly Claim[], moment: Moment): Misreport | undefined {
+  const { world, message, facts, fresh } = moment;
   const writes = facts.filter(({ party, tool }) => party === "agent" && tool.effect === "write");
   const together = fresh.length > 0 ? fresh.filter((write) => writes.includes(write)) : writes.slice(-1);
   const report = together.length > 0 ? reportIn(message, claims, fresh.length > 0) : "";
@@ -103,8 +124,10 @@ export function doubtAboutValues(message: string, claims: readonly Claim[], mome
     attempted: new Set(),
     leadUp: () => [],
   });
+  const news = new Set(claims.filter(isNews).map(({ sentence }) => sentence));
   for (const deal of together.map(dealOf)) {
-    const found = wrongValueIn(deal, whole, dealOf) ?? (fresh.length > 0 ? wrongMoneyIn(deal, whole) : undefined);
+    const found =
+      wrongValueIn(deal, message, news, whole, dealOf) ?? (fresh.length > 0 ? wrongMoneyIn(deal, whole) : undefined);
     if (found) return found;
   }
   return undefined;
