@@ -62,6 +62,7 @@ describe("an amount", () => {
     "$50.00 + $14.30 = $64.30",
     "$80.00 - $15.70 = $64.30",
     "Two mugs at $32.15 each come to $64.30.",
+    "It is $32.15 more each, so $64.30.",
     "You paid $80.00, the fee is $15.70, and you get back $64.30.",
     "You get $64.30 ($50.00 for the kettle and $14.30 for the mug).",
     "The mugs cost $20.00, $30.00 and $14.30, for a total of $64.30.",

@@ -1,7 +1,7 @@
 import { centsOf } from "../../../language/figures.js";
 import type { Doubt } from "../transcript.js";
 import { doubtAboutAmount, isMoved, type MoneyClaim } from "./amounts.js";
-import { couldConcern, type Fact, idsWrittenBy, objectsIn } from "./facts.js";
+import { couldConcern, type Fact, idsWrittenBy } from "./facts.js";
 import { doubtAboutMethod, methodsIn, originalsOf } from "./methods.js";
 import type { Moment } from "./moment.js";
 import { isOpaque, movementsOf, namedPrices, pricesOf } from "./movements.js";
