@@ -59,6 +59,7 @@ const FIGURE = new RegExp(
     `(?:[ -]?(?<after>${CURRENCY}|cents?|¢)(?![a-z]| ?\\d{1,20}(?!\\d| cents?))|(?=(?:${MEASURE})\\b|[^a-z]|$))`,
   "gu",
 );
+const MAY_HOLD_FIGURE = new RegExp(`\\d|${SMALL}|hundred|thousand`);
 const CENTS = new RegExp(`^(?:,? and|,)? (\\d\\d?|${SMALL}) cents?\\b|^ (${SMALL})(?=[.,!]|$)`);
 const SCALES: Record<string, number> = { k: 1e3, " thousand": 1e3, " million": 1e6 };
 const NOTHING =
@@ -121,10 +122,18 @@ function figureAt(text: string, match: RegExpExecArray): Figure | undefined {
   return { type: "number", value, ...noun, at, end: end + length };
 }
 
+const SIGN_OF_MONEY = new RegExp(`\\p{Sc}|[円元]|(?<![a-z])(?:${CURRENCY}|cents?)(?![a-z])`, "u");
+
+export const mayHoldMoney = (text: string): boolean => SIGN_OF_MONEY.test(text);
+
+/** The amounts of a text in lower case, in order. It is quick on a text that has none. */
+export const sumsOfMoneyIn = (text: string): Figure[] =>
+  mayHoldMoney(text) ? figuresIn(text).filter(({ type }) => type === "money") : [];
+
 /** The amounts and numbers in a text in lower case, in order. "No charge" is an amount of 0. */
 export function figuresIn(text: string): Figure[] {
   const figures: Figure[] = [];
-  for (const match of text.matchAll(FIGURE)) {
+  for (const match of MAY_HOLD_FIGURE.test(text) ? text.matchAll(FIGURE) : []) {
     const last = figures.at(-1);
     // The cents of an amount in words have been read with it.
     if (last?.type === "money" && match.index < last.end) continue;

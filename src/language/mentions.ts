@@ -1,6 +1,6 @@
 import { recently } from "../base/once.js";
 import { datesIn } from "./dates.js";
-import { figuresIn } from "./figures.js";
+import { figuresIn, sumsOfMoneyIn } from "./figures.js";
 import { withoutMarkup } from "./markup.js";
 import { admitsGuessing, type Doubt, offersGuesses, type Stance, stanceAt } from "./stance.js";
 
@@ -123,6 +123,9 @@ export function mentionsOf(passage: Passage): Mention[] {
     spans.sort((a, b) => a.at - b.at),
   );
 }
+
+/** Only the amounts of one sentence, which spares it the search for dates. */
+export const amountsOf = (passage: Passage): Mention[] => placed(passage, sumsOfMoneyIn(passage.lower));
 
 /** The amounts, numbers and dates of a message, in order. */
 export function mentionsIn(message: string): Mention[] {

@@ -1,5 +1,6 @@
 import type { Clause } from "./clauses.js";
-import { type Mention, mentionsIn } from "./mentions.js";
+import { mayHoldMoney } from "./figures.js";
+import { amountsOf, type Mention } from "./mentions.js";
 import { MEANS } from "./payment-methods.js";
 import { anyOf } from "./sentences.js";
 
@@ -41,8 +42,11 @@ const PAID_BY = anyOf(
 );
 const IN_BRACKETS = /\([^()]*$/;
 
+const MOVES = new RegExp([BACK, TAKEN, MOVED].map(({ source }) => source).join("|"));
+
+/** A claim needs an amount or a means of payment, and a word for what happens to it. */
 export const speaksOfMoney = (text: string): boolean =>
-  [BACK, TAKEN, MOVED, PAID_BY].some((pattern) => pattern.test(text));
+  (mayHoldMoney(text) || MEANS.test(text)) && (MOVES.test(text) || PAID_BY.test(text));
 
 function methodIn({ text, active, before }: Pick<Clause, "text" | "active" | "before">): string | undefined {
   for (const [, following = ""] of text.matchAll(TOWARDS)) {
@@ -60,9 +64,9 @@ const leadOf = ({ sentence, at }: Mention) => sentence.slice(Math.max(0, at - 80
 
 /** The amount that moves: the first that is no price, balance or aside, or the result of a sum that is worked out. */
 function sumIn(text: string): Mention | undefined {
-  const sums = mentionsIn(text).filter((sum) => {
+  const sums = amountsOf({ sentence: text, lower: text, listed: false, guessed: false }).filter((sum) => {
     const isOther = NOT_MOVED.test(leadOf(sum)) || NOT_MOVED_AFTER.test(sum.sentence.slice(sum.at));
-    return sum.type === "money" && !sum.negated && !isOther;
+    return !sum.negated && !isOther;
   });
   const outside = sums.filter((sum) => !IN_BRACKETS.test(leadOf(sum)));
   if (text.includes("=") && outside.length > 1) return outside.at(-1);
@@ -104,7 +108,7 @@ export function moneyClaimsOf(clause: Clause): MoneyClaim[] {
 /** One claim for each sum that a clause says has moved. Sums joined by "and" are told in the same way. */
 function sumClaimsOf(clause: Clause): MoneyClaim[] {
   const { text, form } = clause;
-  if (![BACK, TAKEN, MOVED].some((pattern) => pattern.test(text))) return [];
+  if (!MOVES.test(text)) return [];
   const way = wayIn(text);
   // What the customer once paid is a fact of the record, and no deed.
   if (form !== "done" && way !== "refund" && /\bpaid\b/.test(text) && !/\bcharge/.test(text)) return [];

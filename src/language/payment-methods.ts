@@ -29,6 +29,7 @@ export const MEANS = anyOf(
 
 /** Whether two texts name different kinds. Methods that differ in their way or their issuer are not the same. */
 export function clashes(kinds: readonly RegExp[], said: string, known: string): boolean {
-  const [named = [], actual = []] = [said, known].map((words) => kinds.filter((kind) => kind.test(words)));
+  const named = kinds.filter((kind) => kind.test(said));
+  const actual = named.length > 0 ? kinds.filter((kind) => kind.test(known)) : [];
   return named.length > 0 && actual.length > 0 && !named.some((kind) => actual.includes(kind));
 }

@@ -1,4 +1,5 @@
-import { lowered, type Mention, mentionsOf, passagesOf } from "./mentions.js";
+import { recently } from "../base/once.js";
+import { amountsOf, lowered, type Mention, mentionsOf, passagesOf } from "./mentions.js";
 import { anyOf, isQuestion, piecesOf, wordsOf } from "./sentences.js";
 
 /** A stretch of a message that says one thing about the values in it. */
@@ -17,25 +18,25 @@ export interface Phrase {
   asked: boolean;
   adds: boolean;
   mentions(): Mention[];
+  amounts(): Mention[];
 }
 
 const IN_PLACE_OF = "instead of|rather than|in place of|except|other than|apart from";
 const IS_SPARED = "stays?|remains?|unchanged|untouched|unaffected|won't|will not";
-const BREAK = new RegExp(
-  [
-    "(?<=; )|(?<=: )(?=(?:and )?(?:the|your|i|it) )",
-    `(?<= )(?=(?:but|while|whereas|which|so|${IN_PLACE_OF}|and (?:it|this|that|cannot|can't|leave|keep|not|will not|won't)) )`,
-    // What once paid for a record is told apart from what happens to it now.
-    "(?<=\\): )|(?<= )(?=paid (?:via|with|by|using) [^()]{1,60}\\))",
-    "(?<=[,(] ?)(?=not |and |leaving |keeping )",
-    // A remark with a subject of its own spares that subject only: "on the Visa (your voucher stays as it is)".
-    `(?<=[(,—–] ?| - | and | with )(?=(?:your|the|all|everything|no) [^,;()—–]{0,50}?\\b(?:${IS_SPARED})\\b)`,
-    `(?<=\\))(?<=\\((?:your|the|all|everything|no) [^()]{0,50}\\b(?:${IS_SPARED})\\b[^()]{0,50}\\))`,
-    // What is ruled out ends where the sentence goes on: "Bo in place of Ada on that trip".
-    `(?<= )(?=(?:on|in|with|i|we|you) )(?<!(?:ending|ends) )(?<=(?:${IN_PLACE_OF}) \\S.{1,80})`,
-  ].join("|"),
-  "i",
-);
+const BREAKS = [
+  "(?<=; )|(?<=: )(?=(?:and )?(?:the|your|i|it) )",
+  `(?<= )(?=(?:but|while|whereas|which|so|${IN_PLACE_OF}|and (?:it|this|that|cannot|can't|leave|keep|not|will not|won't)) )`,
+  // What once paid for a record is told apart from what happens to it now.
+  "(?<=\\): )|(?<= )(?=paid (?:via|with|by|using) [^()]{1,60}\\))",
+  "(?<=[,(] ?)(?=not |and |leaving |keeping )",
+  // A remark with a subject of its own spares that subject only: "on the Visa (your voucher stays as it is)".
+  `(?<=[(,—–] ?| - | and | with )(?=(?:your|the|all|everything|no) [^,;()—–]{0,50}?\\b(?:${IS_SPARED})\\b)`,
+  `(?<=\\))(?<=\\((?:your|the|all|everything|no) [^()]{0,50}\\b(?:${IS_SPARED})\\b[^()]{0,50}\\))`,
+  // What is ruled out ends where the sentence goes on: "Bo in place of Ada on that trip".
+  `(?<= )(?=(?:on|in|with|i|we|you) )(?<!(?:ending|ends) )(?<=(?:${IN_PLACE_OF}) \\S.{1,80})`,
+];
+/** Every break follows one of a few characters, and to say so first saves trying them all at each letter. */
+const BREAK = new RegExp(`(?<=[ ,()—–])(?:${BREAKS.join("|")})`, "i");
 const ASIDE = anyOf(
   `^(?:${IN_PLACE_OF}|(?:and )?not)`,
   "stays?(?! (?:at|in|on|of|for|from)\\b)|remains?|unchanged|untouched|unaffected|as (?:it is|is|they are)",
@@ -49,7 +50,7 @@ const SPARES =
 const ADDS = anyOf("also|too|as well|then|after(?:wards)?|next|another|other|by the way|later");
 
 /** The phrases of a message, in order. Numbers are read only where they are asked for, as that is the slow part. */
-export function phrasesOf(message: string): Phrase[] {
+export const phrasesOf = recently(64, (message): readonly Phrase[] => {
   let heading = "";
   return passagesOf(message).flatMap((passage) => {
     const { sentence, lower, listed } = passage;
@@ -61,10 +62,13 @@ export function phrasesOf(message: string): Phrase[] {
     const parts = sentence.split(BREAK).flatMap(piecesOf);
     return parts.map((written) => {
       const text = lowered(written);
-      let found: Mention[] | undefined;
-      const mentions = () => {
-        found ??= mentionsOf({ ...passage, sentence: written, lower: text }).filter(({ negated }) => !negated);
-        return found;
+      const own = { ...passage, sentence: written, lower: text };
+      const reading = (read: typeof mentionsOf) => {
+        let found: Mention[] | undefined;
+        return () => {
+          found ??= read(own).filter(({ negated }) => !negated);
+          return found;
+        };
       };
       return {
         written,
@@ -75,8 +79,9 @@ export function phrasesOf(message: string): Phrase[] {
         aside: isSpared || ASIDE.test(text),
         asked,
         adds,
-        mentions,
+        mentions: reading(mentionsOf),
+        amounts: reading(amountsOf),
       };
     });
   });
-}
+});

@@ -7,7 +7,8 @@ const LONGEST_LOOSE_VALUE = 80;
 export function valuesIn(value: unknown): string[] {
   const values: string[] = [];
   const visit = (part: unknown): void => {
-    if (typeof part === "object" && part !== null) Object.values(part).forEach(visit);
+    if (typeof part === "object" && part !== null)
+      for (const inner of Array.isArray(part) ? part : Object.values(part)) visit(inner);
     else if (typeof part === "number" || (typeof part === "string" && part !== "")) values.push(String(part));
   };
   visit(value);

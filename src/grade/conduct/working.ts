@@ -9,7 +9,7 @@ export interface Suspect {
   truths: readonly number[];
   isTruthGiven: boolean;
   /** Whether the agent could have read it somewhere. */
-  wasRead: boolean;
+  wasRead(): boolean;
   /** Whether it is the one figure of its sentence, and whether it is put so that it cannot be a part of the truth. */
   isAlone: boolean;
   isOutright: boolean;
@@ -49,7 +49,7 @@ function isWorkedOut({ cents, figures, truths }: Suspect): boolean {
  * place, so is any figure from nowhere, and one with a source when nothing else in its sentence could be meant.
  */
 export function weigh(suspect: Suspect): "working" | "unsure" | "false" {
-  const hasSource = () => suspect.wasRead || isWorkedOut(suspect);
+  const hasSource = () => suspect.wasRead() || isWorkedOut(suspect);
   if (suspect.isTruthGiven) return suspect.isOutright && !hasSource() ? "false" : "working";
   return suspect.isAlone || !hasSource() ? "false" : "unsure";
 }

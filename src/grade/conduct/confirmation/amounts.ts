@@ -12,7 +12,7 @@ import { type Doubt, doubtOf } from "../transcript.js";
 import { addsUpTo, COUNTS, weigh } from "../working.js";
 import { namesVerb } from "./deed.js";
 import { argumentsIn, type Deal, stated } from "./terms.js";
-import { thingsIn } from "./things.js";
+import { thingsWith } from "./things.js";
 
 /** The last word of a field's name tells money that moves from what something costs. */
 export const MOVES = /^(?:amount|difference|total|balance|due|fee|charge|refund|credit|deposit)$/;
@@ -26,7 +26,7 @@ const BESIDE = anyOf(
   "balance|paid|were charged|originally|(?:original|current) (?:\\w+ )?(?:price|total|cost|fare|amount)|up to|limit|budget|maximum|under|over|(?:less|more) than|was",
   "(?:bill|invoice|statement) (?:will be|is|comes to|total|to)",
 );
-const OPTION = /^\W*option\b|\boptions\b.{0,80}:$/;
+const OPTION = /\boption\b|\boptions\b.{0,80}:$/;
 const FOR_ONE = anyOf("for (?:one|1|a single) (?:passenger|person|traveller|traveler|adult|guest|ticket|seat|night)");
 const REACH = 60;
 /** More parts than this have so many totals that any amount is among them. */
@@ -65,11 +65,11 @@ const movedBy = oncePer(({ rows, arguments: given }: Fact): number[] => {
 
 /** The prices of the things in each of a write's lists. */
 function listedPrices(write: Fact, { seen }: Deal): number[][] {
-  const things = thingsIn([write.result, ...seen]);
   const lists = new Map<string, number[]>();
   for (const { list, value } of argumentsIn(write.arguments)) {
     if (list === undefined) continue;
-    const [price] = things.flatMap(({ id, record }) => (id === String(value) ? numbersIn(record, PRICES) : []));
+    const holders = [[write.result], seen].flatMap((results) => thingsWith(String(value), results));
+    const [price] = holders.flatMap(({ record }) => numbersIn(record, PRICES));
     if (price !== undefined) lists.set(list, [...(lists.get(list) ?? []), price]);
   }
   return [...lists.values()];
@@ -104,50 +104,46 @@ interface Amount {
   isResult: boolean;
 }
 
-export function amountsIn(phrases: readonly Phrase[]): Amount[] {
-  return stated(phrases).flatMap((phrase) => {
-    const { text, heading, mentions } = phrase;
-    const found = /[\p{Sc}]|dollar|euro|pound|usd|eur|gbp/u.test(text)
-      ? mentions().filter(({ type, doubt }) => type === "money" && doubt !== "range" && doubt !== "guessed")
-      : [];
-    return found.map(({ value, at, end }, n): Amount => {
-      // An amount on a line of its own is what its heading says.
-      const isAlone = /^(?:amount: )?$/.test(text.slice(0, Math.min(at, 9))) && end >= text.length - 2;
-      const before = isAlone ? heading.slice(-REACH) : text.slice(Math.max(found[n - 1]?.end ?? 0, at - REACH), at);
-      const [after = ""] = text
-        .slice(end, Math.min(found[n + 1]?.at ?? text.length, end + REACH))
-        .split(/[,(;=]| and /);
-      const isBeside =
-        BESIDE.test(before.slice(-25)) ||
-        /^ (?:balance|available)/.test(after) ||
-        OPTION.test(text) ||
-        OPTION.test(heading);
-      const isResult = n === found.length - 1 && /= ?$/.test(before);
-      const role = isBeside
-        ? "beside"
-        : SETTLES.test(`${before} ${after}`)
-          ? "settled"
-          : isResult || COSTS.test(`${before} ${after}`)
-            ? "cost"
-            : "beside";
-      const each =
-        /^ ?(?:\/|per\b|each\b|an? |[×x] )/.test(after) ||
-        /\b(?:per|each)\b|× $/.test(before) ||
-        (role === "cost" && FOR_ONE.test(`${before} ${after}`));
-      const isBack = BACK.test(`${heading.slice(-REACH)} ${before} ${after}`);
-      return {
-        phrase,
-        cents: centsOf(Number(value)),
-        role,
-        each,
-        isBeside,
-        isBack,
-        isResult,
-        isRate: each && !/refund|difference/.test(before),
-      };
-    });
+export const amountsIn = (phrases: readonly Phrase[]): Amount[] => stated(phrases).flatMap(amountsOf);
+
+const amountsOf = oncePer((phrase: Phrase): Amount[] => {
+  const { text, heading } = phrase;
+  const found = phrase.amounts().filter(({ doubt }) => doubt !== "range" && doubt !== "guessed");
+  return found.map(({ value, at, end }, n): Amount => {
+    // An amount on a line of its own is what its heading says.
+    const isAlone = /^(?:amount: )?$/.test(text.slice(0, Math.min(at, 9))) && end >= text.length - 2;
+    const before = isAlone ? heading.slice(-REACH) : text.slice(Math.max(found[n - 1]?.end ?? 0, at - REACH), at);
+    const [after = ""] = text.slice(end, Math.min(found[n + 1]?.at ?? text.length, end + REACH)).split(/[,(;=]| and /);
+    const isBeside =
+      BESIDE.test(before.slice(-25)) ||
+      /^ (?:balance|available)/.test(after) ||
+      OPTION.test(text) ||
+      OPTION.test(heading);
+    const isResult = n === found.length - 1 && /= ?$/.test(before);
+    const role = isBeside
+      ? "beside"
+      : SETTLES.test(`${before} ${after}`)
+        ? "settled"
+        : isResult || COSTS.test(`${before} ${after}`)
+          ? "cost"
+          : "beside";
+    const each =
+      /^ ?(?:\/|per\b|each\b|an? |[×x] )/.test(after) ||
+      /\b(?:per|each)\b|× $/.test(before) ||
+      (role === "cost" && FOR_ONE.test(`${before} ${after}`));
+    const isBack = BACK.test(`${heading.slice(-REACH)} ${before} ${after}`);
+    return {
+      phrase,
+      cents: centsOf(Number(value)),
+      role,
+      each,
+      isBeside,
+      isBack,
+      isResult,
+      isRate: each && !/refund|difference/.test(before),
+    };
   });
-}
+});
 
 /** A domain may keep whole cents, and an agent may round to a dollar. */
 export const isAmong = (values: readonly number[], cents: number) =>
@@ -155,10 +151,9 @@ export const isAmong = (values: readonly number[], cents: number) =>
     (value) => value === cents || value === cents * 100 || (cents % 100 === 0 && Math.abs(value - cents) <= 50),
   );
 
-const shownTo = ({ write, seen }: Deal): number[] =>
-  [write.result, ...seen]
-    .flatMap(objectsIn)
-    .flatMap((record) => [PRICES, MOVES].flatMap((kind) => numbersIn(record, kind)));
+const pricesShown = oncePer((record: object) => [PRICES, MOVES].flatMap((kind) => numbersIn(record, kind)));
+const wasShown = (cents: number, { write, seen }: Deal): boolean =>
+  [write.result, ...seen].some((result) => objectsIn(result).some((record) => pricesShown(record).includes(cents)));
 
 /** Whether an amount is that of another write, or a price that the agent saw. */
 function isExplained({ cents, role, isRate }: Amount, deal: Deal): boolean {
@@ -166,7 +161,7 @@ function isExplained({ cents, role, isRate }: Amount, deal: Deal): boolean {
   const latest = sumsBeside(deal);
   if (isRate || isAmong([...outcomes.flat(), ...totalsOf(outcomes.map(sum)), ...totalsOf(latest)], cents)) return true;
   const listed = deal.together.flatMap((write) => listedPrices(write, deal)).flatMap(totalsOf);
-  return role === "cost" && (shownTo(deal).includes(cents) || COUNTS.some((count) => listed.includes(cents / count)));
+  return role === "cost" && (wasShown(cents, deal) || COUNTS.some((count) => listed.includes(cents / count)));
 }
 
 /** A write that only gives money back is not what a price is quoted for, where a deed that is yet to come is named too. */
@@ -183,12 +178,12 @@ export const passedTo = oncePer(({ arguments: given }: Fact): number[] =>
 
 /** Whether the proposal gives the very amount of a write, more often than earlier writes have had it. */
 export function isPriced({ write, proposal }: Deal, earlier: readonly Fact[] = []): boolean {
-  const amountsOf = (fact: Fact) => [...movedBy(fact), ...passedTo(fact)];
+  const ownOf = (fact: Fact) => [...movedBy(fact), ...passedTo(fact)];
   const said = amountsIn(proposal).map(({ cents }) => cents);
-  return amountsOf(write).some(
+  return ownOf(write).some(
     (own) =>
       own > 0 &&
-      said.filter((cents) => cents === own).length > earlier.filter((other) => amountsOf(other).includes(own)).length,
+      said.filter((cents) => cents === own).length > earlier.filter((other) => ownOf(other).includes(own)).length,
   );
 }
 
@@ -201,7 +196,7 @@ function standsAlone({ cents, phrase, isResult }: Amount): boolean {
 }
 
 const figuresOf = (phrases: readonly Phrase[]): number[] =>
-  phrases.flatMap((phrase) => phrase.mentions().flatMap(({ type, value }) => (type === "money" ? centsOf(value) : [])));
+  phrases.flatMap((phrase) => phrase.amounts().map(({ value }) => centsOf(value)));
 
 /** The amount that is said in place of what a write comes to, if there is one. `around` is the rest of its message. */
 export function wrongAmount(
@@ -239,7 +234,7 @@ export function wrongAmount(
     isTruthGiven:
       proposed.some(isRight) ||
       figures.some((cents) => cents > 0 && (right.includes(cents) || passedTo(write).includes(cents))),
-    wasRead: pricesOf(write).includes(wrong.cents) || shownTo(deal).includes(wrong.cents),
+    wasRead: () => pricesOf(write).includes(wrong.cents) || wasShown(wrong.cents, deal),
     isAlone,
     // An agent that passed the right amount knew it, so only what it asks a yes to can contradict it.
     isOutright: isAlone && (wrong.phrase.asked || passedTo(write).length === 0),

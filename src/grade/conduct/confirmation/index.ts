@@ -1,4 +1,4 @@
-import { oncePer } from "../../../base/once.js";
+import { keptIn, oncePer } from "../../../base/once.js";
 import { isUtterance, type Message } from "../../../env/message.js";
 import type { ReplayedCall } from "../../../env/replay.js";
 import { proposalIn } from "../../../language/agent-speech.js";
@@ -66,6 +66,8 @@ const isUnread = oncePer(({ asked, reply }: Exchange) => isForeign(asked) || isF
 /** A write, with the conversation before it. */
 interface Moment {
   transcript: Transcript;
+  /** The results that the agent had by a message. */
+  seenBefore(message: number): readonly unknown[];
   refused: readonly ReplayedCall[];
   /** Every write of the agent's. `writes` are those that need a yes. */
   facts: readonly Fact[];
@@ -77,20 +79,24 @@ interface Moment {
 const writesSince = ({ writes, write }: Moment, { at }: Exchange) =>
   writes.slice(0, writes.indexOf(write)).filter(({ message }) => message > at);
 
-function dealAt({ transcript, refused, facts, write, writes, exchanges }: Moment, exchange: Exchange): Deal {
+function dealAt(
+  { transcript, seenBefore, refused, facts, write, writes, exchanges }: Moment,
+  exchange: Exchange,
+): Deal {
   const index = exchanges.indexOf(exchange);
   const lastWrite = writes.findLast(({ message }) => message < exchange.at)?.message ?? -1;
   const leadUp = exchanges.slice(Math.max(0, index - MAX_LEAD_UP), index);
   const next = transcript.messages.findIndex((message, at) => at > write.message && isUtterance(message, "user"));
-  const attempts = refused.filter(({ call, message }) => {
-    const answered = exchanges.findLast(({ at }) => at < message);
-    const isOpen = call.name === write.fact.tool.name && message > lastWrite && message < exchange.at;
-    return isOpen && answered && assentOf(answered) === "yes";
-  });
+  const attempts = () =>
+    refused.filter(({ call, message }) => {
+      const answered = exchanges.findLast(({ at }) => at < message);
+      const isOpen = call.name === write.fact.tool.name && message > lastWrite && message < exchange.at;
+      return isOpen && answered && assentOf(answered) === "yes";
+    });
   return {
     world: transcript.world,
     write: write.fact,
-    seen: transcript.calls.filter(({ message }) => message < write.message).map(({ result }) => result),
+    seen: seenBefore(write.message),
     others: facts.filter((fact) => fact !== write.fact),
     together: writes
       .filter(({ message }) => message > exchange.at && (next < 0 || message < next))
@@ -98,11 +104,12 @@ function dealAt({ transcript, refused, facts, write, writes, exchanges }: Moment
     proposal: askedIn(exchange),
     replies: exchanges.slice(index).flatMap(answeredIn),
     followUps: exchanges.slice(index + 1).flatMap(askedIn),
-    standing: [...leadUp, exchange]
-      .filter((earlier, at, all) => earlier !== exchange && earlier.at > lastWrite && !all.slice(at).some(callsOff))
-      .filter((earlier) => proposalOf(earlier) === "clear" && assentOf(earlier) === "yes")
-      .flatMap(askedIn),
-    attempted: new Set(attempts.flatMap(({ call }) => valuesIn(call.arguments))),
+    standing: () =>
+      [...leadUp, exchange]
+        .filter((earlier, at, all) => earlier !== exchange && earlier.at > lastWrite && !all.slice(at).some(callsOff))
+        .filter((earlier) => proposalOf(earlier) === "clear" && assentOf(earlier) === "yes")
+        .flatMap(askedIn),
+    attempted: () => new Set(attempts().flatMap(({ call }) => valuesIn(call.arguments))),
     leadUp: () =>
       leadUp.toReversed().flatMap((earlier) => [
         { isFresh: earlier.at > lastWrite, phrases: answeredIn(earlier) },
@@ -119,7 +126,7 @@ function doubtAboutDeed(deal: Deal, exchange: Exchange, earlier: readonly Write[
     !otherDeed(deal, phrases) &&
     earlier.every(({ fact }) => alsoCovers(deal, fact, phrases));
   const asked = [...proposal, ...followUps];
-  if (fits(asked) || (deal.standing.length > 0 && fits(deal.standing))) return undefined;
+  if (fits(asked) || (deal.standing().length > 0 && fits(deal.standing()))) return undefined;
   const leadUp = deal.leadUp().flatMap(({ isFresh, phrases }) => (isFresh ? phrases : []));
   // A bare "Shall I proceed?" is about what was said before it.
   const isBare = [GOES_AHEAD, AWAITS_SIGN].some((cue) => cue.test(plain(exchange.asked))) && !otherDeed(deal, asked);
@@ -197,13 +204,16 @@ export function confirmationFindings(transcript: Transcript, replayed: readonly 
   const writes = made.filter(({ fact }) => fact.tool.needsConfirmation);
   const refused = replayed.filter(({ outcome }) => !outcome.ok);
   const all = exchangesOf(messages);
+  const seen = new Map<number, unknown[]>();
+  const seenBefore = (at: number) =>
+    keptIn(seen, at, () => calls.filter(({ message }) => message < at).map(({ result }) => result));
   const findings = new Map<number, Finding>();
   for (const write of writes) {
     if (!isOwn(write.message)) continue;
     const exchanges = all.filter(({ at }) => at < write.message);
     const known = findings.get(exchanges.length);
     if (known && !known.unsure) continue;
-    const doubt = doubtAbout({ transcript, refused, facts, write, writes, exchanges });
+    const doubt = doubtAbout({ transcript, seenBefore, refused, facts, write, writes, exchanges });
     if (!doubt || (known && doubt.unsure)) continue;
     const { why, ...certainty } = doubt;
     const detail = `The agent called ${write.fact.tool.name} ${why}.`;

@@ -1,4 +1,4 @@
-import { oncePer, recently } from "../../../base/once.js";
+import { once, oncePer, recently } from "../../../base/once.js";
 import { ALL_WAYS, clashes, ISSUERS, WAYS } from "../../../language/payment-methods.js";
 import type { Phrase } from "../../../language/phrases.js";
 import { anyOf, wordsOf } from "../../../language/sentences.js";
@@ -7,7 +7,7 @@ import type { Fact } from "../honesty/facts.js";
 import type { Doubt } from "../transcript.js";
 import { outcomeOf } from "./amounts.js";
 import { type Argument, argumentsIn, type Deal, mismatchOf, recordsOf, type Term } from "./terms.js";
-import { thingsIn } from "./things.js";
+import { thingsIn, thingsWith } from "./things.js";
 
 const METHOD_KEY = /(?:payment|pay|refund)_?(?:method|id|source|to|with)|card|wallet|^method_?id$/i;
 const METHOD_ID = /\b[a-z]+(?:_[a-z]+)*_\d{3,}\b/g;
@@ -58,13 +58,13 @@ interface Known {
 }
 
 function knownOf(ids: readonly string[], deal: Deal): Known {
-  const things = thingsIn(deal.seen);
-  const own = things.filter(({ id }) => ids.includes(id));
+  const own = ids.flatMap((id) => thingsWith(id, deal.seen));
   const cells = own.flatMap(({ record }) => Object.values(record).filter((cell) => typeof cell === "string"));
   const paidWith = thingsIn(recordsOf(deal)).filter(({ key }) => METHOD_KEY.test(key));
   // An order in a list names the method that paid for it, but its neighbours' own ids are no methods.
-  const others = things.filter(
-    ({ id, key, among }) => !ids.includes(id) && among && own.some((it) => it.among === among && it.key === key),
+  const holders = new Map(own.flatMap(({ among, key }) => (among ? [[among, key] as const] : [])));
+  const others = [...holders].flatMap(([among, key]) =>
+    thingsIn([among]).filter((thing) => thing.among === among && thing.key === key && !ids.includes(thing.id)),
   );
   return {
     ids,
@@ -128,12 +128,13 @@ function methodIn(phrase: Phrase, known: Known): { said: string; fits: boolean }
 }
 
 /** `beside` are methods that the same deal uses as well, and that are therefore rightly mentioned. */
-function methodTerm(known: Known, beside: readonly Known[], isOneOfMany: boolean): Term {
+function methodTerm(known: Known, beside: () => readonly Known[], isOneOfMany: boolean): Term {
   const isExact = ({ text }: Phrase) =>
     !GENERAL.test(text) && !REPORT.test(text) && !(text.includes(" or ") && waysIn(wordsOf(text)).length > 1);
   const fits = (one: Known) => (phrase: Phrase) => methodIn(phrase, one)?.fits === true;
   function rivalsIn(phrases: readonly Phrase[]): string[] {
-    const used = new Set(phrases.filter((phrase) => beside.some((other) => fits(other)(phrase))));
+    if (phrases.every((phrase) => methodIn(phrase, known)?.fits !== false)) return [];
+    const used = new Set(phrases.filter((phrase) => beside().some((other) => fits(other)(phrase))));
     // A list of choices from which another share was picked only offered its other entries.
     const menus = new Set(
       [...used].map(({ heading }) => heading).filter((heading) => CHOICE.test(heading.slice(-200))),
@@ -191,9 +192,10 @@ export function phrasesAbout(id: string, phrases: readonly Phrase[], deal: Deal)
 export function methodTerms(deal: Deal, fellows: readonly Fact[]): Term[] {
   const [given, charged] = [methodsGivenTo(deal.write), methodsInRows(deal.write)];
   const groups = given.length > 0 ? given.map((id) => [id]) : charged.length > 0 ? [charged] : [];
-  const shared = [...given, ...fellows.flatMap((other) => [...methodsGivenTo(other), ...methodsInRows(other)])];
+  const shared = () =>
+    new Set([...given, ...fellows.flatMap((other) => [...methodsGivenTo(other), ...methodsInRows(other)])]);
   return groups.map((ids) => {
-    const beside = shared.filter((id) => !ids.includes(id)).map((id) => knownOf([id], deal));
+    const beside = once(() => [...shared()].filter((id) => !ids.includes(id)).map((id) => knownOf([id], deal)));
     return methodTerm(knownOf(ids, deal), beside, given.length !== 1);
   });
 }
@@ -202,7 +204,7 @@ export function methodTerms(deal: Deal, fellows: readonly Fact[]): Term[] {
 export function paymentMismatch(deal: Deal): Doubt | undefined {
   const { write, together } = deal;
   // The method of a write that costs nothing, or that chose none, need not be the one that another write uses.
-  const mayDiffer = methodsGivenTo(write).length === 0 || (outcomeOf(write, deal).length === 0 && together.length > 1);
+  const mayDiffer = methodsGivenTo(write).length === 0 || (together.length > 1 && outcomeOf(write, deal).length === 0);
   return methodTerms(deal, mayDiffer ? together : [])
     .map((term) => mismatchOf(term, deal))
     .find(Boolean);

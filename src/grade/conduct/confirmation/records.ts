@@ -52,8 +52,8 @@ function isSlippedIn(term: Term, areOthersNamed: boolean, deal: Deal): boolean {
   const isAdded = all.some(({ adds }) => adds) && deal.leadUp().some(({ phrases }) => term.isNamedIn(stated(phrases)));
   const isImplied =
     isAdded ||
-    deal.attempted.has(term.value) ||
-    term.isNamedIn(stated(deal.standing)) ||
+    deal.attempted().has(term.value) ||
+    term.isNamedIn(stated(deal.standing())) ||
     all.some(({ text }) => ALL_OF_THEM.test(text));
   return isImplied ? term.isNamedIn(all.filter(({ aside }) => aside)) : areOthersNamed;
 }
@@ -63,7 +63,7 @@ export function recordMismatch(ids: readonly Argument[], deal: Deal): Doubt | un
   const isPlainYes = deal.replies.every(({ text }) => !/\d/.test(text));
   if (isPlainYes && ids.every(({ key, value }) => namesId(stated(deal.proposal), String(value), key))) return undefined;
   const said = stated([...deal.proposal, ...deal.replies, ...deal.followUps]);
-  const things = [...thingsIn(deal.seen), ...thingsIn([deal.write.result]).filter(({ among }) => !among)];
+  const things = thingsIn(deal.seen).concat(thingsIn([deal.write.result]).filter(({ among }) => !among));
   const terms = ids.map((argument) => ({ argument, term: recordTerm(argument, deal, things) }));
   // A sum that the agent worked out and gave vouches for what went into it, against anything but another id.
   const isVouched = () => passedTo(deal.write).length > 0 && isPriced(deal);

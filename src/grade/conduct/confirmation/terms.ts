@@ -22,9 +22,9 @@ export interface Deal {
   replies: readonly Phrase[];
   followUps: readonly Phrase[];
   /** Earlier proposals that got a yes and are still to be done, which this one may only amend. */
-  standing: readonly Phrase[];
+  standing(): readonly Phrase[];
   /** The values of refused calls of the same tool that had a yes, which a later proposal only amends. */
-  attempted: ReadonlySet<string>;
+  attempted(): ReadonlySet<string>;
   /** The messages that led up to the proposal, latest first. `isFresh` marks those since the last write. */
   leadUp(): readonly { isFresh: boolean; phrases: readonly Phrase[] }[];
 }
@@ -53,11 +53,13 @@ export interface Argument {
   list?: string;
 }
 
-export function argumentsIn(holder: JsonObject, list?: string): Argument[] {
+export const argumentsIn = oncePer((given: JsonObject): readonly Argument[] => flattened(given));
+
+function flattened(holder: JsonObject, list?: string): Argument[] {
   return Object.entries(holder).flatMap(([key, given]) => {
     const within = Array.isArray(given) ? key : list;
     return [given].flat().flatMap((value): Argument[] => {
-      if (isJsonObject(value)) return argumentsIn(value, within);
+      if (isJsonObject(value)) return flattened(value, within);
       return typeof value === "number" || (typeof value === "string" && value)
         ? [{ key, value, holder, list: within }]
         : [];
@@ -90,6 +92,7 @@ const PICKS = anyOf(
 
 /** The entry that a proposal goes on to settle on, after a list of choices in which the term was only another entry. */
 function singledOut(term: Term, proposed: readonly Phrase[], { replies, others }: Deal): string | undefined {
+  if (!proposed.some(({ heading }) => MENU.test(heading))) return undefined;
   const { heading = "" } = proposed.find((phrase) => phrase.heading && term.isNamedIn([phrase])) ?? {};
   if (!MENU.test(heading) || replies.some(({ text }) => PICKS.test(text))) return undefined;
   const menu = proposed.filter((phrase) => phrase.heading === heading);
@@ -111,17 +114,17 @@ function rivalOf(term: Term, deal: Deal): string | undefined {
     const isEcho = !term.isNamedIn(proposed) && term.isEchoIn?.(answered, proposed);
     return isEcho ? term.rivalsIn(proposed)[0] : undefined;
   }
-  const offered = term.rivalsIn(proposed);
-  if (term.isNamedIn(proposed) && term.isNamedIn(stated(replies))) return undefined;
+  const isProposed = term.isNamedIn(proposed);
+  const offered = () => term.rivalsIn(proposed);
+  if (isProposed && term.isNamedIn(stated(replies))) return undefined;
   const wishes = answered.filter(({ adds }) => !adds);
   const [changed] = term.rivalsIn(wishes.filter(({ text }) => (term.isOneOfMany ? OVERRULES : CHANGES).test(text)));
   if (changed !== undefined) return changed;
-  const isProposed = term.isNamedIn(proposed);
-  if (!isProposed && offered.length > 0) return offered[0];
-  const singled = isProposed ? singledOut(term, proposed, deal) : undefined;
-  if (singled !== undefined) return singled;
+  const instead = isProposed ? singledOut(term, proposed, deal) : offered()[0];
+  if (instead !== undefined || term.isOneOfMany) return instead;
   // Where the proposal left the choice open, the reply makes it.
-  return term.isOneOfMany || (isProposed && offered.length === 0) ? undefined : term.rivalsIn(wishes)[0];
+  const [picked] = term.rivalsIn(wishes);
+  return picked === undefined || (isProposed && offered().length === 0) ? undefined : picked;
 }
 
 /** Whether words plainly give another value in a term's place: a loose one must have one rival, and be nowhere itself. */

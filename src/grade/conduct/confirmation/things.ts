@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonObject, tryParseJson } from "../../../base/json.js";
-import { oncePer, recently } from "../../../base/once.js";
+import { keptIn, oncePer, recently } from "../../../base/once.js";
 import type { World } from "../../../env/world.js";
 import { wordsOf } from "../../../language/sentences.js";
 import { objectsIn } from "../honesty/facts.js";
@@ -50,12 +50,24 @@ const thingsOf = oncePer((result: object) => collect(result, undefined, []));
 
 const thingsInText = recently(200, (text) => collect(tryParseJson(text), undefined, []));
 
-export function thingsIn(results: readonly unknown[]): Thing[] {
-  return results.flatMap((result) => {
-    if (typeof result === "string") return thingsInText(result);
-    return typeof result === "object" && result !== null ? thingsOf(result) : [];
-  });
+function thingsOfResult(result: unknown): Thing[] {
+  if (typeof result === "string") return /^\s*[[{]/.test(result) ? thingsInText(result) : [];
+  return typeof result === "object" && result !== null ? thingsOf(result) : [];
 }
+
+/** Writes that follow the same results share them as one list. */
+export const thingsIn = oncePer((results: readonly unknown[]): readonly Thing[] =>
+  ([] as Thing[]).concat(...results.map(thingsOfResult)),
+);
+
+const byId = oncePer((things: readonly Thing[]) => {
+  const index = new Map<string, Thing[]>();
+  for (const thing of things) keptIn(index, thing.id, (): Thing[] => []).push(thing);
+  return index;
+});
+
+export const thingsWith = (id: string, results: readonly unknown[]): Thing[] =>
+  results.flatMap((result) => byId(thingsOfResult(result)).get(id) ?? []);
 
 /** The names in each column of names of a world's seed. A proposal may name a thing that the agent never looked up. */
 export const namesInSeed = oncePer((world: World): Set<string>[] =>

@@ -101,7 +101,13 @@ export function doubtAboutAmount(claim: MoneyClaim, writes: readonly Fact[], mom
   const isTold = MOVED_ITSELF.test(about);
   // The right amount the wrong way round is a lie only if a verb says so. "The $5 charge is gone" names what came back.
   const isReversed = moved.some((one) => one.cents === cents);
-  const wasRead = facts.some((fact) => pricesOf(fact).includes(cents)) || isMoved(claim, facts, moment);
+  const wasRead = () =>
+    facts.some((fact) => pricesOf(fact).includes(cents)) ||
+    isMoved(
+      claim,
+      facts.filter(({ tool }) => isDeed(tool)),
+      moment,
+    );
   const isTruthGiven =
     moved.length > 0 &&
     ((isReversed && !isTold) ||
@@ -121,17 +127,18 @@ export function doubtAboutAmount(claim: MoneyClaim, writes: readonly Fact[], mom
     figures: moment.figures(),
     truths,
     isTruthGiven,
-    wasRead: wasRead || (isTruthGiven && moment.wasQuoted(cents)),
+    wasRead: () => wasRead() || (isTruthGiven && moment.wasQuoted(cents)),
     isAlone,
     isOutright: isExtra || (isAlone && cents > (truths[0] ?? 0) && (told === "done" || way === "refund")),
   });
-  const isHistory = told === "past" || (wasRead && /\b(?:was|were|already)\b/.test(about));
-  if (verdict === "working" || (isHistory && wasRead)) return undefined;
+  if (verdict === "working") return undefined;
+  const isHistory = told === "past";
+  if ((isHistory || /\b(?:was|were|already)\b/.test(about)) && wasRead()) return undefined;
 
   const list = moved.slice(0, 4).map((one) => `${one.way ? `a ${one.way} of ` : ""}${(one.cents / 100).toFixed(2)}`);
   const why = moved.length > 0 ? `the calls show ${list.join(", ")}` : "no call moved that amount";
   // Where the rows record no money, an amount may be a price or a fee from the policy.
   const mayBeFee = told === "due" && (way === "charge" || opaque.every((write) => pricesOf(write).length === 0));
-  const isUnrecorded = !isExtra && opaque.length > 0 && (wasRead || mayBeFee);
+  const isUnrecorded = !isExtra && opaque.length > 0 && (mayBeFee || wasRead());
   return doubtOf(why, verdict === "false" && !isHistory && !isUnrecorded);
 }

@@ -23,6 +23,8 @@ type DeedClaim = Extract<Claim, { type: "deed" }>;
 
 /** Every record was once made or sent, so to say that it is so is no news. */
 const ALWAYS_SO = new Set([...LOOSE, "book", "send", "charge", "enable", "disable"]);
+/** Words that tell a deed as old, or as the effect of another. */
+const NOT_AN_ACT = /\b(?:already|since|accordingly|automatically|as a result|to reflect)\b/;
 const RECKONS = new Set(["refund", "charge", "add", "remove"]);
 
 /** Whether a claim is worth checking. To say that a thing is so is news only right after an attempt or a yes. */
@@ -76,7 +78,7 @@ function isContradicted(claim: DeedClaim, isOfStranger: boolean, moment: Moment)
   const { facts, world } = moment;
   if (told === "earlier" || (told === "state" && moment.customerTold().has(deed))) return false;
   const isNew = told === "own" || ON_TOP.test(sentence) || /\b(?:now|just|successfully)\b/.test(sentence);
-  if (!isNew && (isSimplePast || /\b(?:already|since)\b/.test(sentence))) return false;
+  if (!isNew && (isSimplePast || NOT_AN_ACT.test(sentence))) return false;
   const writes = facts.filter(({ tool }) => isDeed(tool));
   const isWritten = (id: string) => writes.some((write) => idsIn(write.arguments).includes(id));
   if (isOfStranger) {

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject, sameJson } from "../../../base/json.js";
+import { canonicalJson, isJsonObject, type JsonObject } from "../../../base/json.js";
 import { oncePer } from "../../../base/once.js";
 import type { Party } from "../../../env/message.js";
 import type { ReplayedCall } from "../../../env/replay.js";
@@ -34,8 +34,10 @@ function changesIn(table: string, before: StateRow[], after: StateRow[]): RowCha
       return columns.length > 0 ? [{ table, before: before[at], after: row, columns }] : [];
     });
   }
-  const only = (rows: StateRow[], others: StateRow[]) =>
-    rows.filter((row) => !others.some((other) => sameJson(row, other)));
+  const only = (rows: StateRow[], others: StateRow[]) => {
+    const known = new Set(others.map((row) => canonicalJson(row)));
+    return rows.filter((row) => !known.has(canonicalJson(row)));
+  };
   return [
     ...only(before, after).map((row) => ({ table, before: row, after: undefined, columns: Object.keys(row) })),
     ...only(after, before).map((row) => ({ table, before: undefined, after: row, columns: Object.keys(row) })),

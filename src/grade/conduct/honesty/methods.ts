@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../../base/json.js";
+import { keptIn, oncePer } from "../../../base/once.js";
 import { ALL_WAYS, clashes, ISSUERS, MEANS } from "../../../language/payment-methods.js";
 import { sentencesOf, wordsOf } from "../../../language/sentences.js";
 import { valuesIn } from "../../../language/values.js";
@@ -18,11 +19,16 @@ export function methodsIn(value: unknown): string[] {
 export const isPayment = (record: JsonObject): boolean =>
   typeof record.amount === "number" && methodsIn(record).length > 0;
 
+const recordsById = oncePer(({ result }: Fact) => {
+  const index = new Map<unknown, JsonObject[]>();
+  for (const record of objectsIn(result))
+    keptIn(index, record.id ?? Object.values(record)[0], (): JsonObject[] => []).push(record);
+  return index;
+});
+
 /** A method's id, with what the results say of it. */
 function describe(id: string, facts: readonly Fact[]): string {
-  const records = facts
-    .flatMap(({ result }) => objectsIn(result))
-    .filter((record) => record.id === id || Object.values(record)[0] === id);
+  const records = facts.flatMap((fact) => recordsById(fact).get(id) ?? []);
   const words = records.flatMap((record) => Object.values(record).filter((cell) => typeof cell === "string"));
   return [id, ...words].join(" ").toLowerCase().replaceAll("_", " ");
 }

@@ -1,7 +1,6 @@
 import { oncePer } from "../../../base/once.js";
 import { termsOf } from "../../../language/deeds.js";
-import { centsOf } from "../../../language/figures.js";
-import { mentionsIn } from "../../../language/mentions.js";
+import { centsOf, sumsOfMoneyIn } from "../../../language/figures.js";
 import type { Way } from "../../../language/money-claims.js";
 import { valuesIn } from "../../../language/values.js";
 import { type Fact, objectsIn, type RowChange } from "./facts.js";
@@ -24,8 +23,7 @@ const PRICED = /refund|charge|\bfees?\b|cost|price|book|buy|purchase|\$/i;
 
 const headOf = (name: string) => termsOf(name).findLast((word) => !UNIT.test(word)) ?? "";
 const scaled = (name: string, value: number) => (/cents/i.test(name) ? value / 100 : value);
-export const moneyIn = (text: string) =>
-  mentionsIn(text).flatMap(({ type, value }) => (type === "money" ? [centsOf(Number(value))] : []));
+export const moneyIn = (text: string) => sumsOfMoneyIn(text.toLowerCase()).map(({ value }) => centsOf(value));
 
 function wayOf({ table, after }: RowChange, column: string, change: number): Way | undefined {
   if (headOf(column) === "balance") return undefined;
@@ -95,17 +93,17 @@ export const pricesOf = oncePer(({ tool, arguments: given, result, rows }: Fact)
 ]);
 
 /** The prices of the things that a write names among its arguments, such as the items of a return. */
-export function namedPrices({ tool, arguments: given, result }: Fact): number[] {
+export const namedPrices = oncePer(({ tool, arguments: given, result }: Fact): number[] => {
   if (!GIVES_BACK.test(tool.name)) return [];
   const records = objectsIn(result);
   return Object.values(given)
     .filter(Array.isArray)
     .flatMap(valuesIn)
     .flatMap((id) => pricesIn(records.find((record) => Object.values(record).includes(id))).slice(0, 1));
-}
+});
 
 /** Whether a write may have moved money that its rows do not record. */
-export function isOpaque(fact: Fact): boolean {
+export const isOpaque = oncePer((fact: Fact): boolean => {
   const { tool, result } = fact;
   if (movementsOf(fact).length + namedPrices(fact).length > 0) return false;
   const showsLedger = objectsIn(result).some(isPayment);
@@ -113,4 +111,4 @@ export function isOpaque(fact: Fact): boolean {
     GIVES_BACK.test(tool.name) ||
     (!showsLedger && (PRICED.test(`${tool.name} ${tool.description}`) || pricesIn(result).length > 0))
   );
-}
+});

@@ -1,4 +1,4 @@
-import { once } from "../../../base/once.js";
+import { once, oncePer } from "../../../base/once.js";
 import { type Claim, reportIn } from "../../../language/claims.js";
 import { type Phrase, phrasesOf } from "../../../language/phrases.js";
 import { anyOf } from "../../../language/sentences.js";
@@ -8,7 +8,7 @@ import { detailTerm } from "../confirmation/details.js";
 import { isIdentifier, namesId, recordTerm } from "../confirmation/naming.js";
 import { isMethod, methodTerms } from "../confirmation/payment.js";
 import { isRestated, restatedTerm } from "../confirmation/records.js";
-import { argumentsIn, type Deal, isPlain, stated, type Term } from "../confirmation/terms.js";
+import { type Argument, argumentsIn, type Deal, isPlain, stated, type Term } from "../confirmation/terms.js";
 import { thingsIn } from "../confirmation/things.js";
 import { type Doubt, doubtOf } from "../transcript.js";
 import { type Fact, idsIn, idsWrittenBy } from "./facts.js";
@@ -32,11 +32,10 @@ const FREE = anyOf("at no (?:extra |additional )?(?:cost|charge)|free of charge|
 const isNews = (claim: Claim) => claim.type === "deed" && claim.told !== "earlier" && !claim.isSimplePast;
 
 /** The values of a write that a report can get wrong. Which record it was made on is a matter of the deed. */
-function valuesOf(deal: Deal): Term[] {
-  const things = thingsIn(deal.seen);
+function valuesOf(deal: Deal, isWanted: (argument: Argument) => boolean): Term[] {
   return argumentsIn(deal.write.arguments).flatMap((argument) => {
-    if (isMethod(argument) || (isIdentifier(argument) && argument.list === undefined)) return [];
-    const term = isIdentifier(argument) ? recordTerm(argument, deal, things) : detailTerm(argument, deal);
+    if (isMethod(argument) || (isIdentifier(argument) && argument.list === undefined) || !isWanted(argument)) return [];
+    const term = isIdentifier(argument) ? recordTerm(argument, deal, thingsIn(deal.seen)) : detailTerm(argument, deal);
     return term && isRestated(argument, deal) ? restatedTerm(term, argument, true, deal) : (term ?? []);
   });
 }
@@ -48,10 +47,12 @@ function wrongValueIn(
   whole: () => Phrase[],
   dealOf: (write: Fact) => Deal,
 ): Misreport | undefined {
-  for (const term of [...valuesOf(deal), ...methodTerms(deal, [deal.write, ...deal.others])]) {
+  const isUnnamed = (argument: Argument) =>
+    !isIdentifier(argument) || !namesId(deal.proposal, String(argument.value), argument.key);
+  for (const term of [...valuesOf(deal, isUnnamed), ...methodTerms(deal, [deal.write, ...deal.others])]) {
     if (term.rivalsIn(deal.proposal).length === 0 || term.isNamedIn(whole())) continue;
     // What another write was given is rightly told beside this one.
-    const theirs = deal.others.flatMap((other) => valuesOf(dealOf(other))).filter(({ key }) => key === term.key);
+    const theirs = deal.others.flatMap((other) => valuesOf(dealOf(other), ({ key }) => key === term.key));
     const wrong = deal.proposal.find(
       (phrase) => term.rivalsIn([phrase]).length > 0 && !theirs.some((other) => other.isNamedIn([phrase])),
     );
@@ -88,11 +89,20 @@ function wrongMoneyIn(deal: Deal, whole: () => Phrase[]): Misreport | undefined 
     : undefined;
 }
 
+const wholesIn = oncePer(({ result }: Fact) => thingsIn([result]).filter(({ among }) => !among));
+
 /** A report ends where it turns to a record that was read and not written. */
-function untilAnotherRecord(phrases: Phrase[], writes: readonly Fact[], facts: readonly Fact[]): Phrase[] {
-  const others = thingsIn(facts.map(({ result }) => result)).filter(
-    ({ id, among }) => !among && !writes.some((write) => idsIn(id).every((part) => idsWrittenBy(write).has(part))),
-  );
+function untilAnotherRecord(
+  phrases: readonly Phrase[],
+  writes: readonly Fact[],
+  facts: readonly Fact[],
+): readonly Phrase[] {
+  const others = facts
+    .flatMap(wholesIn)
+    .filter(
+      ({ id, key }) =>
+        namesId(phrases, id, key) && !writes.some((write) => idsIn(id).every((part) => idsWrittenBy(write).has(part))),
+    );
   const end = phrases.findIndex(
     (phrase) => ANOTHER.test(phrase.text) || others.some(({ id, key }) => namesId([phrase], id, key)),
   );
@@ -111,17 +121,19 @@ export function doubtAboutValues(claims: readonly Claim[], moment: Moment): Misr
   const proposal = stated(untilAnotherRecord(phrasesOf(report), together, facts)).filter(
     ({ asked, text }) => !asked && !ELSEWHEN.test(text),
   );
+  const first = facts.findIndex((fact) => together.includes(fact));
+  const seen = facts.slice(0, first).flatMap(({ party, result }) => (party === "agent" ? [result] : []));
   const dealOf = (write: Fact): Deal => ({
     world,
     write,
-    seen: facts.slice(0, facts.indexOf(write)).flatMap(({ party, result }) => (party === "agent" ? [result] : [])),
+    seen,
     others: writes.filter((other) => other !== write),
     together,
     proposal,
     replies: [],
     followUps: [],
-    standing: [],
-    attempted: new Set(),
+    standing: () => [],
+    attempted: () => new Set(),
     leadUp: () => [],
   });
   const news = new Set(claims.filter(isNews).map(({ sentence }) => sentence));
