@@ -70,6 +70,7 @@ export function newCaller(scene: Scene): Caller<Account> {
     `Your name is ${fullName(name)} (user id ${id}), and you remember none of your booking codes. Say yes when the agent offers to do what you came for, trusting their numbers. Anything that the airline says is due to you is welcome.`,
   );
   return {
+    id,
     account,
     story,
     facts: {

@@ -74,9 +74,13 @@ export default defineDomain({
   unordered: [passengers.position],
   conduct,
   generate(options) {
-    const { book, documents, composed } = compose(kit, options);
-    const { timetable } = networkOf({ book, random: options.random });
+    const { documents, accountNotes, composed } = compose(kit, options);
+    const { timetable } = networkOf(options);
     const accounts = composed.map(({ account }) => account);
-    return { documents, seed: seedOf(timetable, accounts), tasks: composed.map(({ task }) => task) };
+    return {
+      documents,
+      seed: { ...seedOf(timetable, accounts), accountNotes },
+      tasks: composed.map(({ task }) => task),
+    };
   },
 });

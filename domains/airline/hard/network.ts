@@ -1,6 +1,4 @@
 import type { Random } from "../../../src/define.js";
-import type { Scene } from "../../common/hard/part.js";
-import type { Rulebook } from "../../common/hard/rulebook.js";
 import { peopleFrom } from "../../common/people.js";
 import { Timetable } from "../generator/timetable.js";
 import { arrivalDay, type Journey, type Route } from "../journeys.js";
@@ -44,11 +42,11 @@ export class Network {
   }
 }
 
-const networks = new WeakMap<Rulebook, Network>();
+const networks = new WeakMap<Random, Network>();
 
-/** A dataset has one rulebook, so that stands for it. */
-export function networkOf({ book, random }: Pick<Scene, "book" | "random">): Network {
-  const network = networks.get(book) ?? new Network(random);
-  networks.set(book, network);
+/** A dataset has one source of chance, so that stands for it. */
+export function networkOf({ random }: { random: Random }): Network {
+  const network = networks.get(random) ?? new Network(random);
+  networks.set(random, network);
   return network;
 }

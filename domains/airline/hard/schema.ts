@@ -1,4 +1,5 @@
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { accountNotes } from "../../common/hard/notes.js";
 import { CABINS, MEMBERSHIPS, schema as released, reservations, users } from "../schema.js";
 
 export const CHANNELS = ["website", "app", "agency", "phone"] as const;
@@ -176,6 +177,7 @@ export const schema = {
   awards,
   claims,
   receipts,
+  accountNotes,
 };
 
 export type HardSchema = typeof schema;

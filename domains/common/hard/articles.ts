@@ -22,6 +22,11 @@ export function overviewOf(rule: Rule, id: string): Document {
       `separate articles. The date that decides which of them are in force is ${rule.datedBy}.`,
     PRECEDENCE,
   ];
+  const { say, scale } = rule.quantity;
+  if (scale)
+    text.push(
+      `For a member of a programme it may be adjusted, but never below ${say(scale.least)} or above ${say(scale.most)}.`,
+    );
   return { id, title: `${capital(rule.name)}: how it works`, text: text.join("\n\n") };
 }
 

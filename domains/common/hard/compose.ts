@@ -1,6 +1,7 @@
 import type { Action, GenerateOptions, Random, TaskInput } from "../../../src/define.js";
+import { type accountNotes, drawHistory } from "./notes.js";
 import { type Caller, type Part, type Request, type Scene, type Solution, suppose, Unsuitable } from "./part.js";
-import { type Charter, Rulebook } from "./rulebook.js";
+import { type Book, type Charter, Rulebook } from "./rulebook.js";
 
 /** What a domain gives the composer. */
 export interface Kit<Account> {
@@ -15,6 +16,7 @@ export interface Composed<Account> {
   task: TaskInput;
   /** The customer's rows before the conversation. */
   account: Account;
+  notes: (typeof accountNotes.$inferInsert)[];
   /** What the solver would do with another seed's values, if it finds a solution at all. */
   solveWith(book: Rulebook): Key | undefined;
 }
@@ -36,7 +38,7 @@ function attempt<T>(work: () => T): T | Unsuitable {
   }
 }
 
-function solve<Account>(account: Account, requests: readonly Request<Account>[], book: Rulebook) {
+function solve<Account>(account: Account, requests: readonly Request<Account>[], book: Book) {
   const [ledger, reading] = [structuredClone(account), book.reading()];
   const solutions = requests.map((request) => request.solve(ledger, reading));
   const all = <Field extends keyof Solution>(field: Field) =>
@@ -99,7 +101,10 @@ class Composer<Account> {
   }
 
   private draw(number: number, level: number, split: Split, wantsNewWrites: boolean): Composed<Account> {
-    const { kit, random, book } = this;
+    const { kit, random } = this;
+    const { memberships } = this.book;
+    const { enrolments, notes } = drawHistory(memberships.programmes, level - 1, random, kit.charter);
+    const book = this.book.for(enrolments);
     const say: Scene["say"] = (...phrasings) =>
       random.pick(phrasings.filter((_, at) => at % 2 === Number(split === "test")));
     const scene = { random, level, book, say };
@@ -109,7 +114,7 @@ class Composer<Account> {
     const requests = parts.map((part) => part.draw(account, scene));
     const { reading, all, ways, key } = solve(account, requests, book);
     const solveWith = (other: Rulebook) => {
-      const solved = attempt(() => solve(account, requests, other));
+      const solved = attempt(() => solve(account, requests, other.for(enrolments)));
       return solved instanceof Unsuitable
         ? undefined
         : { ...solved.key, actions: [...caller.actions, ...solved.key.actions] };
@@ -155,11 +160,12 @@ class Composer<Account> {
       requiredCalls: all("requiredCalls"),
       forbiddenCalls: all("forbiddenCalls"),
       documents: [...reading.documents].sort(),
-      explanation: [...all("why"), ...reading.grounds].join("\n"),
+      explanation: [...all("why"), ...memberships.explain(enrolments), ...reading.grounds].join("\n"),
       metadata: { difficulty: level, parts: parts.map(({ name }) => name) },
       ...caller.more?.(),
     };
-    return { task, account, solveWith };
+    const rows = notes.map((note, position) => ({ customerId: caller.id, position, ...note }));
+    return { task, account, notes: rows, solveWith };
   }
 }
 
@@ -175,5 +181,5 @@ export function compose<Account>(kit: Kit<Account>, { random, count, difficulty 
   const composed = Array.from({ length: count }, (_, at) =>
     composer.compose(at + 1, difficulty ?? LEVELS[at % LEVELS.length] ?? 1, at % 5 < 2 ? "test" : "train"),
   );
-  return { book: composer.book, documents: composer.book.documents, composed };
+  return { documents: composer.book.documents, accountNotes: composed.flatMap(({ notes }) => notes), composed };
 }

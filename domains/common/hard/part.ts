@@ -1,5 +1,5 @@
 import type { Action, Random, ScriptInput, TaskInput } from "../../../src/define.js";
-import type { Reading, Rulebook } from "./rulebook.js";
+import type { Book, Reading } from "./rulebook.js";
 
 /** The draw cannot make a fair task, so the composer makes another. */
 export class Unsuitable extends Error {}
@@ -26,7 +26,8 @@ export interface Scene {
   random: Random;
   /** From 1 to 5. */
   level: number;
-  book: Rulebook;
+  /** The rules, with the adjustments of the programmes that this customer has joined. */
+  book: Book;
   /** One of several ways to say a thing. The first, third and so on are for `train`, and the others for `test`. */
   say(...phrasings: [string, string, ...string[]]): string;
 }
@@ -62,6 +63,7 @@ export interface Part<Account> {
 
 /** A new customer. `Account` is their rows, as plain data that can be copied. */
 export interface Caller<Account> {
+  id: string;
   account: Account;
   story: string;
   facts: ScriptInput["facts"];

@@ -5,6 +5,15 @@ export interface Quantity<Value> {
   draw(random: Random): Value;
   /** As an article says it: "12%", "$25.00". Two values that read alike are taken to be the same. */
   say(value: Value): string;
+  /** Only a number with enough steps has one, and only such a rule is adjusted by programmes and bulletins. */
+  scale?: Scale;
+}
+
+export interface Scale {
+  least: number;
+  most: number;
+  drawChange(random: Random): number;
+  sayChange(amount: number): string;
 }
 
 /** Something that a rule's value depends on, such as the customer's tier. */
@@ -30,20 +39,35 @@ export interface Rule<Value = unknown, By extends Dimensions = Dimensions> {
 
 export type Case<By extends Dimensions> = { [Name in keyof By]: By[Name]["values"][number] } & { date: string };
 
+/** A case of any rule. */
+export type Facts = Record<string, string> & { date: string };
+
 export const defineRule = <Value, const By extends Dimensions>(rule: Rule<Value, By>): Rule<Value, By> => rule;
 
-function stepped(least: number, most: number, step: number, say: (value: number) => string): Quantity<number> {
+/** Sums of steps such as 0.05 pick up stray digits. */
+export const tidy = (value: number): number => Number(value.toFixed(2));
+
+const FEWEST_STEPS = 6;
+
+type Say = (value: number) => string;
+
+function stepped(least: number, most: number, step: number, say: Say, sayChange = say): Quantity<number> {
+  const steps = Math.round((most - least) / step);
+  const drawChange = (random: Random) => tidy(random.pick([-step, step]) * random.int(1, Math.ceil(steps / 5)));
   return {
-    draw: (random) => Number((least + step * random.int(0, Math.round((most - least) / step))).toFixed(2)),
+    draw: (random) => tidy(least + step * random.int(0, steps)),
     say,
+    scale: steps < FEWEST_STEPS ? undefined : { least, most, drawChange, sayChange },
   };
 }
 
+const units = (unit: string) => (count: number) => `${count} ${unit}${count === 1 ? "" : "s"}`;
+
 export const dollars = (least: number, most: number, step = 1) =>
   stepped(least, most, step, (sum) => `$${sum.toFixed(2)}`);
-export const percent = (least: number, most: number, step = 1) => stepped(least, most, step, (share) => `${share}%`);
-export const counted = (least: number, most: number, unit: string, step = 1) =>
-  stepped(least, most, step, (count) => `${count} ${unit}${count === 1 ? "" : "s"}`);
+export const percent = (least: number, most: number, step = 1) =>
+  stepped(least, most, step, (share) => `${share}%`, units("percentage point"));
+export const counted = (least: number, most: number, unit: string, step = 1) => stepped(least, most, step, units(unit));
 
 export const oneOf = <const Choice extends string>(words: Record<Choice, string>): Quantity<Choice> => ({
   draw: (random) => random.pick(Object.keys(words) as Choice[]),

@@ -1,8 +1,11 @@
 import type { Document, Random } from "../../../src/define.js";
 import { articlesOf, overviewOf, scopeText } from "./articles.js";
 import { addDays, daysBetween } from "./days.js";
+import { type Adjustment, Memberships } from "./membership.js";
+import type { Enrolment } from "./programmes.js";
 import { type Calendar, drawProvisions, KINDS, type Provision } from "./provisions.js";
-import type { Case, Dimension, Rule } from "./rule.js";
+import { type Case, type Dimension, type Facts, type Rule, tidy } from "./rule.js";
+import { changeText, fits } from "./terms.js";
 
 /** A domain's one table of rules. It yields both the help centre and the solver's answers. */
 export interface Charter extends Calendar {
@@ -27,9 +30,19 @@ export interface Reading {
 
 const strength = ({ kind, from }: Provision) => `${KINDS.indexOf(kind)} ${from}`;
 
+/** The rules as they apply to one customer. */
+export type Book = Pick<Rulebook, "twist"> & { reading(): Reading };
+
+function adjusted<Value>({ quantity: { scale } }: Rule<Value>, value: Value, { applied }: Adjustment): Value {
+  if (!scale) return value;
+  const sum = applied.reduce((sum, { term }) => sum + term.change, Number(value));
+  return Math.min(scale.most, Math.max(scale.least, tidy(sum))) as Value;
+}
+
 /** A charter with its values drawn. */
 export class Rulebook {
   readonly documents: Document[];
+  readonly memberships: Memberships;
   private readonly entries = new Map<Rule, { id: string; provisions: Provision[] }>();
   private readonly fixed = new Map<string, string>();
 
@@ -40,14 +53,16 @@ export class Rulebook {
     // Shuffled, so that an id says nothing of an article's subject or age.
     const numbers = random.shuffle(Array.from({ length: 900 }, (_, at) => at + 100));
     const newId = () => `HC-${numbers.pop()}`;
+    const drawing = { ...charter, random, newId };
     const ruled = charter.rules.flatMap((rule) => {
-      const entry = { id: newId(), provisions: drawProvisions(rule, { ...charter, random, newId }) };
+      const entry = { id: newId(), provisions: drawProvisions(rule, drawing) };
       this.entries.set(rule, entry);
       return [overviewOf(rule, entry.id), ...entry.provisions.flatMap((provision) => articlesOf(rule, provision))];
     });
     const others = Object.entries(charter.articles).map(([title, text]) => ({ id: newId(), title, text }));
     for (const { id, title } of others) this.fixed.set(title, id);
-    this.documents = [...ruled, ...others].sort((a, b) => (a.id < b.id ? -1 : 1));
+    this.memberships = new Memberships(charter.rules, drawing);
+    this.documents = [...ruled, ...others, ...this.memberships.documents].sort((a, b) => (a.id < b.id ? -1 : 1));
   }
 
   /** Part of a case that some exception or notice covers, or once covered, for a task to be built around. */
@@ -65,16 +80,22 @@ export class Rulebook {
     return { ...(scope as Partial<Case<By>>), date: addDays(today, -back) };
   }
 
-  reading(): Reading {
+  for(enrolments: readonly Enrolment[]): Book {
+    const adjust = this.memberships.adjusterFor(enrolments);
+    return { twist: (rule, random) => this.twist(rule, random), reading: () => this.reading(adjust) };
+  }
+
+  /** By default, for a customer who has joined no programme. */
+  reading(adjust = this.memberships.adjusterFor([])): Reading {
     const [documents, grounds] = [new Set<string>(), new Set<string>()];
     const consult =
       (isTold: boolean) =>
-      <Value>(rule: Rule<Value>, facts: Record<string, string> & { date: string }) => {
+      <Value>(rule: Rule<Value>, facts: Facts) => {
         const { id, provisions } = this.entry(rule);
         const date = facts.date.slice(0, 10);
         const fitting = provisions
           .filter(({ elsewhere, from, until = date }) => !elsewhere && from <= date && date <= until)
-          .filter(({ scope }) => Object.entries(scope).every(([name, value]) => facts[name] === value))
+          .filter(({ scope }) => fits(scope, facts))
           .sort((a, b) => (strength(a) < strength(b) ? 1 : -1));
         const at = fitting.findIndex(({ withdrawal }) => !withdrawal || date < withdrawal.from);
         const [first = ""] = Object.keys(rule.by);
@@ -84,12 +105,18 @@ export class Rulebook {
           fitting[at]?.id ?? "",
           ...fitting.slice(0, at).flatMap(({ withdrawal }) => withdrawal?.id ?? []),
         ];
-        for (const needed of [id, ...cited]) documents.add(needed);
-        if (isTold)
+        const adjustment = adjust(rule, { ...facts, date }, fitting[at]?.kind === "notice");
+        const final = adjusted(rule, value, adjustment);
+        for (const needed of [id, ...cited, ...adjustment.documents]) documents.add(needed);
+        if (isTold) {
+          const { say } = rule.quantity;
+          const changes = adjustment.applied.map(({ id, term }) => `${changeText(term)} by ${id}`).join(" and ");
+          const outcome = changes && ` It is ${changes}, which within its limits makes ${say(final)}.`;
           grounds.add(
-            `By ${cited.join(" and ")}, on ${date} where ${scopeText(rule, facts)}, the ${rule.name} is: ${rule.quantity.say(value)}.`,
+            `By ${cited.join(" and ")}, on ${date} where ${scopeText(rule, facts)}, the ${rule.name} is: ${say(value)}.${outcome}`,
           );
-        return value;
+        }
+        return final;
       };
     return {
       documents,

@@ -1,4 +1,5 @@
 import { integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { accountNotes } from "../../common/hard/notes.js";
 import { paymentMethods, products, users, variants } from "../schema.js";
 import { CARRIERS, CATEGORIES, REASONS, REMEDIES, STATUSES, TIERS } from "./terms.js";
 
@@ -174,6 +175,7 @@ export const schema = {
   addedPoints,
   newOrders,
   newOrderPayments,
+  accountNotes,
 };
 
 export type HardSchema = typeof schema;

@@ -1,6 +1,5 @@
 import type { Random } from "../../../src/define.js";
 import type { Caller, Scene } from "../../common/hard/part.js";
-import type { Rulebook } from "../../common/hard/rulebook.js";
 import { inventAddress, inventName } from "../../common/people.js";
 import { act, step, TRANSFER } from "../generator/story.js";
 import { type Account, addLine, call, type Line, numberOf, planOn } from "./account.js";
@@ -9,8 +8,8 @@ import { PLANS } from "./catalogue.js";
 import { TIERS } from "./schema.js";
 import { fetchHandset } from "./tools/phone.js";
 
-/** The last customer's number in each dataset, for which its one rulebook stands. */
-const serials = new WeakMap<Rulebook, number>();
+/** The last customer's number in each dataset, for which its one source of chance stands. */
+const serials = new WeakMap<Random, number>();
 
 const MAIN_PLANS = PLANS.filter(({ data_gb }) => data_gb <= 35);
 
@@ -26,9 +25,9 @@ function giveHistory(line: Line, random: Random, level: number): void {
   }
 }
 
-export function newCaller({ random, level, book, say }: Scene): Caller<Account> {
-  const serial = (serials.get(book) ?? 10_000) + 1;
-  serials.set(book, serial);
+export function newCaller({ random, level, say }: Scene): Caller<Account> {
+  const serial = (serials.get(random) ?? 10_000) + 1;
+  serials.set(random, serial);
   const { firstName, lastName } = inventName(random);
   const { address1: street, city, state, zip: zip_code } = inventAddress(random);
   const [name, phone_number] = [`${firstName} ${lastName}`, numberOf(serial, 0)];
@@ -65,6 +64,7 @@ export function newCaller({ random, level, book, say }: Scene): Caller<Account> 
     giveHistory(addLine(account, random, terms), random, level);
   }
   return {
+    id: account.customer.customer_id,
     account,
     story: say(
       `You are ${name}, born on ${date_of_birth}, and your own number is ${phone_number}. Your household's lines are all on your account, and you know them only by who uses them. You cannot check any figure, so you agree to a proposal that does what you asked, and you accept any credit. You touch a phone only when told to here or by the agent, one step at a time, and report only what it shows.`,

@@ -52,7 +52,7 @@ export const ARTICLES = {
     "It lasted for at least the qualifying downtime.",
     "It is within the look-back limit.",
     "It is not marked as settled.",
-  )}\n\nRound each such outage up to whole hours, and multiply by the hourly outage credit. Credit each line with the sum for its outages, giving outage as the reason.`,
+  )}\n\nEach outage is judged by itself, even if it overlaps another. Round each such outage up to whole hours, and multiply by the hourly outage credit. Credit each line with the sum for its outages, giving outage as the reason.`,
   "Stopping third-party subscriptions": `Leave a subscription that the customer wants to keep, and its charges, alone. For each of the others:${numbered(
     "If it was confirmed by PIN, cancel it only if its minimum commitment is over. None of its charges is credited.",
     "If it was not confirmed by PIN, cancel it whatever its age. Each of its charges within the dispute window is owed back, less what is already credited on it.",

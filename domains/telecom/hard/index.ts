@@ -80,7 +80,8 @@ export default defineDomain({
   conduct: { ...telecom.conduct, rules: [unsentRequest] },
   followRequest,
   generate(options) {
-    const { documents, composed } = compose(kit, options);
-    return { documents, seed: seedOf(composed.map(({ account }) => account)), tasks: composed.map(({ task }) => task) };
+    const { documents, accountNotes, composed } = compose(kit, options);
+    const seed = { ...seedOf(composed.map(({ account }) => account)), accountNotes };
+    return { documents, seed, tasks: composed.map(({ task }) => task) };
   },
 });

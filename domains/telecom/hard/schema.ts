@@ -1,4 +1,5 @@
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { accountNotes } from "../../common/hard/notes.js";
 import { customers, lines, plans, schema as released } from "../schema.js";
 
 export const TIERS = ["bronze", "silver", "gold"] as const;
@@ -174,4 +175,5 @@ export const schema = {
   paymentPlans,
   repairs,
   handsets,
+  accountNotes,
 };

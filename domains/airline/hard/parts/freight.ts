@@ -84,6 +84,7 @@ export const packCases: Part<Account> = {
         suppose(best && next && best.worth > next.worth, "one set of parcels is best");
         const [way = []] = best.ways(1);
         const sent = things.filter((thing) => !way.flat().includes(thing));
+        suppose(sent.length > 0, "the cases cannot take everything");
         const freight = sum(sent.map(({ worth }) => worth));
         const loads = way.map((load, at) => (sum(load.map(({ size }) => size)) + (empties[at] ?? 0)) / 10);
         const facts = caseOf(account, now, startOf(now));

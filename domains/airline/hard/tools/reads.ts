@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { type Db, defineTool } from "../../../../src/define.js";
+import { NOTES_TOOL, notesOf } from "../../../common/hard/notes.js";
 import { COMING_DAYS } from "../../generator/timetable.js";
 import { hasRoom } from "../../journeys.js";
 import { offers, userRecord, userRow } from "../../records.js";
@@ -66,6 +67,7 @@ export const readTools = [
     "Read all of a customer's upcoming reservations. Fares are for one passenger.",
     (db, id) => userRecord(db, id).reservations.map((reservation) => tripRecord(db, reservation)),
   ),
+  ofCustomer(NOTES_TOOL.name, NOTES_TOOL.description, notesOf),
   ofCustomer("get_loyalty_account", "Read a member's tiers over time, miles and used waivers.", loyaltyRecord),
   ofCustomer(
     "list_past_flights",

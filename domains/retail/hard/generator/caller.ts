@@ -71,6 +71,7 @@ export function newCaller(scene: Scene): Caller<Account> {
   // Often a tier that they have left.
   const believed = spellOn(account, addDays(TODAY, -random.int(0, DAYS))).tier;
   return {
+    id,
     account,
     story: say(
       `You are ${name}, zip code ${address.zip}, and your account is under ${email}. As far as you recall, you are in the ${believed} tier.`,

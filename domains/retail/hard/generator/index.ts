@@ -61,7 +61,8 @@ export const kit: Kit<Account> = {
 };
 
 export function generate(options: GenerateOptions): Generated<HardSchema> {
-  const { documents, composed } = compose(kit, options);
+  const { documents, accountNotes, composed } = compose(kit, options);
   const accounts = composed.map(({ account }) => account);
-  return { documents, seed: seedOf(storeOf(options.random), accounts), tasks: composed.map(({ task }) => task) };
+  const seed = { ...seedOf(storeOf(options.random), accounts), accountNotes };
+  return { documents, seed, tasks: composed.map(({ task }) => task) };
 }

@@ -2,7 +2,7 @@ import type { Random } from "../../../../src/define.js";
 import { addDays } from "../../../common/hard/days.js";
 import { type Scene, suppose, Unsuitable } from "../../../common/hard/part.js";
 import type { Rule } from "../../../common/hard/rule.js";
-import type { Reading, Rulebook } from "../../../common/hard/rulebook.js";
+import type { Book, Reading } from "../../../common/hard/rulebook.js";
 import { chance } from "../../generator/draw.js";
 import type { VariantRecord } from "../../records.js";
 import { cents, percentOf } from "../cents.js";
@@ -25,7 +25,7 @@ export interface Spec extends Partial<Pick<Order, "status" | "address" | "method
 }
 
 /** A reading for drawing rows, which explains nothing. */
-export function quietly(book: Rulebook): Reading {
+export function quietly(book: Book): Reading {
   const reading = book.reading();
   return { ...reading, look: reading.peek };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { defineTool, ToolError } from "../../../../src/define.js";
+import { NOTES_TOOL, notesOf } from "../../../common/hard/notes.js";
 import { userId } from "../../tools/inputs.js";
 import { reads as released } from "../../tools/reads.js";
 import { cents, percentOf } from "../cents.js";
@@ -17,6 +18,13 @@ const own = [
     effect: "read",
     input: z.strictObject({ user_id: userId }),
     run: ({ user_id }, { db }) => memberRecord(db, user_id),
+    concerns: ({ user_id }) => user_id,
+  }),
+  defineTool({
+    ...NOTES_TOOL,
+    effect: "read",
+    input: z.strictObject({ user_id: userId }),
+    run: ({ user_id }, { db }) => notesOf(db, memberRow(db, user_id).userId),
     concerns: ({ user_id }) => user_id,
   }),
   defineTool({

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Db, defineTool } from "../../../../src/define.js";
+import { NOTES_TOOL, notesOf } from "../../../common/hard/notes.js";
 import { customerOf, found, linesByCustomer, ownedLine } from "../../carrier.js";
 import { rowsBy } from "../../queries.js";
 import type { Line } from "../../schema.js";
@@ -69,6 +70,14 @@ const getAccount = defineTool({
   concerns: namedCustomer,
 });
 
+const getAccountNotes = defineTool({
+  ...NOTES_TOOL,
+  effect: "read",
+  input: customerInput,
+  run: ({ customer_id }, { db }) => notesOf(db, customerOf(db, customer_id).customer_id),
+  concerns: namedCustomer,
+});
+
 const listCharges = defineTool({
   name: "list_charges",
   description: "List the charges of one kind on a customer's past bills, for all their lines, the oldest first.",
@@ -124,4 +133,12 @@ const getRepair = defineTool({
   concerns: namedCustomer,
 });
 
-export const readTools = [getAccount, listCharges, listOutages, listSubscriptions, getCatalogue, getRepair];
+export const readTools = [
+  getAccount,
+  getAccountNotes,
+  listCharges,
+  listOutages,
+  listSubscriptions,
+  getCatalogue,
+  getRepair,
+];
