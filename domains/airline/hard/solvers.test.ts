@@ -1,10 +1,6 @@
 import { expect, test } from "vitest";
-import { seededRandom } from "../../../src/base/random.js";
-import { documentTools } from "../../../src/env/documents.js";
-import { Rulebook } from "../../common/hard/rulebook.js";
 import type { Departure } from "../records.js";
 import type { Account, Claim, Flown, Trip, Voucher } from "./account.js";
-import { charter } from "./charter.js";
 import { canBeSold, priceOf } from "./itineraries.js";
 import { voucherPacking } from "./parts/booking.js";
 import { cancellationOf } from "./parts/cancellation.js";
@@ -121,18 +117,4 @@ test("a credit that reaches the threshold promotes once a day, which brings more
   expect(toolsOf(1)).toEqual(["credit_miles", "update_tier"]);
   expect([waives(look, account, "A"), waives(look, account, "B")]).toEqual([true, false]);
   expect(toolsOf(5000)).toEqual(["credit_miles"]);
-});
-
-test("a search for a rule's name lists all of its articles, and every cross-reference leads to one", async () => {
-  for (const seed of [1, 2, 3]) {
-    const { documents } = new Rulebook(charter, seededRandom(seed));
-    const [search] = documentTools(documents);
-    for (const { name } of charter.rules) {
-      const hits = String(await search!.run({ query: name, limit: 20 }, undefined as never));
-      const own = documents.filter(({ title }) => title.toLowerCase().startsWith(`${name}:`));
-      expect(own.filter(({ id }) => !hits.includes(`${id}:`))).toEqual([]);
-    }
-    const quoted = documents.flatMap(({ text }) => [...text.matchAll(/"([^"]+)"/g)].map(([, title]) => title!));
-    expect(quoted.filter((title) => !(title in charter.articles))).toEqual([]);
-  }
 });

@@ -7,7 +7,7 @@ export const PRECEDENCE =
   "A temporary notice overrides an exception, and an exception overrides a schedule. Between two articles of one kind " +
   "that both apply, the one that took effect later holds.";
 
-const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const scopeText = ({ by }: Rule, scope: Readonly<Record<string, string>>): string =>
   Object.entries(by)

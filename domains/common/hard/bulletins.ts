@@ -1,4 +1,5 @@
 import type { Document } from "../../../src/define.js";
+import { capital } from "./articles.js";
 import { addDays } from "./days.js";
 import { type Programme, SPONSORS } from "./programmes.js";
 import type { Drawing } from "./provisions.js";
@@ -17,17 +18,19 @@ export interface Bulletin {
   terms: Term[];
 }
 
-const TERMS = 4;
+const TERMS = 5;
+/** Of each kind. With their amendments, they fit in the results of one search. */
+const EACH = 10;
 
 export function drawBulletins(rules: readonly Rule[], { random, today, days, newId }: Drawing): Bulletin[] {
   const backs = random.shuffle(Array.from({ length: days }, (_, at) => at + 1));
-  return backs.slice(0, rules.length).map((back) => {
+  return backs.slice(0, EACH * SPONSORS.length).map((back, at) => {
     const from = addDays(today, -back);
     const length = random.int(Math.ceil(days / 6), Math.ceil(days / 2));
     const moved = Math.round(length * random.pick([0.4, 0.6, 1.5, 2]));
     return {
       id: newId(),
-      sponsor: random.pick(SPONSORS),
+      sponsor: SPONSORS[at % SPONSORS.length] ?? SPONSORS[0],
       from,
       until: addDays(from, length),
       amendment: random.next() < 0.4 ? { id: newId(), until: addDays(from, moved) } : undefined,
@@ -41,9 +44,9 @@ export function drawBulletins(rules: readonly Rule[], { random, today, days, new
 
 export function bulletinArticles({ id, sponsor, from, until, amendment, terms }: Bulletin): Document[] {
   const reach = `This is for members of our ${sponsor} programmes, when the date that decides a rule is from ${from} to ${until}, both included.`;
-  const article = { id, title: `Bulletin of ${from}`, text: `${reach}\n\n${termsText(terms)}` };
+  const title = `${capital(sponsor)} bulletin of ${from}`;
+  const article = { id, title, text: `${reach}\n\n${termsText(terms)}` };
   if (!amendment) return [article];
-  const names = new Intl.ListFormat("en-GB").format(terms.map(({ rule }) => `the ${rule.name}`));
-  const text = `The last day of ${id} is moved to ${amendment.until}. That bulletin is on ${names}.`;
-  return [article, { id: amendment.id, title: `Bulletin of ${from}: a new last day`, text }];
+  const text = `The last day of ${id} is moved to ${amendment.until}.`;
+  return [article, { id: amendment.id, title: `${title}: a new last day`, text }];
 }

@@ -1,9 +1,14 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { canonicalJson } from "../../../src/base/json.js";
 import { seededRandom } from "../../../src/base/random.js";
 import type { Action, TaskInput } from "../../../src/define.js";
+import { documentTools } from "../../../src/env/documents.js";
+import type { Context } from "../../../src/env/tool.js";
 import { BUNDLED } from "../../../src/load/bundled.js";
+import { PRECEDENCE } from "./articles.js";
 import { compose, type Kit } from "./compose.js";
+import { SPONSORS } from "./programmes.js";
 import { Rulebook } from "./rulebook.js";
 
 const COUNT = 120;
@@ -43,6 +48,33 @@ describe.each(HARD)("a fresh %s dataset", async (_, { load }) => {
       (_, seed) => new Rulebook(kit.charter, seededRandom(seed)).documents.length,
     );
     expect(Math.min(...sizes)).toBeGreaterThanOrEqual(150);
+  });
+
+  test.each([1, 2, 3])(
+    "lists every article on a rule, a programme or a kind of bulletin in one search, on seed %i",
+    async (seed) => {
+      const { documents, memberships } = new Rulebook(kit.charter, seededRandom(seed));
+      const [search] = documentTools(documents);
+      const names = [
+        ...kit.charter.rules.map(({ name }) => `${name}:`),
+        ...memberships.programmes.map(({ name }) => `${name} programme`),
+        ...SPONSORS.map((sponsor) => `${sponsor} bulletin`),
+      ];
+      for (const query of names) {
+        const found = String(await search!.run({ query, limit: 20 }, {} as Context));
+        const own = documents.filter(({ title }) => title.toLowerCase().startsWith(query.toLowerCase()));
+        expect(own.length, query).toBeGreaterThan(0);
+        expect(own.filter(({ id }) => !found.includes(`${id}:`))).toEqual([]);
+      }
+    },
+  );
+
+  test("has every article that another names", () => {
+    const { articles, rules } = kit.charter;
+    const texts = [...Object.values(articles), ...rules.map(({ about }) => about)];
+    const named = texts.flatMap((text) => [...text.matchAll(/"([A-Z][^"]+)"/g)].map(([, title]) => title!));
+    expect(named.length).toBeGreaterThan(5);
+    expect(named.filter((title) => !(title in articles))).toEqual([]);
   });
 
   test("words its test scenarios unlike those of train", () => {
@@ -87,4 +119,13 @@ describe.each(HARD)("a fresh %s dataset", async (_, { load }) => {
       expect(inSplit(made, `level-${level}`)).toHaveLength(10);
     }
   });
+});
+
+test.each(HARD)("the policy of %s gives today's date and the order of precedence", async (name, { load }) => {
+  const { kit } = (await load()) as unknown as { kit: Kit<unknown> };
+  const policy = readFileSync(new URL(`../../../data/${name}/policy.md`, import.meta.url), "utf8");
+  const { today } = kit.charter;
+  const spelt = new Date(today).toLocaleDateString("en-US", { dateStyle: "long", timeZone: "UTC" });
+  expect(policy).toMatch(new RegExp(`${today}|${spelt}`));
+  expect(policy).toContain(PRECEDENCE);
 });

@@ -41,6 +41,7 @@ test("the articles say what the solver does, in cases of every kind", () => {
   for (let seed = 0; seed < 40; seed++) {
     const random = seededRandom(seed);
     const book = new Rulebook(charter, random);
+    const own = book.documents.filter(({ title }) => title.startsWith("Late fee"));
     for (let back = 0; back <= 90; back += 3) {
       const plain = {
         tier: random.pick(fee.by.tier.values),
@@ -48,7 +49,7 @@ test("the articles say what the solver does, in cases of every kind", () => {
         date: addDays(charter.today, -back),
       };
       const facts = back % 2 ? { ...plain, ...book.twist(fee, random) } : plain;
-      const [reading, read] = [book.reading(), readOut(book.documents, facts)];
+      const [reading, read] = [book.reading(), readOut(own, facts)];
       expect(reading.look(fee, facts)).toBe(Number(read?.amount));
       expect(reading.documents).toContain(read?.id);
       kinds.add(reading.documents.size > 2 ? "withdrawn" : String(read?.kind));

@@ -36,7 +36,7 @@ const passPrice = (name: string, least: number, most: number) =>
   defineRule({
     name,
     about: 'It is the price of one such pass for one line. The zone is that of the pass. See "Travel passes".',
-    datedBy: "the day of the purchase, which is today",
+    datedBy: ASKED,
     quantity: dollars(least, most),
     by: { zone, family },
   });
@@ -115,7 +115,7 @@ export const rules = {
   loyaltyDiscount: defineRule({
     name: "loyalty discount",
     about: `It comes off the price of a plan, and never off an add-on. For a past month, see "Pricing a past month's plan". ${MONTHLY}`,
-    datedBy: `${MONTH_END}, or today when plans are being compared`,
+    datedBy: `${MONTH_END} (or today, when plans are being compared)`,
     quantity: percent(4, 28),
     by: { family, tier },
   }),

@@ -1,7 +1,5 @@
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../../src/base/random.js";
-import { documentTools } from "../../../src/env/documents.js";
-import type { Context } from "../../../src/env/tool.js";
 import { Unsuitable } from "../../common/hard/part.js";
 import type { Rule } from "../../common/hard/rule.js";
 import { Rulebook } from "../../common/hard/rulebook.js";
@@ -120,15 +118,3 @@ test("a title in quotation marks is that of an article", () => {
   expect(new Set(quoted).size).toBeGreaterThan(15);
   expect(Object.keys(ARTICLES)).toEqual(expect.arrayContaining([...quoted!]));
 });
-
-test.each([1, 2, 3, 4, 5])(
-  "on seed %i, one search finds all of a rule's articles, as the policy promises",
-  async (seed) => {
-    const book = new Rulebook(charter, seededRandom(seed));
-    const search = documentTools(book.documents)[0]!;
-    for (const { id, title } of book.documents.filter(({ title }) => title.includes(": "))) {
-      const query = title.split(":")[0];
-      expect(await search.run({ query, limit: 20 }, {} as Context), title).toContain(`${id}:`);
-    }
-  },
-);

@@ -26,7 +26,7 @@ export const extendVouchers: Part<Account> = {
   from: 2,
   // Its vouchers would join those that `book-trips` has weighed up.
   upTo: 2,
-  weight: 2,
+  weight: 4,
   draw(account, scene) {
     const { random, say, book } = scene;
     const target = addDays(TODAY, random.int(40, 85));
