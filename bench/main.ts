@@ -12,6 +12,7 @@ import { regrading } from "./regrading.js";
 import { rows } from "./rows.js";
 import { scale } from "./scale.js";
 import { startUp } from "./start-up.js";
+import { steps } from "./steps.js";
 import { viewer } from "./viewer.js";
 import { prepareWorkload } from "./workload.js";
 
@@ -21,6 +22,7 @@ const BENCHMARKS: [name: string, title: string, Benchmark][] = [
   ["wide", "1,000 episodes at once, each reply 2 s late", wide],
   ["regrade", "Regrading 10,000 episodes", regrading],
   ["reading", "Reading very long messages", reading],
+  ["steps", "Long episodes, with a checkpoint at every step", steps],
   ["rows", "A bigger database", rows],
   ["hard", "Hard datasets", hard],
   ["scale", "More episodes", scale],

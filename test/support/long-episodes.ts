@@ -59,10 +59,18 @@ export async function longTask(kind: Kind, steps: number): Promise<PreparedTask>
   return prepareTask(dataset, dataset.tasks[0]!, { limits: { maxSteps: steps, maxCalls: { "*": steps } } });
 }
 
+/** What stands between the loop and the agent. */
+export type Seating = (agent: Participant) => Participant;
+
 /** Plays it with the scripted customer, and an agent that reads nothing. */
-export async function playLong(kind: Kind, prepared: PreparedTask, options?: ConverseOptions): Promise<EndedEpisode> {
+export async function playLong(
+  kind: Kind,
+  prepared: PreparedTask,
+  options?: ConverseOptions,
+  seating: Seating = (agent) => agent,
+): Promise<EndedEpisode> {
   let turn = 0;
-  const agent: Participant = { respond: () => KINDS[kind](turn++) };
+  const agent = seating({ respond: () => KINDS[kind](turn++) });
   const user = scriptUser(prepared.task.script!, prepared.dataset.domain);
   return (await converse(prepared, await startEpisode(prepared, 0), { agent, user }, options)) as EndedEpisode;
 }
