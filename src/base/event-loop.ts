@@ -15,5 +15,7 @@ export function dueTurn(): Promise<void> | undefined {
     turnedAt = performance.now();
     turning = undefined;
   });
-  return turning;
+  // Each waiter wakes by itself. Episodes that woke together would take turns call by call, and the store would have to
+  // swap their rows each time.
+  return setImmediate();
 }
