@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers/promises";
 const LONGEST_STRETCH_MS = 50;
 
 let turnedAt = performance.now();
-let turning: Promise<void> | undefined;
+let isTurning = false;
 
 /**
  * Code that never waits keeps timers and Ctrl-C from being heard. This gives a turn of the event loop to wait for, if
@@ -11,10 +11,13 @@ let turning: Promise<void> | undefined;
  */
 export function dueTurn(): Promise<void> | undefined {
   if (performance.now() - turnedAt < LONGEST_STRETCH_MS) return undefined;
-  turning ??= setImmediate().then(() => {
-    turnedAt = performance.now();
-    turning = undefined;
-  });
+  if (!isTurning) {
+    isTurning = true;
+    setImmediate().then(() => {
+      turnedAt = performance.now();
+      isTurning = false;
+    });
+  }
   // Each waiter wakes by itself. Episodes that woke together would take turns call by call, and the store would have to
   // swap their rows each time.
   return setImmediate();

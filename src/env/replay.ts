@@ -42,7 +42,7 @@ export const OWN_TOOLS: ToolAccess = { agent: "agent", user: "user" };
 
 /** Runs a transcript's calls again, from `start`. */
 export async function replay(
-  world: World,
+  world: Pick<World, "replay">,
   start: State,
   messages: readonly Message[],
   held = OWN_TOOLS,

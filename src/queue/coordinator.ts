@@ -1,10 +1,10 @@
 import { InputError, Interruption } from "../base/errors.js";
 import { oncePer } from "../base/once.js";
 import type { Task } from "../env/task.js";
-import { refuseConflicts, warnOfBrokenSolutions, warnOfMissingJudge } from "../run/conflicts.js";
-import type { Planner, PlayEpisode } from "../run/plan.js";
-import { warnerOf } from "../run/plan.js";
+import { refuseConflicts } from "../run/conflicts.js";
+import { type Planner, type PlayEpisode, warnerOf } from "../run/plan.js";
 import { recordOf, restored } from "../run/play.js";
+import { warnOfBrokenSolutions, warnOfMissingJudge } from "../run/warnings.js";
 import { type Settings, storableSettings } from "../settings/schema.js";
 import { prepareTask } from "../sim/prepared-task.js";
 import { endInError } from "../sim/stop/failures.js";

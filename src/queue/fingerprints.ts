@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { fingerprint } from "../base/json.js";
+import { keptIn } from "../base/once.js";
 import type { Dataset } from "../env/dataset.js";
 import { toolSpec } from "../env/tool-spec.js";
 import { isModuleFile } from "../load/module.js";
@@ -34,10 +35,7 @@ const loadedSources = new Map<string, Promise<string[]>>();
 
 async function sourceCodeOf(domain: string): Promise<string[]> {
   const { origin } = await findDomain(domain);
-  if (!origin || !isModuleFile(origin)) return [];
-  const sources = loadedSources.get(origin) ?? sourcesFrom(origin);
-  loadedSources.set(origin, sources);
-  return sources;
+  return origin && isModuleFile(origin) ? keptIn(loadedSources, origin, sourcesFrom) : [];
 }
 
 /** Whatever must be the same on a worker for its verdicts to be the coordinator's. */

@@ -6,8 +6,7 @@ import { type DatasetOptions, loadDataset, readTasks } from "../load/dataset.js"
 import type { Options } from "../settings/options.js";
 import { settingsFrom } from "../settings/resolve.js";
 import { IN_CODE, type Settings } from "../settings/schema.js";
-import type { RunHeader } from "../store/header.js";
-import { digestsOf } from "../store/header.js";
+import { digestsOf, type RunHeader } from "../store/header.js";
 import type { RunFile } from "../store/run-file.js";
 import { selectTasks } from "./select.js";
 

@@ -1,8 +1,7 @@
 import { grade } from "../grade/grade.js";
 import type { Judging } from "../grade/judging.js";
 import { type Deliberation, type EpisodeRecord, episodeIn, type Verdict } from "../grade/verdict.js";
-import type { Settings } from "../settings/schema.js";
-import { showsAnswerKey } from "../settings/schema.js";
+import { type Settings, showsAnswerKey } from "../settings/schema.js";
 import { behaviourFor } from "../sim/behaviours.js";
 import { capReached } from "../sim/caps.js";
 import { converse, type Participants } from "../sim/converse.js";

@@ -4,19 +4,12 @@ import type { Task } from "../env/task.js";
 import { closingOnError } from "../env/world.js";
 import type { Participants } from "../sim/converse.js";
 import { type PreparedTask, prepareTask } from "../sim/prepared-task.js";
-import {
-  refuseConflicts,
-  refuseUnplayable,
-  warnOfBrokenSolutions,
-  warnOfMissingJudge,
-  warnOfMissingPolicy,
-  warnOfUnusedBudgets,
-} from "./conflicts.js";
+import { refuseConflicts, refuseUnplayable } from "./conflicts.js";
 import { controllerFor, modelsFor, preflight } from "./models.js";
 import { seatFor } from "./participants.js";
 import { type Plan, type Planner, warnerOf } from "./plan.js";
-import type { LocalRun } from "./play.js";
-import { playHere } from "./play.js";
+import { type LocalRun, playHere } from "./play.js";
+import { warnOfBrokenSolutions, warnOfMissingJudge, warnOfMissingPolicy, warnOfUnusedBudgets } from "./warnings.js";
 
 /** Everything needed to play and grade any episode of a run in this process. */
 export type PreparedRun = Plan & LocalRun;

@@ -9,8 +9,7 @@ import type { RunHeader } from "../store/header.js";
 import { RunFile } from "../store/run-file.js";
 import type { Summary } from "../summary/summary.js";
 import { datasetOfRun } from "./dataset.js";
-import type { Planner, RunControls } from "./plan.js";
-import { type Plan, warnerOf } from "./plan.js";
+import { type Plan, type Planner, type RunControls, warnerOf } from "./plan.js";
 import { inThisProcess } from "./prepare.js";
 import { playFile } from "./run.js";
 

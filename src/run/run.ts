@@ -8,8 +8,7 @@ import { RunFile } from "../store/run-file.js";
 import { type Summary, seatName, summarize } from "../summary/summary.js";
 import { datasetFor } from "./dataset.js";
 import type { Plan, Planner, RunControls } from "./plan.js";
-import type { PreparedRun } from "./prepare.js";
-import { inThisProcess } from "./prepare.js";
+import { inThisProcess, type PreparedRun } from "./prepare.js";
 import { Schedule } from "./schedule.js";
 
 /** Checks the options and loads all that they name. Nothing is played or written yet. */

@@ -1,7 +1,6 @@
 // Every setting of a run, once. The library's options, the flags and their help all follow from these four groups.
 
 import { z } from "zod";
-import { InputError } from "../base/errors.js";
 import { readObjectLike, setting } from "../base/setting.js";
 import { jsonObject } from "../env/action.js";
 import { budgetsSchema, capsSchema } from "../env/budget.js";

@@ -4,13 +4,10 @@ import type { Dataset } from "../env/dataset.js";
 import type { Document } from "../env/documents.js";
 import { documentsIn } from "../env/domain.js";
 import type { Message } from "../env/message.js";
-import type { Replay } from "../env/replay.js";
-import { replay } from "../env/replay.js";
+import { type Replay, replay } from "../env/replay.js";
 import type { Task } from "../env/task.js";
-import type { Mode, ModeName } from "./modes.js";
-import { MODES } from "./modes.js";
-import type { Rules } from "./rules.js";
-import { rulesFor } from "./rules.js";
+import { MODES, type Mode, type ModeName } from "./modes.js";
+import { type Rules, rulesFor } from "./rules.js";
 
 export interface TaskSettings {
   mode?: ModeName;

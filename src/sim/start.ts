@@ -1,11 +1,10 @@
 import { InputError } from "../base/errors.js";
 import { NO_USAGE } from "../base/usage.js";
 import { isUtterance, type Message } from "../env/message.js";
-import { callsIn } from "../env/replay.js";
-import type { State } from "../env/world.js";
+import { replay } from "../env/replay.js";
+import type { State, World } from "../env/world.js";
 import { type Episode, episodeId, type Spent } from "./episode.js";
 import type { PreparedTask } from "./prepared-task.js";
-import { replayOn } from "./prepared-task.js";
 import { claimIn, withoutSignals } from "./signals.js";
 
 /** The steps and errors in these messages. What they cost is left at nothing. */
@@ -26,25 +25,22 @@ export function blankEpisode({ task, dataset }: PreparedTask, trial: number): Ep
   return { id, taskId: task.id, trial, messages: [], inherited: 0, state: dataset.world.seed, spent: spentOn([]) };
 }
 
-async function after(prepared: PreparedTask, trial: number, messages: readonly Message[]): Promise<Episode> {
-  const { state } = await replayOn(prepared, messages);
-  return { ...blankEpisode(prepared, trial), messages, inherited: messages.length, state };
-}
-
-/** The state that an episode's calls left, for carrying it on. */
+/** The state that these messages' calls left, for an episode that goes on from there. */
 export async function stateLeftBy(
   { dataset: { world }, task, mode }: PreparedTask,
   messages: readonly Message[],
 ): Promise<State> {
-  let state = await world.start(task.setup);
-  for (const { party, call, response } of callsIn(messages)) {
-    const access = response.blocked ? undefined : mode.access[party];
-    if (!access) continue;
-    // Grading passes over a call that changed rows without being a write, but later calls could see them.
-    const strayed = response.rows && world.tool(call.name)?.effect !== "write";
-    ({ state } = await (strayed ? world.call(state, access, call) : world.replay(state, access, call, response)));
-  }
-  return state;
+  // Grading passes over a call that changed rows without being a write, but later calls could see those rows.
+  const again: World["replay"] = (state, access, call, recorded) =>
+    recorded.rows && world.tool(call.name)?.effect !== "write"
+      ? world.call(state, access, call)
+      : world.replay(state, access, call, recorded);
+  return (await replay({ replay: again }, await world.start(task.setup), messages, mode.access)).state;
+}
+
+async function after(prepared: PreparedTask, trial: number, messages: readonly Message[]): Promise<Episode> {
+  const state = await stateLeftBy(prepared, messages);
+  return { ...blankEpisode(prepared, trial), messages, inherited: messages.length, state };
 }
 
 export function startEpisode(prepared: PreparedTask, trial: number): Promise<Episode> {

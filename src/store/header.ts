@@ -1,5 +1,4 @@
-import type { Json } from "../base/json.js";
-import { fingerprint } from "../base/json.js";
+import { fingerprint, type Json } from "../base/json.js";
 import { VERSION } from "../base/version.js";
 import type { Budgets } from "../env/budget.js";
 import type { Dataset, Protocol } from "../env/dataset.js";

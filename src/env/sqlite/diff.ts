@@ -4,8 +4,7 @@ import type { StateDiff, StateRow } from "../rows.js";
 import type { TableInfo } from "../tables.js";
 import type { State, World } from "../world.js";
 import { alignGeneratedIds } from "./generated-ids.js";
-import type { DiffRules } from "./rows.js";
-import { comparedTables, contentOf, touchedRows } from "./rows.js";
+import { comparedTables, contentOf, type DiffRules, touchedRows } from "./rows.js";
 
 function readable({ columns }: TableInfo, row: StateRow): JsonObject {
   const cells = Object.entries(row).map(([name, cell]): [string, Json] => {

@@ -2,8 +2,7 @@ import { keptIn, oncePer } from "../../base/once.js";
 import { pairIds } from "../row-diff.js";
 import type { Cell, Rows } from "../rows.js";
 import { describeTables } from "../tables.js";
-import type { DiffRules } from "./rows.js";
-import { columnsOf, comparedTables, contentOf } from "./rows.js";
+import { columnsOf, comparedTables, contentOf, type DiffRules } from "./rows.js";
 
 interface ColumnName {
   table: string;

@@ -1,8 +1,7 @@
 import { addUsage, NO_USAGE, type Usage } from "../../base/usage.js";
 import type { Message } from "../../env/message.js";
 import { capReached } from "../caps.js";
-import type { Episode, Stop, StopReason } from "../episode.js";
-import { isOwn } from "../episode.js";
+import { type Episode, isOwn, type Stop, type StopReason } from "../episode.js";
 import type { PreparedTask } from "../prepared-task.js";
 import { namingLoop, naturalEnding, withLoop } from "./endings.js";
 
