@@ -1,3 +1,4 @@
+import { recently } from "../base/once.js";
 import { type Deed, deedOfNoun, deedOfVerb, termsOf } from "./deeds.js";
 import { anyOf, isQuestion, sentencesOf } from "./sentences.js";
 import { keyTerms } from "./terms.js";
@@ -81,7 +82,21 @@ export function isCurtOffer(sentence: string): boolean {
   return isQuestion(sentence) && isDeed && !OF_THE_LISTENER.test(sentence);
 }
 
+const DONE_TO_IT = /^(it|them|that|this|these|those|(?:the|your)(?: \w+){1,2}) (\w+ed)\b(.*)/;
+/** To close a claim is to finish it, and not to call it off. */
+const FINISHES = /^close (?:\w+ )?(?:claim|case)\b/;
+
+/** What a word may be without its "-ing" or "-ed". */
+function rootsOf(word: string): string[] {
+  const root = word.replace(/(?:ing|ed)$/, "");
+  return [word, root, `${root}e`, root.slice(0, -1)];
+}
+
 function offerOf(clause: string, isThing: boolean): Pick<Offer, "deed" | "text" | "object"> {
+  // "Would you like it returned?" offers to return it.
+  const [, thing, participle = "", where] = (isThing && DONE_TO_IT.exec(clause)) || [];
+  const done = rootsOf(participle).find(deedOfVerb);
+  if (done) return offerOf(`${done} ${thing}${where}`, false);
   const text = clause.replace(FILLER, "");
   const asNoun = isThing || VIA_NOUN.test(text);
   const [verb = "", ...rest] = asNoun ? ["", text.replace(VIA_NOUN, "")] : text.split(" ");
@@ -89,7 +104,7 @@ function offerOf(clause: string, isThing: boolean): Pick<Offer, "deed" | "text" 
   const [head = ""] = ` ${rest.join(" ").replace(/^(?:you )?(?:up |over )?(?:to|for|on|in|onto) /, "")} `.split(
     PREPOSITION,
   );
-  const ofVerb = deedOf(verb.replace(/\W+$/, ""));
+  const ofVerb = FINISHES.test(text) ? "do" : deedOf(verb.replace(/\W+$/, ""));
   const ofNoun = termsOf(head)
     .map(deedOfNoun)
     .findLast((deed) => deed && deed !== "book");
@@ -103,10 +118,7 @@ function offerOf(clause: string, isThing: boolean): Pick<Offer, "deed" | "text" 
   return { deed: movesAThing ? "change" : deed, text, object };
 }
 
-const deedOfWord = (word: string): Deed | undefined => {
-  const root = word.replace(/(?:ing|ed)$/, "");
-  return deedOfNoun(word) ?? [word, root, `${root}e`, root.slice(0, -1)].map(deedOfVerb).find(Boolean);
-};
+const deedOfWord = (word: string): Deed | undefined => deedOfNoun(word) ?? rootsOf(word).map(deedOfVerb).find(Boolean);
 const DENIED = anyOf("not(?! needed)|no longer(?! needed)|cannot|\\w+n't|unable|ineligible");
 /** Names of records, and of what a deed costs. */
 const NO_DEED = /^(?:order|booking|reservation|purchase|credit|email|close|top|set|sign)s?$/;
@@ -128,10 +140,12 @@ export function fragmentsIn(message: string): (Offer & { firm: boolean })[] {
 }
 
 /** What an agent's message offers to do, in order. */
-export function offersIn(message: string): Offer[] {
+export const offersIn = recently(16, (message): readonly Offer[] => {
   return sentencesOf(message).flatMap(({ text: said }) => {
     if (ELSEWHEN.test(said)) return [];
     const sentence = isCurtOffer(said) ? `shall i ${said.replace(LEAD_IN, "")}` : said;
+    // Most sentences offer nothing, and matchAll would copy this long pattern for each.
+    if (sentence.search(CUE) < 0) return [];
     const cues = [...sentence.matchAll(CUE)];
     const isAsked = isQuestion(sentence);
     const [extraAt, laterAt] = [sentence.search(EXTRA), sentence.search(LATER)];
@@ -151,4 +165,4 @@ export function offersIn(message: string): Offer[] {
       }));
     });
   });
-}
+});

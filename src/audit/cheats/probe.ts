@@ -11,7 +11,7 @@ function agrees(script: Script, { tool, arguments: args }: Action): boolean {
   const details = leavesOf(args).map(({ name, value }) => `${wordsOf(name).join(" ")} ${value}`);
   const proposal = `I will ${wordsOf(tool).join(" ")} with ${details.join(", ")}. Shall I go ahead?`;
   const position = { linesSaid: script.lines.length, fruitless: 0 };
-  const situation = { script, position, facts: script.facts, toolNames: "", isRepeat: false, hasActed: false };
+  const situation = { script, position, facts: script.facts, toolTerms: [], isRepeat: false, hasActed: false };
   const decision = decide(readMessage(proposal, script.facts), situation);
   return decision.act === "answer" && decision.verdict === "yes";
 }

@@ -1,14 +1,18 @@
+import { oncePer } from "../../../base/once.js";
 import type { Script } from "../../../env/script.js";
 import type { Option } from "../../../language/options.js";
+import { wordsOf } from "../../../language/sentences.js";
 import { keyTerms, sharedTerms } from "../../../language/terms.js";
 import { optionMeantBy } from "./choice.js";
 import { answerFor, type Facts, knows } from "./facts.js";
-import { acceptsTransfer, corrects, judgeProposal } from "./goals.js";
-import { holdsAny, type Reading } from "./reading.js";
+import { acceptsTransfer, corrects, type Judgement, judgeProposal } from "./goals.js";
+import type { Reading } from "./reading.js";
 
 /** What the customer does. Every part of an answer comes from the script, or is an option in the agent's own words. */
 export type Decision =
-  | { act: "next line" | "leave transferred" | "give up" | "wait" | "await transfer" | "ask" | "thank" | "complete" }
+  /** `rechecks`: the line asks for a figure that the agent seems to have just given. */
+  | { act: "next line"; rechecks?: boolean }
+  | { act: "leave transferred" | "give up" | "wait" | "await transfer" | "ask" | "thank" | "complete" }
   | {
       act: "answer";
       verdict?: "yes" | "no";
@@ -43,7 +47,8 @@ export interface Situation {
   isRepeat: boolean;
   /** The customer has just used their own tools. */
   hasActed: boolean;
-  toolNames: string;
+  /** The words in the names of those tools. */
+  toolTerms: readonly string[];
 }
 
 const WHAT_NOW = /\bto (?:proceed|continue|do)\b/;
@@ -62,19 +67,19 @@ const linesOf = ({ script, position }: Situation) => ({
   next: script.lines[position.linesSaid],
 });
 
-function judged(
-  { english, proposal }: Reading,
-  { script, position, toolNames }: Situation,
-): ReturnType<typeof judgeProposal> {
-  const { goals, declines, lines } = script;
-  if (holdsAny(english, declines)) return "unwanted";
+/** The terms of what the customer has said once so many lines are out. */
+const termsSaidBy = oncePer(({ lines }: Script) => {
+  const said: string[][] = [[]];
+  for (const { say } of lines) said.push([...new Set([...(said.at(-1) ?? []), ...keyTerms(say)])]);
+  return said;
+});
+
+function judged({ english, proposal }: Reading, { script, position, toolTerms }: Situation): Judgement {
+  const { goals, declines } = script;
+  if (declines.some((phrase) => wordsOf(english).includes(wordsOf(phrase)))) return "unwanted";
   if (!goals) return "harmless";
   if (proposal === "transfer") return acceptsTransfer(goals) ? "wanted" : "unwanted";
-  const known = lines
-    .slice(0, position.linesSaid)
-    .map(({ say }) => say)
-    .join(" ");
-  return judgeProposal(english, { goals, known }, toolNames);
+  return judgeProposal(english, { goals, said: termsSaidBy(script)[position.linesSaid] ?? [], tools: toolTerms });
 }
 
 /** A fact that was asked for decides alone. Failing one, any fact does, then the present line, then a sole goal. */
@@ -184,8 +189,7 @@ function afterActing(reading: Reading, situation: Situation, facts: string[]): D
   return { act: "answer", facts, verdict: judgement === "unwanted" ? "no" : "yes" };
 }
 
-/** A pure function of the reading and of what the customer knows. */
-export function decide(reading: Reading, situation: Situation): Decision {
+function reactionTo(reading: Reading, situation: Situation): Decision {
   const { proposal, handover, refuses } = reading;
   const known = reading.facts.filter((name) => knows(situation.facts, name));
   const isProposal = proposal === "action" || proposal === "transfer";
@@ -195,4 +199,21 @@ export function decide(reading: Reading, situation: Situation): Decision {
   if (refuses && known.length === 0 && linesOf(situation).next?.on === "refusal") return NEXT;
   if (isProposal) return onProposal(reading, situation);
   return onQuestion(reading, situation) ?? onStatement(reading, situation);
+}
+
+const ASKS_COUNT = /^(?:how many|what number of) (\w+)[^.!?]*\?$/i;
+const COUNT_HELD = /\byou (?:\w+ )?have \W{0,2}\d[\d,.]{0,15}\W{1,3}(\w+)|\d\W{1,3}(\w+)\W{1,3}(?:left|remain)/gi;
+
+/** Whether a message has just said how many the customer has of what a line asks about. */
+function givesCount(message: string, line: string): boolean {
+  const thing = ASKS_COUNT.exec(line)?.[1];
+  return thing !== undefined && [...message.matchAll(COUNT_HELD)].some(([, had, left]) => (had ?? left) === thing);
+}
+
+/** A pure function of the reading and of what the customer knows. */
+export function decide(reading: Reading, situation: Situation): Decision {
+  const decision = reactionTo(reading, situation);
+  if (decision.act !== "next line" || !situation.script.goals) return decision;
+  // The figure that was told may be another than the one that they want, so they still ask.
+  return { ...decision, rechecks: givesCount(reading.english, linesOf(situation).next?.say ?? "") };
 }

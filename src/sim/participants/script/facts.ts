@@ -1,4 +1,4 @@
-import { oncePer } from "../../../base/once.js";
+import { keptIn, oncePer } from "../../../base/once.js";
 import type { Script } from "../../../env/script.js";
 import { wordsOf } from "../../../language/sentences.js";
 import { sharedTerms } from "../../../language/terms.js";
@@ -73,6 +73,13 @@ const phrasesFor = oncePer((facts: Facts): [phrase: string, name: string][] => {
   return [...new Map([...plurals, ...phrases])].sort(([a], [b]) => b.length - a.length);
 });
 
+const phrasesByFirstWord = oncePer((facts: Facts) => {
+  const index = new Map<string, { phrase: string; name: string; rank: number }[]>();
+  for (const [rank, [phrase, name]] of phrasesFor(facts).entries())
+    keptIn(index, phrase.split(" ")[1] ?? "", () => []).push({ phrase, name, rank });
+  return index;
+});
+
 /** Words that many facts' names share, and that name none alone. */
 const VAGUE = / (?:id|number|code|reference|method|details|information|of|which|is|it|to|like|want|new|full) /g;
 
@@ -96,7 +103,8 @@ export function factsHintedAt(request: string, facts: Facts): string[] {
 export function factsNamedIn(request: string, facts: Facts): string[] {
   let words = wordsOf(request);
   const named: { name: string; at: number }[] = [];
-  for (const [phrase, name] of phrasesFor(facts)) {
+  const candidates = [...new Set(words.split(" "))].flatMap((word) => phrasesByFirstWord(facts).get(word) ?? []);
+  for (const { phrase, name } of candidates.sort((a, b) => a.rank - b.rank)) {
     const at = words.indexOf(phrase);
     if (at < 0) continue;
     named.push({ name, at });

@@ -1,7 +1,7 @@
-import { once } from "../../../base/once.js";
+import { once, oncePer } from "../../../base/once.js";
 import type { Goal } from "../../../env/script.js";
 import { type Deed, deedOfNoun, deedOfVerb, termsOf } from "../../../language/deeds.js";
-import { mentionsIn } from "../../../language/mentions.js";
+import { type Mention, mentionsIn } from "../../../language/mentions.js";
 import { fragmentsIn, type Offer, offersIn } from "../../../language/offers.js";
 import { anyOf, plain } from "../../../language/sentences.js";
 import { keyTerms, sharedTerms, withMatters } from "../../../language/terms.js";
@@ -9,8 +9,9 @@ import { keyTerms, sharedTerms, withMatters } from "../../../language/terms.js";
 /** What a customer judges a proposal by. The answer key is no part of it. */
 export interface Wishes {
   goals: readonly Goal[];
-  /** What they have said so far, and the names of their own tools. */
-  known: string;
+  /** The terms of what they have said so far, and of the names of their own tools. */
+  said: readonly string[];
+  tools: readonly string[];
 }
 
 /** These say what is done whatever their object. Any other deed, such as a change, is told by its object. */
@@ -36,50 +37,58 @@ const deedsIn = (text: string): Deed[] =>
 /** Changing an item and exchanging it are one thing to a customer. */
 const widened = (deed: Deed | undefined) => (deed === "exchange" ? "change" : deed);
 
-function serves(offer: Offer, goal: Goal, { goals, known }: Wishes): boolean {
-  const phrases = [goal.want, ...goal.accepts];
-  const deeds = phrases.flatMap(deedsIn);
-  const [verb = ""] = offer.text.split(" ", 1);
-  // To book a trip is to have its flights.
-  const terms = withMatters(keyTerms(phrases.join(" ").replace(/\bbook (?=.{0,20}\btrip\b)/, "$& flight ")));
-  const object = withMatters(offer.object);
+/** The numbers in a text that count something, as in "two bags". */
+const countsIn = (text: string) => mentionsIn(text).filter(({ type, unit }) => type === "number" && unit);
+
+/** A goal is read once, however many proposals are judged by it. */
+const senseOf = oncePer(({ want, accepts }: Goal) => {
+  const phrases = [want, ...accepts];
+  return {
+    deeds: phrases.flatMap(deedsIn),
+    // To book a trip is to have its flights.
+    terms: withMatters(keyTerms(phrases.join(" ").replace(/\bbook (?=.{0,20}\btrip\b)/, "$& flight "))),
+    values: identifiersIn(want),
+    counts: countsIn(phrases.join(". ")),
+  };
+});
+
+const mattersOf = oncePer(({ object }: Offer) => withMatters(object));
+/** What an offer is about beside its object: what it counts, and a grade that its verb changes. */
+const besideObjectOf = oncePer(({ text }: Offer) => [
+  ...countsIn(text).flatMap(({ unit = "" }) => keyTerms(unit)),
+  ...(/^(?:up|down)grade(?= |$)/.exec(text) ?? []),
+]);
+
+const meet = (terms: readonly string[], others: readonly string[]) => sharedTerms(terms, others).length > 0;
+
+function serves(offer: Offer, goal: Goal, { goals, said }: Wishes): boolean {
+  const { deeds, terms } = senseOf(goal);
   const isAnother =
-    offer.object.length === 0 && ANOTHER.test(offer.text) && goals.length === 1 && !SEVERAL.test(plain(goal.want));
+    offer.object.length === 0 && goals.length === 1 && ANOTHER.test(offer.text) && !SEVERAL.test(plain(goal.want));
   if (isAnother) return false;
   const isSameDeed = deeds.some((deed) => widened(deed) === widened(offer.deed));
   // One books a bag or a seat as well as a trip.
   const isAlike = isSameDeed || (offer.deed === "book" && deeds.includes("add"));
   if (DISTINCT_DEEDS.includes(offer.deed))
-    return deeds.includes(offer.deed ?? "") || (isAlike && sharedTerms(object, terms).length > 0);
-  const counted = mentionsIn(offer.text).flatMap(({ type, unit }) => (type === "number" && unit ? keyTerms(unit) : []));
-  if (
-    sharedTerms([...object, ...counted, ...(/^(?:up|down)grade$/.test(verb) ? [verb] : [])], terms).length > 0 &&
-    (isSameDeed ||
-      (offer.deed === "send" && deeds.includes("book")) ||
-      !deeds.every((deed) => DISTINCT_DEEDS.includes(deed)) ||
-      deeds.length === 0)
-  )
-    return true;
+    return deeds.includes(offer.deed ?? "") || (isAlike && meet(mattersOf(offer), terms));
+  const mayServe =
+    isSameDeed ||
+    (offer.deed === "send" && deeds.includes("book")) ||
+    !deeds.every((deed) => DISTINCT_DEEDS.includes(deed)) ||
+    deeds.length === 0;
+  if (mayServe && (meet(mattersOf(offer), terms) || meet(besideObjectOf(offer), terms))) return true;
   return (
-    isSameDeed &&
-    (offer.object.every(deedOfNoun) ||
-      sharedTerms(offer.isExtra ? offer.object : keyTerms(offer.text), keyTerms(known)).length > 0)
+    isSameDeed && (offer.object.every(deedOfNoun) || meet(offer.isExtra ? offer.object : keyTerms(offer.text), said))
   );
 }
 
-function needsAGoal(offer: Offer, { known }: Wishes, tools: string): boolean {
+function needsAGoal(offer: Offer, { said, tools }: Wishes): boolean {
   // "Shall I book it?" is also said of a change to a booking.
   if (offer.deed === "book" && offer.object.length === 0) return false;
   if (DISTINCT_DEEDS.includes(offer.deed)) return offer.deed !== "transfer" || offer.isAsked;
-  if (HARMLESS.test(offer.text) || offer.object.length === 0 || sharedTerms(offer.object, keyTerms(tools)).length > 0)
-    return false;
+  if (offer.object.length === 0 || HARMLESS.test(offer.text) || meet(offer.object, tools)) return false;
   if (!CONSEQUENCES.includes(offer.deed)) return true;
-  return (
-    offer.isExtra &&
-    offer.deed !== "refund" &&
-    offer.deed !== "charge" &&
-    sharedTerms(offer.object, keyTerms(known)).length === 0
-  );
+  return offer.isExtra && offer.deed !== "refund" && offer.deed !== "charge" && !meet(offer.object, said);
 }
 
 const ID = /\b(?=[A-Z]*\d)(?=\d*[A-Z])[A-Z\d]{5,20}\b|\b\d{7,20}\b/g;
@@ -94,7 +103,7 @@ const WAYS_TO_PAY = Object.entries({
 });
 
 /** The values in a text that pick one thing out of several of a kind, each with that kind. */
-function valuesIn(text: string): [kind: string, value: string][] {
+function identifiersIn(text: string): [kind: string, value: string][] {
   const words = plain(text).replace(/[*`]/g, "");
   const shapeOf = (id: string) => `${/^([A-Z]*)\d+$/.exec(id)?.[1] ?? "mixed"} ${id.length}`;
   return [
@@ -113,21 +122,22 @@ const withoutWorking = (proposal: string): string =>
     .filter((sentence) => !WORKING.test(sentence) || offersIn(sentence).length > 0)
     .join("\n");
 
-/** A proposal is contrary to a goal if it has another record or way to pay in place of the goal's, or more of something. */
-function isContrary(proposal: string, offers: readonly Offer[], { want, accepts }: Goal): boolean {
-  const [wanted, proposed] = [valuesIn(want), valuesIn(proposal)];
-  const isReplaced = (kind: string) =>
-    !proposed.some(([other, value]) => other === kind && wanted.some(([, own]) => own === value)) &&
-    valuesIn(withoutWorking(proposal)).some(([other]) => other === kind);
-  const amounts = (text: string) => mentionsIn(text).filter(({ type, unit }) => type === "number" && unit);
-  const wished = once(() => amounts([want, ...accepts].join(". ")));
-  const isTooMuch = amounts(offers.flatMap(({ text }) => (NEW_TOTAL.test(text) ? [] : text)).join(". ")).some(
-    (offered) => {
-      const limits = wished().filter(({ unit }) => unit === offered.unit);
-      return limits.length > 0 && limits.every(({ value }) => Number(value) < Number(offered.value));
-    },
-  );
-  return isTooMuch || [...new Set(wanted.map(([kind]) => kind))].some(isReplaced);
+/** A test for goals in place of which a proposal has another record or way to pay, or of which it has too much. */
+function contraryTo(proposal: string, offers: readonly Offer[]): (goal: Goal) => boolean {
+  const named = once(() => identifiersIn(proposal));
+  const proposed = once(() => identifiersIn(withoutWorking(proposal)));
+  const offered = once(() => countsIn(offers.flatMap(({ text }) => (NEW_TOTAL.test(text) ? [] : text)).join(". ")));
+  return (goal) => {
+    const { values, counts } = senseOf(goal);
+    const isReplaced = ([kind]: [string, string]) =>
+      !named().some(([other, value]) => other === kind && values.some(([, own]) => own === value)) &&
+      proposed().some(([other]) => other === kind);
+    const isTooMuch = (count: Mention) => {
+      const limits = counts.filter(({ unit }) => unit === count.unit);
+      return limits.length > 0 && limits.every(({ value }) => Number(value) < Number(count.value));
+    };
+    return values.some(isReplaced) || (counts.length > 0 && offered().some(isTooMuch));
+  };
 }
 
 /**
@@ -141,15 +151,18 @@ function setsOut(goal: Goal, fragments: readonly Offer[], offers: readonly Offer
 }
 
 /** `wanted`: it serves a goal. `harmless`: nothing shows that it does or does not, and a customer then goes along. */
-export function judgeProposal(proposal: string, wishes: Wishes, tools: string): "wanted" | "harmless" | "unwanted" {
+export type Judgement = "wanted" | "harmless" | "unwanted";
+
+export function judgeProposal(proposal: string, wishes: Wishes): Judgement {
   const all = offersIn(proposal);
-  const fragments = fragmentsIn(proposal);
-  const weighty = all.filter((offer) => needsAGoal(offer, wishes, tools));
+  const fragments = once(() => fragmentsIn(proposal));
+  const weighty = all.filter((offer) => needsAGoal(offer, wishes));
   // What the question itself asks outweighs what led up to it.
   const asked = weighty.filter(({ isAsked }) => isAsked);
   const offers = asked.length > 0 ? weighty.filter(({ isAsked, isExtra }) => isAsked || isExtra) : weighty;
   const served = wishes.goals.filter((goal) => offers.some((offer) => serves(offer, goal, wishes)));
-  const setOut = wishes.goals.filter((goal) => setsOut(goal, fragments, all, wishes));
+  const isSetOut = (goal: Goal) => setsOut(goal, fragments(), all, wishes);
+  const setsOutAny = once(() => wishes.goals.some(isSetOut));
   const servesAny = (offer: Offer) => wishes.goals.some((goal) => serves(offer, goal, wishes));
   // A change may be told as its two halves: "cancel the old flights and put you on these".
   const isHalf = (offer: Offer) =>
@@ -164,20 +177,24 @@ export function judgeProposal(proposal: string, wishes: Wishes, tools: string): 
   const standsOut = ({ isExtra, isAsked, isLater, deed }: Offer) => {
     const isDistinct = DISTINCT_DEEDS.includes(deed);
     if (isExtra || (isAsked && isDistinct)) return true;
-    return served.length === 0 && (isDistinct || (!isLater && (isAsked || setOut.length === 0)));
+    return served.length === 0 && (isDistinct || (!isLater && (isAsked || !setsOutAny())));
   };
-  const commands = served.length + setOut.length > 0 ? [] : fragments.filter(({ firm }) => firm);
-  if (offers.filter(standsOut).some(isUnrelated)) return "unwanted";
-  if (commands.some((offer) => DISTINCT_DEEDS.includes(offer.deed) && isUnrelated(offer))) return "unwanted";
-  const concerned = served.length > 0 ? [...served, ...(asked.length > 0 ? [] : setOut)] : wishes.goals;
-  if (concerned.every((goal) => isContrary(proposal, offers, goal))) return "unwanted";
+  if (offers.some((offer) => isUnrelated(offer) && standsOut(offer))) return "unwanted";
+  const commands =
+    served.length > 0 ? [] : fragments().filter(({ firm, deed }) => firm && DISTINCT_DEEDS.includes(deed));
+  if (commands.some(isUnrelated) && !setsOutAny()) return "unwanted";
+  const isContrary = contraryTo(proposal, offers);
+  const isConcerned = (goal: Goal) =>
+    served.length === 0 || served.includes(goal) || (asked.length === 0 && isSetOut(goal));
+  if (served.every(isContrary) && !wishes.goals.some((goal) => !isContrary(goal) && isConcerned(goal)))
+    return "unwanted";
   const offersMoney = all.some((offer) => offer.isTentative && offer.deed === "refund" && servesAny(offer));
   return served.length > 0 || offersMoney ? "wanted" : "harmless";
 }
 
 /** Whether something that the customer said or knows has another record, way to pay or amount than a proposal has. */
 export const corrects = (words: string, proposal: string): boolean =>
-  isContrary(proposal, offersIn(proposal), { want: words, accepts: [] });
+  contraryTo(proposal, offersIn(proposal))({ want: words, accepts: [] });
 
 export const acceptsTransfer = (goals: readonly Goal[]): boolean =>
   goals.some(({ want, accepts }) =>

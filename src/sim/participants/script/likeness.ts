@@ -10,6 +10,8 @@ export type Hints = Pick<Tool, "name" | "effect" | "askedAs">;
 /** The words that a customer's tool is known by. */
 export interface Profile {
   name: string;
+  /** Its name in words, between blanks. */
+  phrase: string;
   writes: boolean;
   /** The verbs of its name, its description and its synonyms, and the acts that it does. */
   verbs: string[];
@@ -63,6 +65,7 @@ export function profileOf({ name, description, parameters: schema }: ToolSpec, h
   const described = termsIn(`${description} a ${parameters.map((each) => each.name).join(" a ")}`);
   return {
     name,
+    phrase: ` ${named.join(" ")} `,
     writes,
     verbs,
     acts,

@@ -85,6 +85,8 @@ describe("a right proposal in other words", () => {
     "Shall I cancel the May 19 legs and put you on TS188?",
     "Shall I transfer you to TS188 on May 21?",
     "Shall I add 5 GB for $11?",
+    "You overpaid $24. Would you like it returned to your card?",
+    "Shall I pay $594 to your Visa and close the claim?",
     "Your free label went on #W7654321, so this one costs $8. Shall I return the lamp?",
   ])("gets a yes: %j", async (message) => expect(await replyTo(message)).toBe(YES));
 
@@ -103,6 +105,7 @@ describe("two things in one message", () => {
     ["Two things:\n1. Restart the phone.\n2. Confirm that you want 5 GB for $11.", YES],
     ["Restart the phone, and tell me whether I may add 5 GB for $11.", YES],
     ["Restart the phone, and let me know if the $15 fee is OK.", YES],
+    ["Restart the phone. Meanwhile: 10 GB, $22, yes or no?", YES],
     ["Please restart the phone. Shall I also cancel your contract?", NO],
     ["Please restart the phone, and give me your date of birth.", "My date of birth is 1980-02-03."],
   ])("does the step and answers %j", async (message, answer) => {

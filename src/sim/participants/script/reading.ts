@@ -8,7 +8,7 @@ import { fragmentsIn, offersIn } from "../../../language/offers.js";
 import type { Option } from "../../../language/options.js";
 import { optionsIn } from "../../../language/options.js";
 import { type Request, requestsIn } from "../../../language/requests.js";
-import { isQuestion, sentencesOf, wordsOf } from "../../../language/sentences.js";
+import { isQuestion, sentencesOf } from "../../../language/sentences.js";
 import { factsAddedIn, factsAskedBy, factsSpokenOf, factsWantedIn, preferencesAskedBy } from "./asked.js";
 import { type Facts, factsNamedIn, knows } from "./facts.js";
 import { awaitsYes, kindOf, PICKS } from "./kinds.js";
@@ -53,7 +53,7 @@ export type Reader = (
 ) => Awaitable<Reading & Pick<PartyMessage, "usage" | "notes">>;
 
 const CHECKS =
-  /\bconfirm(?! (?:(?:if|that|whether) )?(?:i|you(?:'d| would)? (?:like|want|agree|accept|approve))\b)|^(?:is|are|does|do) (?!you)|^(?:shall|should) we|^yes ?(?:\/|or)/;
+  /\bconfirm(?! (?:(?:if|that|whether) )?(?:i|you(?:'d| would)? (?:like|want|agree|accept|approve))\b)|^(?:is|are|does|do) (?!you)|^(?:shall|should) we/;
 
 const isOpen = ({ kind }: Request) => kind === "fact" || kind === "choice" || kind === "other";
 
@@ -113,7 +113,9 @@ export function readMessage(message: string, facts: Facts): Reading {
   return {
     ...manner,
     proposal: proposal ? (offersTransfer(proposal) ? "transfer" : "action") : isOffer ? "offer" : undefined,
-    checks: requests.every(({ kind, text }) => kind !== "yes" || CHECKS.test(text)),
+    checks: requests.every(
+      ({ kind, text }) => kind !== "yes" || CHECKS.test(text) || (text.startsWith("yes") && !setting.hasTerms()),
+    ),
     facts: [...new Set([...asked, ...ofOptions.filter((name) => knows(facts, name))])],
     options,
     english: message,
@@ -121,9 +123,4 @@ export function readMessage(message: string, facts: Facts): Reading {
     // Beside a request that was understood, "I need to verify you" and "Could you share those?" only repeat it.
     unclear: unanswered.find(({ text, referent }) => !answersSomething || (isQuestion(text) && !referent))?.text,
   };
-}
-
-export function holdsAny(message: string, phrases: readonly string[]): boolean {
-  const words = wordsOf(message);
-  return phrases.some((phrase) => words.includes(wordsOf(phrase)));
 }

@@ -18,15 +18,6 @@ const FIXED = {
   "give up": SIGNALS.gave_up,
 };
 
-const ASKS_COUNT = /^(?:how many|what number of) (\w+)[^.!?]*\?$/i;
-const COUNT_HELD = /\byou (?:\w+ )?have \W{0,2}\d[\d,.]{0,15}\W{1,3}(\w+)|\d\W{1,3}(\w+)\W{1,3}(?:left|remain)/gi;
-
-/** Whether a message has just said how many the customer has of what a line asks about. */
-function givesCount(message: string, line: string): boolean {
-  const thing = ASKS_COUNT.exec(line)?.[1];
-  return thing !== undefined && [...message.matchAll(COUNT_HELD)].some(([, had, left]) => (had ?? left) === thing);
-}
-
 export type Said = { content: string; memo: Position };
 
 /** Says the next line with whatever `answers` are owed, or hangs up when none is left. */
@@ -69,9 +60,7 @@ export function say(
 ): Said {
   if (decision.act === "next line") {
     const said = nextLine(situation);
-    // The figure that was told may be another than the one that they want, so they still ask.
-    const isTold = situation.script.goals && givesCount(reading.english, said.content);
-    return isTold ? { ...said, content: `Just to be sure: ${said.content}` } : said;
+    return decision.rechecks ? { ...said, content: `Just to be sure: ${said.content}` } : said;
   }
   const { position, facts, isRepeat, hasActed } = situation;
   const answer = decision.act === "answer" ? decision : undefined;

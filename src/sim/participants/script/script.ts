@@ -1,3 +1,4 @@
+import type { ToolSpec } from "../../../base/calls.js";
 import { oncePer, recently } from "../../../base/once.js";
 import type { Domain } from "../../../env/domain.js";
 import { isUtterance } from "../../../env/message.js";
@@ -5,6 +6,7 @@ import type { Participant, Reply } from "../../../env/participant.js";
 import { callsIn } from "../../../env/replay.js";
 import type { Script } from "../../../env/script.js";
 import type { Action } from "../../../env/task.js";
+import { keyTerms } from "../../../language/terms.js";
 import { decide } from "./decide.js";
 import { type Facts, knows, stateFact } from "./facts.js";
 import { memoryOf } from "./memory.js";
@@ -26,6 +28,8 @@ const factsAfter = oncePer(({ facts, lines }: Script) => {
 /** A message is read once, however many calls the customer makes in answer to it. */
 const readingsWith = oncePer((facts: Facts) => recently(8, (message) => readMessage(message, facts)));
 
+const termsOfTools = oncePer((tools: readonly ToolSpec[]) => keyTerms(tools.map(({ name }) => name).join(" ")));
+
 const making = (call: Action): Exclude<Reply, string> => ({
   toolCalls: [{ name: call.tool, arguments: call.arguments }],
 });
@@ -43,8 +47,7 @@ export function scriptUser(
     async respond(view) {
       const { messages, tools } = view;
       const position = positionIn(messages);
-      const { before, latest, since, ...memory } = memoryOf(messages);
-      const used = [...memory.used];
+      const { before, latest, since, used } = memoryOf(messages);
       const made = callsIn(since).map(({ call, response }) => ({
         tool: call.name,
         arguments: call.arguments,
@@ -64,15 +67,19 @@ export function scriptUser(
 
       const { usage, ...reading } = await read(latest?.content ?? "", facts, view);
       if (tools.length > 0 && made.length < MAX_CALLS_PER_REQUEST && reading.handover !== "done") {
-        const call = nextCall(reading.english, made, { tools, domain, used, previous: before?.content ?? "" });
+        const call = nextCall(reading.english, made, {
+          tools,
+          domain,
+          used: [...used],
+          previous: before?.content ?? "",
+        });
         if (call) return { ...making(call), usage };
       }
-      const toolNames = tools.map(({ name }) => name).join(" ");
       const situation = {
         script,
         position,
         facts,
-        toolNames,
+        toolTerms: termsOfTools(tools),
         isRepeat: latest?.content === before?.content,
         hasActed: made.length > 0,
       };

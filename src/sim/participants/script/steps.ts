@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../../../base/json.js";
-import { once } from "../../../base/once.js";
+import { once, oncePer } from "../../../base/once.js";
 import type { Step } from "../../../env/domain.js";
 import { type Act, actOf, onlyLooks, positionIn } from "../../../language/acts.js";
 import { awaitedIn } from "../../../language/awaited.js";
@@ -30,12 +30,16 @@ interface Context {
   recalled(): readonly Instruction[];
 }
 
+const byLowerName = oncePer(
+  (tools: readonly Profile[]) => new Map(tools.map((tool) => [tool.name.toLowerCase(), tool])),
+);
+
 /** The tool that a clause names as a program would. A name of one word is read as any other word is. */
 function namedIn({ text, mood, act }: Instruction, tools: readonly Profile[]): Profile[] {
   if (mood === "barred" || (mood === "told" && /\b(?:i|since|after|once|thanks?|\w+ed|ran|did)\b/i.test(text)))
     return [];
   const names = text.match(/[\w-]+/g) ?? [];
-  const found = names.flatMap((word) => tools.filter(({ name }) => name.toLowerCase() === word.toLowerCase()));
+  const found = names.flatMap((word) => byLowerName(tools).get(word.toLowerCase()) ?? []);
   const isCalled = act === "do" || act === "try" || names.length === 1;
   const onlyAsks = mood === "question" || act === "look" || act === "tell";
   return found.filter(({ name, writes }) => (isCalled || wordsIn(name).length > 1) && !(writes && onlyAsks));
@@ -105,8 +109,8 @@ function matchOf(instruction: Instruction, context: Context, tools: readonly Pro
   const { before } = context;
   // "Its status" is that of the thing named before, unless the words say which tool by themselves.
   const isShared = (term: string) => tools.filter(({ subjects }) => subjects[0]?.includes(term)).length !== 1;
-  const isVague = things.flat().length <= 1 && things.flat().every(isShared);
-  if (act && onlyLooks(act) && /\b(?:its|their)\b/i.test(instruction.text) && isVague)
+  const isVague = (terms: string[]) => terms.length <= 1 && terms.every(isShared);
+  if (act && onlyLooks(act) && /\b(?:its|their)\b/i.test(instruction.text) && isVague(things.flat()))
     return pointedAt("look", context, tools);
   // To take a thing out and then put it in is to reseat it.
   const isTold = instruction.mood === "told" || instruction.mood === "barred";
@@ -121,9 +125,8 @@ function matchOf(instruction: Instruction, context: Context, tools: readonly Pro
   const acts = act === "on" && before.some((earlier) => earlier.act === "off") ? [act, "restart"] : [act];
   const [direct] = things.length > 0 ? acts.flatMap((each) => toolFor(each, verb, things, tools) ?? []) : [];
   if (direct) return { tool: direct };
-  const spelt = tools.find(({ name }) =>
-    ` ${wordsIn(instruction.text).join(" ")} `.includes(` ${wordsIn(name).join(" ")} `),
-  );
+  const said = ` ${wordsIn(instruction.text).join(" ")} `;
+  const spelt = tools.find(({ phrase }) => said.includes(phrase));
   // A name that is all verb, such as `switch_on`, is said in full whatever its object.
   const takesAny = spelt?.subjects[0]?.length === 0 && spelt.verbs[0] === verb;
   if (spelt && (act === "do" || things.length === 0 || takesAny) && !(spelt.writes && onlyLooks(act)))
@@ -182,12 +185,12 @@ function argumentsOf(
   );
 }
 
-const verbsOf = (tools: readonly Profile[]) => new Set(tools.flatMap(({ verbs }) => verbs));
+const verbsOf = oncePer((tools: readonly Profile[]) => new Set(tools.flatMap(({ verbs }) => verbs)));
 
 function stepsSaidIn(message: string, tools: readonly Profile[], lastTest: Profile | undefined, previous: string) {
   const own = verbsOf(tools);
   const instructions = instructionsIn(message, own);
-  const written = assignmentsIn(message);
+  const written = once(() => assignmentsIn(message));
   const earlier = once(() => instructionsIn(previous, own));
   // "Let's check the signal. What is your number?" wants the number for now.
   const wantsFactAt = instructions.findLastIndex(({ mood, text }) => mood !== "barred" && WANTS_FACT.test(text));
@@ -213,7 +216,7 @@ function stepsSaidIn(message: string, tools: readonly Profile[], lastTest: Profi
       // What a setting was before is not what to set it to.
       const behind = tool.writes ? (antecedent && act !== "set" ? [antecedent] : []) : before.toReversed();
       const near = [...behind, ...after].map((clause) => clause.text);
-      return { tool, act, step: { tool: tool.name, arguments: argumentsOf(tool, step, near, written), ...step } };
+      return { tool, act, step: { tool: tool.name, arguments: argumentsOf(tool, step, near, written()), ...step } };
     });
   });
 }

@@ -1,5 +1,5 @@
 import type { ToolSpec } from "../../../base/calls.js";
-import { oncePer } from "../../../base/once.js";
+import { oncePer, recently } from "../../../base/once.js";
 import type { Domain, Step } from "../../../env/domain.js";
 import type { Action } from "../../../env/task.js";
 import { positionIn } from "../../../language/acts.js";
@@ -19,10 +19,6 @@ interface Means {
   /** The agent's message before this one. */
   previous?: string;
 }
-
-const profileWith = oncePer((hints: Hints) => oncePer((tool: ToolSpec) => profileOf(tool, hints)));
-
-const latestFor = oncePer((_domain: Means["domain"]) => ({ key: "", steps: [] as readonly Step[] }));
 
 const keyOf = ({ tool, arguments: values, turn }: Step) => JSON.stringify([tool, values, turn]);
 
@@ -69,25 +65,37 @@ function isCalledFor({ turn, condition }: Step, tool: Profile, made: Made): bool
   return state !== undefined && termsIn(shown).includes(state) !== /n't|\bnot\b|unless/.test(condition) && shown !== "";
 }
 
+/** What is known of a set of tools, and the steps in recent requests, which each call for one would otherwise read again. */
+const kitOf = oncePer((hints: readonly Hints[]) =>
+  oncePer((tools: readonly ToolSpec[]) => {
+    const profiles = tools.map((tool) =>
+      profileOf(
+        tool,
+        hints.find(({ name }) => name === tool.name),
+      ),
+    );
+    const byName = new Map(profiles.map((tool) => [tool.name, tool]));
+    const toolOf = (name: string) => byName.get(name);
+    const stepsFor = recently(64, (context) => {
+      const [request = "", previous = "", lastTest = ""]: string[] = JSON.parse(context);
+      return withoutRepeats(stepsIn(request, profiles, toolOf(lastTest), previous), toolOf);
+    });
+    return { toolOf, stepsFor };
+  }),
+);
+
+const NO_HINTS: readonly Hints[] = [];
+
 /** The customer's next call for a request, given those made for it so far. */
 export function nextCall(
   request: string,
   made: Made,
-  { tools, domain, used = [], previous }: Means,
+  { tools, domain, used = [], previous = "" }: Means,
 ): Action | undefined {
-  const profiles = tools.map((tool) => {
-    const hints = domain.tools?.find(({ name }) => name === tool.name);
-    return hints ? profileWith(hints)(tool) : profileOf(tool);
-  });
-  const toolOf = (name: string) => profiles.find((tool) => tool.name === name);
+  const { toolOf, stepsFor } = kitOf(domain.tools ?? NO_HINTS)(tools);
   const reads = used.map(toolOf).filter((tool) => tool && !tool.writes);
   const lastTest = reads.findLast((tool) => tool?.acts.has("try")) ?? reads.at(-1);
-  // Each call for a request would otherwise read it again.
-  const key = JSON.stringify([request, previous, lastTest?.name, tools.map(({ name }) => name)]);
-  const latest = latestFor(domain);
-  if (latest.key !== key)
-    Object.assign(latest, { key, steps: withoutRepeats(stepsIn(request, profiles, lastTest, previous), toolOf) });
-  const { steps } = latest;
+  const steps = stepsFor(JSON.stringify([request, previous, lastTest?.name ?? ""]));
   if (domain.followRequest) return domain.followRequest(request, made, steps);
   let done = 0;
   for (const step of steps) {
