@@ -13,6 +13,7 @@ import { EpisodeConflict } from "../../train/served-episode.js";
 import { guardsFor, sizeLimit } from "./access.js";
 import { type CatalogueOptions, openCatalogue } from "./catalogue.js";
 import { Episodes } from "./episodes.js";
+import { inTurn } from "./in-turn.js";
 import { JSON_LINES, jsonLines } from "./json-lines.js";
 import { json, openApiDocument, operation } from "./openapi.js";
 import {
@@ -214,7 +215,10 @@ export async function environmentApp(
         },
         refusals: [400, 413],
       }),
-      async (context) => jsonLines(parseWith(ANY_BATCH, await bodyOf(context), {}).items.map(resultOf)),
+      async (context) => {
+        const { items } = parseWith(ANY_BATCH, await bodyOf(context), {});
+        return jsonLines(inTurn(items.map((item, index) => () => resultOf(item, index))));
+      },
     )
     .notFound((context) => context.json({ error: "There is no such route. /openapi.json lists them." }, 404))
     .onError((thrown, context) => {

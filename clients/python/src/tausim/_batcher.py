@@ -16,6 +16,9 @@ T = TypeVar("T")
 _MOST_ITEMS = 64
 # Half of what a server takes by default. A larger item goes alone, so that it is refused alone.
 _MOST_BYTES = 500_000
+# Results that come apart would be answered apart, until every batch held one item. So a request waits for company,
+# for a time that grows with the work that the server still has.
+_WAIT_PER_ITEM, _LONGEST_WAIT = 0.0002, 0.02
 
 # NaN is not JSON, and would spoil a whole batch.
 _encode = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
@@ -50,14 +53,18 @@ class Batcher:
         connector = aiohttp.TCPConnector(limit=0)
         self._session = aiohttp.ClientSession(connector=connector, timeout=aiohttp.ClientTimeout(total=timeout))
         self._waiting: list[_Item] = []
-        self._sending: set[asyncio.Task[None]] = set()
+        self._timer: asyncio.TimerHandle | None = None
+        # Each batch under way, with its items that have no answer yet.
+        self._sending: dict[asyncio.Task[None], dict[int, _Item]] = {}
 
     def submit(self, request: Mapping[str, object], receive: Callable[[Any], T]) -> asyncio.Future[T]:
         """`receive` is given the episode even if the future was cancelled, since the server has acted all the same."""
         item = _Item(_encode(request), receive, self.loop.create_future())
         if not self._waiting:
-            self.loop.call_soon(self._flush)
+            self._timer = self.loop.call_later(min(self._under_way() * _WAIT_PER_ITEM, _LONGEST_WAIT), self._flush)
         self._waiting.append(item)
+        if len(self._waiting) == _MOST_ITEMS:
+            self._flush()
         return item.future
 
     async def drain(self) -> None:
@@ -71,11 +78,16 @@ class Batcher:
             task.cancel()
         await self._session.close()
 
+    def _under_way(self) -> int:
+        return sum(map(len, self._sending.values()))
+
     def _flush(self) -> None:
+        if self._timer:
+            self._timer.cancel()
         batch: list[_Item] = []
         size = 0
         for item in self._waiting:
-            if batch and (len(batch) == _MOST_ITEMS or size + len(item.text) > _MOST_BYTES):
+            if batch and size + len(item.text) > _MOST_BYTES:
                 self._start(batch)
                 batch, size = [], 0
             batch.append(item)
@@ -85,12 +97,12 @@ class Batcher:
         self._waiting = []
 
     def _start(self, items: list[_Item]) -> None:
-        task = self.loop.create_task(self._send(items))
-        self._sending.add(task)
-        task.add_done_callback(self._sending.discard)
-
-    async def _send(self, items: list[_Item]) -> None:
         unanswered = dict(enumerate(items))
+        task = self.loop.create_task(self._send(unanswered))
+        self._sending[task] = unanswered
+        task.add_done_callback(self._sending.pop)
+
+    async def _send(self, unanswered: dict[int, _Item]) -> None:
         failure: Exception = ServerError("The client was closed before the server answered.")
         try:
             await self._retrying(unanswered)
