@@ -13,6 +13,7 @@ import { rows } from "./rows.js";
 import { scale } from "./scale.js";
 import { startUp } from "./start-up.js";
 import { steps } from "./steps.js";
+import { training } from "./training.js";
 import { viewer } from "./viewer.js";
 import { prepareWorkload } from "./workload.js";
 
@@ -26,6 +27,7 @@ const BENCHMARKS: [name: string, title: string, Benchmark][] = [
   ["rows", "A bigger database", rows],
   ["hard", "Hard datasets", hard],
   ["scale", "More episodes", scale],
+  ["training", "Training from Python", training],
   ["viewer", "The viewer on 10,000 episodes", viewer],
   ["tau2", "Beside τ²-bench", besideTau2],
 ];
