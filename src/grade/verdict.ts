@@ -127,3 +127,12 @@ export function episodeIn<E extends Episode>(record: E): Episode & Pick<E, "stop
   const { id, taskId, trial, messages, inherited, state, spent, behaviour, forkedFrom, stop } = record;
   return { id, taskId, trial, messages, inherited, state, spent, behaviour, forkedFrom, stop };
 }
+
+/** The checks that count against an episode. */
+export const failedIn = <T extends Pick<CheckResult, "counts" | "passed">>(checks: readonly T[]): T[] =>
+  checks.filter(({ counts, passed }) => counts && passed === false);
+
+/** Each rule that was surely broken, once. */
+export const brokenRules = (findings: readonly Pick<Finding, "rule" | "unsure">[]): string[] => [
+  ...new Set(findings.filter(({ unsure }) => !unsure).map(({ rule }) => rule)),
+];

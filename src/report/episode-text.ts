@@ -3,7 +3,7 @@ import { clip, plural } from "../base/text.js";
 import type { Message } from "../env/message.js";
 import type { RowDifference } from "../env/rows.js";
 import type { Task } from "../env/task.js";
-import type { CheckResult, EpisodeRecord, Failure, Finding } from "../grade/verdict.js";
+import { brokenRules, type CheckResult, type EpisodeRecord, type Failure, type Finding } from "../grade/verdict.js";
 import { checkTitle, retrievalText } from "../grade/wording.js";
 import { draftText, messageText, speakerOf } from "../sim/transcript.js";
 import { columns, indent, paragraphs } from "./format.js";
@@ -64,7 +64,7 @@ function failureText({ party, kind, message, detail }: Failure): string {
 
 export function verdictText(record: EpisodeRecord, full: boolean): string {
   const { status, stop, spent, checks, findings, recorded, failure, progress, log } = record;
-  const violation = status === "passed" && findings.some(({ unsure }) => !unsure);
+  const violation = status === "passed" && brokenRules(findings).length > 0;
   // τ²-bench's tasks list every read of their solution. Those that neither count nor help are left for --full.
   const shown = checks.filter((check) => full || check.counts || check.kind !== "required_call" || status === "failed");
   return [

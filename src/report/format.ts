@@ -4,7 +4,22 @@ import type { Rate } from "../stats/metrics.js";
 
 export const percent = (share: number | null): string => (share === null ? "n/a" : `${(share * 100).toFixed(1)}%`);
 
-export const signed = (value: number): string => `${value > 0 ? "+" : ""}${value.toFixed(3)}`;
+export const ABSENT = "n/a";
+
+export const scoreSpan = (ends: readonly number[]): string => ends.map((end) => end.toFixed(3)).join(" to ");
+
+/** "0.750 (0.188 to 1.000)" */
+export const scoreText = (value: number | undefined, interval: Interval | undefined): string =>
+  value === undefined || !interval ? ABSENT : `${value.toFixed(3)} (${scoreSpan(interval)})`;
+
+const signed = (value: number): string => `${value > 0 ? "+" : ""}${value.toFixed(3)}`;
+
+/** "+0.100 (-0.050 to +0.250)" */
+export const differenceText = ({ difference, interval }: { difference: number; interval: Interval }): string =>
+  `${signed(difference)} (${interval.map(signed).join(" to ")})`;
+
+/** Of rows by k, the first eight and the last. */
+export const shownKs = <T>(rows: readonly T[]): T[] => rows.filter((_, at) => at < 8 || at === rows.length - 1);
 
 export const range = ([low, high]: Interval): string => `${(low * 100).toFixed(1)} to ${(high * 100).toFixed(1)}`;
 

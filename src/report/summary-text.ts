@@ -1,5 +1,6 @@
 import { sum } from "../base/collections.js";
 import { clip, oneLine, plural } from "../base/text.js";
+import { brokenRules, failedIn } from "../grade/verdict.js";
 import { checkTitle } from "../grade/wording.js";
 import { episodeId } from "../sim/episode.js";
 import { MODES } from "../sim/modes.js";
@@ -16,11 +17,13 @@ import {
   paragraphs,
   percent,
   rateText,
+  scoreSpan,
+  scoreText,
   shellWord,
+  shownKs,
   tokensText,
 } from "./format.js";
 
-const KS_SHOWN = 8;
 const EPISODES_SHOWN = 10;
 
 function heading(summary: Summary): string {
@@ -54,19 +57,12 @@ function endings({ stopReasons, passRateByStopReason, falseSatisfaction, logs }:
 }
 
 function scores({ passHatK, passAtK, intervals, bounds, passed, graded }: Summary): string {
-  const ks = Object.keys(bounds ?? passHatK);
-  const figure = (value: number | undefined, interval: [number, number] | undefined) =>
-    value === undefined || !interval
-      ? "n/a"
-      : `${value.toFixed(3)} (${interval[0].toFixed(3)} to ${interval[1].toFixed(3)})`;
-  const rows = ks
-    .filter((_, at) => at < KS_SHOWN || at === ks.length - 1)
-    .map((k) => [
-      k,
-      figure(passHatK[k], intervals.passHatK[k]),
-      figure(passAtK[k], intervals.passAtK[k]),
-      bounds?.[k]?.map((bound) => bound.toFixed(3)).join(" to ") ?? "",
-    ]);
+  const rows = shownKs(Object.keys(bounds ?? passHatK)).map((k) => [
+    k,
+    scoreText(passHatK[k], intervals.passHatK[k]),
+    scoreText(passAtK[k], intervals.passAtK[k]),
+    bounds?.[k] ? scoreSpan(bounds[k]) : "",
+  ]);
   return lines(
     `Passed ${passed} of ${graded} graded.`,
     columns([["k", "pass^k (95% interval)", "pass@k (95% interval)", bounds ? "pass^k bounds" : ""], ...rows]),
@@ -124,7 +120,7 @@ export function spending({ usage }: Summary): string | false {
 
 /** Why an episode did not pass, in a line. */
 export function briefCause({ status, stop, spent, checks, findings, failure, log }: Outline): string {
-  const rules = [...new Set(findings.filter(({ unsure }) => !unsure).map(({ rule }) => rule))].join(", ");
+  const rules = brokenRules(findings).join(", ");
   if (log) return [rules && `broke ${rules}`, stop.loop && "looped"].filter(Boolean).join("; ");
   if (status === "passed") return rules && `with a violation: ${rules}`;
   if (status === "ungraded") return "needs a judge's answer";
@@ -134,8 +130,9 @@ export function briefCause({ status, stop, spent, checks, findings, failure, log
   }
   if (stop.outcome !== "graded") return `${stop.reason}: ${stop.handOff ?? stop.detail}`;
   if (failure && failure.kind !== "unknown") return `${failure.kind}: ${failure.detail}`;
-  const failing = checks.filter(({ counts, passed }) => counts && passed === false);
-  return failing.map((check) => (check.kind === "conduct" ? rules : checkTitle(check))).join("; ");
+  return failedIn(checks)
+    .map((check) => (check.kind === "conduct" ? rules : checkTitle(check)))
+    .join("; ");
 }
 
 export function episodeRow(outline: Outline): string[] {

@@ -1,5 +1,6 @@
 import type { CheckKind, Task } from "../env/task.js";
 import { CHECK_KINDS } from "../env/task.js";
+import { brokenRules, failedIn } from "../grade/verdict.js";
 import { checkTitle } from "../grade/wording.js";
 import { type Rate, rateOf } from "../stats/metrics.js";
 import type { Outline } from "../store/outline.js";
@@ -33,13 +34,11 @@ export const isSameCheck = (a: Pick<FailedCheck, "kind" | "name">, b: Pick<Faile
 
 /** Conduct and endings go by rule and reason, so that one known fault cannot hide another. */
 export function failedChecksOf({ checks, findings, stop }: Outline): FailedCheck[] {
-  const rules = [...new Set(findings.filter(({ unsure }) => !unsure).map(({ rule }) => rule))];
-  return checks
-    .filter(({ counts, passed }) => counts && passed === false)
-    .flatMap(({ kind, name }) => {
-      const causes = kind === "conduct" ? rules : kind === "ending" ? [stop.reason] : [name];
-      return causes.map((cause) => ({ kind, name, label: `${kind}: ${cause}` }));
-    });
+  const rules = brokenRules(findings);
+  return failedIn(checks).flatMap(({ kind, name }) => {
+    const causes = kind === "conduct" ? rules : kind === "ending" ? [stop.reason] : [name];
+    return causes.map((cause) => ({ kind, name, label: `${kind}: ${cause}` }));
+  });
 }
 
 /** A failed check's label, worded by what happened. Baselines keep the label itself. */

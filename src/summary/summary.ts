@@ -1,8 +1,7 @@
 import { mean, sum } from "../base/collections.js";
-import { addUsage, NO_USAGE, type Usage } from "../base/usage.js";
 import type { Protocol } from "../env/dataset.js";
-import type { Status } from "../grade/verdict.js";
-import { type ModelRole, type Settings, showsAnswerKey } from "../settings/schema.js";
+import { brokenRules, failedIn, type Status } from "../grade/verdict.js";
+import { type Settings, showsAnswerKey } from "../settings/schema.js";
 import type { ModeName } from "../sim/modes.js";
 import { type Rate, type Reliability, reliability, type TaskTally } from "../stats/metrics.js";
 import { holdsLogs } from "../store/header.js";
@@ -10,6 +9,7 @@ import type { Outline } from "../store/outline.js";
 import { failureIn } from "../store/outline.js";
 import type { RunFile } from "../store/run-file.js";
 import { type Axes, axesOf } from "./axes.js";
+import { noRoleUsage, type RoleUsage, withUsageOf } from "./role-usage.js";
 import { Failures, Rates, Tally } from "./tally.js";
 
 type Counts = Record<string, number>;
@@ -58,8 +58,7 @@ export interface Summary extends Reliability {
   passedWithViolation: number;
   /** Episodes in which a scripted customer did not understand the agent. */
   notUnderstood: number;
-  /** A reader's calls count as the user's. */
-  usage: Record<Exclude<ModelRole, "reader">, Usage>;
+  usage: RoleUsage;
   /** For fixed conversations that name their axes. */
   axes?: Axes;
   /** From `regrade`: verdicts unlike the recorded ones, and calls whose error flag differs. */
@@ -97,7 +96,7 @@ function tallies() {
 
 function count(tally: ReturnType<typeof tallies>, outline: Outline): void {
   const { taskId, status, stop, checks, findings, recorded } = outline;
-  const violated = findings.filter(({ unsure }) => !unsure).map(({ rule }) => rule);
+  const violated = brokenRules(findings);
   tally.statuses.add(status);
   tally.failures.add(failureIn(outline));
   tally.reasons.add(stop.reason);
@@ -105,8 +104,7 @@ function count(tally: ReturnType<typeof tallies>, outline: Outline): void {
   tally.unsureFindings.add(...findings.filter(({ unsure }) => unsure).map(({ rule }) => rule));
   if (isGraded(status)) tally.passing.add(stop.reason, taskId, status === "passed");
   if (status === "paused" && stop.budget) tally.pausedBy.add(stop.budget);
-  if (status === "failed")
-    tally.failedChecks.add(...checks.filter((check) => check.counts && check.passed === false).map(({ kind }) => kind));
+  if (status === "failed") tally.failedChecks.add(...failedIn(checks).map(({ kind }) => kind));
   const isSettled = status === "passed" || status === "failed";
   if (isSettled && stop.claim?.by === "user") tally.misled.add(stop.reason, taskId, status === "failed");
   if (status === "passed" && violated.length > 0) tally.remarks.add("passedWithViolation");
@@ -132,21 +130,18 @@ export function summarize(file: RunFile): Summary {
     file.taskIds().map((id) => [id, { graded: 0, passed: 0, missing: expected }]),
   );
   const tally = tallies();
-  const usage = { agent: NO_USAGE, user: NO_USAGE, judge: NO_USAGE, stop: NO_USAGE };
+  let usage = noRoleUsage();
   const userFailures = new Tally();
   let errorFlagMismatches = 0;
   let rejectedDrafts = 0;
   for (const outline of file.outlines()) {
-    const { taskId, status, spent } = outline;
+    const { taskId, status } = outline;
     count(tally, outline);
     const task = tasks.get(taskId) ?? { graded: 0, passed: 0, missing: 0 };
     task.graded += Number(isGraded(status));
     task.passed += Number(status === "passed");
     task.missing += Number(!isGraded(status)) - Number(kind === "planned");
-    usage.agent = addUsage(usage.agent, spent.agent);
-    usage.user = addUsage(usage.user, spent.user);
-    usage.judge = addUsage(usage.judge, outline.judgeUsage);
-    usage.stop = addUsage(usage.stop, spent.controller);
+    usage = withUsageOf(outline, usage);
     if (isGraded(status) && failureIn(outline)?.party === "user") userFailures.add(taskId);
     rejectedDrafts += outline.rejectedDrafts ?? 0;
     errorFlagMismatches += outline.recorded?.errorFlagMismatches ?? 0;

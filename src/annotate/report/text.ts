@@ -1,5 +1,5 @@
 import { plural, someOf } from "../../base/text.js";
-import { columns, indent, lines, listed, paragraphs, percent, range } from "../../report/format.js";
+import { columns, indent, lines, listed, paragraphs, percent, range, scoreSpan } from "../../report/format.js";
 import { ANSWERS, ENDINGS, SEVERITIES, wordsOf } from "../vocabulary.js";
 import type { Agreement, AnnotatorAgreement, Confusion } from "./agreement.js";
 import type { Combined } from "./combined.js";
@@ -11,7 +11,6 @@ const WORD_ORDER: string[] = [...wordsOf(SEVERITIES), ...wordsOf(ENDINGS), ...AN
 
 const shareText = ({ rate, interval }: Share) => `${percent(rate).replace(".0%", "%")} (${range(interval)})`;
 const statistic = (value: number | null) => value?.toFixed(2) ?? "undefined";
-const span = (ends: readonly number[]) => ends.map((end) => end.toFixed(3)).join(" to ");
 const agreementText = ({ cases, agreed, kappa }: Agreement) =>
   `agree on ${agreed} of ${cases}, kappa ${statistic(kappa)}`;
 
@@ -30,7 +29,12 @@ function measurementText(measurement: Measurement): string {
     }),
     ...(domains.length > 1 ? [row("all", "all", measurement)] : []),
   ]);
-  const ranges = passRanges.map((each) => [each.run, each.passHat1.toFixed(3), span(each.range), span(each.interval)]);
+  const ranges = passRanges.map((each) => [
+    each.run,
+    each.passHat1.toFixed(3),
+    scoreSpan(each.range),
+    scoreSpan(each.interval),
+  ]);
   return paragraphs(
     lines(
       rates,

@@ -1,6 +1,6 @@
 import { sum } from "../../base/collections.js";
 import { fingerprint } from "../../base/json.js";
-import type { Status } from "../../grade/verdict.js";
+import { brokenRules, type Status } from "../../grade/verdict.js";
 import type { Behaviour } from "../../sim/behaviours.js";
 import { transcriptForModel } from "../../sim/transcript.js";
 import { type Rate, rateOf } from "../../stats/metrics.js";
@@ -33,11 +33,15 @@ export interface Discovery {
 const META_KEY = "scripted";
 
 const labelsOf = (outline: Outline): string[] => failedChecksOf(outline).map(({ label }) => label);
-const rulesOf = ({ findings }: Outline): string[] => findings.filter(({ unsure }) => !unsure).map(({ rule }) => rule);
 
 export function scriptedIn(file: RunFile): Scripted {
   const outcomes = [...file.outlines()].map((outline) => {
-    return { task: outline.taskId, status: outline.status, failures: labelsOf(outline), rules: rulesOf(outline) };
+    return {
+      task: outline.taskId,
+      status: outline.status,
+      failures: labelsOf(outline),
+      rules: brokenRules(outline.findings),
+    };
   });
   return { run: file.path, outcomes };
 }
@@ -66,7 +70,7 @@ export function discoveryIn(file: RunFile): Discovery | undefined {
     const { status = "lost", failures = [] } = outcomes.get(task) ?? {};
     const graded = trials.filter((trial) => isGraded(trial.status));
     for (const trial of graded) {
-      newFindings.add(...rulesOf(trial).filter((rule) => !scriptedRules.has(rule)));
+      newFindings.add(...brokenRules(trial.findings).filter((rule) => !scriptedRules.has(rule)));
       const checks = labelsOf(trial).filter((label) => !failures.includes(label));
       // A branch that never began only repeats its ancestor's failure.
       if (checks.length === 0 || trial.stop.ancestor !== undefined) continue;

@@ -1,12 +1,12 @@
 import { InputError } from "../../base/errors.js";
 import { plural, someOf } from "../../base/text.js";
-import { addUsage, NO_USAGE } from "../../base/usage.js";
 import { differenceInterval, excludesZero, type Interval } from "../../stats/intervals.js";
 import { type ByK, reliability, type TaskTally } from "../../stats/metrics.js";
 import { passHatK } from "../../stats/pass-rates.js";
 import { type Power, powerOf } from "../../stats/power.js";
 import { failureIn } from "../../store/outline.js";
 import type { RunFile } from "../../store/run-file.js";
+import { costOfAll, noRoleUsage, withUsageOf } from "../../summary/role-usage.js";
 import type { Summary } from "../../summary/summary.js";
 import { isGraded } from "../../summary/summary.js";
 import { Failures, Tally } from "../../summary/tally.js";
@@ -67,22 +67,18 @@ export interface Comparison {
 function sideOf(file: RunFile, { summary }: ComparedRun, shared: ReadonlySet<string>): Side {
   const { run, domain, agent, user } = summary;
   const [reasons, failures] = [new Tally(), new Failures()];
-  const usage = { agent: NO_USAGE, user: NO_USAGE, judge: NO_USAGE, stop: NO_USAGE };
+  let usage = noRoleUsage();
   const counts = { episodes: 0, graded: 0, passed: 0 };
   for (const outline of file.outlines()) {
-    const { taskId, status, stop, spent, judgeUsage } = outline;
+    const { taskId, status, stop } = outline;
     if (!shared.has(taskId)) continue;
     counts.episodes++;
     counts.graded += Number(isGraded(status));
     counts.passed += Number(status === "passed");
     reasons.add(stop.reason);
     failures.add(failureIn(outline));
-    usage.agent = addUsage(usage.agent, spent.agent);
-    usage.user = addUsage(usage.user, spent.user);
-    usage.judge = addUsage(usage.judge, judgeUsage);
-    usage.stop = addUsage(usage.stop, spent.controller);
+    usage = withUsageOf(outline, usage);
   }
-  const { cost } = Object.values(usage).reduce(addUsage);
   const unsharedTasks = summary.tasks - shared.size;
   return {
     run,
@@ -94,7 +90,7 @@ function sideOf(file: RunFile, { summary }: ComparedRun, shared: ReadonlySet<str
     stopReasons: reasons.all(),
     failures: failures.all(),
     usage,
-    cost,
+    cost: costOfAll(usage),
   };
 }
 

@@ -1,9 +1,18 @@
 import { groupBy } from "../../base/collections.js";
 import { plural } from "../../base/text.js";
-import { columns, dollars, failureRows, indent, lines, paragraphs, percent, signed } from "../format.js";
+import {
+  columns,
+  differenceText,
+  dollars,
+  failureRows,
+  indent,
+  lines,
+  paragraphs,
+  percent,
+  shownKs,
+} from "../format.js";
 import type { ChangedTask, Comparison, Side } from "./compare.js";
 
-const KS_SHOWN = 8;
 const TASKS_SHOWN = 15;
 
 function sideText(name: string, { run, domain, agent, user, unsharedTasks }: Side): string {
@@ -12,12 +21,12 @@ function sideText(name: string, { run, domain, agent, user, unsharedTasks }: Sid
 }
 
 function scores({ passHatK }: Comparison): string {
-  const rows = Object.entries(passHatK)
-    .filter((_, at, all) => at < KS_SHOWN || at === all.length - 1)
-    .map(([k, { a, b, difference, interval }]) => [
-      ...[k, a.toFixed(3), b.toFixed(3)],
-      `${signed(difference)} (${interval.map(signed).join(" to ")})`,
-    ]);
+  const rows = shownKs(Object.entries(passHatK)).map(([k, at]) => [
+    k,
+    at.a.toFixed(3),
+    at.b.toFixed(3),
+    differenceText(at),
+  ]);
   return columns([["k", "pass^k of A", "pass^k of B", "B minus A (95% interval)"], ...rows]);
 }
 

@@ -1,5 +1,5 @@
 import { clip } from "../../base/text.js";
-import type { Status } from "../../grade/verdict.js";
+import { failedIn, type Status } from "../../grade/verdict.js";
 import type { Outline } from "../../store/outline.js";
 import { failureIn } from "../../store/outline.js";
 import type { RunFile } from "../../store/run-file.js";
@@ -45,7 +45,7 @@ export interface RunView {
 
 function tileOf(outline: Outline): Tile {
   const { id, trial, status, stop, checks, findings } = outline;
-  const failing = status === "failed" ? checks.filter(({ counts, passed }) => counts && passed === false) : [];
+  const failing = status === "failed" ? failedIn(checks) : [];
   return {
     id,
     trial,

@@ -1,7 +1,7 @@
 import { groupBy, highest } from "../../base/collections.js";
 import { oneLine, plural } from "../../base/text.js";
 import type { Standing } from "../../stats/best.js";
-import { dollars, failureRows, signed } from "../format.js";
+import { ABSENT, differenceText, dollars, failureRows, scoreText } from "../format.js";
 import type { Figures, Table, TableRow } from "./table.js";
 
 /** A table for people, in plain text. Its first row is its header. */
@@ -11,20 +11,11 @@ export interface Section {
   note?: string;
 }
 
-const ABSENT = "n/a";
+const figure = (figures: Figures | undefined, k: number): string =>
+  scoreText(figures?.passHatK[k], figures?.intervals.passHatK[k]);
 
-function figure(figures: Figures | undefined, k: number): string {
-  const [value, interval] = [figures?.passHatK[k], figures?.intervals.passHatK[k]];
-  if (value === undefined || !interval) return ABSENT;
-  return `${value.toFixed(3)} (${interval.map((end) => end.toFixed(3)).join(" to ")})`;
-}
-
-function standingText(standing: Standing | null | undefined): string {
-  if (!standing) return ABSENT;
-  const { isBest, difference, interval, exceedsNoise } = standing;
-  if (isBest) return "best";
-  return `${signed(difference)} (${interval.map(signed).join(" to ")}), ${exceedsNoise ? "beyond" : "within"} noise`;
-}
+const standingText = (standing: Standing): string =>
+  standing.isBest ? "best" : `${differenceText(standing)}, ${standing.exceedsNoise ? "beyond" : "within"} noise`;
 
 export const highestK = ({ rows }: Table): number => highest(rows.map(({ passHatK }) => Object.keys(passHatK).length));
 

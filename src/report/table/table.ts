@@ -1,9 +1,9 @@
 import { groupBy, mean } from "../../base/collections.js";
-import { addUsage } from "../../base/usage.js";
 import { type Scores, type Standing, standings } from "../../stats/best.js";
 import { type Reliability, reliability, type TaskTally } from "../../stats/metrics.js";
 import { passHatK } from "../../stats/pass-rates.js";
 import { familiesOf } from "../../summary/families.js";
+import { costOfAll } from "../../summary/role-usage.js";
 import type { Summary } from "../../summary/summary.js";
 import type { ComparedRun } from "../compare/compared-run.js";
 import type { ComparisonWarning } from "../compare/warnings.js";
@@ -66,7 +66,7 @@ function scoresOf(entries: readonly Entry[], k: number): Scores {
 
 function rowOf({ name, domain, summary, tallies, steps, ...entry }: Entry, versusBest: Standing | null): TableRow {
   const { run, agent, user, tasks, planned, graded, pending, passHatK, passAtK, intervals, failures, usage } = summary;
-  const { cost } = Object.values(usage).reduce(addUsage);
+  const cost = costOfAll(usage);
   const each = (total: number | null) => (total === null || planned === pending ? null : total / (planned - pending));
   const families = familiesOf(entry.tasks.values(), tallies);
   return {

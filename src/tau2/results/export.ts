@@ -2,7 +2,7 @@ import { stringifyKeeping } from "../../base/as-written.js";
 import { isJsonObject, type JsonObject } from "../../base/json.js";
 import type { CheckKind, Task } from "../../env/task.js";
 import type { World } from "../../env/world.js";
-import type { CheckResult, EpisodeRecord } from "../../grade/verdict.js";
+import { type CheckResult, type EpisodeRecord, failedIn } from "../../grade/verdict.js";
 import { writeTau2Message } from "../messages.js";
 import { originalText } from "../task-text.js";
 import { KIND_OF } from "../tasks.js";
@@ -44,7 +44,7 @@ function rewardInfo(
     ofKind(kind).map((check, at) => write(check.passed === true, at, check));
   const [actions, assertions] = [actionsFor(task, task.requiredCalls, world), assertionsFor(task)];
   const basis = Object.entries(KIND_OF).filter(([, kind]) => !task.advisory.includes(kind));
-  const failed = checks.filter(({ counts, passed }) => counts && passed === false);
+  const failed = failedIn(checks);
   return {
     reward: Number(status === "passed"),
     db_check: each("state", (met) => ({ db_match: met, db_reward: Number(met) }))[0] ?? null,
