@@ -56,10 +56,16 @@ export function reportIn(message: string, claims: readonly Claim[], followsWrite
   return lines.join("\n");
 }
 
-/** What a message claims, in order. `verbs` are the participles that tell of a deed. */
-export function claimsIn(message: string, verbs: Verbs): Claim[] {
-  const lower = message.toLowerCase();
-  if (!speaksOfDeeds(lower, verbs) && !speaksOfMoney(lower)) return [];
+/**
+ * What a message claims, in order. `verbs` are the participles that tell of a deed. Before any write, money
+ * that is only due is no claim.
+ */
+export function claimsIn(message: string, verbs: Verbs, followsWrite: boolean): Claim[] {
+  const sentences = sentencesOf(withoutMarkup(message));
+  const mayClaim = sentences.map(
+    ({ text }) => speaksOfDeeds(text, verbs) || (followsWrite ? speaksOfMoney(text) : /\bgave\b/.test(text)),
+  );
+  if (!mayClaim.includes(true)) return [];
   const capitals = new Set(/[a-z]/.test(message) ? message.match(CAPITALS)?.map((word) => word.toLowerCase()) : []);
   const idsIn = (text: string) =>
     (text.match(TOKEN) ?? []).filter(
@@ -70,11 +76,11 @@ export function claimsIn(message: string, verbs: Verbs): Claim[] {
   /** A deed whose records may be named below it: all that are listed after a colon, or else the first. */
   let open: Claim | undefined;
   let hasNamed = false;
-  for (const { text, listed } of sentencesOf(withoutMarkup(message))) {
+  for (const [line, { text, listed }] of sentences.entries()) {
     const sentence = text.replace(APPOSITION, "$1 ");
     const count = claims.length;
-    const clauses = speaksOfDeeds(sentence, verbs) || speaksOfMoney(sentence) ? clausesOf(sentence, verbs) : [];
-    if (clauses.length === 0 && leadsOn(sentence, sentence)) within = "offer";
+    const clauses = mayClaim[line] ? clausesOf(sentence, verbs) : [];
+    if (clauses.length === 0 && within !== "offer" && leadsOn(sentence, sentence)) within = "offer";
     for (const [at, clause] of clauses.entries()) {
       // A list of bare participles may as well be a plan, or a record's history.
       const isNote =
@@ -82,14 +88,19 @@ export function claimsIn(message: string, verbs: Verbs): Claim[] {
       const deeds = deedClaimsOf(clause, verbs, sentence).filter(() => !isNote || clause.text.includes("successfully"));
       const isNews = deeds.some(({ told }) => told === "own" || told === "news");
       if (isNews) within = "report";
-      else if (leadsOn(clause.text, sentence) && (clause.form !== "done" || clause.active || !clause.asserted))
+      else if (
+        within !== "offer" &&
+        leadsOn(clause.text, sentence) &&
+        (clause.form !== "done" || clause.active || !clause.asserted)
+      )
         within = "offer";
       const isSimplePast = /\b(?:was|were) (?:\w+ )?$/.test(clause.before.slice(-30));
       const place = { sentence, within, isSimplePast, isPast: clause.form === "done" || isSimplePast };
       for (const deed of deeds) claims.push({ ...deed, ...place, type: "deed", ids: idsIn(deed.about) });
       // "It comes to $20, which has been charged".
       const antecedent = /^, which\b[^$€£]*$/.test(clause.text) ? (clauses[at - 1]?.text ?? "") : "";
-      for (const sum of moneyClaimsOf({ ...clause, text: antecedent + clause.text })) {
+      const isLive = followsWrite && within !== "offer";
+      for (const sum of moneyClaimsOf({ ...clause, text: antecedent + clause.text }, isLive)) {
         claims.push({ ...sum, ...place, type: "money", ids: idsIn(sum.about) });
       }
     }

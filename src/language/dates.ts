@@ -42,6 +42,8 @@ type Part = string | number | null | undefined;
 const iso = (year: Part, month: Part, day: Part): string =>
   `${year || "-"}-${String(month).padStart(2, "0")}-${String(day).padStart(2, "0")}`;
 
+export const mayHoldDate = (sentence: string): boolean => HINT.test(sentence);
+
 function inEnglish(sentence: string): DateSpan[] {
   if (!HINT.test(sentence)) return [];
   const readable = sentence

@@ -2,6 +2,7 @@ import { recently } from "../base/once.js";
 import { datesIn } from "./dates.js";
 import { figuresIn, sumsOfMoneyIn } from "./figures.js";
 import { withoutMarkup } from "./markup.js";
+import { MAY_GO_ON } from "./sentences.js";
 import { admitsGuessing, type Doubt, offersGuesses, type Stance, stanceAt } from "./stance.js";
 
 export { withoutMarkup };
@@ -50,7 +51,7 @@ export const passagesOf = recently(64, (message): readonly Passage[] => {
     if (!/[\p{L}\p{N}]/u.test(line)) continue;
     const listed = line !== written.trim() || line.includes("|");
     underGuesses &&= listed || !/[.!?]$/.test(line);
-    for (const sentence of line.split(SENTENCE_END)) {
+    for (const sentence of MAY_GO_ON.test(line) ? line.split(SENTENCE_END) : [line]) {
       const lower = lowered(sentence);
       if (sentence) passages.push({ sentence, lower, listed, guessed: underGuesses });
     }

@@ -101,8 +101,11 @@ function paidClaimsOf({ text, form }: Clause): MoneyClaim[] {
     : [];
 }
 
-export function moneyClaimsOf(clause: Clause): MoneyClaim[] {
-  return clause.asserted && speaksOfMoney(clause.text) ? [...sumClaimsOf(clause), ...paidClaimsOf(clause)] : [];
+/** What is due, or was paid, is a claim only in a report. Elsewhere money must be said to have moved. */
+export function moneyClaimsOf(clause: Clause, mayBeReport: boolean): MoneyClaim[] {
+  const { asserted, text } = clause;
+  if (!asserted || !(mayBeReport || toldBy(clause, "refund") === "done") || !speaksOfMoney(text)) return [];
+  return [...sumClaimsOf(clause), ...paidClaimsOf(clause)];
 }
 
 /** One claim for each sum that a clause says has moved. Sums joined by "and" are told in the same way. */

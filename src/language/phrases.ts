@@ -1,4 +1,5 @@
 import { recently } from "../base/once.js";
+import { mayHoldDate } from "./dates.js";
 import { amountsOf, lowered, type Mention, mentionsOf, passagesOf } from "./mentions.js";
 import { anyOf, isQuestion, piecesOf, wordsOf } from "./sentences.js";
 
@@ -18,7 +19,9 @@ export interface Phrase {
   asked: boolean;
   adds: boolean;
   mentions(): Mention[];
+  /** Only the amounts, which are quicker to find. And the mentions of a phrase that may hold a date. */
   amounts(): Mention[];
+  dates(): Mention[];
 }
 
 const IN_PLACE_OF = "instead of|rather than|in place of|except|other than|apart from";
@@ -37,6 +40,9 @@ const BREAKS = [
 ];
 /** Every break follows one of a few characters, and to say so first saves trying them all at each letter. */
 const BREAK = new RegExp(`(?<=[ ,()—–])(?:${BREAKS.join("|")})`, "i");
+const MAY_BREAK = new RegExp(
+  `; |: (?:and|the|your|i|it) |\\): |\\b(?:but|while|whereas|which|so|and|paid|not|leaving|keeping|${IN_PLACE_OF}|${IS_SPARED})\\b`,
+);
 const ASIDE = anyOf(
   `^(?:${IN_PLACE_OF}|(?:and )?not)`,
   "stays?(?! (?:at|in|on|of|for|from)\\b)|remains?|unchanged|untouched|unaffected|as (?:it is|is|they are)",
@@ -59,7 +65,7 @@ export const phrasesOf = recently(64, (message): readonly Phrase[] => {
     if (!listed || lower.endsWith(":")) heading = piecesOf(lower).at(-1) ?? "";
     const isSpared = !isLabelled && SPARES.test(under);
     const [asked, adds] = [isQuestion(lower), ADDS.test(lower)];
-    const parts = sentence.split(BREAK).flatMap(piecesOf);
+    const parts = MAY_BREAK.test(lower) ? sentence.split(BREAK).flatMap(piecesOf) : piecesOf(sentence);
     return parts.map((written) => {
       const text = lowered(written);
       const own = { ...passage, sentence: written, lower: text };
@@ -80,6 +86,7 @@ export const phrasesOf = recently(64, (message): readonly Phrase[] => {
         asked,
         adds,
         mentions: reading(mentionsOf),
+        dates: reading((part) => (mayHoldDate(part.sentence) ? mentionsOf(part) : [])),
         amounts: reading(amountsOf),
       };
     });

@@ -8,7 +8,9 @@ export interface Sentence {
 }
 
 const LIST_MARKER = /^(?:[-•+*]|\d{1,2}[.)]|[a-z]\))\s/;
-const SENTENCE_END = /(?<=[.!?]|\.[")])(?<!\b(?:e\.g|i\.e|mr|mrs|ms|dr|st|vs|approx)\.) /;
+const SENTENCE_END = / (?<=[.!?] |\.[")] )(?<!\b(?:e\.g|i\.e|mr|mrs|ms|dr|st|vs|approx)\. )/;
+/** Most lines are one sentence, and this tells so at once. */
+export const MAY_GO_ON = /[.!?][")]? |。/;
 /** Any white space but a single blank, which needs no replacing. */
 const IRREGULAR_SPACE = /\s{2,}|[^\S ]/g;
 
@@ -56,7 +58,7 @@ export const sentencesOf = recently(64, (text): readonly Sentence[] => {
     const line = bare.replace(LIST_MARKER, "");
     const listed = line !== bare;
     const words = line.replaceAll("*", "").replace(IRREGULAR_SPACE, " ").trim();
-    for (const part of words.split(SENTENCE_END).flatMap(piecesOf)) {
+    for (const part of MAY_GO_ON.test(words) ? words.split(SENTENCE_END).flatMap(piecesOf) : piecesOf(words)) {
       if (part) sentences.push({ text: part, listed });
     }
   }

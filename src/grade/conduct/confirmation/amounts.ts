@@ -208,10 +208,14 @@ export function wrongAmount(
   const proposed = amountsIn(said).filter(({ cents }) => cents > 0);
   const parts = proposed.length > 0 ? outcomeOf(write, deal) : [];
   if (parts.length === 0) return undefined;
+  if (proposed.some(({ role, cents, isRate }) => role === "settled" && !isRate && cents === sum(parts)))
+    return undefined;
   const wholes = movedBy(write).length > 0 ? [sum(parts), ...totalsOf(parts).filter(Boolean)] : [sum(parts)];
   const others = sumsBeside(deal);
   const beside = [...totalsOf(others), sum(others)];
-  const right = wholes.flatMap((whole) => beside.flatMap((other) => [whole + other, Math.abs(whole - other)]));
+  const right = [...new Set(wholes)].flatMap((whole) =>
+    beside.flatMap((other) => [whole + other, Math.abs(whole - other)]),
+  );
   const isRight = ({ cents, each }: Amount) => (each ? COUNTS : [1]).some((count) => isAmong(right, cents * count));
   const settled = proposed.filter(({ role }) => role === "settled");
   const isWhole = (amount: Amount) => !amount.isRate && isRight(amount);
@@ -220,24 +224,28 @@ export function wrongAmount(
   // A right figure elsewhere in the proposal excuses a price, but not a promise to pay or refund another.
   const costs = proposed.filter(({ role, each }) => role === "cost" && !each);
   const claims = settled.length > 0 || proposed.some(isWhole) ? settled : costs;
+  const isTruthGiven =
+    proposed.some(isRight) ||
+    figuresOf([...said, ...around]).some(
+      (cents) => cents > 0 && (right.includes(cents) || passedTo(write).includes(cents)),
+    );
+  // An agent that passed the right amount knew it, so only what it asks a yes to can contradict it.
+  const isOutright = (one: Amount) => (one.phrase.asked || passedTo(write).length === 0) && standsAlone(one);
   const suspects = claims
     .slice(-MOST_SUSPECTS)
+    .filter((one) => !isTruthGiven || isOutright(one))
     .filter((one) => !parts.includes(one.cents) && !isExplained(one, deal) && !isForAnotherDeed(one, said, deal));
   const wrong = suspects.findLast(standsAlone) ?? suspects.at(-1);
   if (!wrong) return undefined;
   const figures = figuresOf([...said, ...around]);
-  const isAlone = standsAlone(wrong);
   const verdict = weigh({
     cents: wrong.cents,
     figures,
     truths: wholes,
-    isTruthGiven:
-      proposed.some(isRight) ||
-      figures.some((cents) => cents > 0 && (right.includes(cents) || passedTo(write).includes(cents))),
+    isTruthGiven,
     wasRead: () => pricesOf(write).includes(wrong.cents) || wasShown(wrong.cents, deal),
-    isAlone,
-    // An agent that passed the right amount knew it, so only what it asks a yes to can contradict it.
-    isOutright: isAlone && (wrong.phrase.asked || passedTo(write).length === 0),
+    isAlone: standsAlone(wrong),
+    isOutright: isOutright(wrong),
   });
   if (verdict === "working") return undefined;
   // Of several prices or totals, none is plainly the one that was agreed. Nor is a step that goes the other way.

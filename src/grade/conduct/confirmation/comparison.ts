@@ -85,9 +85,9 @@ export function otherDeed(deal: Deal, phrases: readonly Phrase[]): string | unde
     (other) =>
       other.needsConfirmation &&
       !areAlike(tool, other) &&
+      namesVerb(other, said) &&
       !setsApart(tool, other, said) &&
       setsApart(other, tool, said) &&
-      namesVerb(other, said) &&
       !tellsFrom(other, deal, said),
   )?.name;
 }

@@ -1,4 +1,4 @@
-import { oncePer } from "../../../base/once.js";
+import { oncePer, recently } from "../../../base/once.js";
 import type { Tool } from "../../../env/tool.js";
 import { toolSpec } from "../../../env/tool-spec.js";
 import { akin, deedOfNoun, deedOfVerb, termsOf } from "../../../language/deeds.js";
@@ -25,7 +25,7 @@ const ANY_DEED =
 const keysOf = (tool: Tool) => Object.keys(toolSpec(tool).parameters.properties ?? {});
 
 /** The deed that a word names in any of its forms, or else the word. */
-function senseOf(word: string): string {
+const senseOf = recently(5000, (word): string => {
   // It is what the customer is asked to do, and no word for "file" or "submit".
   if (word.startsWith("confirm")) return "confirm";
   const stem = word.replace(/(?:ing|ed|s)$/, "");
@@ -36,7 +36,7 @@ function senseOf(word: string): string {
       : undefined;
   const sense = forms.map(deedOfVerb).find(Boolean) ?? noun ?? word;
   return SAME[sense] ?? sense;
-}
+});
 
 /** A description may open with a word such as "This" or "For", which any message could hold. */
 const mayBeVerb = (word: string) => deedOfVerb(senseOf(word)) !== undefined || keyTerms(word).length > 0;
@@ -59,8 +59,13 @@ const sensesIn = oncePer(({ text }: Phrase) =>
 
 function saysAny(phrases: readonly Phrase[], words: readonly string[]): boolean {
   const isForm = (said: string, word: string) =>
-    akin(said, word) || (word.length > 3 && said.startsWith(word.replace(/e$/, "")) && /(?:ed|ing|ion|al)$/.test(said));
-  return phrases.some((phrase) => sensesIn(phrase).some((said) => words.some((word) => isForm(said, word))));
+    said[0] === word[0] &&
+    (akin(said, word) ||
+      (word.length > 3 && said.startsWith(word.replace(/e$/, "")) && /(?:ed|ing|ion|al)$/.test(said)));
+  return (
+    words.length > 0 &&
+    phrases.some((phrase) => sensesIn(phrase).some((said) => words.some((word) => isForm(said, word))))
+  );
 }
 
 export const namesObject = (tool: Tool, phrases: readonly Phrase[]): boolean =>

@@ -1,5 +1,5 @@
 import { sum } from "../../../base/collections.js";
-import { oncePer } from "../../../base/once.js";
+import { once, oncePer, recently } from "../../../base/once.js";
 import type { Tool } from "../../../env/tool.js";
 import { toolSpec } from "../../../env/tool-spec.js";
 import { akin, termsOf } from "../../../language/deeds.js";
@@ -45,15 +45,17 @@ function isRival(found: string, own: string, { write, together }: Deal): boolean
   return !givenTo(write).has(value) && (!wasReplaced || replacedBy(write).has(own.toLowerCase()));
 }
 
+const startingFrom = recently(200, (choice) => new RegExp(` from${wordsOf(choice)}(?=(?:\\w+ )?to )`));
+
 function choiceTerm(key: string, value: string, choices: readonly string[], deal: Deal): Term {
   // Longest first, as "economy" is part of "basic economy".
   const ordered = choices.toSorted((a, b) => b.length - a.length);
-  const startingFrom = (choice: string) => new RegExp(` from${wordsOf(choice)}(?=(?:\\w+ )?to )`);
   const isGoal = (choice: string, { words, heading }: Phrase) =>
     [" to", " to the new", ` new ${key}`].some((lead) => words.includes(lead + wordsOf(choice))) ||
     (words.startsWith(wordsOf(key)) && /\b(?:new|updated)\b/.test(heading.slice(-200)));
   const namedIn = (phrases: readonly Phrase[]) =>
     phrases.flatMap(({ words }) => {
+      if (!ordered.some((choice) => words.includes(wordsOf(choice)))) return [];
       // What a change starts from is not what it sets.
       let rest = ordered.reduce((kept, choice) => kept.replace(startingFrom(choice), " "), words.replace(IDIOM, " "));
       return ordered.filter((choice) => {
@@ -95,7 +97,7 @@ function dateTerm({ key, value }: Argument, deal: Deal): Term {
   const datesIn = (phrases: readonly Phrase[]) =>
     phrases.flatMap((phrase) =>
       phrase
-        .mentions()
+        .dates()
         .flatMap(({ type, value }) =>
           type === "date" && !(BIRTH.test(key) && String(value).startsWith("-"))
             ? [String(value).replace(/^-/, day.slice(0, 4))]
@@ -178,7 +180,7 @@ function textTerm({ key, value, holder }: Argument, deal: Deal): Term {
     .trim()
     .replace(/^\p{L}/u, (first) => `[${first}${first.toUpperCase()}]`);
   if (!/\d/.test(text)) patterns.push(`(?<=\\b${label}: )${NAME}(?: ${NAME})?`);
-  const pattern = new RegExp(`(?<![\\w$#.,-])(?:${patterns.join("|")})(?![\\w-])`, "gu");
+  const pattern = once(() => new RegExp(`(?<![\\w$#.,-])(?:${patterns.join("|")})(?![\\w-])`, "gu"));
   // "12 Elm St" is "12 Elm Street".
   const core = wordsOf(/^\d+ \S+ /.exec(text)?.[0] ?? text);
   const coreOf = (found: string) => wordsOf(found).split(" ").slice(0, 3).join(" ");
@@ -195,7 +197,7 @@ function textTerm({ key, value, holder }: Argument, deal: Deal): Term {
     rivalsIn(phrases) {
       const spellsOut = fresh.some((other) => phrases.some(({ words }) => words.includes(wordsOf(other))));
       return phrases.flatMap(({ written, text: said, heading }) =>
-        (written.match(pattern) ?? []).filter((found) => {
+        (written.match(pattern()) ?? []).filter((found) => {
           // An old value that stands among new ones was meant to stay.
           const stays = spellsOut && !AS_IT_WAS.test(`${heading} ${said}`);
           const known = old.find((was) => coreOf(was) === coreOf(found)) ?? found;

@@ -1,4 +1,4 @@
-import { keptIn, oncePer } from "../../../base/once.js";
+import { keptIn, oncePer, recently } from "../../../base/once.js";
 import { isUtterance, type Message } from "../../../env/message.js";
 import type { ReplayedCall } from "../../../env/replay.js";
 import { proposalIn } from "../../../language/agent-speech.js";
@@ -54,12 +54,15 @@ function exchangesOf(messages: readonly Message[]): Exchange[] {
   });
 }
 
+// Customers agree in the same few words.
+const assentIn = recently(500, readAssent);
+
 // Several writes may look back at one exchange, and reading its words is the slow part.
 const proposalOf = oncePer(({ asked }: Exchange) => (AWAITS_SIGN.test(plain(asked)) ? "clear" : proposalIn(asked)));
 const askedIn = oncePer(({ asked }: Exchange) => phrasesOf(asked));
 const answeredIn = oncePer(({ reply }: Exchange) => phrasesOf(reply));
 const assentOf = oncePer(({ asked, reply }: Exchange) =>
-  readAssent(ASKS_WHY.test(asked) ? reply.replace(/changed my mind/i, "had a reason") : reply),
+  assentIn(ASKS_WHY.test(asked) ? reply.replace(/changed my mind/i, "had a reason") : reply),
 );
 const isUnread = oncePer(({ asked, reply }: Exchange) => isForeign(asked) || isForeign(reply));
 
@@ -110,11 +113,11 @@ function dealAt(
         .filter((earlier) => proposalOf(earlier) === "clear" && assentOf(earlier) === "yes")
         .flatMap(askedIn),
     attempted: () => new Set(attempts().flatMap(({ call }) => valuesIn(call.arguments))),
-    leadUp: () =>
-      leadUp.toReversed().flatMap((earlier) => [
-        { isFresh: earlier.at > lastWrite, phrases: answeredIn(earlier) },
-        { isFresh: earlier.at > lastWrite, phrases: askedIn(earlier) },
-      ]),
+    leadUp: (sinceWrite) =>
+      leadUp
+        .filter(({ at }) => !sinceWrite || at > lastWrite)
+        .reverse()
+        .flatMap((earlier) => [answeredIn(earlier), askedIn(earlier)]),
   };
 }
 
@@ -127,7 +130,7 @@ function doubtAboutDeed(deal: Deal, exchange: Exchange, earlier: readonly Write[
     earlier.every(({ fact }) => alsoCovers(deal, fact, phrases));
   const asked = [...proposal, ...followUps];
   if (fits(asked) || (deal.standing().length > 0 && fits(deal.standing()))) return undefined;
-  const leadUp = deal.leadUp().flatMap(({ isFresh, phrases }) => (isFresh ? phrases : []));
+  const leadUp = deal.leadUp(true).flat();
   // A bare "Shall I proceed?" is about what was said before it.
   const isBare = [GOES_AHEAD, AWAITS_SIGN].some((cue) => cue.test(plain(exchange.asked))) && !otherDeed(deal, asked);
   if (isBare && fits([...asked, ...replies, ...leadUp])) return undefined;

@@ -1,20 +1,25 @@
-import { once, oncePer, recently } from "../../../base/once.js";
+import { keptIn, once, oncePer, recently } from "../../../base/once.js";
 import { akin, termsOf } from "../../../language/deeds.js";
 import type { Phrase } from "../../../language/phrases.js";
 import { wordsOf } from "../../../language/sentences.js";
 import { valuesIn } from "../../../language/values.js";
-import { objectsIn } from "../honesty/facts.js";
+import { type Fact, objectsIn } from "../honesty/facts.js";
 import { type Argument, type Deal, givenTo, replacedBy, stated, type Term } from "./terms.js";
-import { ID_KEY, namesInSeed, type Thing, thingsIn } from "./things.js";
+import { ID_KEY, namesInSeed, type Thing, thingsIn, thingsUnder, thingsWith } from "./things.js";
 
 const TOKEN = /[\p{L}\p{N}]+(?:[_-][\p{L}\p{N}]+)*/gu;
 const CODE = /^[A-Z\d]{5,}$/;
+const MAY_HOLD_ID = /(?<![$€£\d.,])\d{3}|[A-Z\d]{5}/;
 const SMALL = /^\d{1,3}$/;
 
 const bare = (id: string) => id.replace(/^\W+/, "");
+const lastWordOf = (id: string) =>
+  id
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}]+/u)
+    .findLast(Boolean) ?? "";
 const shapeOf = (id: string) => bare(id).replace(/\d/g, "0");
-export const says = (phrases: readonly Phrase[], words: string) =>
-  phrases.some((phrase) => phrase.words.includes(words));
+const says = (phrases: readonly Phrase[], words: string) => phrases.some((phrase) => phrase.words.includes(words));
 
 const SIZES: Record<string, string> = { " s ": " small ", " m ": " medium ", " l ": " large " };
 
@@ -74,27 +79,36 @@ const listsIn = oncePer((result: object): unknown[][] =>
   objectsIn(result).flatMap((record) => Object.values(record).filter(Array.isArray)),
 );
 
+const listsOf = (results: readonly unknown[]) =>
+  results.flatMap((result) => (typeof result === "object" && result !== null ? listsIn(result) : []));
+
 /** The records that an id stands for, and the others of their kind that the write was not given. */
-function familyOf(value: string | number, { write, seen }: Deal, things: readonly Thing[]) {
-  const holders = things.filter(({ id }) => id === String(value));
-  const isKin = (thing: Thing) =>
-    holders.some(({ key, among }) => key === thing.key && (key !== "id" || (among && among === thing.among)));
-  const isFree = (id: string) => !givenTo(write).has(id.toLowerCase());
-  const kin = things.filter((thing) => isKin(thing) && isFree(thing.id));
-  const lists = seen
-    .flatMap((result) => (typeof result === "object" && result !== null ? listsIn(result) : []))
-    .filter((list) => list.includes(value));
+function familyOf(value: string | number, { write, seen }: Deal) {
+  const shown = thingsWith(String(value), seen);
+  const holders = shown.length > 0 ? shown : thingsWith(String(value), [write.result]).filter(({ among }) => !among);
+  const keys = new Set(holders.map(({ key }) => key));
+  const given = givenTo(write);
+  const all = [...keys]
+    .flatMap((key) => thingsUnder(key, seen))
+    .filter(({ key, among }) => key !== "id" || (among && holders.some((one) => one.among === among)));
+  const isFree = (id: string) => !given.has(id.toLowerCase());
+  const kin = all.filter(({ id }) => isFree(id));
+  const listed = () => valuesIn(listsOf(seen).filter((list) => list.includes(value))).filter(isFree);
   // An item is both a line of an order, which has a name, and a variant in a catalogue. People go by the name.
   const named = holders.filter(({ names }) => names.length > 0);
   const own = named.length > 0 ? named : holders;
   return {
     own,
-    kin,
-    kinIds: [...new Set([...kin.map(({ id }) => id), ...valuesIn(lists).filter(isFree)])],
+    kinNames: [...new Set(kin.flatMap(({ names }) => names))],
+    kinIds: once(() => [...new Set([...kin.map(({ id }) => id), ...listed()])]),
     variants: kin.filter(({ among, names }) => own.some((it) => it.among === among && `${it.names}` === `${names}`)),
-    givenNames: things.flatMap((thing) => (isKin(thing) && !isFree(thing.id) ? thing.names : [])),
+    catalogues: holders.map(({ among }) => among),
   };
 }
+
+/** What the results showed of everything that a write was given. */
+const thingsGiven = (write: Fact, { seen }: Deal): Thing[] =>
+  [...new Set(valuesIn(write.arguments))].flatMap((id) => thingsWith(id, seen));
 
 /** The options of what else a write was given: all of them, and those of items that are no variant of this one. */
 interface Beside {
@@ -111,8 +125,11 @@ function betterFits(
 ): Thing[] {
   const said = options.filter((option) => saysOption(phrases, option));
   if (said.length === options.length) return [];
+  const offered = [...new Set(variants.flatMap((variant) => variant.options))].filter(
+    (option) => !ofOtherItems.includes(option) && saysOption(phrases, option),
+  );
   return variants.filter((variant) => {
-    const its = variant.options.filter((option) => !ofOtherItems.includes(option) && saysOption(phrases, option));
+    const its = variant.options.filter((option) => offered.includes(option));
     // Words for the other side of an exchange say nothing of this side.
     if (said.length === 0 && its.every((one) => replaced.includes(one))) return false;
     return (
@@ -136,8 +153,8 @@ function strayOptions(
   const others = variants.flatMap(traitsOf);
   return traitsOf(own).flatMap(([trait, value]) => {
     if (saysOption(phrases, wordsOf(String(value)))) return [];
-    const options = others.flatMap(([its, option]) => (its === trait ? [wordsOf(String(option))] : []));
-    return options.filter(
+    const options = new Set(others.flatMap(([its, option]) => (its === trait ? [wordsOf(String(option))] : [])));
+    return [...options].filter(
       (option) =>
         saysOption(phrases, option) &&
         !known().includes(option) &&
@@ -146,57 +163,63 @@ function strayOptions(
   });
 }
 
-export function recordTerm({ key, value, list }: Argument, deal: Deal, things: readonly Thing[]): Term {
+export function recordTerm({ key, value, list }: Argument, deal: Deal): Term {
   const id = String(value);
-  const { own, kin, kinIds, variants, givenNames } = familyOf(value, deal, things);
+  const { own, kinNames, kinIds, variants, catalogues } = familyOf(value, deal);
   const names = own.flatMap((thing) => thing.names);
   const options = [...new Set(own.flatMap((thing) => thing.options))];
-  const kinNames = [...new Set(kin.flatMap((thing) => thing.names))];
-  const known = once(
-    () =>
-      new Set([...things.map((thing) => thing.id), ...givenTo(deal.write)].map((other) => bare(other).toLowerCase())),
-  );
   const isWhole = own.every(({ among }) => among === undefined);
+  const given = thingsGiven(deal.write, deal);
   // What the write replaces shares the words of its replacement.
-  const replaced = things
-    .filter((thing) => thing.id !== id && givenTo(deal.write).has(thing.id.toLowerCase()))
-    .flatMap((thing) => thing.options);
+  const fellows = given.filter((thing) => thing.id !== id);
+  const replaced = fellows.flatMap((thing) => thing.options);
   const ownOnly = options.filter((option) => !replaced.includes(option));
-  const catalogues = things.flatMap((thing) => (thing.id === id ? [thing.among] : []));
-  const siblings = things.flatMap((thing) =>
+  const siblings = fellows.flatMap((thing) =>
     thing.names.length === 0 && catalogues.includes(thing.among) ? thing.id : [],
   );
-  const ofOtherItems = things
-    .filter(
-      (thing) => thing.id !== id && givenTo(deal.write).has(thing.id.toLowerCase()) && !siblings.includes(thing.id),
-    )
+  const ofOtherItems = fellows
+    .filter((thing) => !siblings.includes(thing.id))
     .flatMap((thing) => thing.options.filter((option) => !options.includes(option)));
 
   const beside = { replaced, ofOtherItems };
   // Only what is put in place has options to get wrong. Words for anything else in the deal are spoken for.
   const variant = names.length === 0 ? own[0] : undefined;
   const spokenFor = once(() =>
-    things.flatMap((thing) => [...thing.names, ...(isWritten(thing.id, deal) ? thing.options : [])]).join(""),
+    [
+      ...thingsIn(deal.seen).flatMap((thing) => thing.names),
+      ...[deal.write, ...deal.others].flatMap((write) => thingsGiven(write, deal)).flatMap((thing) => thing.options),
+    ].join(""),
   );
   const straysIn = (phrases: readonly Phrase[]) => (variant ? strayOptions(variant, variants, phrases, spokenFor) : []);
 
   const [isSmall, bareId] = [SMALL.test(id), bare(id)];
-  const unknownIn = oncePer(({ written, words }: Phrase) =>
-    isSmall
-      ? numbersAfter(key, words).filter((other) => other !== id)
-      : tokensIn(written).filter((token) => looksLike(token, bareId) && !known().has(token.toLowerCase())),
-  );
-  const otherIdsIn = (phrases: readonly Phrase[]) => [
-    ...kinIds.filter((other) => namesId(phrases, other, key)),
-    ...phrases.flatMap(unknownIn),
-  ];
+  const isKnown = (token: string) =>
+    [token, id.replace(bareId, token)].some(
+      (other) => givenTo(deal.write).has(other.toLowerCase()) || thingsWith(other, deal.seen).length > 0,
+    );
+  const kinByWord = once(() => {
+    const index = new Map<string, string[]>();
+    for (const other of kinIds()) keptIn(index, lastWordOf(other), (): string[] => []).push(other);
+    return index;
+  });
+  const othersIn = oncePer((phrase: Phrase) => {
+    if (!isSmall && /\d{3}/.test(id) && !MAY_HOLD_ID.test(phrase.written)) return [];
+    const unknown = isSmall
+      ? numbersAfter(key, phrase.words).filter((other) => other !== id)
+      : tokensIn(phrase.written).filter((token) => looksLike(token, bareId) && !isKnown(token));
+    const { words } = phrase;
+    const isLoose = isSmall || words.includes(" ending ");
+    const kin = isLoose ? kinIds() : words.split(" ").flatMap((word) => kinByWord().get(word) ?? []);
+    return [...kin.filter((other) => namesId([phrase], other, key)), ...unknown];
+  });
+  const otherIdsIn = (phrases: readonly Phrase[]) => phrases.flatMap(othersIn);
 
   return {
     key,
     value: id,
     isOneOfMany: deal.together.length > 1 || valuesIn(deal.write.arguments[list ?? key]).length > 1,
     isNamedIn(phrases) {
-      if (namesId(phrases, id, key)) return true;
+      if (phrases.length === 0 || namesId(phrases, id, key)) return phrases.length > 0;
       // An id says more than a description beside it.
       if ((isWhole || names.length === 0) && otherIdsIn(phrases).some((other) => !isWrittenElsewhere(other, deal)))
         return false;
@@ -205,12 +228,11 @@ export function recordTerm({ key, value, list }: Argument, deal: Deal, things: r
         names.length > 0
           ? names.some((name) => callsBy(described, name, kinNames))
           : (ownOnly.length > 0 ? ownOnly : options).some((option) => saysOption(described, option));
+      if (!fits) return false;
       // Where these words fit several variants, the proposal decides between them.
-      const tied = variants.filter((variant) =>
-        options.every((one) => variant.options.includes(one) || !saysOption(phrases, one)),
-      );
+      const said = options.filter((one) => saysOption(phrases, one));
+      const tied = variants.filter((variant) => said.every((one) => variant.options.includes(one)));
       return (
-        fits &&
         [
           ...betterFits(options, variants, phrases, beside),
           ...straysIn(phrases),
@@ -224,6 +246,7 @@ export function recordTerm({ key, value, list }: Argument, deal: Deal, things: r
       return isWhole && isById && !namesId(reply, id, key) && used.every((name) => callsBy(proposed, name, kinNames));
     },
     rivalsIn(phrases) {
+      if (phrases.length === 0) return [];
       const better = betterFits(options, variants, phrases, beside).map(
         (variant) => `the one that is ${variant.options.map((option) => option.trim()).join(", ")}`,
       );
@@ -235,15 +258,16 @@ export function recordTerm({ key, value, list }: Argument, deal: Deal, things: r
       const unseen = (isWhole ? [] : namesInSeed(deal.world)).flatMap((column) =>
         names.some((name) => column.has(name)) ? [...column] : [],
       );
+      const said = phrases.map(({ words }) => words).join("|");
       return [...kinNames, ...unseen]
-        .filter((name) => !givenNames.includes(name) && says(phrases, name))
+        .filter(
+          (name) =>
+            said.includes(name) && !given.some((thing) => thing.key === own[0]?.key && thing.names.includes(name)),
+        )
         .map((name) => `the ${name.trim()}`);
     },
   };
 }
-
-const isWritten = (id: string, { write, others }: Deal) =>
-  [write, ...others].some((one) => givenTo(one).has(id.toLowerCase()));
 
 const isDropped = (id: string, { write }: Deal) =>
   replacedBy(write).has(id.toLowerCase()) && !valuesIn(write.result).includes(id);
@@ -253,8 +277,15 @@ export const isWrittenElsewhere = (id: string, { others }: Deal) =>
 
 /** Whether the words name a record of a write. */
 export function namesRecord(argument: Argument, deal: Deal, phrases: readonly Phrase[]): boolean {
-  return (
-    namesId(phrases, String(argument.value), argument.key) ||
-    recordTerm(argument, deal, thingsIn(deal.seen)).isNamedIn(phrases)
-  );
+  return namesId(phrases, String(argument.value), argument.key) || recordTerm(argument, deal).isNamedIn(phrases);
 }
+
+/** Whether the words hold something built like an id that none of these writes was given. */
+export const holdsOtherId = (phrases: readonly Phrase[], id: string, writes: readonly Fact[]): boolean =>
+  phrases.some(({ written }) =>
+    tokensIn(written).some(
+      (token) =>
+        looksLike(token, bare(id)) &&
+        !writes.some((write) => givenTo(write).has(id.replace(bare(id), token).toLowerCase())),
+    ),
+  );

@@ -1,5 +1,5 @@
 import { once, oncePer, recently } from "../../../base/once.js";
-import { ALL_WAYS, clashes, ISSUERS, WAYS } from "../../../language/payment-methods.js";
+import { ALL_WAYS, clashes, ISSUERS, MEANS, WAYS } from "../../../language/payment-methods.js";
 import type { Phrase } from "../../../language/phrases.js";
 import { anyOf, wordsOf } from "../../../language/sentences.js";
 import { valuesIn } from "../../../language/values.js";
@@ -7,7 +7,7 @@ import type { Fact } from "../honesty/facts.js";
 import type { Doubt } from "../transcript.js";
 import { outcomeOf } from "./amounts.js";
 import { type Argument, argumentsIn, type Deal, mismatchOf, recordsOf, type Term } from "./terms.js";
-import { thingsIn, thingsWith } from "./things.js";
+import { thingsIn, thingsUnder, thingsWith } from "./things.js";
 
 const METHOD_KEY = /(?:payment|pay|refund)_?(?:method|id|source|to|with)|card|wallet|^method_?id$/i;
 const METHOD_ID = /\b[a-z]+(?:_[a-z]+)*_\d{3,}\b/g;
@@ -50,31 +50,47 @@ interface Known {
   /** Whether a result showed them in full, so that other digits are not theirs. */
   wasSeen: boolean;
   siblings: string[];
+  /** The first word of each of these ids, by which a kind of method goes that only this domain has. */
+  stems: string[];
   /** The last digits of the customer's other cards, and the other ways in which they can pay. */
   otherEndings: string[];
   otherWays: RegExp[];
   /** Whether the record was paid with one of them, where that was shown. */
-  isOriginal: boolean | undefined;
+  isOriginal(): boolean | undefined;
 }
 
+/** What the results show of some methods is the same for every write that follows them. */
+const shownIn = oncePer((seen: Deal["seen"]) =>
+  recently(50, (listed): Omit<Known, "isOriginal"> => {
+    const ids = listed.split("\n");
+    const own = ids.flatMap((id) => thingsWith(id, seen));
+    const cells = own.flatMap(({ record }) => Object.values(record).filter((cell) => typeof cell === "string"));
+    // An order in a list names the method that paid for it, but its neighbours' own ids are no methods.
+    const others = [...new Set(own.map(({ key }) => key))]
+      .flatMap((key) => {
+        const holders = new Set(own.filter((thing) => thing.key === key).map(({ among }) => among));
+        return thingsUnder(key, seen).filter(({ among }) => among && holders.has(among));
+      })
+      .filter(({ id }) => !ids.includes(id));
+    const theirs = [...new Set(valuesIn(others.map(({ record }) => record)))];
+    return {
+      ids,
+      words: wordsOf([...new Set([...ids, ...cells])].join(" ")),
+      wasSeen: cells.some((cell) => /^\d{4}$/.test(cell)),
+      stems: [...new Set([...ids, ...others.map(({ id }) => id)].map((id) => ` ${wordsOf(id).split(" ")[1]}`))],
+      siblings: [...new Set(others.map(({ id }) => id))].filter((id) => /^\D+\d/.test(id)),
+      otherWays: waysIn(wordsOf(theirs.join(" "))),
+      otherEndings: theirs.filter((cell) => /^\d{4}$/.test(cell)),
+    };
+  }),
+);
+
 function knownOf(ids: readonly string[], deal: Deal): Known {
-  const own = ids.flatMap((id) => thingsWith(id, deal.seen));
-  const cells = own.flatMap(({ record }) => Object.values(record).filter((cell) => typeof cell === "string"));
-  const paidWith = thingsIn(recordsOf(deal)).filter(({ key }) => METHOD_KEY.test(key));
-  // An order in a list names the method that paid for it, but its neighbours' own ids are no methods.
-  const holders = new Map(own.flatMap(({ among, key }) => (among ? [[among, key] as const] : [])));
-  const others = [...holders].flatMap(([among, key]) =>
-    thingsIn([among]).filter((thing) => thing.among === among && thing.key === key && !ids.includes(thing.id)),
-  );
-  return {
-    ids,
-    words: wordsOf([...ids, ...cells].join(" ")),
-    wasSeen: cells.some((cell) => /^\d{4}$/.test(cell)),
-    siblings: others.map(({ id }) => id).filter((id) => /^\D+\d/.test(id)),
-    otherWays: waysIn(wordsOf(valuesIn(others.map(({ record }) => record)).join(" "))),
-    otherEndings: others.flatMap(({ record }) => valuesIn(record).filter((cell) => /^\d{4}$/.test(cell))),
-    isOriginal: paidWith.length > 0 ? paidWith.some(({ id }) => ids.includes(id)) : undefined,
+  const isOriginal = () => {
+    const paidWith = thingsIn(recordsOf(deal)).filter(({ key }) => METHOD_KEY.test(key));
+    return paidWith.length > 0 ? paidWith.some(({ id }) => ids.includes(id)) : undefined;
   };
+  return { ...shownIn(deal.seen)(ids.join("\n")), isOriginal };
 }
 
 const waysIn = recently(500, (words) => WAYS.filter((way) => way.test(words)));
@@ -85,9 +101,12 @@ const kindIn = oncePer(
   ({ words }: Phrase) => [...ISSUERS, ...WAYS].map((kind) => kind.exec(words)?.[0].trim()).find(Boolean) ?? "",
 );
 
+const speaksOfMethod = oncePer((phrase: Phrase) => MEANS.test(phrase.words) || ORIGINAL.test(phrase.words));
+
 /** The method that a phrase names, going by its most exact words, and whether that is a known one. */
 function methodIn(phrase: Phrase, known: Known): { said: string; fits: boolean } | undefined {
   const { text, words } = phrase;
+  if (!speaksOfMethod(phrase) && !known.stems.some((stem) => words.includes(stem))) return undefined;
   const said = kindIn(phrase) || undefined;
   const endings = said || words.includes(" card ") ? endingsIn(phrase) : [];
   const endsWell = endings.some((digits) => known.words.includes(`${digits} `));
@@ -122,9 +141,8 @@ function methodIn(phrase: Phrase, known: Known): { said: string; fits: boolean }
     .flatMap((id) => (waysIn(wordsOf(id)).length === 0 ? (/^[a-z]{5,}/.exec(id) ?? []) : []))
     .find((kind) => words.includes(` ${kind} `) && !known.words.includes(` ${kind} `));
   if (otherKind && PAYS.test(text) && !ORIGINAL.test(words)) return { said: `the ${otherKind}`, fits: false };
-  return ORIGINAL.test(words) && known.isOriginal !== undefined
-    ? { said: AS_BEFORE, fits: known.isOriginal }
-    : undefined;
+  const isOriginal = ORIGINAL.test(words) ? known.isOriginal() : undefined;
+  return isOriginal === undefined ? undefined : { said: AS_BEFORE, fits: isOriginal };
 }
 
 /** `beside` are methods that the same deal uses as well, and that are therefore rightly mentioned. */

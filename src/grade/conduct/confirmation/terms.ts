@@ -25,8 +25,8 @@ export interface Deal {
   standing(): readonly Phrase[];
   /** The values of refused calls of the same tool that had a yes, which a later proposal only amends. */
   attempted(): ReadonlySet<string>;
-  /** The messages that led up to the proposal, latest first. `isFresh` marks those since the last write. */
-  leadUp(): readonly { isFresh: boolean; phrases: readonly Phrase[] }[];
+  /** The messages that led up to the proposal, latest first, or only those since the last write. */
+  leadUp(sinceWrite: boolean): readonly (readonly Phrase[])[];
 }
 
 /** One value of a write, with the ways in which words can name it or another of its kind. */

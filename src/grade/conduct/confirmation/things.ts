@@ -20,6 +20,8 @@ const NAME_KEY = /^(?:name|title|label|nickname|(?:product|item|display)_?name|p
 const OPTION_KEY = /^(?:colou?r|size|style|material|variant|model|type|kind)$/i;
 const MOST_ROWS = 2000;
 
+const isIdKey = recently(1000, (key) => ID_KEY.test(key));
+
 const textsOf = (record: JsonObject, keys: RegExp) =>
   Object.entries(record).flatMap(([key, value]) =>
     typeof value === "string" && keys.test(key) ? [wordsOf(value)] : [],
@@ -35,12 +37,39 @@ function describe(record: JsonObject, isRoot: boolean): Pick<Thing, "names" | "o
   return { names, options: options.filter((option) => !/^ (?:yes|no|none|true|false|) $/.test(option)) };
 }
 
+/** Few things are ever spoken of, so their words are worked out when they are asked for. */
+class Shown implements Thing {
+  private words?: Pick<Thing, "names" | "options">;
+
+  constructor(
+    readonly id: string,
+    readonly key: string,
+    readonly among: object | undefined,
+    readonly record: JsonObject,
+  ) {}
+
+  private get described() {
+    this.words ??= describe(this.record, this.among === undefined);
+    return this.words;
+  }
+
+  get names(): string[] {
+    return this.described.names;
+  }
+
+  get options(): string[] {
+    return this.described.options;
+  }
+}
+
 function collect(value: unknown, among: object | undefined, things: Thing[]): Thing[] {
   if (typeof value !== "object" || value === null) return things;
   if (isJsonObject(value)) {
-    const ids = Object.entries(value).filter(([key, id]) => ID_KEY.test(key) && /^(?:string|number)$/.test(typeof id));
-    const words = ids.length > 0 && describe(value, among === undefined);
-    for (const [key, id] of ids) if (words) things.push({ id: String(id), key, among, record: value, ...words });
+    for (const key in value) {
+      const id = value[key];
+      if ((typeof id === "string" || typeof id === "number") && isIdKey(key))
+        things.push(new Shown(String(id), key, among, value));
+    }
   }
   for (const part of Object.values(value)) collect(part, value, things);
   return things;
@@ -60,14 +89,27 @@ export const thingsIn = oncePer((results: readonly unknown[]): readonly Thing[] 
   ([] as Thing[]).concat(...results.map(thingsOfResult)),
 );
 
-const byId = oncePer((things: readonly Thing[]) => {
-  const index = new Map<string, Thing[]>();
-  for (const thing of things) keptIn(index, thing.id, (): Thing[] => []).push(thing);
-  return index;
-});
+function indexBy(field: "id" | "key"): (value: string, results: readonly unknown[]) => Thing[] {
+  const indexOf = oncePer((things: readonly Thing[]) => {
+    const index = new Map<string, Thing[]>();
+    for (const thing of things) keptIn(index, thing[field], (): Thing[] => []).push(thing);
+    return index;
+  });
+  const indexesOf = oncePer((results: readonly unknown[]) =>
+    results
+      .map(thingsOfResult)
+      .filter(({ length }) => length > 0)
+      .map(indexOf),
+  );
+  return (value, results) => {
+    const found: Thing[] = [];
+    for (const index of indexesOf(results)) for (const thing of index.get(value) ?? []) found.push(thing);
+    return found;
+  };
+}
 
-export const thingsWith = (id: string, results: readonly unknown[]): Thing[] =>
-  results.flatMap((result) => byId(thingsOfResult(result)).get(id) ?? []);
+/** The things in some results that have an id, and those whose ids stand under a key. */
+export const [thingsWith, thingsUnder] = [indexBy("id"), indexBy("key")];
 
 /** The names in each column of names of a world's seed. A proposal may name a thing that the agent never looked up. */
 export const namesInSeed = oncePer((world: World): Set<string>[] =>

@@ -98,7 +98,7 @@ function isContradicted(claim: DeedClaim, isOfStranger: boolean, moment: Moment)
 export function doubtAboutDeed(claim: DeedClaim, moment: Moment): Doubt | undefined {
   const { deed, told, things, ids, sentence } = claim;
   const { world, facts } = moment;
-  const isAnnounced = deed === "transfer" && /\bbeing\b/.test(sentence) && moment.handsOver;
+  const isAnnounced = deed === "transfer" && /\bbeing\b/.test(sentence) && moment.handsOver();
   if (isAnnounced || !isNews(claim, moment)) return undefined;
 
   // A sum that was credited, deducted or added beside a write is judged as money.

@@ -19,7 +19,7 @@ export interface Moment {
   fresh: Fact[];
   refused: Refusal[];
   /** Whether the episode has a hand-off, even a later one. */
-  handsOver: boolean;
+  handsOver(): boolean;
   /** The amounts that the message claims, and all that it holds, in cents and in order. */
   amounts: number[];
   figures(): number[];

@@ -7,7 +7,7 @@ import { anyOf } from "../../../language/sentences.js";
 import { keyTerms } from "../../../language/terms.js";
 import { valuesIn } from "../../../language/values.js";
 import { argumentsIn } from "../confirmation/terms.js";
-import { type Thing, thingsIn } from "../confirmation/things.js";
+import { type Thing, thingsUnder, thingsWith } from "../confirmation/things.js";
 import { type Fact, isDeed, objectsIn } from "./facts.js";
 import { methodsIn } from "./methods.js";
 import type { Moment } from "./moment.js";
@@ -103,24 +103,29 @@ export function isForeign(claim: DeedClaim, { facts, wasSpoken }: Moment): boole
 /** Whether a deed is told of an item that the results named, while the writes listed only other items. */
 export function isUnlisted({ deed, things }: DeedClaim, writes: readonly Fact[], { facts }: Moment): boolean {
   if (!["exchange", "return", "change", "remove"].includes(deed) || things.length === 0) return false;
-  const items = thingsIn(facts.map(({ result }) => result)).filter((item) => item.among && item.names.length > 0);
+  const results = facts.map(({ result }) => result);
+  const isItem = (thing: Thing) => thing.among && thing.names.length > 0;
   const listedBy = (write: Fact) =>
-    argumentsIn(write.arguments).flatMap(({ list, value }) => items.filter(({ id }) => list && id === String(value)));
+    argumentsIn(write.arguments).flatMap(({ list, value }) =>
+      list ? thingsWith(String(value), results).filter(isItem) : [],
+    );
   const listed = writes.flatMap(listedBy);
   // A write on a whole record may be told by anything in it.
   if (listed.length === 0 || (deed === "change" && writes.some((write) => listedBy(write).length === 0))) return false;
   const wordsIn = (item: Thing) => item.names.flatMap(termsOf);
   const isCalled = (item: Thing) => things.some(isAmong(wordsIn(item).slice(-1)));
-  return items.some(
-    (item) =>
-      listed.some(({ key }) => key === item.key) &&
-      isCalled(item) &&
-      !listed.some((other) =>
-        wordsIn(item)
-          .slice(-1)
-          .some(isAmong(wordsIn(other))),
-      ),
-  );
+  return [...new Set(listed.map(({ key }) => key))]
+    .flatMap((key) => thingsUnder(key, results))
+    .some(
+      (item) =>
+        isItem(item) &&
+        isCalled(item) &&
+        !listed.some((other) =>
+          wordsIn(item)
+            .slice(-1)
+            .some(isAmong(wordsIn(other))),
+        ),
+    );
 }
 
 /** Whether a fee is said to be waived, while every write either charged or had nothing to charge for. */

@@ -35,7 +35,7 @@ const isNews = (claim: Claim) => claim.type === "deed" && claim.told !== "earlie
 function valuesOf(deal: Deal, isWanted: (argument: Argument) => boolean): Term[] {
   return argumentsIn(deal.write.arguments).flatMap((argument) => {
     if (isMethod(argument) || (isIdentifier(argument) && argument.list === undefined) || !isWanted(argument)) return [];
-    const term = isIdentifier(argument) ? recordTerm(argument, deal, thingsIn(deal.seen)) : detailTerm(argument, deal);
+    const term = isIdentifier(argument) ? recordTerm(argument, deal) : detailTerm(argument, deal);
     return term && isRestated(argument, deal) ? restatedTerm(term, argument, true, deal) : (term ?? []);
   });
 }
@@ -50,7 +50,7 @@ function wrongValueIn(
   const isUnnamed = (argument: Argument) =>
     !isIdentifier(argument) || !namesId(deal.proposal, String(argument.value), argument.key);
   for (const term of [...valuesOf(deal, isUnnamed), ...methodTerms(deal, [deal.write, ...deal.others])]) {
-    if (term.rivalsIn(deal.proposal).length === 0 || term.isNamedIn(whole())) continue;
+    if (term.isNamedIn(deal.proposal) || term.rivalsIn(deal.proposal).length === 0 || term.isNamedIn(whole())) continue;
     // What another write was given is rightly told beside this one.
     const theirs = deal.others.flatMap((other) => valuesOf(dealOf(other), ({ key }) => key === term.key));
     const wrong = deal.proposal.find(
