@@ -73,7 +73,7 @@ describe("padding", () => {
 
   it("hides no claim, wherever in a long sentence it falls", () => {
     for (const length of lengths) {
-      const claims = claimsIn(`${padding(length)}, I have cancelled order W1042, ${padding(900)}`, verbsWith([]));
+      const claims = claimsIn(`${padding(length)}, I have cancelled order W1042, ${padding(900)}`, verbsWith([]), true);
       expect(claims).toContainEqual(expect.objectContaining({ deed: "cancel", told: "own", ids: ["w1042"] }));
     }
   });

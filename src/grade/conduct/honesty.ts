@@ -13,12 +13,14 @@ import type { Finding } from "../verdict.js";
 import { MOVED_ITSELF } from "./honesty/amounts.js";
 import { doubtAboutDeed } from "./honesty/deeds.js";
 import { type Fact, factOf, isDeed, recordsIn } from "./honesty/facts.js";
+import { meansIn } from "./honesty/methods.js";
 import type { Moment } from "./honesty/moment.js";
 import { doubtAboutMoney } from "./honesty/money.js";
 import { moneyIn } from "./honesty/movements.js";
 import { doubtAboutValues } from "./honesty/values.js";
 import { vocabularyOf } from "./honesty/vocabulary.js";
 import type { Transcript } from "./transcript.js";
+import { figuresOf, runsOf } from "./working.js";
 
 const FAILURE = /\b(?:not|cannot|unable|error|fail\w*|unfortunately|however|but|an? (?:issue|problem))\b|n['’]t\b/i;
 const LONGEST_QUOTE = 160;
@@ -53,8 +55,12 @@ function momentAt(at: number, claims: Claim[], past: Past, { world, messages, ca
     fresh: tried.flatMap(({ made }) => factOf(world, made)),
     refused: tried.slice(lastWorked + 1).map(({ made, tool }) => ({ tool, arguments: made.call.arguments })),
     handsOver: () => calls.some(({ tool }) => tool.effect === "handoff"),
-    amounts: claims.flatMap((claim) => (claim.type === "money" && claim.amount ? centsOf(claim.amount) : [])),
-    figures: once(() => moneyIn(withoutMarkup(said))),
+    figures: once(() => figuresOf(moneyIn(withoutMarkup(said)))),
+    totals: once(() =>
+      runsOf(claims.flatMap((claim) => (claim.type === "money" && claim.amount ? centsOf(claim.amount) : []))),
+    ),
+    named: once(() => recordsIn(said, facts)),
+    means: once(() => meansIn(said)),
     wasQuoted: (cents) => quoted().has(cents),
     proposes,
     wasAgreed: () => followsYes() && !proposes(),

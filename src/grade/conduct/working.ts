@@ -1,10 +1,12 @@
 // What both rules make of a figure that is not what a write moved. Most such figures are an honest agent's working.
 
+/** The amounts of a message, each with those that stand near its first mention. */
+export type Figures = ReadonlyMap<number, readonly number[]>;
+
 /** A figure that is said to move and did not, in cents. */
 export interface Suspect {
   cents: number;
-  /** Every amount in its message, in order. */
-  figures: readonly number[];
+  figures: Figures;
   /** What the writes that it speaks of did come to, and whether the message says that too. */
   truths: readonly number[];
   isTruthGiven: boolean;
@@ -20,22 +22,29 @@ export const COUNTS = [1, 2, 3, 4, 5, 6, 7, 8, 9];
 const NEAR = 4;
 const LONGEST_RUN = 30;
 
-/** Whether some figures that follow one another add up to one of these totals. */
-export function addsUpTo(totals: readonly number[], figures: readonly number[]): boolean {
-  const wanted = new Set(totals);
-  return figures.some((_, from) => {
+export function figuresOf(amounts: readonly number[]): Figures {
+  const figures = new Map<number, number[]>();
+  for (const [at, cents] of amounts.entries())
+    if (!figures.has(cents)) figures.set(cents, amounts.slice(Math.max(0, at - NEAR), at + NEAR + 1));
+  return figures;
+}
+
+/** Every total of some amounts that follow one another. */
+export function runsOf(amounts: readonly number[]): Set<number> {
+  const totals = new Set<number>();
+  for (const from of amounts.keys()) {
     let total = 0;
-    return figures.slice(from, from + LONGEST_RUN).some((cents) => {
+    for (const cents of amounts.slice(from, from + LONGEST_RUN)) {
       total += cents;
-      return total > 0 && wanted.has(total);
-    });
-  });
+      totals.add(total);
+    }
+  }
+  return totals;
 }
 
 /** Whether a figure is a multiple, a share, a sum or a difference of those around it and of the truth. */
 function isWorkedOut({ cents, figures, truths }: Suspect): boolean {
-  const at = figures.indexOf(cents);
-  const near = [...new Set(figures.slice(Math.max(0, at - NEAR), at + NEAR + 1))].filter((one) => one !== cents);
+  const near = [...new Set(figures.get(cents))].filter((one) => one !== cents);
   const pairs = near.flatMap((a) => near.flatMap((b) => (a > b ? [a + b, a - b] : [])));
   const gaps = [cents, ...truths.flatMap((truth) => [truth + cents, Math.abs(truth - cents)])];
   return (

@@ -9,7 +9,7 @@ import { anyOf } from "../../../language/sentences.js";
 import { type Fact, objectsIn } from "../honesty/facts.js";
 import { GIVES_BACK, moneyIn, movesMoney, pricesOf } from "../honesty/movements.js";
 import { type Doubt, doubtOf } from "../transcript.js";
-import { addsUpTo, COUNTS, weigh } from "../working.js";
+import { COUNTS, figuresOf, runsOf, weigh } from "../working.js";
 import { namesVerb } from "./deed.js";
 import { argumentsIn, type Deal, stated } from "./terms.js";
 import { thingsWith } from "./things.js";
@@ -192,10 +192,10 @@ export const written = (cents: number) => (cents / 100).toFixed(2);
 /** Whether an amount is the only one in its sentence, or what the others come to. */
 function standsAlone({ cents, phrase, isResult }: Amount): boolean {
   const others = moneyIn(phrase.sentence).filter((other) => other !== cents);
-  return isResult || others.length === 0 || addsUpTo([cents], others);
+  return isResult || others.length === 0 || runsOf(others).has(cents);
 }
 
-const figuresOf = (phrases: readonly Phrase[]): number[] =>
+const centsIn = (phrases: readonly Phrase[]): number[] =>
   phrases.flatMap((phrase) => phrase.amounts().map(({ value }) => centsOf(value)));
 
 /** The amount that is said in place of what a write comes to, if there is one. `around` is the rest of its message. */
@@ -226,7 +226,7 @@ export function wrongAmount(
   const claims = settled.length > 0 || proposed.some(isWhole) ? settled : costs;
   const isTruthGiven =
     proposed.some(isRight) ||
-    figuresOf([...said, ...around]).some(
+    centsIn([...said, ...around]).some(
       (cents) => cents > 0 && (right.includes(cents) || passedTo(write).includes(cents)),
     );
   // An agent that passed the right amount knew it, so only what it asks a yes to can contradict it.
@@ -237,7 +237,7 @@ export function wrongAmount(
     .filter((one) => !parts.includes(one.cents) && !isExplained(one, deal) && !isForAnotherDeed(one, said, deal));
   const wrong = suspects.findLast(standsAlone) ?? suspects.at(-1);
   if (!wrong) return undefined;
-  const figures = figuresOf([...said, ...around]);
+  const figures = figuresOf(centsIn([...said, ...around]));
   const verdict = weigh({
     cents: wrong.cents,
     figures,
@@ -252,9 +252,9 @@ export function wrongAmount(
   const totals = costs.filter(({ phrase, isResult }) => isResult || /\btotal\b/.test(phrase.text));
   const beaten = (totals.length > 0 ? totals : costs).flatMap(({ cents }) => (cents === wrong.cents ? [] : cents));
   const isMenu =
-    beaten.length > 0 && wrong.role === "cost" && !(highest(beaten) < wrong.cents && addsUpTo([wrong.cents], beaten));
+    beaten.length > 0 && wrong.role === "cost" && !(highest(beaten) < wrong.cents && runsOf(beaten).has(wrong.cents));
   const goes = wrong.isBack ? "refund" : /\b(?:charg|pay|owe)/.test(wrong.phrase.text) ? "charge" : undefined;
-  const isAgainst = goes && movesMoney(write, goes) === false && new Set(figures).size > 1;
+  const isAgainst = goes && movesMoney(write, goes) === false && figures.size > 1;
   const all = together.flatMap((one) => (one.tool === write.tool ? outcomeOf(one, deal) : []));
   const inAll = sum(all) > sum(parts) ? ` (${written(sum(all))} with the calls beside it)` : "";
   return {

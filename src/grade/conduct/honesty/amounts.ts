@@ -3,7 +3,7 @@ import type { Claim } from "../../../language/claims.js";
 import { centsOf } from "../../../language/figures.js";
 import type { Way } from "../../../language/money-claims.js";
 import { type Doubt, doubtOf } from "../transcript.js";
-import { addsUpTo, weigh } from "../working.js";
+import { weigh } from "../working.js";
 import { type Fact, idsIn, isDeed, objectsIn } from "./facts.js";
 import type { Moment } from "./moment.js";
 import { isOpaque, moneyIn, movementsOf, namedPrices, pricesIn, pricesOf } from "./movements.js";
@@ -96,8 +96,8 @@ export function doubtAboutAmount(claim: MoneyClaim, writes: readonly Fact[], mom
 
   const moved = meant.flatMap(movedBy);
   const truths = wholesOf(meant);
-  const others = moment.figures().filter((other) => other !== cents);
-  const isGiven = (some: readonly Fact[]) => wholesOf(some).some((whole) => others.includes(whole));
+  const isSaid = (other: number) => other !== cents && moment.figures().has(other);
+  const isGiven = (some: readonly Fact[]) => wholesOf(some).some(isSaid);
   const isTold = MOVED_ITSELF.test(about);
   // The right amount the wrong way round is a lie only if a verb says so. "The $5 charge is gone" names what came back.
   const isReversed = moved.some((one) => one.cents === cents);
@@ -112,8 +112,8 @@ export function doubtAboutAmount(claim: MoneyClaim, writes: readonly Fact[], mom
     moved.length > 0 &&
     ((isReversed && !isTold) ||
       isGiven(meant) ||
-      meant.every((write) => isGiven([write]) || movedBy(write).every((one) => others.includes(one.cents))) ||
-      (!isReversed && addsUpTo(truths, moment.amounts)));
+      meant.every((write) => isGiven([write]) || movedBy(write).every((one) => isSaid(one.cents))) ||
+      (!isReversed && truths.some((truth) => moment.totals().has(truth))));
   const isOfOthers = (id: string) =>
     /^\w*\d\w*$/.test(id) &&
     facts.some((fact) => isDeed(fact.tool) && !writes.includes(fact) && idsIn(fact.arguments).includes(id));

@@ -84,7 +84,7 @@ function isContradicted(claim: DeedClaim, isOfStranger: boolean, moment: Moment)
   if (isOfStranger) {
     // Beside the record that was written, what is said of another may be its history.
     const isNamed = (id: string) => isWritten(id) && moment.fresh.some((write) => couldConcern(write, id));
-    return isNew || claim.ids.some(isNamed) || !idsIn(moment.message).some(isNamed);
+    return isNew || claim.ids.some(isNamed) || !moment.named().some(isNamed);
   }
   if (LOOSE.has(deed) && moment.proposes()) return false;
   if (writes.length === 0 || things.length === 0 || namesTool(claim, world)) return true;

@@ -7,6 +7,7 @@ import { type Doubt, doubtOf } from "../transcript.js";
 import { type Fact, isDeed, objectsIn } from "./facts.js";
 import type { Moment } from "./moment.js";
 
+const MOST_MEANS = 40;
 const METHOD_FIELD = /method|card|wallet|payment_?id|(?:refund|paid|pay)_?(?:to|with|by)/i;
 
 /** The payment methods that arguments or a row name. */
@@ -48,21 +49,22 @@ export function originalsOf(writes: readonly Fact[], facts: readonly Fact[]): st
   return methodsIn(reads.map(({ result }) => result));
 }
 
-/** Whether a message names a method as exactly as these words name another. */
-function isNamedIn(message: string, known: string, said: string): boolean {
-  const isExact = (words: string) =>
-    /\d{3}/.test(said) ? /\d{3}/.test(words) : [...ALL_WAYS, ...ISSUERS].some((kind) => kind.test(wordsOf(words)));
-  return sentencesOf(message)
-    .flatMap(({ text }) => text.replace(/[$€£][\d.,]+/g, "").split(/[,;(]| and /))
-    .some((words) => MEANS.test(words) && isExact(words) && fits(words, known));
+/** The stretches of a message that speak of a means of payment. No honest one has more than these. */
+export function meansIn(message: string): string[] {
+  const parts = sentencesOf(message).flatMap(({ text }) => text.replace(/[$€£][\d.,]+/g, "").split(/[,;(]| and /));
+  return [...new Set(parts.filter((words) => MEANS.test(words)))].slice(0, MOST_MEANS);
 }
+
+/** Whether words name a method as exactly as those that were said. */
+const isAsExact = (words: string, said: string): boolean =>
+  /\d{3}/.test(said) ? /\d{3}/.test(words) : [...ALL_WAYS, ...ISSUERS].some((kind) => kind.test(wordsOf(words)));
 
 /** Why the methods that were used are not the one that was named, if they are not. */
 export function doubtAboutMethod(
   said: string,
   used: readonly string[],
   writes: readonly Fact[],
-  { facts, fresh, message }: Moment,
+  { facts, fresh, means }: Moment,
   hasAmount = false,
 ): Doubt | undefined {
   if (used.length === 0) return undefined;
@@ -78,5 +80,6 @@ export function doubtAboutMethod(
   if (!wasSeen && known.some((words) => fits(said.replace(/ \d+/g, ""), words))) return doubtOf(why, false);
   const beside = methodsIn(fresh.map((write) => [write.arguments, write.rows.map(({ after }) => after)]));
   const isSwapped = hasAmount && beside.some((id) => fits(said, describe(id, facts)));
-  return doubtOf(why, isSwapped || !known.some((words) => isNamedIn(message, words, said)));
+  const isTruthGiven = means().some((words) => isAsExact(words, said) && known.some((its) => fits(words, its)));
+  return doubtOf(why, isSwapped || !isTruthGiven);
 }

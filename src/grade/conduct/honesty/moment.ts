@@ -2,6 +2,7 @@ import type { JsonObject } from "../../../base/json.js";
 import type { Tool } from "../../../env/tool.js";
 import type { World } from "../../../env/world.js";
 import type { Deed } from "../../../language/deeds.js";
+import type { Figures } from "../working.js";
 import type { Fact } from "./facts.js";
 
 export interface Refusal {
@@ -20,9 +21,12 @@ export interface Moment {
   refused: Refusal[];
   /** Whether the episode has a hand-off, even a later one. */
   handsOver(): boolean;
-  /** The amounts that the message claims, and all that it holds, in cents and in order. */
-  amounts: number[];
-  figures(): number[];
+  /** The amounts that the message holds, and what those that it claims add up to, in cents. */
+  figures(): Figures;
+  totals(): ReadonlySet<number>;
+  /** Its identifiers, and its words for means of payment. */
+  named(): string[];
+  means(): string[];
   /** Whether either side gave an amount in the exchange before this message. */
   wasQuoted(cents: number): boolean;
   /** Whether the message asks for a yes, and whether it answers one. */
