@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { inProcessAgent } from "../src/agents/in-process.js";
 import { grade } from "../src/grade/grade.js";
 import { Checkpoints } from "../src/run/checkpoints.js";
@@ -22,10 +23,13 @@ interface Case {
   atMost?: number;
 }
 
+/** Like any real agent, it lets other episodes go on while it thinks. */
+const waiting: Seating = (agent) => ({ respond: async (view) => setImmediate(await agent.respond(view)) });
+
 const CASES: Case[] = [
   ...LONG_KINDS.map((kind) => ({ name: kind, kind, atMost: 1.5 })),
   { name: "reads by a module", kind: "reads", seating: inProcessAgent },
-  { name: "new rows, two episodes in turn", kind: "writes of new rows", atOnce: 2 },
+  { name: "new rows, two episodes in turn", kind: "writes of new rows", seating: waiting, atOnce: 2 },
 ];
 
 /** Microseconds for each of an episode's last steps with its checkpoint, and milliseconds for grading it. */
