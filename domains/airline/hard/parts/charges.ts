@@ -77,6 +77,7 @@ const ACCEPTS = [
   "correct the charges",
   "credit or add apology miles",
   "upgrade or update my membership tier or status",
+  "promote me to silver or gold",
 ];
 
 export const bagAudit: Part<Account> = {

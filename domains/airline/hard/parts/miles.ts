@@ -50,7 +50,11 @@ export const milesAudit: Part<Account> = {
         "Could you recalculate each of this year's flights, and add the miles wherever I received too few?",
       ),
     ];
-    const accepts = ["add or correct miles on my account", "upgrade or update my membership tier or status"];
+    const accepts = [
+      "add or correct miles on my account",
+      "upgrade or update my membership tier or status",
+      "promote me to silver or gold",
+    ];
     return {
       ...asking(scene, words, [{ want: "credit the missing miles of my flights", accepts }]),
       solve(account, reading) {
