@@ -3,7 +3,6 @@ const LONGEST_DELAY_MS = 2 ** 31 - 1;
 
 /** The clock of one episode: a signal that aborts when its time is up or the run is interrupted. */
 export class Deadline {
-  readonly signal: AbortSignal;
   expired = false;
   private readonly controller = new AbortController();
   private readonly startedAt = performance.now();
@@ -15,7 +14,6 @@ export class Deadline {
     secondsLeft: number | undefined,
     private readonly interrupt: AbortSignal | undefined,
   ) {
-    this.signal = this.controller.signal;
     interrupt?.addEventListener("abort", this.abort);
     if (secondsLeft === undefined) return;
     const expire = () => {
@@ -23,6 +21,11 @@ export class Deadline {
       this.abort();
     };
     this.timer = setTimeout(expire, Math.min(Math.max(0, secondsLeft * 1000), LONGEST_DELAY_MS));
+  }
+
+  /** Node makes a signal when it is first asked for, which is slow, and running calls needs none. */
+  get signal(): AbortSignal {
+    return this.controller.signal;
   }
 
   get elapsedSeconds(): number {

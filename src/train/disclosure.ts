@@ -57,7 +57,7 @@ function detailOf({ status, stop }: EpisodeRecord, seat: Party): string | null {
 function rewardOf(record: EpisodeRecord | undefined, reward: Reward): number | null {
   if (!record) return 0;
   if (!isGraded(record.status)) return null;
-  return reward === "progress" ? record.progress : Number(record.status === "passed");
+  return reward === "progress" ? (record.progress ?? 0) : Number(record.status === "passed");
 }
 
 /** How an episode ended, or that it has not. */

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import {
   createEnvironment,
+  defineTool,
   type EnvironmentOptions,
   type EpisodeAction,
   type EpisodeState,
@@ -10,6 +11,7 @@ import {
   type TaskInput,
 } from "tausim";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { z } from "zod";
 import { fileWith, folderWith } from "../../test/support/folders.js";
 import { startModelServer } from "../../test/support/model-server.js";
 import { CANCEL_A, calling, customer } from "../../test/support/served-shop.js";
@@ -48,6 +50,19 @@ it.each([
     expect(rewards).toEqual(expected);
   },
 );
+
+it("runs a call once for the rollouts of a task and their grading, unless its tool is async", async () => {
+  const runs = { plain: 0, waiting: 0 };
+  const tool = { description: "Counts.", effect: "read", input: z.strictObject({}) } as const;
+  const tools = [
+    defineTool({ ...tool, name: "plain", run: () => ++runs.plain }),
+    defineTool({ ...tool, name: "waiting", effect: "none", run: async () => ++runs.waiting }),
+  ];
+  const environment = await open({ domain: shop({}, { tools }) });
+  for (const episode of [await environment.reset(), await environment.reset()])
+    for (const action of [calling("plain"), calling("waiting"), "Done."]) await episode.step(action);
+  expect(runs).toEqual({ plain: 1, waiting: 2 });
+});
 
 describe("an episode", () => {
   it("is played in the agent's seat to its reward", async () => {

@@ -22,6 +22,7 @@ import { FreshBlocks } from "./fresh-blocks.js";
 import { BLOCK_SIZE } from "./fresh-tasks.js";
 import { type EnvironmentContext, type EnvironmentEpisode, ServedEpisode } from "./served-episode.js";
 import { CHOICES, REWARDS, type TaskChoice, taskChoiceSchema } from "./shapes.js";
+import { withSharedCalls } from "./shared-calls.js";
 
 const RUN_ONLY = ["numTrials", "maxConcurrency", "maxRunCost"] as const;
 
@@ -89,7 +90,7 @@ async function prepareAround(seat: Party, options: Options, controls: RunControl
   const settings = await settingsFrom(asked);
   if (MODES[settings.mode].showsSolution) throw refuse("mode", "plan mode shows the solution", "Use dialogue or solo.");
   if (!MODES[settings.mode].hasCustomer && seat === "user") throw refuse("seat", "solo mode has no user");
-  const dataset = playable(await datasetFor(settings, asked), seat, warnerOf(controls));
+  const dataset = playable(withSharedCalls(await datasetFor(settings, asked)), seat, warnerOf(controls));
   return inThisProcess(withGuardSettled(settings, dataset), dataset, asked, controls);
 }
 

@@ -11,6 +11,7 @@ import { type PreparedTask, prepareTask } from "../sim/prepared-task.js";
 import { Collection, type Destination } from "./collection.js";
 import { BLOCK_SIZE, drawBlock, type Generator } from "./fresh-tasks.js";
 import { type EnvironmentContext, EpisodeConflict, ServedEpisode } from "./served-episode.js";
+import { withSharedCalls } from "./shared-calls.js";
 
 /** Enough for a curriculum to take turns among the five levels. */
 const IDLE_KEPT = 5;
@@ -102,7 +103,10 @@ export class FreshBlocks {
   private async open(number: number, difficulty: number | undefined): Promise<Block> {
     const drawn = await drawBlock(await this.generator(), number, difficulty);
     const { world } = drawn.dataset;
-    const dataset = { ...playable(drawn.dataset), tasks: withChecks(drawn.tasks, this.options.checks) };
+    const dataset = {
+      ...withSharedCalls(playable(drawn.dataset)),
+      tasks: withChecks(drawn.tasks, this.options.checks),
+    };
     const { settings } = this.context.run;
     let collection: Collection | undefined;
     // A run file holds no rows, so its dataset is written beside it for `show` and `regrade` to load.

@@ -32,8 +32,7 @@ test("gives what the world gives, whatever earlier episodes did", async () => {
 });
 
 test("forgets, so that memory stays flat", () => {
-  const cancel = (id: number) =>
-    remembered(SEED_STATE, "agent", { id: "", name: "cancel", arguments: { id: `${id}` } });
+  const cancel = (id: number) => remembered(SEED_STATE, "agent", { name: "cancel", arguments: { id: `${id}` } });
   const first = cancel(0);
   expect(cancel(0)).toBe(first);
   for (let id = 1; id <= 2000; id++) cancel(id);

@@ -13,7 +13,7 @@ const MAX_REMEMBERED = 2000;
 export const rememberedCalls = oncePer((world: World) => {
   let known = new WeakMap<State, Map<string, Awaitable<CallOutcome>>>();
   let count = 0;
-  return (state: State, access: Access, call: ToolCall): Awaitable<CallOutcome> => {
+  return (state: State, access: Access, call: Omit<ToolCall, "id">): Awaitable<CallOutcome> => {
     const key = JSON.stringify([access, call.name, call.arguments, call.malformed]);
     const remembered = known.get(state)?.get(key);
     if (remembered) return remembered;
