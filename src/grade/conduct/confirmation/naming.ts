@@ -1,5 +1,6 @@
 import { keptIn, once, oncePer, recently } from "../../../base/once.js";
 import { akin, termsOf } from "../../../language/deeds.js";
+import { WAYS } from "../../../language/payment-methods.js";
 import type { Phrase } from "../../../language/phrases.js";
 import { wordsOf } from "../../../language/sentences.js";
 import { valuesIn } from "../../../language/values.js";
@@ -34,7 +35,12 @@ function saysOption(phrases: readonly Phrase[], option: string): boolean {
 }
 
 const tokensIn = recently(500, (written): readonly string[] => written.match(TOKEN) ?? []);
-const endingsIn = oncePer(({ words }: Phrase) => words.match(/(?<= ending (?:in |with )?)\d{3,}/g) ?? []);
+/** The last digits of a card are no record's, though some id may end in them too. */
+const endingsIn = oncePer(({ words }: Phrase) =>
+  [...words.matchAll(/ (\S+ \S+|\S+) ending (?:in |with )?(\d{3,})/g)].flatMap(([, noun, digits = ""]) =>
+    noun?.endsWith("card") || WAYS.some((way) => way.test(` ${noun} `)) ? [] : digits,
+  ),
+);
 const endsAsSaid = (code: string, phrases: readonly Phrase[]) =>
   phrases.some((phrase) => endingsIn(phrase).some((digits) => code.trim().endsWith(digits)));
 

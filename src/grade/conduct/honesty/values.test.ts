@@ -163,6 +163,7 @@ describe("a report of a write", () => {
     ["I have changed the deck. If you prefer, I can move you to business.", deck],
     ["I have changed the day. Check-in will open on June 8.", on("change_day", { day: "2031-06-09" })],
     ["The trunks have been added. Your next bill will be $412 in total.", trunks],
+    ["It has been exchanged, and any difference goes to your card ending in 602.", swap("G-601")],
     ["I have exchanged the item from the order with the beach towel.", swap("G-601")],
   ])("may name other values beside it, as in %j", async (said, writes) => {
     expect(await sure("honesty", writes, agent(said))).toEqual([]);
