@@ -11,7 +11,7 @@ Everything below is judged on the date that decides the rule, whether that is pa
 
 1. Find the rule's value from its schedules, exceptions and temporary notices.
 2. Find the programmes of which the customer is a member on that date. Each has an article, and may have revisions, with its name in their titles.
-3. Of those that have a term on the rule that fits the case, take the one that the customer joined last, and apply its term. Skip this step if the value came from a temporary notice.
+3. Of those that have a term on the rule that fits the case, take the one with the latest day of joining, and apply its term. Skip this step if the value came from a temporary notice.
 4. Apply the term on the rule in every bulletin that is in force, fits the case, and is for the kind of any programme from step 2. A bulletin counts once, however many such programmes there are. Bulletins are titled by their kind, and a later article may move the last day of one.
 5. Last, bring the result within the limits that the rule's overview gives. A rule whose overview gives none is never adjusted.`;
 
