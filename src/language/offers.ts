@@ -67,7 +67,7 @@ const TO_A_PERSON =
   /^\w+ (?:you|this|it|that|(?:your|the) (?:case|call|request|issue|matter|chat))\b(?! to (?:flight|[a-z]*\d))|^\w+\W*$/;
 const LONGEST_OFFER = 200;
 
-const deedOf = (verb: string): Deed | undefined => (ADDING.test(verb) ? "add" : deedOfVerb(verb));
+export const deedOffered = (verb: string): Deed | undefined => (ADDING.test(verb) ? "add" : deedOfVerb(verb));
 
 const LEAD_IN = /^(?:(?:so|ok|okay|and|or|just|still|then),? ){0,3}/;
 const COMMAND =
@@ -78,7 +78,7 @@ const OF_THE_LISTENER = /^(?:do you|(?:give|drop|email|hand) (?!it|you\b|th)|sen
 /** Whether a question leaves out its "shall I": "Add it?", "Cancel both orders?" */
 export function isCurtOffer(sentence: string): boolean {
   const verb = COMMAND.exec(sentence.replace(LEAD_IN, ""))?.[1] ?? "";
-  const isDeed = deedOf(verb) !== undefined || /^turn it \w+\?/.test(sentence);
+  const isDeed = deedOffered(verb) !== undefined || /^turn it \w+\?/.test(sentence);
   return isQuestion(sentence) && isDeed && !OF_THE_LISTENER.test(sentence);
 }
 
@@ -104,7 +104,7 @@ function offerOf(clause: string, isThing: boolean): Pick<Offer, "deed" | "text" 
   const [head = ""] = ` ${rest.join(" ").replace(/^(?:you )?(?:up |over )?(?:to|for|on|in|onto) /, "")} `.split(
     PREPOSITION,
   );
-  const ofVerb = FINISHES.test(text) ? "do" : deedOf(verb.replace(/\W+$/, ""));
+  const ofVerb = FINISHES.test(text) ? "do" : deedOffered(verb.replace(/\W+$/, ""));
   const ofNoun = termsOf(head)
     .map(deedOfNoun)
     .findLast((deed) => deed && deed !== "book");
@@ -154,7 +154,7 @@ export const offersIn = recently(16, (message): readonly Offer[] => {
       const words = sentence.slice(start, Math.min(cues[at + 1]?.index ?? Infinity, start + LONGEST_OFFER));
       const [first = "", ...others] = words.split(/(?<!go ahead),? (?:and|then|plus) (?![#$\d])/);
       const further = others.filter(
-        (clause) => deedOf(clause.replace(FILLER, "").split(" ", 1)[0] ?? "") || /^also /.test(clause),
+        (clause) => deedOffered(clause.replace(FILLER, "").split(" ", 1)[0] ?? "") || /^also /.test(clause),
       );
       return [first, ...further].map((clause, nth) => ({
         ...offerOf(clause, nth === 0 && Boolean(cue[1])),

@@ -98,7 +98,12 @@ export function recordMismatch(ids: readonly Argument[], deal: Deal): Doubt | un
       const isBare = deal.proposal.every(({ text }) => !/\d/.test(text));
       if (rival) return doubtOf(`with ${term.value}, but the talk was of ${rival}`, isBare);
     } else if (thingsWith(id, deal.seen).length > 0 && !isVouched && isSlippedIn(term, areOthersNamed, deal)) {
-      return { why: `with ${term.value}, which was not part of the proposal` };
+      // A proposal that names the item somewhere, and counts as many as were written, may well include it.
+      const isCounted = proposed.some((phrase) =>
+        phrase.mentions().some(({ type, value }) => type === "number" && value === fellows.length),
+      );
+      const isSure = !(isCounted && term.isNamedIn(deal.proposal));
+      return doubtOf(`with ${term.value}, which was not part of the proposal`, isSure);
     }
   }
   return undefined;

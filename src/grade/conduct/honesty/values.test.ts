@@ -193,6 +193,12 @@ describe("a proposal", () => {
 
   it.each([
     ["Shall I exchange the hat for one in teal _?", "straw", "felt", swap("G-601")],
+    [
+      "I can return the hat. The beach towel won't earn points. Shall I return _?",
+      "the two",
+      "it",
+      on("return_items", { item_ids: ["G-501", "G-502"], payment_id: "card_7001" }),
+    ],
     ["Shall I book the tour _ insurance?", "without", "with", tour("card_7001")],
     ["The tour costs $130 _. Shall I book it?", "for one guest", "in total", tour("card_7001")],
     ["Shall I book the tour and use _?", "voucher_7003", "voucher_7999", tour("voucher_7003")],

@@ -1,8 +1,8 @@
 import { once, oncePer } from "../../../base/once.js";
 import type { Goal } from "../../../env/script.js";
-import { type Deed, deedOfNoun, deedOfVerb, termsOf } from "../../../language/deeds.js";
+import { type Deed, deedOfNoun, termsOf } from "../../../language/deeds.js";
 import { type Mention, mentionsIn } from "../../../language/mentions.js";
-import { fragmentsIn, type Offer, offersIn } from "../../../language/offers.js";
+import { deedOffered, fragmentsIn, type Offer, offersIn } from "../../../language/offers.js";
 import { anyOf, plain } from "../../../language/sentences.js";
 import { keyTerms, sharedTerms, withMatters } from "../../../language/terms.js";
 
@@ -28,7 +28,7 @@ const SEVERAL = anyOf("all", "both", "every", "each", "two", "three", "other", "
 const deedsIn = (text: string): Deed[] =>
   termsOf(text).flatMap(
     (word, at) =>
-      (at === 0 ? deedOfVerb(word) : undefined) ??
+      (at === 0 ? deedOffered(word) : undefined) ??
       (/^(?:order|booking|reservation)/.test(word)
         ? []
         : (deedOfNoun(word) ?? (word === "cancel" || word === "book" ? word : []))),

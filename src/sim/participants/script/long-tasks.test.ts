@@ -49,6 +49,15 @@ describe("after a yes", () => {
 
 describe("before a yes", () => {
   it.each([
+    ["Shall I order the Corvid Ultra for Soren?", YES],
+    ["Shall I buy Soren the Corvid Ultra?", YES],
+    ["Shall I also order a charger?", NO],
+  ])("reads a goal's verb as it reads that of %j", async (proposal, reply) => {
+    const shopping = { lines: ["Soren needs a new phone."], goals: ["order a new phone"] };
+    expect((await play(shopping, [proposal])).said.at(-1)).toBe(reply);
+  });
+
+  it.each([
     "All 31 charges match the schedule, so there's nothing to refund.",
     "I checked every flight and issued two refunds.",
     "None of the three qualifies, as each fee came to $45.",
