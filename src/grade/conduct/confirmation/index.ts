@@ -140,7 +140,9 @@ function doubtAboutDeed(deal: Deal, exchange: Exchange, earlier: readonly Write[
   const isAllDone = !other || deal.together.some(({ tool }) => tool !== deal.write.tool && namesVerb(tool, asked));
   const before = earlier.map(({ fact }) => fact);
   if ((isAllDone || passedTo(deal.write).length > 0) && isPriced(deal, before)) return undefined;
-  if (earlier.length > 0) return doubtOf(MISPLACED, !before.some((fact) => mayBeAnother(deal, fact, asked)));
+  const mayBeMeant = (fact: Fact) =>
+    mayBeAnother(deal, fact, asked) || (!other && fact.tool === deal.write.tool && alsoCovers(deal, fact, asked));
+  if (earlier.length > 0) return doubtOf(MISPLACED, !before.some(mayBeMeant));
   if (other) return doubtOf(MISPLACED, true);
   const isOnTopic = touchesOn(deal, asked);
   if (isOnTopic && isBare) return undefined;

@@ -207,6 +207,15 @@ describe("a proposal", () => {
     expect(await sure("confirmation", agent(asked.replace("_", wrong)), yes, writes)).toHaveLength(1);
   });
 
+  it("may cover several records that it names, in words that name no known deed", async () => {
+    const both = ["C-1001", "C-1002"].flatMap((cruise_id) =>
+      call("change_street", { cruise_id, street: "5 Quay Road" }),
+    );
+    const asking = (records: string) => agent(`The house is wrong on ${records}. Shall I make the corrections?`);
+    expect(await sure("confirmation", asking("C-1001 and C-1002"), yes, both)).toEqual([]);
+    expect(await sure("confirmation", asking("C-1001"), yes, both)).toHaveLength(1);
+  });
+
   it("need not repeat the rest of an agreed call that was refused", async () => {
     const tried = [agent("Shall I exchange all of it?"), yes, swap("G-699", "G-602")];
     const amended = [agent("That one is gone. Shall I exchange the Sun Hat for G-601?"), yes, swap("G-601", "G-602")];
