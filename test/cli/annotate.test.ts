@@ -152,3 +152,12 @@ it("compares two runs, with its warnings on standard error", async () => {
   });
   expect((await cli(["compare", played, played])).stdout).toContain("within noise");
 });
+
+it("says what to fill in when a sheet is not filled in yet", async () => {
+  const run = freshRun();
+  const sheet = `${folderWith()}/sheet.csv`;
+  await cliJson(["annotate", "export", run, "--sample", "3", "--out", sheet]);
+  const { stdout } = await cli(["annotate", "import", run, sheet]);
+  expect(stdout).toContain("Skipped 3 unlabelled rows.\nFill in the simulator_error column");
+  expect(stdout).not.toContain("See the rates");
+});

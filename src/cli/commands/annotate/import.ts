@@ -43,7 +43,9 @@ export default defineCommand({
         annotators.includes(UNNAMED_ANNOTATOR) &&
         "If this is a second person's file, the first person's labels were replaced. Import that file again, " +
           "and this one with --annotator NAME.",
-      `See the rates with: tausim annotate report ${shellWord(flags.run)}`,
+      annotators.length === 0 && unlabelled > 0
+        ? "Fill in the simulator_error column, save the file, and import it again."
+        : `See the rates with: tausim annotate report ${shellWord(flags.run)}`,
     );
     return { json: result, text };
   },
