@@ -57,8 +57,8 @@ function wrongValueIn(
       (phrase) => term.rivalsIn([phrase]).length > 0 && !theirs.some((other) => other.isNamedIn([phrase])),
     );
     if (!wrong) continue;
-    // What the write returned, such as a new balance, is one of its effects.
-    const shown = term.isLoose ? valuesIn([deal.write.result, deal.write.rows]) : [];
+    // What the writes returned, such as a new balance, is one of their effects.
+    const shown = term.isLoose ? valuesIn(deal.together.map(({ result, rows }) => [result, rows])) : [];
     const isEffect = term.rivalsIn([wrong]).every((rival) => shown.some((value) => value.replace(/T.*/, "") === rival));
     // Outside the news and its lists, a sentence may tell of anything.
     const isTold = news.has(wrong.sentence) || !ANOTHER_SUBJECT.test(wrong.sentence);
