@@ -1,3 +1,4 @@
+import { sum } from "../common/sum.js";
 import { CABINS, type Cabin, MEMBERSHIPS, type Membership } from "./schema.js";
 
 export const TODAY = "2024-05-15";
@@ -16,10 +17,6 @@ export function addDays(date: string, days: number): string {
 
 export function hoursAgo(hours: number): string {
   return new Date(Date.parse(`${NOW}Z`) - hours * HOUR_MS).toISOString().slice(0, 19);
-}
-
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 /** What one passenger pays for these legs. */

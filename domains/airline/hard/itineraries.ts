@@ -1,8 +1,8 @@
 import type { Action } from "../../../src/define.js";
 import type { Scene } from "../../common/hard/part.js";
+import { sum } from "../../common/sum.js";
 import { COMING_DAYS, type Timetable } from "../generator/timetable.js";
 import { arrivalDay, type Journey, type Route } from "../journeys.js";
-import { sum } from "../rules.js";
 import type { Cabin } from "../schema.js";
 import { dayName } from "../words.js";
 import type { Account } from "./account.js";

@@ -1,4 +1,4 @@
-import { sum } from "../rules.js";
+import { sum } from "../../common/sum.js";
 import { RANKED, worthByHand } from "./plans.js";
 
 /** Whole things to spread over bins, such as vouchers over bookings. Sizes and worths are whole numbers. */

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { seededRandom } from "../../../src/base/random.js";
 import { compose } from "../../common/hard/compose.js";
-import { sum } from "../rules.js";
+import { sum } from "../../common/sum.js";
 import { times } from "./draws.js";
 import { kit } from "./index.js";
 import { bestPackings, packedByHand } from "./packing.js";

@@ -1,7 +1,7 @@
 import type { Participant, PlantedFault } from "../../../src/define.js";
 import { call, type Dialogue, dialogueAgent, lookUp, say } from "../../common/dialogue.js";
+import { sum } from "../../common/sum.js";
 import type { Reservation } from "../records.js";
-import { sum } from "../rules.js";
 import { dollars } from "../words.js";
 import { type Account, type Outcome, openAccount, type Proposal, tripsMeant } from "./account.js";
 import { ownUserIdIn, reservationIdIn, spendingLimitIn, type Topic, topicOf } from "./reading.js";

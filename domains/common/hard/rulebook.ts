@@ -1,4 +1,5 @@
 import type { Document, Random } from "../../../src/define.js";
+import { sum } from "../sum.js";
 import { articlesOf, overviewOf, scopeText } from "./articles.js";
 import { addDays, daysBetween } from "./days.js";
 import { type Adjustment, Memberships } from "./membership.js";
@@ -35,8 +36,8 @@ export type Book = Pick<Rulebook, "twist"> & { reading(): Reading };
 
 function adjusted<Value>({ quantity: { scale } }: Rule<Value>, value: Value, { applied }: Adjustment): Value {
   if (!scale) return value;
-  const sum = applied.reduce((sum, { term }) => sum + term.change, Number(value));
-  return Math.min(scale.most, Math.max(scale.least, tidy(sum))) as Value;
+  const changed = tidy(Number(value) + sum(applied.map(({ term }) => term.change)));
+  return Math.min(scale.most, Math.max(scale.least, changed)) as Value;
 }
 
 /** A charter with its values drawn. */

@@ -1,5 +1,4 @@
 export const cents = (dollars: number): number => Math.round(dollars * 100);
-export const sum = (amounts: readonly number[]): number => amounts.reduce((total, amount) => total + amount, 0);
 
 /** To the nearest cent, with half a cent going up. */
 export const percentOf = (amount: number, percent: number): number => Math.round((amount * percent) / 100);

@@ -1,5 +1,5 @@
 import type { Random } from "../../../../src/define.js";
-import { sum } from "../../rules.js";
+import { sum } from "../../../common/sum.js";
 import { dayName, dollars, fullName } from "../../words.js";
 import { bookAction, bookingRequest, planTrip, priceOf } from "../bookings.js";
 import { addBags, changeCabin, changeFlights, otherDay, repriced } from "../changes.js";

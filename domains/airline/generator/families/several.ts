@@ -1,4 +1,5 @@
-import { sum, totalOf } from "../../rules.js";
+import { sum } from "../../../common/sum.js";
+import { totalOf } from "../../rules.js";
 import type { Cabin } from "../../schema.js";
 import { counted } from "../../words.js";
 import {

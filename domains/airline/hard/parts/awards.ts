@@ -1,5 +1,6 @@
 import { type Part, type Scene, suppose } from "../../../common/hard/part.js";
-import { sum, TODAY } from "../../rules.js";
+import { sum } from "../../../common/sum.js";
+import { TODAY } from "../../rules.js";
 import { dollars, listed } from "../../words.js";
 import type { Account, Award } from "../account.js";
 import { retried, scaled, times } from "../draws.js";

@@ -1,6 +1,7 @@
 import { type Part, suppose } from "../../../common/hard/part.js";
+import { sum } from "../../../common/sum.js";
 import { flightsOf } from "../../journeys.js";
-import { sum, TODAY, totalOf } from "../../rules.js";
+import { TODAY, totalOf } from "../../rules.js";
 import { dayName, fullName, listed } from "../../words.js";
 import { type Account, selfOf, type Trip, type Voucher } from "../account.js";
 import { MOST_VOUCHERS } from "../charter.js";

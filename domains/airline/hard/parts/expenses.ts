@@ -1,7 +1,8 @@
 import { daysBetween } from "../../../common/hard/days.js";
 import { type Part, type Scene, suppose } from "../../../common/hard/part.js";
 import { inventDigits } from "../../../common/people.js";
-import { addDays, sum, TODAY, totalOf } from "../../rules.js";
+import { sum } from "../../../common/sum.js";
+import { addDays, TODAY, totalOf } from "../../rules.js";
 import { cityName, dayName } from "../../words.js";
 import { type Account, byId, type Claim, caseOf, type Flown, tierOn } from "../account.js";
 import { chance, scaled, times } from "../draws.js";

@@ -1,5 +1,6 @@
 import type { Part } from "../../../common/hard/part.js";
-import { sum, totalOf } from "../../rules.js";
+import { sum } from "../../../common/sum.js";
+import { totalOf } from "../../rules.js";
 import { listed } from "../../words.js";
 import { type Account, byId, caseOf } from "../account.js";
 import { HEAVIEST_BAG, SNUB_NOSED } from "../charter.js";

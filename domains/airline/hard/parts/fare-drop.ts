@@ -1,6 +1,7 @@
 import { daysBetween } from "../../../common/hard/days.js";
 import { type Part, suppose } from "../../../common/hard/part.js";
-import { sum, TODAY } from "../../rules.js";
+import { sum } from "../../../common/sum.js";
+import { TODAY } from "../../rules.js";
 import { type Account, caseOf, type Trip } from "../account.js";
 import { chance, daysAgo, scaled } from "../draws.js";
 import type { Look } from "../prices.js";

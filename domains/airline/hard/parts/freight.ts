@@ -1,5 +1,5 @@
 import { type Part, suppose } from "../../../common/hard/part.js";
-import { sum } from "../../rules.js";
+import { sum } from "../../../common/sum.js";
 import { listed } from "../../words.js";
 import { type Account, byId, caseOf, type Trip } from "../account.js";
 import { retried, scaled, times } from "../draws.js";

@@ -1,5 +1,6 @@
 import { type Part, suppose, theLeast } from "../../../common/hard/part.js";
-import { sum, TODAY } from "../../rules.js";
+import { sum } from "../../../common/sum.js";
+import { TODAY } from "../../rules.js";
 import { listed } from "../../words.js";
 import { type Account, byId, caseOf, type Flown, type Trip, tierOn } from "../account.js";
 import { MOST_PACKS } from "../charter.js";

@@ -1,8 +1,8 @@
 import { type Part, suppose, theLeast } from "../../../common/hard/part.js";
+import { sum } from "../../../common/sum.js";
 import { AIRPORTS, COMING_DAYS } from "../../generator/timetable.js";
 import { flightsOf, type Journey } from "../../journeys.js";
 import type { Departure } from "../../records.js";
-import { sum } from "../../rules.js";
 import { cityName, counted, dayName, fullName, listed, NUMBER_WORDS } from "../../words.js";
 import { type Account, selfOf } from "../account.js";
 import { HUBS } from "../distances.js";

@@ -1,8 +1,9 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { type Db, defineTool, ToolError } from "../../../../src/define.js";
+import { sum } from "../../../common/sum.js";
 import { type FlightOnDate, findReservation, userRow } from "../../records.js";
-import { sum, TODAY } from "../../rules.js";
+import { TODAY } from "../../rules.js";
 import { type Cabin, reservations } from "../../schema.js";
 import * as argument from "../../tools/arguments.js";
 import { setLegs, setPassengers } from "../../tools/lists.js";

@@ -1,6 +1,6 @@
 import { suppose } from "../../../common/hard/part.js";
 import type { Person } from "../../../common/people.js";
-import { sum } from "../cents.js";
+import { sum } from "../../../common/sum.js";
 import type { coupons } from "../schema.js";
 import {
   type Carrier,

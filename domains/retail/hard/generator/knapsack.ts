@@ -1,5 +1,5 @@
 import { suppose } from "../../../common/hard/part.js";
-import { sum } from "../cents.js";
+import { sum } from "../../../common/sum.js";
 
 type Option = { cost: number; gain: number };
 type Groups<T> = readonly (readonly T[])[];

@@ -1,6 +1,7 @@
 import { addDays } from "../../../common/hard/days.js";
 import type { Reading } from "../../../common/hard/rulebook.js";
-import { cents, percentOf, sum } from "../cents.js";
+import { sum } from "../../../common/sum.js";
+import { cents, percentOf } from "../cents.js";
 import { RULES } from "../rules.js";
 import { type Account, caseOf, type Line, lineCase, type Order, subtotalOf } from "./account.js";
 

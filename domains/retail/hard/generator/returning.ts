@@ -1,7 +1,8 @@
 import { addDays } from "../../../common/hard/days.js";
 import { type Solution, suppose } from "../../../common/hard/part.js";
 import type { Reading } from "../../../common/hard/rulebook.js";
-import { cents, percentOf, sum, usd } from "../cents.js";
+import { sum } from "../../../common/sum.js";
+import { cents, percentOf, usd } from "../cents.js";
 import { RULES } from "../rules.js";
 import { TODAY } from "../terms.js";
 import {

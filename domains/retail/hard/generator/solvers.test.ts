@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../../../src/base/random.js";
 import { theLeast } from "../../../common/hard/part.js";
 import type { Reading } from "../../../common/hard/rulebook.js";
-import { sum } from "../cents.js";
+import { sum } from "../../../common/sum.js";
 import { type Account, type Coupon, type Line, type Order, subtotalOf } from "./account.js";
 import { type Item, stacksOf, totalFor } from "./checkout.js";
 import { Knapsack } from "./knapsack.js";

@@ -1,7 +1,8 @@
 import { addDays } from "../../../../common/hard/days.js";
 import { type Part, type Scene, suppose } from "../../../../common/hard/part.js";
 import type { Reading } from "../../../../common/hard/rulebook.js";
-import { cents, sum, usd } from "../../cents.js";
+import { sum } from "../../../../common/sum.js";
+import { cents, usd } from "../../cents.js";
 import { RULES } from "../../rules.js";
 import { CARRIERS, TODAY } from "../../terms.js";
 import { type Account, type Coupon, subtotalOf } from "../account.js";

@@ -1,6 +1,7 @@
 import { daysBetween } from "../../../../common/hard/days.js";
 import { type Part, suppose, theLeast } from "../../../../common/hard/part.js";
-import { cents, percentOf, sum, usd } from "../../cents.js";
+import { sum } from "../../../../common/sum.js";
+import { cents, percentOf, usd } from "../../cents.js";
 import { RULES } from "../../rules.js";
 import { CATEGORIES, POINTS_PER_BLOCK, RECENT_SWITCH_DAYS, TIERS, TODAY } from "../../terms.js";
 import { type Account, spellOn } from "../account.js";

@@ -1,9 +1,10 @@
 import { daysBetween } from "../../../../common/hard/days.js";
 import { type Part, type Scene, suppose } from "../../../../common/hard/part.js";
 import type { Reading } from "../../../../common/hard/rulebook.js";
+import { sum } from "../../../../common/sum.js";
 import { chance } from "../../../generator/draw.js";
 import type { Title } from "../../articles.js";
-import { cents, percentOf, sum, usd } from "../../cents.js";
+import { cents, percentOf, usd } from "../../cents.js";
 import { RULES } from "../../rules.js";
 import { DAYS, TODAY } from "../../terms.js";
 import { type Account, caseOf, held, lineCase, type Order, subtotalOf } from "../account.js";
