@@ -10,8 +10,9 @@ import { isOpaque, moneyIn, movementsOf, namedPrices, pricesIn, pricesOf } from 
 
 export type MoneyClaim = Extract<Claim, { type: "money" }>;
 
-/** Money that is said to come on top cannot be a part of what moved. */
-const EXTRA = /\b(?:also|extra|bonus|goodwill|courtesy|apology|on top|plus,|trouble|inconvenience)/;
+/** Money that is said to come on top cannot be a part of what moved. In "extra data", it is not the money that does. */
+const EXTRA =
+  /\b(?:also|bonus|goodwill|courtesy|apology|on top|plus,|trouble|inconvenience|(?<=\d )extra|extra(?! (?!refund|credit|payment|charge|fee|amount|discount|compensation)[a-z]))/;
 export const MOVED_ITSELF =
   /\b(?:refunded|reimbursed|credited|issued|billed|debited|(?:i|been|was|were|'ve|have) charged)\b/;
 /** Past these many, prices and their sums would bear out any amount. */
