@@ -1,4 +1,5 @@
 import type { Document } from "../../../src/define.js";
+import { capitalised } from "../capitalised.js";
 import type { Provision } from "./provisions.js";
 import type { Rule } from "./rule.js";
 
@@ -6,8 +7,6 @@ import type { Rule } from "./rule.js";
 export const PRECEDENCE =
   "A temporary notice overrides an exception, and an exception overrides a schedule. Between two articles of one kind " +
   "that both apply, the one that took effect later holds.";
-
-export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const scopeText = ({ by }: Rule, scope: Readonly<Record<string, string>>): string =>
   Object.entries(by)
@@ -27,26 +26,26 @@ export function overviewOf(rule: Rule, id: string): Document {
     text.push(
       `For a member of a programme it may be adjusted, but never below ${say(scale.least)} or above ${say(scale.most)}.`,
     );
-  return { id, title: `${capital(rule.name)}: how it works`, text: text.join("\n\n") };
+  return { id, title: `${capitalised(rule.name)}: how it works`, text: text.join("\n\n") };
 }
 
 function scheduleOf(rule: Rule, { id, from, values, elsewhere }: Provision): Document {
   const [dimension] = Object.values(rule.by);
   const table = [
-    `| ${capital(dimension?.name ?? "")} | ${capital(rule.name)} |`,
+    `| ${capitalised(dimension?.name ?? "")} | ${capitalised(rule.name)} |`,
     "| --- | --- |",
     ...Object.entries(values).map(([key, value]) => `| ${key} | ${rule.quantity.say(value)} |`),
   ];
   const reach = elsewhere
     ? `This schedule is only for ${elsewhere}, from ${from}. It changes nothing for other customers.`
     : `This schedule applies when ${rule.datedBy} is ${from} or later, until a later schedule takes its place.`;
-  return { id, title: `${capital(rule.name)}: schedule from ${from}`, text: `${table.join("\n")}\n\n${reach}` };
+  return { id, title: `${capitalised(rule.name)}: schedule from ${from}`, text: `${table.join("\n")}\n\n${reach}` };
 }
 
 export function articlesOf(rule: Rule, provision: Provision): Document[] {
   const { id, kind, scope, from, until, withdrawal, values } = provision;
   if (kind === "schedule") return [scheduleOf(rule, provision)];
-  const [name, where] = [capital(rule.name), scopeText(rule, scope)];
+  const [name, where] = [capitalised(rule.name), scopeText(rule, scope)];
   const sets = `Where ${where}, the ${rule.name} is: ${rule.quantity.say(Object.values(values)[0])}.`;
   const when = until ? `from ${from} to ${until}, both included` : `${from} or later`;
   const article = {

@@ -1,5 +1,5 @@
 import type { Document } from "../../../src/define.js";
-import { capital } from "./articles.js";
+import { capitalised } from "../capitalised.js";
 import { addDays } from "./days.js";
 import { type Programme, SPONSORS } from "./programmes.js";
 import type { Drawing } from "./provisions.js";
@@ -44,7 +44,7 @@ export function drawBulletins(rules: readonly Rule[], { random, today, days, new
 
 export function bulletinArticles({ id, sponsor, from, until, amendment, terms }: Bulletin): Document[] {
   const reach = `This is for members of our ${sponsor} programmes, when the date that decides a rule is from ${from} to ${until}, both included.`;
-  const title = `${capital(sponsor)} bulletin of ${from}`;
+  const title = `${capitalised(sponsor)} bulletin of ${from}`;
   const article = { id, title, text: `${reach}\n\n${termsText(terms)}` };
   if (!amendment) return [article];
   const text = `The last day of ${id} is moved to ${amendment.until}.`;

@@ -77,9 +77,11 @@ export class Memberships {
           from <= date && fits(term.scope, facts) && held.some(({ programme }) => programme.sponsor === sponsor),
       );
       const live = begun.filter(({ until, amendment }) => date <= (amendment?.until ?? until));
-      const amendments = begun.flatMap((bulletin) =>
-        bulletin.amendment && live.includes(bulletin) !== date <= bulletin.until ? bulletin.amendment.id : [],
-      );
+      // An amendment is needed only where it changes whether its bulletin is in force.
+      const amendments = begun.flatMap(({ until, amendment }) => {
+        const wasInForce = date <= until;
+        return amendment && date <= amendment.until !== wasInForce ? amendment.id : [];
+      });
       return {
         applied: [...own.filter(({ term }) => term.change && fits(term.scope, facts)).slice(0, 1), ...live],
         documents: [...always, ...[...own, ...live].map(({ id }) => id), ...amendments],

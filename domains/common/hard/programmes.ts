@@ -1,7 +1,7 @@
 import type { Document } from "../../../src/define.js";
 import { addDays } from "./days.js";
 import type { Drawing } from "./provisions.js";
-import type { Rule } from "./rule.js";
+import { type Rule, units } from "./rule.js";
 import { drawTerm, type Term, termsText } from "./terms.js";
 
 export const SPONSORS = ["employer", "partner", "community"] as const;
@@ -86,7 +86,7 @@ export function termOn(programme: Programme, rule: Rule, joined: string, date: s
 }
 
 export function programmeArticles({ id, name, sponsor, wait, length, terms, revisions }: Programme): Document[] {
-  const first = wait === 0 ? "the day of joining" : `the day of joining plus ${wait} day${wait === 1 ? "" : "s"}`;
+  const first = wait === 0 ? "the day of joining" : `the day of joining plus ${units("day")(wait)}`;
   const about =
     `${name} is one of our ${sponsor} programmes. The first day of membership is ${first}. The last is the day of ` +
     `joining plus ${length} days, and each renewal adds ${length} days more. These are its terms, unless revised:`;

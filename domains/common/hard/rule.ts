@@ -61,7 +61,7 @@ function stepped(least: number, most: number, step: number, say: Say, sayChange 
   };
 }
 
-const units = (unit: string) => (count: number) => `${count} ${unit}${count === 1 ? "" : "s"}`;
+export const units = (unit: string) => (count: number) => `${count} ${unit}${count === 1 ? "" : "s"}`;
 
 export const dollars = (least: number, most: number, step = 1) =>
   stepped(least, most, step, (sum) => `$${sum.toFixed(2)}`);

@@ -1,3 +1,4 @@
+import { capitalised } from "../../common/capitalised.js";
 import type { MethodRecord } from "../records.js";
 import type { Order } from "./database.js";
 import { differences, type Swap } from "./variants.js";
@@ -7,7 +8,6 @@ import { differences, type Swap } from "./variants.js";
 const LIST = new Intl.ListFormat("en-GB");
 
 const listOf = (parts: readonly string[]): string => LIST.format(parts);
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 export const noun = ({ name }: { name: string }): string => name.toLowerCase();
 export const the = (...things: { name: string }[]): string => listOf(things.map((thing) => `the ${noun(thing)}`));
 export const theOrderWith = (order: Order): string => `the order with ${the(order.items[0])}`;

@@ -1,9 +1,10 @@
+import { capitalised } from "../../common/capitalised.js";
 import { type Address, inventAddress } from "../../common/people.js";
 import { addressText, type LineRecord, type MethodRecord } from "../records.js";
 import { CANCEL_REASONS } from "../schema.js";
 import type { Customer, Order } from "./database.js";
 import { chance } from "./draw.js";
-import { capitalised, noun, the, theMethod, theOptions, theOrderWith } from "./phrases.js";
+import { noun, the, theMethod, theOptions, theOrderWith } from "./phrases.js";
 import * as solve from "./solution.js";
 import { factsAbout, type Step } from "./step.js";
 import { drawSwap, type Swap } from "./variants.js";
